@@ -1,0 +1,71 @@
+/** Things worth stopping for. Steps count as the cursor does: an event at step N shows in the state after N steps. */
+
+export const EVENT_KINDS = {
+  timeout: 'Timeout',
+  'hidden-silence': 'Hidden silence',
+  repeat: 'Repeated tick',
+  skip: 'Skipped command',
+  'skipped-cycle': 'Skipped cycle',
+  discard: 'Discarded time',
+  outage: 'Link loss',
+  'slow-loop': 'Slow loop',
+  abort: 'Move aborted',
+  override: 'Driver override',
+  brake: 'Brake onset',
+  gear: 'Gear change',
+  airborne: 'Wheel airborne',
+  change: 'Setting changed',
+  sleep: 'Sleep',
+  'left-map': 'Left the map',
+  rollover: 'Rolled over',
+  fault: 'Simulation fault',
+} as const;
+export type EventKind = keyof typeof EVENT_KINDS;
+
+export const CAUSES = ['controller', 'link', 'delivery', 'time-scale', 'lockstep'] as const;
+export type Cause = (typeof CAUSES)[number];
+
+/** The answer to "why?", built from the records of the commands involved. */
+export interface Explanation {
+  readonly cause: Cause;
+  /** One plain sentence. */
+  readonly text: string;
+  /** What happened, in order, each at a step that the window can jump to. */
+  readonly facts: readonly { readonly step: number; readonly text: string }[];
+  /** The remedy in words, and as `--set` keys where a setting cures it. */
+  readonly cure: { readonly text: string; readonly settings: Readonly<Record<string, unknown>> };
+}
+
+export interface RunEvent {
+  /** Counts a run's events from 0. An event that lasts is reported again, under the same index, as it grows. */
+  readonly index: number;
+  readonly kind: EventKind;
+  readonly step: number;
+  /** The last step that it covers. */
+  endStep: number;
+  title: string;
+  /** For a timeout or a hidden silence. */
+  why?: Explanation;
+  subsystems?: string[];
+  /** For a hidden silence: how long it lasted on the wall clock. */
+  silenceS?: number;
+}
+
+/** A breakpoint, or a search through a saved run. */
+export type Condition =
+  | { readonly kind: 'event'; readonly event: EventKind }
+  | { readonly kind: 'step'; readonly step: number }
+  | {
+      readonly kind: 'crossing';
+      readonly channel: string;
+      readonly threshold: number;
+      readonly direction: 'above' | 'below' | 'either';
+    };
+
+/** Whether a channel crossed between two steps. Values are compared as they are stored, in single precision. */
+export function crosses(condition: Condition & { kind: 'crossing' }, before: number, after: number): boolean {
+  const [from, to, threshold] = [Math.fround(before), Math.fround(after), Math.fround(condition.threshold)];
+  const rose = from <= threshold && to > threshold;
+  const fell = from >= threshold && to < threshold;
+  return condition.direction === 'above' ? rose : condition.direction === 'below' ? fell : rose || fell;
+}

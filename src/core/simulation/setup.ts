@@ -1,0 +1,38 @@
+/** What a run is a pure function of: its setup, its inputs and, if commands came from outside, its tape. */
+import type { Scenario } from '../scenario/schema.ts';
+import type { DriverInput } from '../vehicle/command.ts';
+import type { ElevationGrid } from '../world/world.ts';
+
+/** Rises whenever a change alters any run's result or the layout of a snapshot. Older runs then open but do not replay. */
+export const MODEL_VERSION = 1;
+
+/** A scenario together with the contents of the files it names, so that the run outlives them. */
+export interface RunSetup {
+  readonly scenario: Scenario;
+  /** Every vehicle parameter as the file gave it, before overrides. */
+  readonly parameters: Readonly<Record<string, number>>;
+  readonly terrain: ElevationGrid | null;
+  /** `link.trace`: the times, in ms, at which 1500 bytes may cross. */
+  readonly trace: Float64Array | null;
+  /** The send times, in s from the first, that a log lends to a built-in controller. */
+  readonly cadence: Float64Array | null;
+}
+
+/**
+ * Something done to a run from outside, once `step` steps were complete.
+ *
+ * An `amend` puts another scenario in force: a branch, or an injected fault. With `taped`, a built-in controller's
+ * commands come from the tape from then on ("same arrivals").
+ */
+export type RunInput =
+  | { kind: 'amend'; step: number; scenario: Scenario; taped: boolean; label: string }
+  | { kind: 'driver'; step: number; driver: DriverInput }
+  | { kind: 'sleep'; step: number; seconds: number };
+
+/** Commands and frames that the simulation does not model: those of a log, a live controller or a parent run. */
+export interface Tape {
+  /** Copies the message with sequence number `index + 1` into `row`, or returns false if there is none yet. */
+  message(index: number, row: Float64Array): boolean;
+  /** The wall time at which frame `index` ended. Where it is undefined, the frame is modelled. */
+  frameEndS(index: number): number | undefined;
+}

@@ -1,0 +1,19 @@
+/** Everything that the window can ask of the service, and everything that it is told. */
+import type { z } from 'zod';
+import { sessionCalls, type SessionNotices } from './session.ts';
+
+export const CALLS = {
+  ...sessionCalls,
+};
+
+// prettier-ignore
+export type Notices = unknown
+  & SessionNotices
+;
+
+export type CallName = keyof typeof CALLS;
+/** What the window passes. */
+export type ParametersOf<Name extends CallName> = z.input<(typeof CALLS)[Name]['parameters']>;
+/** What a handler receives: checked, with defaults filled in. */
+export type CheckedParametersOf<Name extends CallName> = z.output<(typeof CALLS)[Name]['parameters']>;
+export type ResultOf<Name extends CallName> = Required<(typeof CALLS)[Name]>['result'];
