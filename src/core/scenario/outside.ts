@@ -1,11 +1,47 @@
+/** The scenario keys for commands that come from outside: a log, or a live controller. */
 import { z } from 'zod';
+import { count, quantity } from './fields.ts';
 
-/** How to read the log that `controller.file` names. */
+export const TIME_UNITS = ['s', 'ms', 'us', 'ns'] as const;
+export type TimeUnit = (typeof TIME_UNITS)[number];
+
+const name = z.string().min(1).max(500);
+
+/** How to read the log that `controller.file` names. Whatever is left out is worked out from the file. */
 export const logOptions = z.strictObject({
-  stream: z.string().optional().describe('The stream that lends its timing to a built-in controller.'),
+  stream: name.optional().describe('The stream that lends its timing to a built-in controller.'),
+  namespace: name.optional().describe('Where the ds_dbw commands are, if a log has several sets, such as /vehicle.'),
+  fromS: quantity(0, 1e9, 's', "Leave out what came earlier than this after the log's first command.").optional(),
+  toS: quantity(0, 1e9, 's', "Leave out what came later than this after the log's first command.").optional(),
+  timeColumn: name.optional().describe('For CSV: the name of the time column, or its number from 1.'),
+  timeUnit: z.enum(TIME_UNITS).optional().describe('For CSV: the unit of the time column.'),
+  decimal: z.enum(['point', 'comma']).optional().describe('For CSV: the decimal mark, where 1,234 could be either.'),
+  dateOrder: z.enum(['dmy', 'mdy']).optional().describe('For CSV: how to read a date such as 01/02/2026.'),
+  steeringUnit: z.enum(['deg', 'rad']).optional().describe('For CSV: the unit of the steering-wheel angle.'),
+  pedalUnit: z.enum(['percent', 'fraction']).optional().describe('For CSV: whether pedals span 0 to 100 or 0 to 1.'),
 });
+export type LogOptions = z.output<typeof logOptions>;
 
 /** Where an outside controller finds the simulated vehicle. */
 export const bridgeOptions = z.strictObject({
-  port: z.int().min(0).max(65_535).default(9090).describe('The rosbridge port. 0 picks a free one.'),
+  port: count(0, 65_535, 'The rosbridge port. 0 picks a free one.').default(9090),
+  host: name
+    .default('127.0.0.1')
+    .describe('The address to listen on. Any but loopback lets other computers drive, with no password.'),
+  origins: z
+    .array(name)
+    .max(100)
+    .default([])
+    .describe('Web pages that may connect besides those served from this computer, such as https://app.example.org.'),
+  connect: z
+    .string()
+    .max(2000)
+    .regex(/^wss?:\/\/\S+$/i, { error: 'Give the address of a rosbridge_server, such as ws://localhost:9090.' })
+    .optional()
+    .describe('Do not listen: join this rosbridge_server as the vehicle. Never share its ROS graph with a real one.'),
+  waitForController: z
+    .boolean()
+    .default(true)
+    .describe('Hold the run at its start until a controller connects, so that none of durationS is lost.'),
 });
+export type BridgeOptions = z.output<typeof bridgeOptions>;
