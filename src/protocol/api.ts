@@ -1,14 +1,19 @@
 /** Everything that the window can ask of the service, and everything that it is told. */
 import type { z } from 'zod';
+import { dataCalls } from './data.ts';
+import { libraryCalls, type LibraryNotices } from './library.ts';
 import { sessionCalls, type SessionNotices } from './session.ts';
 
 export const CALLS = {
   ...sessionCalls,
+  ...libraryCalls,
+  ...dataCalls,
 };
 
 // prettier-ignore
 export type Notices = unknown
   & SessionNotices
+  & LibraryNotices
 ;
 
 export type CallName = keyof typeof CALLS;

@@ -1,0 +1,89 @@
+/** The saved runs as a collection: listing, labelling, deleting and exchanging them. */
+import { z } from 'zod';
+import type { Summary } from '../core/simulation/summary.ts';
+import { fileToken, runId, step, takes } from './rpc.ts';
+
+/** A run's `colour` is below this. */
+export const COLOUR_SLOTS = 8;
+
+/** How long a deleted run can be brought back. Then its space is freed. */
+export const UNDO_DELETE_S = 15;
+
+/** A summary as it is printed. The `id` is null for a run that was not saved. */
+export type RunSummary = { id: string | null } & Summary;
+
+export interface RunInfo {
+  readonly id: string;
+  /** Counts the runs of one store from 1, and is never reused. Shown as #12. */
+  readonly number: number;
+  /** A slot in the palette, which the run keeps for life. */
+  readonly colour: number;
+  readonly name: string;
+  readonly notes: string;
+  readonly tags: readonly string[];
+  /** A baseline. It cannot be deleted until it is unpinned. */
+  readonly pinned: boolean;
+  /** ISO 8601, in UTC. */
+  readonly createdAt: string;
+  /** Where it branched off. The parent may since have been deleted. */
+  readonly parent: { readonly id: string; readonly step: number } | null;
+  /** The steps that its scenario asks for. `summary.steps` is how many are saved. */
+  readonly totalSteps: number;
+  readonly bytes: number;
+  /** The versions of Node and V8, and the platform, that made it. */
+  readonly runtime: string;
+  readonly summary: Summary;
+}
+
+export const runLabels = z.strictObject({
+  name: z.string().max(200),
+  notes: z.string().max(100_000),
+  tags: z.array(z.string().min(1).max(100)).max(100),
+  pinned: z.boolean(),
+});
+export type RunLabels = z.output<typeof runLabels>;
+
+/** A step has at most one. */
+export const bookmark = z.strictObject({ step, note: z.string().max(10_000) });
+export type Bookmark = z.output<typeof bookmark>;
+
+export const EXPORT_FORMATS = ['csv', 'mcap', 'bundle'] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+const runIds = z.array(runId).max(100_000);
+const settingKey = z.string().min(1).max(200);
+
+export const libraryCalls = {
+  /** Newest first. The summaries' lists of timeouts and hidden silences are left empty; `library.run` has them. */
+  'library.list': takes({}).gives<RunInfo[]>(),
+  'library.run': takes({ runId }).gives<RunInfo>(),
+  'library.edit': takes({ runId, labels: runLabels.partial() }).gives(),
+  /** Refused whole if one of them is pinned or running. */
+  'library.delete': takes({ runIds }).gives(),
+  'library.undelete': takes({ runIds }).gives(),
+  /** The range, which includes both ends, and the channels apply to CSV. */
+  'library.export': takes({
+    runId,
+    format: z.enum(EXPORT_FORMATS),
+    file: fileToken,
+    from: step.optional(),
+    to: step.optional(),
+    keys: z.array(z.string().max(200)).max(1000).optional(),
+  }).gives(),
+  'library.import': takes({ file: fileToken }).gives<RunInfo>(),
+
+  /** In order of step. */
+  'bookmarks.list': takes({ runId }).gives<Bookmark[]>(),
+  /** Adds one, or changes its note. Both calls give the new list. */
+  'bookmarks.set': takes({ runId, ...bookmark.shape }).gives<Bookmark[]>(),
+  'bookmarks.remove': takes({ runId, step }).gives<Bookmark[]>(),
+
+  /** Small values that outlive the window, such as the editors' draft. A key never set gives null. */
+  'settings.get': takes({ key: settingKey }).gives<unknown>(),
+  'settings.set': takes({ key: settingKey, value: z.json() }).gives(),
+};
+
+export interface LibraryNotices {
+  /** A run was added, labelled, bookmarked, ended or deleted, here or by another process; or, once a second, grew. */
+  library: null;
+}
