@@ -1,0 +1,77 @@
+/** The one table of things a user can ask for. The menus, the palette, the tooltips and the shortcut sheet read it. */
+
+export const MENUS = ['File', 'Run', 'Go', 'View', 'Help'] as const;
+export type MenuName = (typeof MENUS)[number];
+
+export interface UserCommand {
+  readonly label: string;
+  readonly menu: MenuName;
+  /** A separator stands between neighbours whose groups differ. */
+  readonly group: string;
+  /** An Electron accelerator. Menus only show it: the window handles keys, as it knows when the user is typing. */
+  readonly key?: string;
+  /** The key also works inside an editor or a field. */
+  readonly whileTyping?: true;
+  /** Holding the key repeats the command. */
+  readonly repeats?: true;
+}
+
+// prettier-ignore
+const TABLE = {
+  'file.new': { label: 'New scenario', menu: 'File', group: 'open', key: 'CmdOrCtrl+N', whileTyping: true },
+  'file.open': { label: 'Open…', menu: 'File', group: 'open', key: 'CmdOrCtrl+O', whileTyping: true },
+  'file.saveScenario': { label: 'Save scenario as…', menu: 'File', group: 'draft', key: 'CmdOrCtrl+S', whileTyping: true },
+  'file.saveOverrides': { label: 'Save overrides as JSON…', menu: 'File', group: 'draft' },
+  'file.copyFlags': { label: 'Copy overrides as --set flags', menu: 'File', group: 'draft' },
+  'file.exportRange': { label: 'Export range as CSV…', menu: 'File', group: 'export', key: 'CmdOrCtrl+E' },
+  'file.savePng': { label: 'Save charts as PNG…', menu: 'File', group: 'export' },
+  'file.saveSvg': { label: 'Save charts as SVG…', menu: 'File', group: 'export' },
+
+  'run.start': { label: 'Run the draft', menu: 'Run', group: 'start', key: 'CmdOrCtrl+Enter', whileTyping: true },
+  'run.branch': { label: 'Branch from here…', menu: 'Run', group: 'start', key: 'B' },
+  'run.reset': { label: 'Reset', menu: 'Run', group: 'start', key: 'R' },
+  'run.stop': { label: 'Stop', menu: 'Run', group: 'start', key: 'X' },
+  'run.toggle': { label: 'Play or pause', menu: 'Run', group: 'step', key: 'Space' },
+  'run.stepTick': { label: 'Step one tick', menu: 'Run', group: 'step', key: 'Right', repeats: true },
+  'run.stepFrame': { label: 'Step one frame', menu: 'Run', group: 'step', key: 'Shift+Right', repeats: true },
+  'run.stepMany': { label: 'Step N ticks…', menu: 'Run', group: 'step', key: 'N' },
+  'run.slower': { label: 'Slower', menu: 'Run', group: 'speed', key: ',' },
+  'run.faster': { label: 'Faster', menu: 'Run', group: 'speed', key: '.' },
+  'run.breakpoints': { label: 'Breakpoints and search…', menu: 'Run', group: 'break', key: 'K' },
+  'run.pauseOnTimeout': { label: 'Pause on timeout', menu: 'Run', group: 'break', key: 'T' },
+  'run.hostStall': { label: 'Inject a host stall', menu: 'Run', group: 'inject', key: 'H' },
+  'run.controllerStall': { label: 'Inject a controller stall', menu: 'Run', group: 'inject', key: 'C' },
+  'run.outage': { label: 'Inject a link outage', menu: 'Run', group: 'inject', key: 'O' },
+  'run.drive': { label: 'Drive by keyboard', menu: 'Run', group: 'drive', key: 'V' },
+
+  'go.backTick': { label: 'Back one tick', menu: 'Go', group: 'back', key: 'Left', repeats: true },
+  'go.backFrame': { label: 'Back one frame', menu: 'Go', group: 'back', key: 'Shift+Left', repeats: true },
+  'go.previousEvent': { label: 'Previous event', menu: 'Go', group: 'event', key: '[', repeats: true },
+  'go.nextEvent': { label: 'Next event', menu: 'Go', group: 'event', key: ']', repeats: true },
+  'go.start': { label: 'Go to the start', menu: 'Go', group: 'jump', key: 'Home' },
+  'go.head': { label: 'Go to the last step', menu: 'Go', group: 'jump', key: 'End' },
+  'go.to': { label: 'Go to a step or time…', menu: 'Go', group: 'jump', key: 'G' },
+  'go.bookmark': { label: 'Bookmark this step…', menu: 'Go', group: 'bookmark', key: 'M' },
+
+  'view.palette': { label: 'Command palette…', menu: 'View', group: 'palette', key: 'CmdOrCtrl+K', whileTyping: true },
+  'view.addChart': { label: 'Add a chart…', menu: 'View', group: 'charts', key: 'P' },
+  'view.zoomIn': { label: 'Zoom in', menu: 'View', group: 'charts', key: '=', repeats: true },
+  'view.zoomOut': { label: 'Zoom out', menu: 'View', group: 'charts', key: '-', repeats: true },
+  'view.fit': { label: 'Show the whole run', menu: 'View', group: 'charts', key: '0' },
+  'view.follow': { label: 'Follow the cursor', menu: 'View', group: 'charts', key: 'F' },
+  'view.selectFrom': { label: 'Select from the cursor', menu: 'View', group: 'select', key: 'I' },
+  'view.selectTo': { label: 'Select to the cursor', menu: 'View', group: 'select', key: 'U' },
+  'view.maximize': { label: 'Expand or restore the centre tab', menu: 'View', group: 'layout', key: 'Z' },
+  'view.resetLayout': { label: 'Reset the layout', menu: 'View', group: 'layout' },
+  'view.themeSystem': { label: 'System theme', menu: 'View', group: 'theme' },
+  'view.themeLight': { label: 'Light theme', menu: 'View', group: 'theme' },
+  'view.themeDark': { label: 'Dark theme', menu: 'View', group: 'theme' },
+
+  'help.shortcuts': { label: 'Keyboard shortcuts', menu: 'Help', group: 'help', key: '?' },
+} as const satisfies Record<string, UserCommand>;
+
+export type CommandId = keyof typeof TABLE;
+
+/** In menu order. */
+export const COMMANDS: Readonly<Record<CommandId, UserCommand>> = TABLE;
+export const COMMAND_IDS = Object.keys(TABLE) as readonly CommandId[];

@@ -1,0 +1,90 @@
+import type { LucideIcon } from 'lucide-react';
+import { Tooltip as RadixTooltip } from 'radix-ui';
+import type { ComponentProps, ReactElement, ReactNode } from 'react';
+import { COMMANDS, type CommandId } from '../../protocol/commands.ts';
+import { keyCaps } from '../commands/keys.ts';
+import { runCommand, useHandlers } from '../commands/registry.ts';
+
+export function Keys({ accelerator }: { accelerator: string }): ReactElement {
+  return (
+    <span className="keys">
+      {keyCaps(accelerator).map((cap) => (
+        <kbd key={cap}>{cap}</kbd>
+      ))}
+    </span>
+  );
+}
+
+interface TooltipProps {
+  text: ReactNode;
+  accelerator?: string;
+  children: ReactElement;
+}
+
+export function Tooltip({ text, accelerator, children }: TooltipProps): ReactElement {
+  return (
+    <RadixTooltip.Root>
+      <RadixTooltip.Trigger asChild>{children}</RadixTooltip.Trigger>
+      <RadixTooltip.Portal>
+        <RadixTooltip.Content className="popup tooltip" side="bottom" sideOffset={4} collisionPadding={6}>
+          {text}
+          {accelerator && <Keys accelerator={accelerator} />}
+        </RadixTooltip.Content>
+      </RadixTooltip.Portal>
+    </RadixTooltip.Root>
+  );
+}
+
+interface ButtonProps extends ComponentProps<'button'> {
+  variant?: 'default' | 'primary' | 'quiet' | 'danger' | 'link';
+  icon?: LucideIcon;
+  /** Makes it a toggle. */
+  pressed?: boolean;
+}
+
+export function Button({
+  variant = 'default',
+  icon: Icon,
+  pressed,
+  className = '',
+  children,
+  ...rest
+}: ButtonProps): ReactElement {
+  return (
+    <button type="button" className={`button button-${variant} ${className}`} aria-pressed={pressed} {...rest}>
+      {Icon && <Icon />}
+      {children}
+    </button>
+  );
+}
+
+interface IconButtonProps extends ButtonProps {
+  /** Its tooltip and accessible name. */
+  label: string;
+  accelerator?: string;
+}
+
+export function IconButton({ label, accelerator, children, ...rest }: IconButtonProps): ReactElement {
+  return (
+    <Tooltip text={label} accelerator={accelerator}>
+      <Button variant="quiet" aria-label={label} className={children ? '' : 'button-square'} {...rest}>
+        {children}
+      </Button>
+    </Tooltip>
+  );
+}
+
+/** A button for a user command, with the command's label and key as its tooltip. */
+export function CommandButton({ command, ...rest }: { command: CommandId } & Partial<IconButtonProps>): ReactElement {
+  const enabled = useHandlers((handlers) => handlers[command] !== undefined);
+  const { label, key } = COMMANDS[command];
+  return (
+    <IconButton
+      label={label}
+      accelerator={key}
+      disabled={!enabled}
+      onClick={() => void runCommand(command)}
+      {...rest}
+    />
+  );
+}

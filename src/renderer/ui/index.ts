@@ -1,0 +1,11 @@
+export { Button, CommandButton, IconButton, Keys, Tooltip } from './button.tsx';
+export { Dialog } from './dialog.tsx';
+export { Checkbox, Field, Input, SearchInput, Select, type Option } from './field.tsx';
+export { formatCount, formatTime, formatValue, plural } from './format.ts';
+export { ContextMenu, Menu, type MenuItem } from './menu.tsx';
+export { Picker, type Choice } from './picker.tsx';
+export { Badge, Banner, EmptyState, ErrorState, Loading, type Tone } from './states.tsx';
+export { Table, type Column } from './table.tsx';
+export { Tabs } from './tabs.tsx';
+export { attempt, toast } from './toast.ts';
+export { useSize, type Size } from './use-size.ts';

@@ -1,0 +1,81 @@
+import { ArrowDown, ArrowUp } from 'lucide-react';
+import { useState, type ReactElement, type ReactNode } from 'react';
+
+export interface Column<Row> {
+  /** Unique within the table. */
+  readonly header: string;
+  readonly cell: (row: Row) => ReactNode;
+  /** Makes the column sortable. */
+  readonly sortBy?: (row: Row) => number | string;
+  /** Aligns it to the right. */
+  readonly numeric?: boolean;
+}
+
+interface TableProps<Row> {
+  label: string;
+  columns: readonly Column<Row>[];
+  rows: readonly Row[];
+  rowKey: (row: Row) => string | number;
+  /** Called on a click, or on Enter. */
+  onOpen?: (row: Row) => void;
+  isSelected?: (row: Row) => boolean;
+}
+
+interface Sort {
+  readonly header: string;
+  readonly sign: 1 | -1;
+}
+
+/** The column clicked last sorts first, and those clicked before it break its ties. */
+export function Table<Row>({ label, columns, rows, rowKey, onOpen, isSelected }: TableProps<Row>): ReactElement {
+  const [sorts, setSorts] = useState<readonly Sort[]>([]);
+  const signOf = (header: string): number => (sorts.at(-1)?.header === header ? sorts.at(-1)!.sign : 0);
+  const sortOn = (header: string): void =>
+    setSorts([...sorts.filter((sort) => sort.header !== header), { header, sign: signOf(header) === 1 ? -1 : 1 }]);
+
+  const sorted = [...rows];
+  for (const { header, sign } of sorts) {
+    const sortBy = columns.find((column) => column.header === header)?.sortBy;
+    if (sortBy) sorted.sort((a, b) => sign * (Number(sortBy(a) > sortBy(b)) - Number(sortBy(a) < sortBy(b))));
+  }
+
+  return (
+    <table className="table" aria-label={label}>
+      <thead>
+        <tr>
+          {columns.map(({ header, sortBy, numeric }) => (
+            <th key={header} className={numeric ? 'numeric' : ''} aria-sort={ARIA_SORT[signOf(header) + 1]}>
+              {sortBy ? (
+                <button type="button" onClick={() => sortOn(header)}>
+                  {header}
+                  {signOf(header) !== 0 && (signOf(header) > 0 ? <ArrowUp /> : <ArrowDown />)}
+                </button>
+              ) : (
+                header
+              )}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {sorted.map((row) => (
+          <tr
+            key={rowKey(row)}
+            tabIndex={onOpen && 0}
+            aria-selected={isSelected?.(row)}
+            onClick={() => onOpen?.(row)}
+            onKeyDown={(event) => event.key === 'Enter' && event.target === event.currentTarget && onOpen?.(row)}
+          >
+            {columns.map(({ header, cell, numeric }) => (
+              <td key={header} className={numeric ? 'numeric' : ''}>
+                {cell(row)}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+const ARIA_SORT = ['descending', undefined, 'ascending'] as const;
