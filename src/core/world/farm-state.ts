@@ -1,0 +1,237 @@
+import type { Channel } from '../channel.ts';
+import type { Page } from '../state/page.ts';
+import { Footprint } from './footprint.ts';
+import { cropOfCell, type Crop, type SurfaceMap } from './surface-map.ts';
+import { CROP_CELLS, RUT_CELLS, RUT_UNIT_M, TILE_M } from './tile.ts';
+import { TileStore } from './tile-store.ts';
+import type { RutReader, SurfaceSample, World } from './world.ts';
+
+/** Where a tyre or the body is in one step. */
+export class FarmStamp {
+  /** False for a wheel in the air. */
+  touching = false;
+  /** A tyre's contact point, or the middle of the body. */
+  xM = 0;
+  yM = 0;
+  /** A unit vector along the body. A tyre marks the way that it travels, whichever way it points. */
+  headingX = 1;
+  headingY = 0;
+  lengthM = 0;
+  widthM = 0;
+  /** A tyre's sinkage below the undisturbed ground. */
+  depthM = 0;
+  /** The body's clearance: it passes over a crop no taller than this. */
+  clearanceM = 0;
+}
+
+/** Four tyres, then the body. */
+export const STAMP_COUNT = 5;
+const BODY = 4;
+
+/** What `FarmState.stamp` reports of one step. */
+export interface Crushed {
+  crushedByWheelsM2: number;
+  crushedByBodyM2: number;
+}
+
+/** Where a tyre or the body last marked the ground. */
+interface Trail {
+  started: boolean;
+  xM: number;
+  yM: number;
+  headingX: number;
+  headingY: number;
+  /** The rut that a tyre found there. */
+  rutM: number;
+}
+
+export interface FarmTotals {
+  crushedM2: number;
+  crushedByBodyM2: number;
+  maxRutM: number;
+  readonly trails: readonly Trail[];
+}
+
+const RUT_CELLS_PER_M = RUT_CELLS / TILE_M;
+const CROP_CELLS_PER_M = CROP_CELLS / TILE_M;
+const CROP_CELL_M2 = 1 / (CROP_CELLS_PER_M * CROP_CELLS_PER_M);
+
+/**
+ * A tyre reads the rut under it and then marks the ground behind it, once in each stride. A stride is longer than half a
+ * rut cell's diagonal, so the cell it reads is one it has not marked. That makes one pass deepen a rut once, at any
+ * speed and step, and leaves standing still without effect.
+ */
+const STRIDE_M = 0.125;
+/** Each mark reaches back over the last, to close the wedge that a turn would leave between them. */
+const OVERLAP_M = 0.02;
+/** No vehicle covers this in a step. A tyre that seems to has been in the air, or was put there. */
+const LEAP_M = 2;
+
+const footprint = new Footprint();
+
+/** The ruts and crushed crop that one vehicle leaves. Only ground that it has marked takes memory. */
+export class FarmState implements RutReader {
+  /** With the pages, all that a snapshot needs. */
+  readonly state: FarmTotals = {
+    crushedM2: 0,
+    crushedByBodyM2: 0,
+    maxRutM: 0,
+    trails: Array.from({ length: STAMP_COUNT }, () => ({
+      started: false,
+      xM: 0,
+      yM: 0,
+      headingX: 0,
+      headingY: 0,
+      rutM: 0,
+    })),
+  };
+  readonly #map: SurfaceMap;
+  readonly #tiles = new TileStore();
+
+  constructor(world: World) {
+    this.#map = world.map;
+  }
+
+  /** Applies one step's stamps: four tyres, then the body. */
+  stamp(stamps: readonly FarmStamp[], crushed: Crushed): void {
+    let byWheels = 0;
+    for (let wheel = 0; wheel < BODY; wheel++) byWheels += this.#roll(stamps[wheel], this.state.trails[wheel]);
+    const byBody = this.#sweep(stamps[BODY], this.state.trails[BODY]);
+    crushed.crushedByWheelsM2 = byWheels * CROP_CELL_M2;
+    crushed.crushedByBodyM2 = byBody * CROP_CELL_M2;
+    this.state.crushedM2 += (byWheels + byBody) * CROP_CELL_M2;
+    this.state.crushedByBodyM2 += byBody * CROP_CELL_M2;
+  }
+
+  /** For a wheel, the rut that it found at its last stride. For any other number, the rut as it is now. */
+  readRut(sample: SurfaceSample, wheel: number): void {
+    const trail = wheel >= 0 ? this.state.trails[wheel] : null;
+    sample.rutM = trail?.started ? trail.rutM : this.#rutUnits(sample) * RUT_UNIT_M;
+  }
+
+  rutAt(xM: number, yM: number): number {
+    return this.#rutUnits({ xM, yM }) * RUT_UNIT_M;
+  }
+
+  savePages(): readonly Page[] {
+    return this.#tiles.save();
+  }
+
+  loadPages(pages: readonly Page[]): void {
+    this.#tiles.load(pages);
+  }
+
+  /** Returns the number of crop cells crushed, as do `#sweep` and `#crush`. */
+  #roll(tyre: FarmStamp, trail: Trail): number {
+    if (!tyre.touching) return 0;
+    const eastM = tyre.xM - trail.xM;
+    const northM = tyre.yM - trail.yM;
+    const movedM = Math.sqrt(eastM * eastM + northM * northM);
+    if (trail.started && movedM < STRIDE_M) return 0;
+
+    const rolled = trail.started && movedM < LEAP_M;
+    trail.started = true;
+    trail.xM = tyre.xM;
+    trail.yM = tyre.yM;
+    trail.rutM = tyre.depthM > 0 ? this.#rutUnits(tyre) * RUT_UNIT_M : 0;
+    if (!rolled) return 0;
+
+    footprint.headingX = eastM / movedM;
+    footprint.headingY = northM / movedM;
+    footprint.lengthM = movedM + OVERLAP_M;
+    footprint.widthM = tyre.widthM;
+    footprint.xM = tyre.xM - (footprint.headingX * footprint.lengthM) / 2;
+    footprint.yM = tyre.yM - (footprint.headingY * footprint.lengthM) / 2;
+    if (tyre.depthM > 0) this.#press(Math.round(Math.min(tyre.depthM / RUT_UNIT_M, 0xffff)) | 0);
+    return this.#crush(tyre);
+  }
+
+  #sweep(body: FarmStamp, trail: Trail): number {
+    const turnedM =
+      ((Math.abs(body.headingX - trail.headingX) + Math.abs(body.headingY - trail.headingY)) * body.lengthM) / 2;
+    const eastM = body.xM - trail.xM;
+    const northM = body.yM - trail.yM;
+    if (!body.touching || (trail.started && Math.sqrt(eastM * eastM + northM * northM) + turnedM < STRIDE_M)) return 0;
+
+    trail.started = true;
+    footprint.xM = trail.xM = body.xM;
+    footprint.yM = trail.yM = body.yM;
+    footprint.headingX = trail.headingX = body.headingX;
+    footprint.headingY = trail.headingY = body.headingY;
+    footprint.lengthM = body.lengthM;
+    footprint.widthM = body.widthM;
+    return this.#crush(body);
+  }
+
+  #rutUnits(point: { readonly xM: number; readonly yM: number }): number {
+    const column = Math.floor(point.xM * RUT_CELLS_PER_M) | 0;
+    const row = Math.floor(point.yM * RUT_CELLS_PER_M) | 0;
+    return this.#tiles.at(column >> 5, row >> 5).ruts[((row & 31) << 5) | (column & 31)];
+  }
+
+  /** Deepens the ruts under the footprint to at least `units`. */
+  #press(units: number): void {
+    footprint.cover(RUT_CELLS_PER_M);
+    for (let row = footprint.firstRow; row <= footprint.lastRow; row++) {
+      footprint.crossRow(row);
+      for (let column = footprint.firstColumn; column <= footprint.lastColumn; column++) {
+        const tile = this.#tiles.at(column >> 5, row >> 5);
+        const cell = ((row & 31) << 5) | (column & 31);
+        if (tile.ruts[cell] >= units) continue;
+        tile.ruts[cell] = units;
+        tile.changed = true;
+        this.state.maxRutM = Math.max(this.state.maxRutM, units * RUT_UNIT_M);
+      }
+    }
+  }
+
+  /** Crushes the standing crop under the footprint, 32 cells at a time. */
+  #crush(stamp: FarmStamp): number {
+    if (this.#map.fields.length === 0) return 0;
+    let cells = 0;
+    footprint.cover(CROP_CELLS_PER_M);
+    for (let row = footprint.firstRow; row <= footprint.lastRow; row++) {
+      footprint.crossRow(row);
+      const { firstColumn, lastColumn } = footprint;
+      for (let word = firstColumn >> 5; word <= lastColumn >> 5; word++) {
+        const crop = cropOfCell(this.#map, word >> 1, row >> 6);
+        if (crop === null || crop.heightM <= stamp.clearanceM || !isPlanted(crop, row)) continue;
+        const tile = this.#tiles.at(word >> 1, row >> 6);
+        const at = ((row & 63) << 1) | (word & 1);
+        const covered =
+          (-1 << Math.max(firstColumn - 32 * word, 0)) & (-1 >>> Math.max(32 * word + 31 - lastColumn, 0));
+        const standing = covered & ~tile.crushed[at];
+        if (standing === 0) continue;
+        tile.crushed[at] |= standing;
+        tile.changed = true;
+        cells += countBits(standing);
+      }
+    }
+    return cells;
+  }
+}
+
+function isPlanted({ rowSpacingM, rowWidthM }: Crop, row: number): boolean {
+  if (rowWidthM === rowSpacingM) return true;
+  const spacing = (rowSpacingM * CROP_CELLS_PER_M) | 0;
+  // Rows are symmetric about y = 0, and the mirror image of cell row n is ~n.
+  const fromCentre = (row < 0 ? ~row : row) % spacing;
+  return Math.min(fromCentre, spacing - 1 - fromCentre) < (rowWidthM * CROP_CELLS_PER_M) / 2;
+}
+
+function countBits(word: number): number {
+  let count = 0;
+  for (; word !== 0; word &= (word - 1) | 0) count++;
+  return count;
+}
+
+export const FARM_CHANNELS: readonly Channel[] = [
+  { key: 'farm.crushedM2', unit: 'm²', meaning: 'Crop crushed so far, by tyres or by the body', aggregate: 'total' },
+  { key: 'farm.maxRutM', unit: 'm', meaning: 'The deepest rut so far', aggregate: 'level' },
+];
+
+/** Writes `FARM_CHANNELS` into `row` from index `at`. */
+export function sampleFarm(farm: FarmState | null, row: Float64Array, at: number): void {
+  row[at] = farm === null ? 0 : farm.state.crushedM2;
+  row[at + 1] = farm === null ? 0 : farm.state.maxRutM;
+}

@@ -1,0 +1,167 @@
+import { InputError } from '../errors.ts';
+import { tan } from '../math/elementary.ts';
+import { DEGREE } from '../math/scalar.ts';
+import { generateFarm, type Pond } from './farm.ts';
+import { mapHollows } from './hollows.ts';
+import { castRay, type GroundRay } from './ray.ts';
+import { GROUND, SURFACE_NAMES, SURFACES, WATER_DRAG, WATER_LEVELS } from './soil.ts';
+import type { Ground, Soil, SurfaceTemplate, WaterDrag } from './soil.ts';
+import { RASTER_M, rasterIndex, uniformMap, type SurfaceMap } from './surface-map.ts';
+import { Facet, GridTerrain, OFF_MAP, PlaneTerrain, type ElevationGrid, type Terrain } from './terrain.ts';
+
+export { GroundRay } from './ray.ts';
+export { SURFACE_NAMES, type Ground, type WaterDrag } from './soil.ts';
+export type { ElevationGrid } from './terrain.ts';
+
+export interface WorldOptions {
+  /** Flat by default. A slope rises to the east. */
+  readonly terrain?: 'flat' | 'farm' | { readonly slopeDeg: number } | ElevationGrid;
+  /** One of `SURFACE_NAMES`, asphalt by default. The farm has its own surfaces and crops. */
+  readonly surface?: string;
+  readonly crop?: boolean;
+  readonly seed?: number;
+}
+
+export interface Conditions {
+  /** On level ground: 0 at wilting point, 1 at saturation. */
+  readonly soilWater: number;
+}
+
+/** The ground at one point. Keep one, set `xM` and `yM`, and pass it to `World.surfaceAt`, which fills in the rest. */
+export class SurfaceSample {
+  xM = 0;
+  yM = 0;
+
+  /** An index into `SURFACE_NAMES`. */
+  surfaceClass = 0;
+  /** From 1, or 0 outside any field. */
+  field = 0;
+  template: SurfaceTemplate = SURFACES[0].template;
+  /** Null on firm ground. */
+  soil: Soil | null = null;
+  /** Here, which in a hollow is more than the conditions'. */
+  soilWater = 0;
+  /** 0 on firm ground. */
+  coneIndexPa = 0;
+  /** The template's peak friction at this wetness. */
+  friction = 0;
+  /** Standing water above the undisturbed ground. */
+  waterDepthM = 0;
+  /** The rut that was here before this pass. */
+  rutM = 0;
+}
+
+/** What `surfaceAt` needs of a `FarmState`. */
+export interface RutReader {
+  readRut(sample: SurfaceSample, wheel: number): void;
+}
+
+/** The pond is dry below this soil water, and fills evenly from there to saturation. */
+const POND_FORMS_AT = 0.3;
+
+const facet = new Facet();
+
+/** The ground that a vehicle drives on. It never changes, so any number of vehicles may share one. */
+export class World {
+  readonly terrain: Terrain;
+  readonly map: SurfaceMap;
+  readonly pond: Pond | null;
+  readonly ground: Ground = GROUND;
+  readonly waterDrag: WaterDrag = WATER_DRAG;
+  readonly #hollows: Terrain | null;
+
+  constructor(terrain: Terrain, map: SurfaceMap, pond: Pond | null = null) {
+    this.terrain = terrain;
+    this.map = map;
+    this.pond = pond;
+    this.#hollows = terrain instanceof GridTerrain ? mapHollows(terrain) : null;
+  }
+
+  /** The undisturbed ground. Always finite: where there is none, it is the height of the lowest. */
+  heightAt(xM: number, yM: number): number {
+    return this.#locate(xM, yM).zM;
+  }
+
+  /** False beyond the map's edge and over a hole in it. */
+  contains(xM: number, yM: number): boolean {
+    return this.#locate(xM, yM).triangle !== OFF_MAP;
+  }
+
+  /** Whether the ray meets the ground within its length. If so, it is given the point and the normal. */
+  castRay(ray: GroundRay): boolean {
+    return castRay(this.terrain, ray);
+  }
+
+  /** Describes the ground at the sample's point. A wheel gives its number, 0 to 3, so as not to meet its own rut. */
+  surfaceAt(sample: SurfaceSample, conditions: Conditions, farm: RutReader | null = null, wheel = -1): void {
+    const cell = rasterIndex(this.map, Math.floor(sample.xM / RASTER_M) | 0, Math.floor(sample.yM / RASTER_M) | 0);
+    sample.surfaceClass = this.map.classes[cell];
+    sample.field = this.map.fieldNumbers[cell];
+    const { template, soil } = SURFACES[sample.surfaceClass];
+    sample.template = template;
+    sample.soil = soil;
+    this.#findWater(sample, conditions);
+
+    const soaked = template.soaks ? Math.max(0, 2 * sample.soilWater - 1) : 0;
+    const wetness = sample.waterDepthM > 0 ? 1 : soaked;
+    sample.friction = template.dryFriction + wetness * (template.wetFriction - template.dryFriction);
+    sample.coneIndexPa = 0;
+    sample.rutM = 0;
+    if (soil === null) return;
+
+    const level = sample.soilWater * WATER_LEVELS;
+    const below = Math.min(level | 0, WATER_LEVELS - 1);
+    const table = soil.coneIndexPa;
+    sample.coneIndexPa = table[below] + (level - below) * (table[below + 1] - table[below]);
+    farm?.readRut(sample, wheel);
+  }
+
+  /** The height of the pond's surface, which is its bottom when it is dry. */
+  pondLevelM({ bottomM, fullDepthM }: Pond, { soilWater }: Conditions): number {
+    return bottomM + (fullDepthM * Math.max(0, soilWater - POND_FORMS_AT)) / (1 - POND_FORMS_AT);
+  }
+
+  #findWater(sample: SurfaceSample, conditions: Conditions): void {
+    sample.soilWater = conditions.soilWater;
+    sample.waterDepthM = 0;
+    if (this.#hollows === null) return;
+
+    // In the deepest hollow the room left for water is cubed: dry stays dry, and half wet becomes seven eighths.
+    facet.xM = sample.xM;
+    facet.yM = sample.yM;
+    this.#hollows.locate(facet);
+    const room = 1 - conditions.soilWater;
+    sample.soilWater += facet.zM * (room - room * room * room);
+
+    const { pond } = this;
+    if (pond === null) return;
+    const eastM = sample.xM - pond.xM;
+    const northM = sample.yM - pond.yM;
+    if (eastM * eastM + northM * northM > pond.radiusM * pond.radiusM) return;
+    this.terrain.locate(facet);
+    sample.waterDepthM = Math.max(0, this.pondLevelM(pond, conditions) - facet.zM);
+    if (sample.waterDepthM > 0) sample.soilWater = 1;
+  }
+
+  #locate(xM: number, yM: number): Facet {
+    facet.xM = xM;
+    facet.yM = yM;
+    this.terrain.locate(facet);
+    return facet;
+  }
+}
+
+export function createWorld(options: WorldOptions = {}): World {
+  const { terrain = 'flat', surface = 'asphalt', crop = false, seed = 1 } = options;
+  if (terrain === 'farm') {
+    const { grid, map, pond } = generateFarm(seed);
+    return new World(new GridTerrain(grid), map, pond);
+  }
+
+  const surfaceClass = SURFACE_NAMES.indexOf(surface);
+  if (surfaceClass < 0) throw new InputError(`There is no surface "${surface}". Use ${SURFACE_NAMES.join(', ')}.`);
+  const map = uniformMap(surfaceClass, crop);
+  if (terrain === 'flat') return new World(new PlaneTerrain(0), map);
+  if ('slopeDeg' in terrain) return new World(new PlaneTerrain(tan(terrain.slopeDeg * DEGREE)), map);
+  return new World(new GridTerrain(terrain), map);
+}
