@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { InputError, messageOf } from '../../core/errors.ts';
+import { CALLS, type CallName } from '../../protocol/api.ts';
+import { request, type Reply, type ServiceMessage } from '../../protocol/rpc.ts';
+import type { Feature, ServiceContext } from './feature.ts';
+import { GrantedFiles } from './files.ts';
+
+type Send = (message: ServiceMessage) => void;
+type Handler = (parameters: unknown) => unknown;
+
+interface Running {
+  readonly features: readonly Feature[];
+  readonly handlers: ReadonlyMap<string, Handler>;
+}
+
+/** Checks each message from the window, and passes it to the feature that handles it. */
+export class Server {
+  readonly files = new GrantedFiles();
+  readonly #makers: readonly ((context: ServiceContext) => Feature)[];
+  #running: Running | undefined;
+  #send: Send | undefined;
+
+  constructor(features: readonly ((context: ServiceContext) => Feature)[]) {
+    this.#makers = features;
+  }
+
+  /** Notices go to the newest page. Returns the receiver of its messages, whose replies go to that page alone. */
+  connect(send: Send): (message: unknown) => Promise<void> {
+    this.#send = send;
+    return async (message) => {
+      const { data } = request.safeParse(message);
+      if (!data) return;
+      try {
+        send({ id: data.id, result: await this.#dispatch(data.name, data.parameters) });
+      } catch (error) {
+        send({ id: data.id, ...failureOf(data.name, error) });
+      }
+    };
+  }
+
+  suspend(): void {
+    for (const feature of this.#running?.features ?? []) feature.suspend?.();
+  }
+
+  async close(): Promise<void> {
+    const closed = await Promise.allSettled(this.#running?.features.map(async (feature) => feature.close?.()) ?? []);
+    for (const outcome of closed) if (outcome.status === 'rejected') console.error(outcome.reason);
+  }
+
+  #dispatch(name: string, parameters: unknown): unknown {
+    this.#running ??= this.#start();
+    const handler = this.#running.handlers.get(name);
+    if (!handler) throw new InputError(`There is no call named "${name}".`);
+    const checked = CALLS[name as CallName].parameters.safeParse(parameters);
+    if (!checked.success) throw new InputError(`Bad parameters for "${name}". ${z.prettifyError(checked.error)}`);
+    return handler(checked.data);
+  }
+
+  #start(): Running {
+    const context: ServiceContext = {
+      files: this.files,
+      notify: (notice, payload) => this.#send?.({ notice, payload }),
+    };
+    const features = this.#makers.map((make) => make(context));
+    const handlers = new Map(features.flatMap((feature) => Object.entries(feature.handlers) as [string, Handler][]));
+    return { features, handlers };
+  }
+}
+
+function failureOf(name: string, error: unknown): Reply {
+  if (error instanceof InputError) return { failure: { message: error.message, problems: error.problems } };
+  console.error(`${name} failed:`, error);
+  return { failure: { message: messageOf(error), problems: [] } };
+}

@@ -1,0 +1,112 @@
+/** Answers the page's requests to the desktop, after checking who sent each and what it carries. */
+import { dirname, isAbsolute, join } from 'node:path';
+import { app, clipboard, dialog, ipcMain, nativeTheme, powerSaveBlocker, shell } from 'electron';
+import type { FileFilter, IpcMainEvent, IpcMainInvokeEvent } from 'electron';
+import * as z from 'zod/mini';
+import { FILE_KINDS, IPC, type DesktopRequests, type FileKind } from '../protocol/desktop.ts';
+import { isOwnPage } from './page.ts';
+import { fileKindSchema, themeSchema } from './settings.ts';
+import type { Workbench } from './workbench.ts';
+
+const MAX_COPIED_CHARACTERS = 50_000_000;
+const MAX_DROPPED_FILES = 100;
+
+type Name = keyof DesktopRequests;
+type Answers = {
+  [N in Name]: (
+    ...parameters: Parameters<DesktopRequests[N]>
+  ) => ReturnType<DesktopRequests[N]> | Promise<ReturnType<DesktopRequests[N]>>;
+};
+
+const text = (maxLength: number): z.ZodMiniString => z.string().check(z.maxLength(maxLength));
+
+const PARAMETERS = {
+  launchFiles: z.tuple([]),
+  openFile: z.tuple([fileKindSchema]),
+  saveFile: z.tuple([fileKindSchema, text(1000)]),
+  recentFiles: z.tuple([]),
+  showInFolder: z.tuple([text(128)]),
+  copyText: z.tuple([text(MAX_COPIED_CHARACTERS)]),
+  setTheme: z.tuple([themeSchema]),
+  theme: z.tuple([]),
+  setRunning: z.tuple([z.boolean()]),
+} satisfies Record<Name, z.ZodMiniType>;
+
+const requestName = z.enum(Object.keys(PARAMETERS) as Name[]);
+const droppedPaths = z.array(z.string().check(z.refine(isAbsolute)));
+
+export function answerDesktopRequests(workbench: Workbench, launchPaths: readonly string[]): void {
+  const answers = answersFor(workbench, [...launchPaths]);
+  const trusted = ({ senderFrame }: IpcMainEvent | IpcMainInvokeEvent): boolean =>
+    !workbench.window.isDestroyed() &&
+    senderFrame === workbench.window.webContents.mainFrame &&
+    isOwnPage(senderFrame.url);
+
+  ipcMain.handle(IPC.request, (event, name: unknown, parameters: unknown) => {
+    const known = requestName.safeParse(name).data;
+    const checked = known && PARAMETERS[known].safeParse(parameters).data;
+    if (!trusted(event) || !known || !checked) throw new Error('The desktop refused this request.');
+    return (answers[known] as (...parameters: unknown[]) => unknown)(...checked);
+  });
+  ipcMain.on(IPC.connect, (event) => {
+    if (trusted(event)) workbench.connectPage();
+  });
+  ipcMain.on(IPC.drop, (event, paths: unknown) => {
+    if (!trusted(event)) return;
+    for (const path of droppedPaths.safeParse(paths).data?.slice(0, MAX_DROPPED_FILES) ?? []) void workbench.open(path);
+  });
+}
+
+function answersFor(workbench: Workbench, launchPaths: string[]): Answers {
+  const { window, settings, grants } = workbench;
+  const lastFolder = (): string => settings.values.lastFolder ?? app.getPath('documents');
+  let blocker: number | undefined;
+
+  return {
+    launchFiles: () => Promise.all(launchPaths.splice(0).map((path) => workbench.grant(path))),
+    async openFile(kind) {
+      const { filePaths } = await dialog.showOpenDialog(window, {
+        title: `Open ${FILE_KINDS[kind].label.toLowerCase()}`,
+        defaultPath: lastFolder(),
+        filters: filtersFor(kind),
+        properties: ['openFile'],
+      });
+      if (filePaths.length === 0) return null;
+      settings.update({ lastFolder: dirname(filePaths[0]) });
+      return workbench.grant(filePaths[0], kind);
+    },
+    async saveFile(kind, suggestedName) {
+      const { filePath } = await dialog.showSaveDialog(window, {
+        defaultPath: join(lastFolder(), suggestedName.replace(/[\\/:*?"<>|]/g, '-')),
+        filters: filtersFor(kind),
+        properties: ['showOverwriteConfirmation', 'createDirectory'],
+      });
+      if (!filePath) return null;
+      settings.update({ lastFolder: dirname(filePath) });
+      return workbench.grant(filePath, kind, 'write');
+    },
+    recentFiles: () => grants.recent(),
+    showInFolder(token) {
+      const grant = grants.find(token);
+      if (grant) shell.showItemInFolder(grant.path);
+    },
+    copyText: (copied) => clipboard.writeText(copied),
+    setTheme(theme) {
+      nativeTheme.themeSource = theme;
+      settings.update({ theme });
+    },
+    theme: () => settings.values.theme,
+    setRunning(running) {
+      if (blocker !== undefined) powerSaveBlocker.stop(blocker);
+      blocker = running ? powerSaveBlocker.start('prevent-app-suspension') : undefined;
+    },
+  };
+}
+
+function filtersFor(kind: FileKind): FileFilter[] {
+  const { label, extensions } = FILE_KINDS[kind];
+  return [
+    { name: label, extensions: [...extensions] },
+    { name: 'All files', extensions: ['*'] },
+  ];
+}

@@ -1,0 +1,58 @@
+/** The entry of Electron's main process. */
+import { resolve } from 'node:path';
+import { app, Menu, powerMonitor } from 'electron';
+import { answerDesktopRequests } from './desktop.ts';
+import { Log } from './log.ts';
+import { installMenu } from './menu.ts';
+import { registerScheme, servePage } from './page.ts';
+import { Workbench } from './workbench.ts';
+
+/** The arguments that are neither switches nor, when run from a checkout, the app's own folder. */
+function pathsIn(argv: readonly string[]): string[] {
+  const operands = argv.slice(1).filter((argument) => !argument.startsWith('-'));
+  return operands.slice(app.isPackaged ? 0 : 1).map((path) => resolve(path));
+}
+
+function start(launchPaths: readonly string[]): Workbench {
+  const log = new Log(app.getPath('logs'));
+  log.write('main', `Furrow ${app.getVersion()} on Electron ${process.versions.electron}, ${process.platform}`);
+  process.on('uncaughtException', (error) => log.write('main', error.stack ?? error.message));
+
+  servePage();
+  const workbench = new Workbench(log);
+  answerDesktopRequests(workbench, launchPaths);
+  installMenu(workbench);
+
+  powerMonitor.on('suspend', () => {
+    log.write('main', 'The computer is going to sleep');
+    workbench.service.send({ type: 'suspend' });
+  });
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void workbench.service.stop().finally(() => app.quit());
+  });
+  return workbench;
+}
+
+const launchPaths = pathsIn(process.argv);
+
+if (app.requestSingleInstanceLock({ paths: launchPaths })) {
+  registerScheme();
+  // Spares Electron building its default menu.
+  Menu.setApplicationMenu(null);
+  const started = app.whenReady().then(() => start(launchPaths));
+  const openInWindow = async (paths: readonly string[]): Promise<void> => {
+    const workbench = await started;
+    workbench.focus();
+    for (const path of paths) await workbench.open(path);
+  };
+  app.on('second-instance', (_event, _argv, _folder, data) => void openInWindow((data as { paths: string[] }).paths));
+  app.on('open-file', (event, path) => {
+    event.preventDefault();
+    void openInWindow([path]);
+  });
+  app.on('window-all-closed', () => app.quit());
+} else {
+  console.log('Furrow is already open, so its window was brought forward.');
+  app.quit();
+}

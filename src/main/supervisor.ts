@@ -1,0 +1,103 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { MessageChannelMain, utilityProcess, type MessagePortMain, type UtilityProcess } from 'electron';
+import type { FileGrant } from '../protocol/desktop.ts';
+import type { FromService, ToService } from '../protocol/supervision.ts';
+import type { Log } from './log.ts';
+
+export const SERVICE_NAME = 'Furrow simulation';
+
+const QUIT_DEADLINE_MS = 5000;
+/** More deaths than this within the window mean that restarting does not help. */
+const MAX_DEATHS = 5;
+const DEATH_WINDOW_MS = 10_000;
+
+interface Owner {
+  readonly log: Log;
+  /** What a new process must be told that its predecessor knew. */
+  grants(): readonly FileGrant[];
+  restarted(reason: string): void;
+  gaveUp(reason: string): void;
+}
+
+/** Keeps one service process alive until the app quits. */
+export class Supervisor {
+  readonly #owner: Owner;
+  readonly #awaitedGrants = new Map<string, PromiseWithResolvers<void>>();
+  #process: UtilityProcess | undefined;
+  #deathsMs: number[] = [];
+  #quitting = false;
+
+  constructor(owner: Owner) {
+    this.#owner = owner;
+  }
+
+  start(): void {
+    const child = utilityProcess.fork(join(import.meta.dirname, 'service.js'), [], {
+      serviceName: SERVICE_NAME,
+      stdio: 'pipe',
+    });
+    this.#process = child;
+    for (const output of [child.stdout, child.stderr]) {
+      output?.on('data', (text: Buffer) => this.#owner.log.write('service', text.toString()));
+    }
+
+    let lastWords: string | undefined;
+    child.on('message', (message: FromService) => {
+      if (message.type === 'failed') lastWords = message.message;
+      else this.#awaitedGrants.get(message.token)?.resolve();
+    });
+    child.on('exit', (code) => this.#exited(lastWords ?? `it was killed or crashed, with exit code ${code}`));
+    for (const grant of this.#owner.grants()) this.send({ type: 'grant', grant });
+  }
+
+  send(message: ToService, ports?: MessagePortMain[]): void {
+    this.#process?.postMessage(message, ports);
+  }
+
+  /** Opens a new line to the service, and returns the window's end of it. */
+  connect(): MessagePortMain {
+    const { port1, port2 } = new MessageChannelMain();
+    this.send({ type: 'connect' }, [port1]);
+    return port2;
+  }
+
+  /** Resolves once the service knows the token. The window's calls travel on another line and could overtake it. */
+  async share(grant: FileGrant): Promise<void> {
+    const acknowledged = this.#awaitedGrants.get(grant.token) ?? Promise.withResolvers<void>();
+    this.#awaitedGrants.set(grant.token, acknowledged);
+    this.send({ type: 'grant', grant });
+    await acknowledged.promise;
+    this.#awaitedGrants.delete(grant.token);
+  }
+
+  /** Lets the service save and exit, and kills it if that takes too long. */
+  async stop(): Promise<void> {
+    this.#quitting = true;
+    const child = this.#process;
+    if (!child) return;
+    this.send({ type: 'quit' });
+    try {
+      await once(child, 'exit', { signal: AbortSignal.timeout(QUIT_DEADLINE_MS) });
+    } catch {
+      this.#owner.log.write('main', 'The simulation process did not quit in time, and was killed');
+      if (child.pid) process.kill(child.pid, 'SIGKILL');
+    }
+  }
+
+  #exited(reason: string): void {
+    this.#process = undefined;
+    if (this.#quitting) return;
+    this.#owner.log.write('main', `The simulation process stopped: ${reason}`);
+
+    const nowMs = performance.now();
+    this.#deathsMs = [...this.#deathsMs.filter((atMs) => nowMs - atMs < DEATH_WINDOW_MS), nowMs];
+    if (this.#deathsMs.length > MAX_DEATHS) {
+      this.#deathsMs = [];
+      this.#owner.gaveUp(reason);
+      return;
+    }
+    this.start();
+    this.#owner.restarted(reason);
+  }
+}

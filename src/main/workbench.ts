@@ -1,0 +1,121 @@
+import { join } from 'node:path';
+import { app, dialog, nativeTheme, type BrowserWindow, type RenderProcessGoneDetails } from 'electron';
+import { IPC, type DesktopEvent, type FileGrant, type FileKind } from '../protocol/desktop.ts';
+import { Grants, kindOfFile } from './grants.ts';
+import type { Log } from './log.ts';
+import { PAGE_URL } from './page.ts';
+import { Settings } from './settings.ts';
+import { Supervisor } from './supervisor.ts';
+import { createWindow } from './window.ts';
+
+/** A page that dies again this soon after a reload is not reloaded without asking. */
+const RELOAD_GRACE_MS = 1500;
+
+/** The one window and the one service, kept connected through the death of either. */
+export class Workbench {
+  readonly log: Log;
+  readonly settings: Settings;
+  readonly grants: Grants;
+  readonly service: Supervisor;
+  readonly window: BrowserWindow;
+  /** Events held while no page is there to hear them. Undefined while one is. */
+  #held: DesktopEvent[] | undefined = [];
+  #reloadedAtMs = -Infinity;
+
+  constructor(log: Log) {
+    this.log = log;
+    this.settings = new Settings(join(app.getPath('userData'), 'settings.json'), log);
+    nativeTheme.themeSource = this.settings.values.theme;
+    this.grants = new Grants(this.settings);
+    this.service = new Supervisor({
+      log,
+      grants: () => this.grants.all(),
+      restarted: (reason) => this.#serviceRestarted(reason),
+      gaveUp: (reason) => void this.#serviceGaveUp(reason),
+    });
+    this.service.start();
+
+    this.window = createWindow(this.settings);
+    this.window.webContents.on('render-process-gone', (_event, details) => void this.#pageDied(details));
+    this.window.webContents.on('console-message', ({ level, message }) => {
+      if (level === 'error') log.write('window', message);
+    });
+    this.#load();
+  }
+
+  /** Gives the page a line to the service, and whatever it has missed. */
+  connectPage(): void {
+    this.window.webContents.postMessage(IPC.port, null, [this.service.connect()]);
+    const held = this.#held ?? [];
+    this.#held = undefined;
+    for (const event of held) this.tell(event);
+  }
+
+  tell(event: DesktopEvent): void {
+    if (this.#held) this.#held.push(event);
+    else if (!this.window.isDestroyed()) this.window.webContents.send(IPC.event, event);
+  }
+
+  /** Call only with a path that the user chose. */
+  async grant(path: string, kind = kindOfFile(path), access: FileGrant['access'] = 'read'): Promise<FileGrant> {
+    const grant = this.grants.grant(path, kind, access);
+    await this.service.share(grant);
+    return grant;
+  }
+
+  async open(path: string, kind?: FileKind): Promise<void> {
+    this.tell({ type: 'open', file: await this.grant(path, kind) });
+  }
+
+  focus(): void {
+    if (this.window.isDestroyed()) return;
+    if (this.window.isMinimized()) this.window.restore();
+    this.window.focus();
+  }
+
+  #load(): void {
+    this.#held ??= [];
+    this.window.loadURL(PAGE_URL).catch((error: unknown) => this.log.write('main', String(error)));
+  }
+
+  #serviceRestarted(reason: string): void {
+    if (this.window.isDestroyed()) return;
+    if (!this.#held) this.connectPage();
+    this.tell({
+      type: 'service-restarted',
+      message:
+        `The simulation process stopped (${reason}) and was restarted. ` +
+        'A run in progress is saved up to its last second, and can be continued from Runs.',
+    });
+  }
+
+  async #serviceGaveUp(reason: string): Promise<void> {
+    if (!(await this.#askToRetry('The simulation process keeps stopping', reason))) return;
+    this.service.start();
+    this.#serviceRestarted(reason);
+  }
+
+  async #pageDied({ reason }: RenderProcessGoneDetails): Promise<void> {
+    if (reason === 'clean-exit') return;
+    this.#held ??= [];
+    this.log.write('main', `The window's process stopped: ${reason}`);
+    const repeated = performance.now() - this.#reloadedAtMs < RELOAD_GRACE_MS;
+    if (repeated && !(await this.#askToRetry('The window keeps stopping', reason))) return;
+    this.#reloadedAtMs = performance.now();
+    this.#load();
+    this.tell({ type: 'warning', message: `The window stopped (${reason}) and was reloaded. No run was affected.` });
+  }
+
+  /** Quits unless the user wants another try. */
+  async #askToRetry(message: string, reason: string): Promise<boolean> {
+    const { response } = await dialog.showMessageBox(this.window, {
+      type: 'error',
+      message,
+      detail: `Reason: ${reason}.\nYour saved runs are unchanged. There is more in ${this.log.file}.`,
+      buttons: ['Try again', 'Quit'],
+      cancelId: 1,
+    });
+    if (response === 1) app.quit();
+    return response === 0;
+  }
+}

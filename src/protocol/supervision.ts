@@ -1,0 +1,16 @@
+/** Messages between the main process and the service that it supervises. The window cannot send these. */
+import type { FileGrant } from './desktop.ts';
+
+export type ToService =
+  /** Carries the port of a newly loaded page, which replaces the previous one. */
+  | { readonly type: 'connect' }
+  | { readonly type: 'grant'; readonly grant: FileGrant }
+  /** The computer is going to sleep. */
+  | { readonly type: 'suspend' }
+  /** Save everything and exit. */
+  | { readonly type: 'quit' };
+
+export type FromService =
+  | { readonly type: 'granted'; readonly token: string }
+  /** The service's last words. */
+  | { readonly type: 'failed'; readonly message: string };
