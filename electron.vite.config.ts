@@ -5,6 +5,8 @@ import { defineConfig } from 'electron-vite';
 
 const threads = globSync('src/host/**/*.thread.ts').map((file) => [basename(file, '.ts'), file]);
 
+const entries = globSync(['src/cli/main.ts', 'src/core/index.ts']).map((file) => [file.split(/\W/)[1], file]);
+
 export default defineConfig({
   // Everything that runs on Node is one build in one flat folder, so the window, the command line and the library
   // share the same chunks, and `threadUrl` finds each thread beside its caller.
@@ -17,9 +19,7 @@ export default defineConfig({
         input: {
           index: 'src/main/index.ts',
           service: 'src/main/service-process.ts',
-          cli: 'src/cli/main.ts',
-          core: 'src/core/index.ts',
-          ...Object.fromEntries(threads),
+          ...Object.fromEntries([...entries, ...threads]),
         },
         // These load files of their own at run time. The last two are optional add-ons of `ws`.
         external: ['better-sqlite3', 'tinypool', 'cbor-extract', 'bufferutil', 'utf-8-validate'],

@@ -14,9 +14,8 @@ ipcRenderer.on(IPC.event, (_ipcEvent, event: DesktopEvent) => {
   for (const listener of listeners) listener(event);
 });
 
-function request<Name extends keyof DesktopRequests>(name: Name) {
-  return (...parameters: Parameters<DesktopRequests[Name]>): Promise<ReturnType<DesktopRequests[Name]>> =>
-    ipcRenderer.invoke(IPC.request, name, parameters);
+function request<Name extends keyof DesktopRequests>(name: Name): Desktop[Name] {
+  return ((...parameters: unknown[]) => ipcRenderer.invoke(IPC.request, name, parameters)) as Desktop[Name];
 }
 
 const desktop: Desktop = {

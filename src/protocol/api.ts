@@ -1,6 +1,7 @@
 /** Everything that the window can ask of the service, and everything that it is told. */
 import type { z } from 'zod';
 import { dataCalls } from './data.ts';
+import { fileCalls, type FileNotices } from './files.ts';
 import { libraryCalls, type LibraryNotices } from './library.ts';
 import { sessionCalls, type SessionNotices } from './session.ts';
 
@@ -8,12 +9,14 @@ export const CALLS = {
   ...sessionCalls,
   ...libraryCalls,
   ...dataCalls,
+  ...fileCalls,
 };
 
 // prettier-ignore
 export type Notices = unknown
   & SessionNotices
   & LibraryNotices
+  & FileNotices
 ;
 
 export type CallName = keyof typeof CALLS;
