@@ -1,0 +1,220 @@
+/** The verdict on a run against its baseline, channel by channel. */
+import { z } from 'zod';
+import type { Channel } from '../channel.ts';
+import { align, alignmentSchema, type AlignedPair, type Anchor } from './alignment.ts';
+import { Band, differ } from './band.ts';
+import { piecesOf, type Recording, type Span } from './recording.ts';
+import { toleranceFor, tolerancesSchema, type Tolerance } from './tolerance.ts';
+
+export const compareOptions = z.strictObject({
+  alignment: alignmentSchema.default({ by: 'step' }),
+  tolerances: tolerancesSchema.default({}),
+  /** Judge only the steps that both runs cover. Without it, runs of unequal length cannot pass. */
+  overlapOnly: z.boolean().default(false),
+});
+export type CompareOptions = z.output<typeof compareOptions>;
+
+/** From best to worst. The whole takes the worst of its parts. */
+export const VERDICTS = {
+  identical: 'Identical',
+  within: 'Within tolerance',
+  incomparable: 'Not comparable',
+  outside: 'Outside tolerance',
+} as const;
+export type Verdict = keyof typeof VERDICTS;
+const SEVERITY = Object.keys(VERDICTS) as Verdict[];
+
+export function isPass(verdict: Verdict): boolean {
+  return verdict === 'identical' || verdict === 'within';
+}
+
+export function worstOf(verdicts: readonly Verdict[]): Verdict {
+  return SEVERITY.findLast((verdict) => verdicts.includes(verdict)) ?? 'identical';
+}
+
+export interface ChannelComparison {
+  readonly key: string;
+  readonly unit: string;
+  readonly tolerance: Tolerance;
+  verdict: Verdict;
+  /** Why the channel is left out of the whole verdict. */
+  excluded: 'ignored' | 'wall-clock' | null;
+  /** The side that did not record it. */
+  missingFrom: 'baseline' | 'run' | null;
+  firstDifferenceStep: number | null;
+  firstViolationStep: number | null;
+  violatingSteps: number;
+  /** Steps at which either run holds NaN or an infinity. */
+  nonFiniteSteps: number;
+  /** The run less the baseline, where that is farthest from zero. */
+  maxDifference: number;
+  maxDifferenceStep: number | null;
+  /** The size of `maxDifference` against the range that both runs cover, from 0 to 1. It ranks unlike channels. */
+  share: number;
+}
+
+export interface Place {
+  readonly step: number;
+  readonly channel: string;
+}
+
+export interface Comparison {
+  readonly verdict: Verdict;
+  /** Where a value first differs at all, even within tolerance. */
+  readonly firstDivergence: Place | null;
+  readonly firstViolation: Place | null;
+  /** Whatever kept the runs from being compared in full, and whatever was left out. */
+  readonly notes: readonly string[];
+  /** Null, like `overlap`, if the runs could not be aligned. */
+  readonly anchor: Anchor | null;
+  readonly overlap: Span | null;
+  /** Worst verdict first, then by `share`. */
+  readonly channels: readonly ChannelComparison[];
+}
+
+/** A remark on a comparison, and the best verdict that it still allows. */
+type Caveat = readonly [Verdict, string];
+
+export function compareRuns(baseline: Recording, run: Recording, options: CompareOptions): Comparison {
+  const pair = align(baseline, run, options.alignment);
+  if (typeof pair === 'string') {
+    const nothing = { firstDivergence: null, firstViolation: null, anchor: null, overlap: null, channels: [] };
+    return { verdict: 'incomparable', ...nothing, notes: [pair] };
+  }
+  const recorded = new Map([...baseline.channels, ...run.channels].map((channel) => [channel.key, channel]));
+  const channels = [...recorded.values()].map((channel) => compareChannel(pair, channel, options));
+  const judged = channels.filter(({ excluded }) => excluded === null);
+  const caveats = [...runCaveats(pair, options), ...channelCaveats(channels)];
+  const standing = ({ excluded, verdict }: ChannelComparison): number => (excluded ? -1 : SEVERITY.indexOf(verdict));
+  return {
+    verdict: worstOf([...judged.map(({ verdict }) => verdict), ...caveats.map(([verdict]) => verdict)]),
+    firstDivergence: earliest(pair, judged, 'firstDifferenceStep'),
+    firstViolation: earliest(pair, judged, 'firstViolationStep'),
+    notes: caveats.map(([, note]) => note),
+    anchor: pair.anchor,
+    overlap: pair.overlap,
+    channels: channels.sort((a, b) => standing(b) - standing(a) || b.share - a.share),
+  };
+}
+
+function compareChannel(pair: AlignedPair, channel: Channel, { tolerances }: CompareOptions): ChannelComparison {
+  const tolerance = toleranceFor(tolerances, channel);
+  const lacks = ({ channels }: Recording): boolean => !channels.some(({ key }) => key === channel.key);
+  const late = channel.wallClock && (pair.baseline.live || pair.run.live);
+  const result: ChannelComparison = {
+    key: channel.key,
+    unit: channel.unit,
+    tolerance,
+    verdict: 'incomparable',
+    excluded: tolerance.ignore ? 'ignored' : late ? 'wall-clock' : null,
+    missingFrom: lacks(pair.baseline) ? 'baseline' : lacks(pair.run) ? 'run' : null,
+    firstDifferenceStep: null,
+    firstViolationStep: null,
+    violatingSteps: 0,
+    nonFiniteSteps: 0,
+    maxDifference: 0,
+    maxDifferenceStep: null,
+    share: 0,
+  };
+  if (result.missingFrom) return result;
+
+  const range = { low: Infinity, high: -Infinity };
+  for (const piece of piecesOf(pair.overlap)) tally(new Band(pair, channel, tolerance, piece), piece, result, range);
+  if (result.maxDifference !== 0) result.share = Math.abs(result.maxDifference) / (range.high - range.low);
+  if (result.violatingSteps > 0) result.verdict = 'outside';
+  else if (result.nonFiniteSteps === 0) result.verdict = result.firstDifferenceStep === null ? 'identical' : 'within';
+  return result;
+}
+
+function tally(band: Band, { first }: Span, result: ChannelComparison, range: { low: number; high: number }): void {
+  const { baseline, run } = band;
+  let { low, high } = range;
+  for (let row = 0; row < baseline.length; row++) {
+    const expected = baseline[row];
+    const value = run[row];
+    const difference = value - expected;
+    if (Number.isFinite(difference)) {
+      if (expected < low) low = expected;
+      if (expected > high) high = expected;
+      if (difference === 0) continue;
+      if (value < low) low = value;
+      if (value > high) high = value;
+      if (Math.abs(difference) > Math.abs(result.maxDifference)) {
+        result.maxDifference = difference;
+        result.maxDifferenceStep = first + row;
+      }
+    } else {
+      result.nonFiniteSteps++;
+      if (!differ(expected, value)) continue;
+    }
+    result.firstDifferenceStep ??= first + row;
+    if (band.passes(row)) continue;
+    result.firstViolationStep ??= first + row;
+    result.violatingSteps++;
+  }
+  range.low = low;
+  range.high = high;
+}
+
+/**
+ * Of the channels that part at the earliest step, the one that parts most by its own size there. A cause moves by a
+ * good share of itself in one step, while its effects have only begun to.
+ */
+function earliest(
+  pair: AlignedPair,
+  channels: readonly ChannelComparison[],
+  field: 'firstDifferenceStep' | 'firstViolationStep',
+): Place | null {
+  const step = Math.min(...channels.map((channel) => channel[field] ?? Infinity));
+  if (step === Infinity) return null;
+  const jump = ({ key, maxDifference }: ChannelComparison): number => {
+    const channel = pair.baseline.channels.find((recorded) => recorded.key === key)!;
+    const difference = pair.readRun(channel, { first: step, last: step })[0] - pair.baseline.read(key, step, step)[0];
+    return Number.isFinite(difference) ? Math.abs(difference / maxDifference) : Infinity;
+  };
+  const tied = channels
+    .filter((channel) => channel[field] === step)
+    .map((channel) => [jump(channel), channel] as const);
+  return { step, channel: tied.reduce((best, next) => (next[0] > best[0] ? next : best))[1].key };
+}
+
+function* runCaveats(pair: AlignedPair, { overlapOnly }: CompareOptions): Generator<Caveat> {
+  const [baseline, run] = [pair.baseline.summary, pair.run.summary];
+  if (!pair.coextensive) {
+    const extent =
+      pair.anchor.offsetS === 0
+        ? `The lengths differ: ${baseline.steps} steps in the baseline, ${run.steps} in the run.`
+        : 'Once aligned, the runs do not begin and end together.';
+    const compared = `Only steps ${pair.overlap.first} to ${pair.overlap.last} of the baseline were compared.`;
+    yield [overlapOnly ? 'within' : 'incomparable', `${extent} ${compared}`];
+  }
+  if (pair.resampled) {
+    yield ['within', `The step sizes differ. The run was resampled from ${run.stepHz} Hz to ${baseline.stepHz} Hz.`];
+  }
+  for (const [side, { status, error }] of Object.entries({ baseline, run })) {
+    if (status === 'faulted') yield ['incomparable', `The ${side} ended in a fault. ${error ?? ''}`.trim()];
+  }
+  if (baseline.modelVersion !== run.modelVersion) {
+    yield ['identical', `The baseline was made by model ${baseline.modelVersion}, the run by ${run.modelVersion}.`];
+  }
+}
+
+function* channelCaveats(channels: readonly ChannelComparison[]): Generator<Caveat> {
+  const kinds: readonly (readonly [Verdict, string, (channel: ChannelComparison) => boolean])[] = [
+    ['incomparable', 'Missing from the baseline', (c) => !c.excluded && c.missingFrom === 'baseline'],
+    ['incomparable', 'Missing from the run', (c) => !c.excluded && c.missingFrom === 'run'],
+    ['incomparable', 'NaN or infinite', (c) => !c.excluded && c.nonFiniteSteps > 0],
+    ['identical', 'Left out, as they follow the real clock of a live run', (c) => c.excluded === 'wall-clock'],
+    [
+      'within',
+      'Different, but ignored by the tolerances',
+      (c) => c.excluded === 'ignored' && c.verdict !== 'identical',
+    ],
+  ];
+  for (const [verdict, label, applies] of kinds) {
+    const keys = channels.filter(applies).map(({ key }) => key);
+    const more = keys.length > 6 ? ` and ${keys.length - 6} more` : '';
+    if (keys.length > 0) yield [verdict, `${label}: ${keys.slice(0, 6).join(', ')}${more}.`];
+  }
+  if (channels.every(({ excluded }) => excluded)) yield ['incomparable', 'Every channel is left out.'];
+}
