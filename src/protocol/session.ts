@@ -4,6 +4,7 @@ import type { Problem } from '../core/errors.ts';
 import { MAX_JSON_CHARACTERS } from '../core/jsonc.ts';
 import type { Scenario } from '../core/scenario/schema.ts';
 import { EVENT_KINDS, type Condition, type EventKind } from '../core/simulation/events.ts';
+import { FAULTS } from '../core/simulation/setup.ts';
 import { fileToken, runId, settings, step, takes } from './rpc.ts';
 
 const text = z.string().max(MAX_JSON_CHARACTERS);
@@ -51,9 +52,6 @@ export const condition: z.ZodType<Condition, Condition> = z.discriminatedUnion('
     direction: z.enum(['above', 'below', 'either']),
   }),
 ]);
-
-export const FAULTS = ['host-stall', 'controller-stall', 'outage'] as const;
-export type Fault = (typeof FAULTS)[number];
 
 export interface SessionStatus {
   /** Null before the first run. */

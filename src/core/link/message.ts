@@ -1,9 +1,11 @@
 /** A command as it travels and is stored: one row of numbers. */
 import type { DbwCommand, PedalCommand } from '../vehicle/command.ts';
 
-/** Column positions. Times are on the run's wall clock. */
+/** Column positions. */
 export const Message = {
+  /** On the controller's clock: the run's wall clock, less any time that lockstep has spent waiting. */
   madeS: 0,
+  /** On the run's wall clock. The simulation works it out, so a tape need not give it. */
   sentS: 1,
   /** The streamed subsystems that it speaks to, as a mask. */
   streams: 2,

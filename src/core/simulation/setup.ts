@@ -18,14 +18,18 @@ export interface RunSetup {
   readonly cadence: Float64Array | null;
 }
 
+export const FAULTS = ['host-stall', 'controller-stall', 'outage'] as const;
+export type Fault = (typeof FAULTS)[number];
+
 /**
  * Something done to a run from outside, once `step` steps were complete.
  *
- * An `amend` puts another scenario in force: a branch, or an injected fault. With `taped`, a built-in controller's
- * commands come from the tape from then on ("same arrivals").
+ * An `amend` puts another scenario in force, as a branch does. With `taped`, a built-in controller's commands come
+ * from the tape for as long as it lasts ("same arrivals"). A `fault` adds a stall or an outage to whatever is in force.
  */
 export type RunInput =
   | { kind: 'amend'; step: number; scenario: Scenario; taped: boolean; label: string }
+  | { kind: 'fault'; step: number; fault: Fault; atS: number; ms: number }
   | { kind: 'driver'; step: number; driver: DriverInput }
   | { kind: 'sleep'; step: number; seconds: number };
 

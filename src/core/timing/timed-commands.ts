@@ -1,0 +1,45 @@
+/** A command due this much after a step's start still applies at that step: about a quarter of 1/120 s. */
+export const COMMAND_DUE_TOLERANCE_S = 0.002;
+
+/** Whole command states, each with the solver time from which it holds. */
+export class TimedCommands<T> {
+  // Slots past `count` are spare. Shrinking the arrays would make the engine allocate them again.
+  private readonly timesS: number[] = [];
+  private readonly values: T[] = [];
+  private count = 0;
+
+  /** Queues a state. One that is due no later than the last one queued takes over that one's time and place. */
+  push(atS: number, value: T): void {
+    if (this.count === 0 || atS > this.timesS[this.count - 1]) this.timesS[this.count++] = atS;
+    this.values[this.count - 1] = value;
+  }
+
+  /** Removes all that is due at a step, and returns the newest of it. */
+  take(stepStartS: number): T | undefined {
+    const { timesS, values, count } = this;
+    let due = 0;
+    while (due < count && timesS[due] <= stepStartS + COMMAND_DUE_TOLERANCE_S) due++;
+    if (due === 0) return undefined;
+
+    const newest = values[due - 1];
+    for (let i = due; i < count; i++) {
+      timesS[i - due] = timesS[i];
+      values[i - due] = values[i];
+    }
+    this.count -= due;
+    return newest;
+  }
+
+  clear(): void {
+    this.count = 0;
+  }
+
+  num(): number {
+    return this.count;
+  }
+
+  /** What is waiting, oldest first. */
+  entries(): [atS: number, value: T][] {
+    return this.timesS.slice(0, this.count).map((atS, i) => [atS, this.values[i]]);
+  }
+}
