@@ -5,6 +5,7 @@ export { formatCount, formatTime, formatValue, plural } from './format.ts';
 export { ContextMenu, Menu, type MenuItem } from './menu.tsx';
 export { Picker, type Choice } from './picker.tsx';
 export { Badge, Banner, EmptyState, ErrorState, Loading, type Tone } from './states.tsx';
+export { Swatch } from './swatch.tsx';
 export { Table, type Column } from './table.tsx';
 export { Tabs } from './tabs.tsx';
 export { attempt, toast } from './toast.ts';

@@ -1,0 +1,48 @@
+/** The tabs of each area, in order. A panel's code loads when it is first shown, and only the front tab is mounted. */
+import { lazy, type ComponentType } from 'react';
+import type { FileKind } from '../../protocol/desktop.ts';
+import type { Area } from '../state/layout.ts';
+
+export interface Panel {
+  readonly id: string;
+  readonly label: string;
+  readonly Content: ComponentType;
+  /** It takes the whole height until the user says otherwise. */
+  readonly tall?: true;
+  /** Files of these kinds bring it to the front. It takes them with `useFileHandler`. */
+  readonly opens?: readonly FileKind[];
+}
+
+/** Loads a component by its exported name. */
+export function load<Name extends string>(
+  module: () => Promise<Record<Name, ComponentType>>,
+  name: Name,
+): ComponentType {
+  return lazy(async () => ({ default: (await module())[name] }));
+}
+
+// prettier-ignore
+export const PANELS: Readonly<Record<Area, readonly Panel[]>> = {
+  centre: [
+    // Map
+
+    // 3D
+
+    { id: 'commands', label: 'Commands', Content: load(() => import('../timeline/timeline-panel.tsx'), 'TimelinePanel') },
+
+    // Energy
+
+    // Compare
+
+    // Sweep
+
+    // Connection
+
+    // Log
+  ],
+  editor: [],
+  events: [],
+};
+
+/** The list of saved runs, at the left. It is always mounted. */
+export const RunList: ComponentType = () => null;
