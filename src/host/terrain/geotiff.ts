@@ -33,8 +33,8 @@ async function readImage(file: string, image: GeoTIFFImage): Promise<Raster> {
   if (image.getSamplesPerPixel() > 2 || tags.getValue('PhotometricInterpretation') === PALETTE_COLOUR) {
     refuse(file, 'This is a colour picture, not an elevation model. Use a GeoTIFF with one band of heights.');
   }
-  checkSize(file, columns, rows);
   await checkComplete(file, image);
+  checkSize(file, columns, rows);
 
   const { cellX, cellY } = cellSize(file, image);
   const metadata = await image.getGDALMetadata(0);
