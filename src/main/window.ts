@@ -14,7 +14,7 @@ export function createWindow(settings: Settings): BrowserWindow {
     ...MIN_SIZE,
     title: 'Furrow',
     icon: resourcePath('icons', 'icon.png'),
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#16181c' : '#f6f7f8',
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#101316' : '#eceef0',
     webPreferences: {
       preload: join(import.meta.dirname, '..', 'preload', 'index.cjs'),
       sandbox: true,

@@ -1,13 +1,54 @@
+/** Finding, and if need be fetching, the Electron executable for a checkout or an npm install. */
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { cacheFolder } from '../installation.ts';
+import { assembleElectron, canAssembleElectron, FALLBACK_NEEDS } from './fallback.ts';
+import { isRoot, requireSandbox, requireSystemPackages, SetupError, WINDOW_NEEDS } from './system.ts';
 
-/** Where an Electron assembled from packages is kept, when its own download cannot be reached. */
-export const FALLBACK_FOLDER = join(cacheFolder(), 'electron');
+const FALLBACK_FOLDER = join(cacheFolder(), 'electron');
+const DOWNLOAD_DEADLINE_MS = 600_000;
 
-/** The folder of the `electron` npm package, which downloads its binary on demand. */
-export function electronPackage(): string | undefined {
+/** The Electron executable, if there is one already. Nothing is downloaded. */
+export function findElectron(): string | undefined {
+  const folder = electronPackage();
+  const executable = { darwin: 'Electron.app/Contents/MacOS/Electron', win32: 'electron.exe' }[process.platform as string];
+  return [process.env.ELECTRON_OVERRIDE_DIST_PATH, folder && join(folder, 'dist'), FALLBACK_FOLDER]
+    .flatMap((dist) => (dist ? [join(dist, executable ?? 'electron')] : []))
+    .find((path) => existsSync(path));
+}
+
+/** An Electron executable that will start on this machine. Says so whenever it is not the official one. */
+export function provideElectron(): string {
+  const electron = findElectron() ?? fetchElectron();
+  const isFallback = dirname(electron) === FALLBACK_FOLDER;
+  if (isFallback) {
+    console.error(
+      `Using Electron ${electronVersion(electron)} assembled from conda-forge and Debian packages, not the official ` +
+        `download. Delete ${FALLBACK_FOLDER} to try the official one again.`,
+    );
+  }
+  requireSystemPackages(isFallback ? { ...WINDOW_NEEDS, ...FALLBACK_NEEDS } : WINDOW_NEEDS);
+  requireSandbox(electron);
+  return electron;
+}
+
+/** The folder that Electron's archive was unpacked into. */
+export function electronFolder(electron: string): string {
+  return process.platform === 'darwin' ? join(electron, '..', '..', '..', '..') : dirname(electron);
+}
+
+export function electronVersion(electron: string): string {
+  return readFileSync(join(electronFolder(electron), 'version'), 'utf8').replace(/^v|\s/g, '');
+}
+
+/** Chromium refuses to start as root with its sandbox on. Everyone else keeps it. */
+export function sandboxFlags(): string[] {
+  return isRoot() ? ['--no-sandbox'] : [];
+}
+
+function electronPackage(): string | undefined {
   try {
     return dirname(createRequire(import.meta.url).resolve('electron/package.json'));
   } catch {
@@ -15,17 +56,27 @@ export function electronPackage(): string | undefined {
   }
 }
 
-/** The Electron executable, if there is one already. Nothing is downloaded. */
-export function findElectron(): string | undefined {
+function fetchElectron(): string {
   const folder = electronPackage();
-  const record = folder && join(folder, 'path.txt');
-  const executable = record && existsSync(record) ? readFileSync(record, 'utf8') : 'electron';
-  return [process.env.ELECTRON_OVERRIDE_DIST_PATH, folder && join(folder, 'dist'), FALLBACK_FOLDER]
-    .flatMap((dist) => (dist ? [join(dist, executable)] : []))
-    .find((path) => existsSync(path));
-}
+  if (!folder) throw new SetupError('The window needs Electron. Install it with `npm install electron@45`.');
 
-/** Chromium refuses to start as root with its sandbox on. Everyone else keeps it. */
-export function sandboxFlags(): string[] {
-  return process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+  console.error('Downloading Electron...');
+  const { status, stderr } = spawnSync(process.execPath, [join(folder, 'install.js')], {
+    encoding: 'utf8',
+    timeout: DOWNLOAD_DEADLINE_MS,
+  });
+  if (status !== 0) {
+    console.error(`Electron's official download failed: ${stderr.trim().split('\n')[0] || 'it took too long'}`);
+    if (canAssembleElectron()) {
+      console.error('Falling back to an older Electron from conda-forge...');
+      assembleElectron(FALLBACK_FOLDER);
+    }
+  }
+
+  const electron = findElectron();
+  if (electron) return electron;
+  throw new SetupError(
+    'There is no Electron to open the window with. Set ELECTRON_MIRROR to a mirror that you can reach, or ' +
+      'ELECTRON_OVERRIDE_DIST_PATH to an unpacked Electron 41 or newer. On Linux x64, installing micromamba also works.',
+  );
 }

@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest';
+import { violations } from './layers.ts';
+
+test.each([
+  ['src/core/link/radio.ts', "import { readFileSync } from 'node:fs';", 'core may not use Node'],
+  ['src/core/link/radio.ts', "import type { Store } from '../../host/store/store.ts';", 'core may not use host'],
+  ['src/host/window.ts', "const { app } = await import('electron');", 'host may not use Electron'],
+  ['src/renderer/app.tsx', "export * from '../host/text.ts';", 'renderer may not use host'],
+  ['src/preload/index.ts', "import '../core/errors.ts';", 'preload may not use core'],
+  ['src/host/text.ts', "import { sample } from './text.fixture.ts';", 'host may not use tests'],
+  ['src/misc/thing.ts', '', 'is in no layer'],
+])('%s is refused: %s', (file, source, reason) => {
+  expect(violations(file, source)).toEqual([expect.stringContaining(reason)]);
+});
+
+test.each([
+  ['src/core/vehicle/file.ts', "import data from '../../../resources/polaris.json'; import { z } from 'zod';"],
+  ['src/main/index.ts', "import 'electron'; import 'node:fs'; import '../host/text.ts';"],
+  ['src/core/link/radio.test.ts', "import 'node:fs';"],
+])('%s is allowed: %s', (file, source) => {
+  expect(violations(file, source)).toEqual([]);
+});

@@ -1,0 +1,61 @@
+/** What the npm scripts share: running the installed tools, building, and ending with a readable error. */
+import { spawn, type SpawnOptions } from 'node:child_process';
+import { once } from 'node:events';
+import { delimiter, dirname, join } from 'node:path';
+import { provideElectron } from '../src/host/electron/binary.ts';
+import {
+  hasDisplay,
+  hasProgram,
+  requireSystemPackages,
+  SetupError,
+  VIRTUAL_DISPLAY_NEEDS,
+} from '../src/host/electron/system.ts';
+import { PACKAGE_ROOT } from '../src/host/installation.ts';
+
+export type Command = readonly [program: string, ...args: string[]];
+
+// Tools start with `#!/usr/bin/env node`, and must find this Node ahead of the system's.
+const PATH = [dirname(process.execPath), join(PACKAGE_ROOT, 'node_modules', '.bin'), process.env.PATH].join(delimiter);
+
+/** Runs a command in the project's folder, and tells whether it succeeded. */
+export async function succeeds([program, ...args]: Command, options: SpawnOptions = {}): Promise<boolean> {
+  const child = spawn(program, args, {
+    cwd: PACKAGE_ROOT,
+    stdio: 'inherit',
+    // On Windows, npm installs tools as batch files.
+    shell: process.platform === 'win32',
+    ...options,
+    env: { ...process.env, PATH, ...options.env },
+  });
+  const [code] = (await once(child, 'exit')) as [number | null];
+  return code === 0;
+}
+
+export async function run(command: Command, options?: SpawnOptions): Promise<void> {
+  if (!(await succeeds(command, options))) throw new SetupError(`This failed: ${command.join(' ')}`);
+}
+
+/** Builds the window, the command line and the library into `out`. */
+export async function bundle(): Promise<void> {
+  // `npm pack` prints its result on standard output, so the build keeps off it.
+  await run(['electron-vite', 'build', '--logLevel', 'warn'], { stdio: ['ignore', 2, 2] });
+}
+
+/** Sets Electron up, and returns what to put before a command that opens windows. A virtual display is preferred. */
+export function prepareWindows(): (command: Command) => Command {
+  provideElectron();
+  if (!hasDisplay()) requireSystemPackages(VIRTUAL_DISPLAY_NEEDS);
+  if (process.platform !== 'linux' || !hasProgram('xvfb-run')) return (command) => command;
+  return (command) => ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24', ...command];
+}
+
+/** Runs a script's body. A failure of set-up ends it with the message alone. */
+export async function main(body: () => Promise<number | void>): Promise<void> {
+  try {
+    process.exitCode = (await body()) ?? 0;
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    console.error(error.message);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,28 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { resolve } from 'node:path';
+import { PACKAGE_ROOT } from '../installation.ts';
+import { provideElectron, sandboxFlags } from './binary.ts';
+import { hasDisplay, SetupError } from './system.ts';
+
+export interface WindowOptions {
+  /** A scenario, or any other file that the window opens. */
+  readonly file?: string;
+  readonly store?: string;
+}
+
+/** Opens the workbench, and resolves to its exit code once the user has quit. */
+export async function openWindow({ file, store }: WindowOptions = {}): Promise<number> {
+  if (!hasDisplay()) {
+    throw new SetupError('There is no display to open the window on. `furrow run SCENARIO` works without one.');
+  }
+  // In an installed app the command line runs on the app's own executable, told to act as Node.
+  const { ELECTRON_RUN_AS_NODE, ...env } = process.env;
+  const [electron, ...app] = process.versions.electron ? [process.execPath] : [provideElectron(), PACKAGE_ROOT];
+  if (store) env.FURROW_STORE = resolve(store);
+
+  const child = spawn(electron, [...sandboxFlags(), ...app, ...(file ? [resolve(file)] : [])], { env, stdio: 'inherit' });
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => child.kill(signal));
+  const [code] = (await once(child, 'exit')) as [number | null];
+  return code === 0 ? 0 : 3;
+}
