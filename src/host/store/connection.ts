@@ -1,0 +1,95 @@
+import Database from 'better-sqlite3';
+import { explain } from './store-error.ts';
+
+/** How long to wait for another process's transaction. The longest is the freeing of a deleted run's space. */
+const BUSY_TIMEOUT_MS = 30_000;
+
+type Value = string | number | Uint8Array | null;
+
+/** One SQLite connection. It prepares each statement once, and fails with a StoreError. */
+export class Connection {
+  readonly file: string;
+  readonly #db: Database.Database;
+  readonly #statements = new Map<string, Database.Statement<Value[]>>();
+
+  constructor(file: string) {
+    this.file = file;
+    this.#db = this.#guard(() => new Database(file, { timeout: BUSY_TIMEOUT_MS }));
+  }
+
+  get<Row>(sql: string, ...values: Value[]): Row | undefined {
+    return this.#guard(() => this.#prepare(sql).get(...values) as Row | undefined);
+  }
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.#guard(() => this.#prepare(sql).all(...values) as Row[]);
+  }
+
+  /** The first column of the first row, or null if there is none. */
+  value<Result extends Value>(sql: string, ...values: Value[]): Result | null {
+    const row = this.get<Record<string, Result>>(sql, ...values);
+    return row ? Object.values(row)[0] : null;
+  }
+
+  /** Returns the number of rows changed. */
+  run(sql: string, ...values: Value[]): number {
+    return this.#guard(() => this.#prepare(sql).run(...values).changes);
+  }
+
+  /** Runs several statements that take no values. */
+  script(sql: string): void {
+    this.#guard(() => this.#db.exec(sql));
+  }
+
+  /** Commits all of `work` or none. Inside another transaction it is simply part of that. */
+  transaction<Result>(work: () => Result): Result {
+    return this.#within('BEGIN IMMEDIATE', work);
+  }
+
+  /** Lets `work` read one moment of the store, whatever other processes write meanwhile. */
+  reading<Result>(work: () => Result): Result {
+    return this.#within('BEGIN', work);
+  }
+
+  /** Makes the commits of `work` survive a power cut too. Others survive a crash, and do not wait for the disk. */
+  durably(work: () => void): void {
+    if (this.#db.inTransaction) return work();
+    this.script('PRAGMA synchronous = FULL');
+    try {
+      work();
+    } finally {
+      this.script('PRAGMA synchronous = NORMAL');
+    }
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+
+  #within<Result>(begin: string, work: () => Result): Result {
+    if (this.#db.inTransaction) return work();
+    this.run(begin);
+    try {
+      const result = work();
+      this.run('COMMIT');
+      return result;
+    } finally {
+      // SQLite has already rolled back after some errors, such as a full disk.
+      if (this.#db.inTransaction) this.run('ROLLBACK');
+    }
+  }
+
+  #prepare(sql: string): Database.Statement<Value[]> {
+    let statement = this.#statements.get(sql);
+    if (!statement) this.#statements.set(sql, (statement = this.#db.prepare<Value[]>(sql)));
+    return statement;
+  }
+
+  #guard<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      throw explain(this.file, error);
+    }
+  }
+}

@@ -1,0 +1,113 @@
+/**
+ * The least and greatest of each channel over every 20 steps, and over every 400. A chart of an hour reads these
+ * instead of the samples, so it costs what a minute does and still shows a spike of one step.
+ *
+ * Columns 2c and 2c + 1 of a level hold the least and greatest of channel c. A level may lag behind a run that is
+ * being written, or was killed; the finer one then answers for the rest.
+ */
+import type { Envelope, Series } from '../../protocol/data.ts';
+import type { Column } from './packing.ts';
+import { CHUNK_ROWS, Table } from './table.ts';
+import { TableWriter } from './table-writer.ts';
+
+const FAN = 20;
+
+/** Steps in a row of each level. The first is the channels themselves. */
+const LEVEL_STEPS = [1, FAN, FAN * FAN];
+
+export function levelsOf(channels: Table): Table[] {
+  const { db, run, shape } = channels;
+  return LEVEL_STEPS.map((steps) =>
+    steps === 1 ? channels : new Table(db, run, { ...shape, name: `extremes${steps}`, width: 2 * shape.width }),
+  );
+}
+
+/** Keeps the levels up with `channels` from now on. They are returned finest first, the order in which to seal them. */
+export function followExtremes(channels: TableWriter): TableWriter[] {
+  const writers = [channels];
+  for (const table of levelsOf(channels.table).slice(1)) {
+    const known = Math.min(table.length(), writers[writers.length - 1].length / FAN);
+    writers.push(new TableWriter(table, known - (known % CHUNK_ROWS)));
+  }
+  for (let level = writers.length - 1; level > 0; level--) {
+    const [finer, coarser] = writers.slice(level - 1);
+    const summarise = (columns: readonly Column[]): void =>
+      coarser.extend(Math.floor(columns[0].length / FAN), (index, out) =>
+        (index % 2 ? greatestOf : leastOf)(columns[level === 1 ? index >> 1 : index], out),
+      );
+    while (coarser.length * FAN + CHUNK_ROWS <= finer.length) {
+      summarise(finer.table.columns(coarser.length * FAN, CHUNK_ROWS));
+    }
+    finer.onChunk = summarise;
+  }
+  return writers.slice(1);
+}
+
+/** The buckets that cover a range of steps, of a size that some level divides. */
+export interface Buckets extends Omit<Series, 'envelopes'> {
+  readonly count: number;
+}
+
+export function bucketsOver(from: number, to: number, wanted: number): Buckets {
+  const ideal = Math.max(1, Math.ceil((to - from + 1) / wanted));
+  const unit = LEVEL_STEPS.findLast((steps) => steps <= ideal) ?? 1;
+  const bucketSteps = Math.round(ideal / unit) * unit;
+  const firstStep = from - (from % bucketSteps);
+  return { firstStep, bucketSteps, count: to < from ? 0 : Math.floor((to - firstStep) / bucketSteps) + 1 };
+}
+
+export function emptyEnvelope(count: number): Envelope {
+  return { min: new Float32Array(count).fill(NaN), max: new Float32Array(count).fill(NaN) };
+}
+
+export function readEnvelopes(channels: Table, indices: readonly number[], buckets: Buckets): Envelope[] {
+  const envelopes = indices.map(() => emptyEnvelope(buckets.count));
+  const end = buckets.firstStep + buckets.count * buckets.bucketSteps;
+  let step = buckets.firstStep;
+  for (const [level, table] of [...levelsOf(channels).entries()].reverse()) {
+    const rowSteps = LEVEL_STEPS[level];
+    if (buckets.bucketSteps % rowSteps !== 0 || step >= end || indices.length === 0) continue;
+    const pairs = level === 0 ? indices : indices.flatMap((index) => [2 * index, 2 * index + 1]);
+    const columns = table.columns(step / rowSteps, (end - step) / rowSteps, pairs);
+    envelopes.forEach((envelope, place) => {
+      const [lows, highs] = level === 0 ? [columns[place], columns[place]] : columns.slice(2 * place);
+      widen(envelope, lows, highs, (step - buckets.firstStep) / rowSteps, buckets.bucketSteps / rowSteps);
+    });
+    step += columns[0].length * rowSteps;
+  }
+  return envelopes;
+}
+
+/** Widens an envelope to hold rows that begin `offset` rows into it. */
+export function widen({ min, max }: Envelope, lows: Column, highs: Column, offset: number, bucketRows: number): void {
+  for (let row = 0; row < lows.length;) {
+    const bucket = Math.floor((offset + row) / bucketRows);
+    const end = Math.min(lows.length, (bucket + 1) * bucketRows - offset);
+    min[bucket] = least(lows, row, end, min[bucket]);
+    max[bucket] = greatest(highs, row, end, max[bucket]);
+    row = end;
+  }
+}
+
+function leastOf(values: Column, out: Column): void {
+  for (let row = 0; row < out.length; row++) out[row] = least(values, row * FAN, (row + 1) * FAN, NaN);
+}
+
+function greatestOf(values: Column, out: Column): void {
+  for (let row = 0; row < out.length; row++) out[row] = greatest(values, row * FAN, (row + 1) * FAN, NaN);
+}
+
+/** NaN gives way to any number. */
+function least(values: Column, start: number, end: number, soFar: number): number {
+  let at = start;
+  while (Number.isNaN(soFar) && at < end) soFar = values[at++];
+  for (; at < end; at++) if (values[at] < soFar) soFar = values[at];
+  return soFar;
+}
+
+function greatest(values: Column, start: number, end: number, soFar: number): number {
+  let at = start;
+  while (Number.isNaN(soFar) && at < end) soFar = values[at++];
+  for (; at < end; at++) if (values[at] > soFar) soFar = values[at];
+  return soFar;
+}

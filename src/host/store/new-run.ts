@@ -1,0 +1,70 @@
+/** The rows with which a run begins. */
+import { createHash, randomBytes } from 'node:crypto';
+import type { Channel } from '../../core/channel.ts';
+import type { RunSetup } from '../../core/simulation/setup.ts';
+import type { Summary } from '../../core/simulation/summary.ts';
+import { COLOUR_SLOTS, type RunInfo } from '../../protocol/library.ts';
+import type { Connection } from './connection.ts';
+import type { RunKey } from './run-rows.ts';
+import type { RunSource } from './saved-run.ts';
+import { toText } from './serialize.ts';
+
+export interface NewRun extends Partial<Pick<RunInfo, 'id' | 'parent' | 'createdAt' | 'runtime'>> {
+  readonly setup: RunSetup;
+  readonly channels: readonly Channel[];
+  /** As of its first step. */
+  readonly summary: Summary;
+  readonly totalSteps: number;
+  readonly source?: RunSource | null;
+  /** Keeps it out of the list until it is restored. If its writer dies first, it is purged. */
+  readonly hidden?: boolean;
+}
+
+export const RUN_ID = /^[a-f][0-9a-f]{11}$/;
+
+const RUNTIME = `node ${process.versions.node}, v8 ${process.versions.v8}, ${process.platform} ${process.arch}`;
+
+/** The run gets the id that it asks for, unless another has it. */
+export function insertRun(db: Connection, run: NewRun): RunKey {
+  const id = run.id && db.value('SELECT 1 FROM runs WHERE id = ?', run.id) === null ? run.id : randomId();
+  const { number } = db.get<{ number: number }>(
+    `INSERT INTO runs (id, status, hidden_at, colour, parent_id, parent_step, total_steps, created_at, runtime, name, summary)
+     VALUES (?, 'running', ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING number`,
+    id,
+    run.hidden ? 0 : null,
+    freeColour(db, run.parent?.id ?? null),
+    run.parent?.id ?? null,
+    run.parent?.step ?? null,
+    run.totalSteps,
+    run.createdAt ?? new Date().toISOString(),
+    run.runtime ?? RUNTIME,
+    run.summary.name,
+    toText(run.summary),
+  )!;
+  const { terrain, ...setup } = run.setup;
+  const texts = [run.channels, run.source ?? null, setup].map(toText);
+  db.run('INSERT INTO setups VALUES (?, ?, ?, ?, ?)', number, terrain && saveTerrain(db, toText(terrain)), ...texts);
+  db.run('INSERT INTO sizes VALUES (?, ?)', number, texts.join('').length);
+  return { number, id };
+}
+
+/** It begins with a letter, so that no prefix of it reads as a run's number. */
+function randomId(): string {
+  const bytes = randomBytes(6);
+  return 'abcdef'[bytes[0] % 6] + bytes.toString('hex').slice(1);
+}
+
+/** The slot that has gone unused the longest, other than the parent's. Runs are mostly overlaid on recent ones. */
+function freeColour(db: Connection, parentId: string | null): number {
+  const sql = 'SELECT colour FROM runs WHERE hidden_at IS NULL ORDER BY id IS ? DESC, number DESC LIMIT 64';
+  const recent = db.all<{ colour: number }>(sql, parentId).map((row) => row.colour);
+  const slots = Array.from({ length: COLOUR_SLOTS }, (_, slot) => slot);
+  return slots.find((slot) => !recent.includes(slot)) ?? [...new Set(recent)][COLOUR_SLOTS - 1];
+}
+
+/** An elevation grid can be larger than a run, so runs share it. */
+function saveTerrain(db: Connection, text: string): string {
+  const hash = createHash('sha256').update(text).digest('hex');
+  db.run('INSERT OR IGNORE INTO terrains VALUES (?, ?)', hash, text);
+  return hash;
+}

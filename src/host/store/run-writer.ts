@@ -1,0 +1,113 @@
+import type { Batch } from '../../core/simulation/batch.ts';
+import type { Summary } from '../../core/simulation/summary.ts';
+import type { Claim } from './claim.ts';
+import { saveEvent } from './events.ts';
+import { followExtremes } from './extremes.ts';
+import { saveKeyframe } from './keyframes.ts';
+import type { Column } from './packing.ts';
+import type { SavedRun } from './saved-run.ts';
+import { toText } from './serialize.ts';
+import { TABLE_NAMES, type TableName } from './table.ts';
+import { TableWriter } from './table-writer.ts';
+
+/** Rows by table. */
+export type RowCounts = Partial<Record<TableName, number>>;
+
+/** Some of a run, in any cut. Tables are row-major. */
+export interface Portion extends Partial<Pick<Batch, 'events' | 'inputs' | 'keyframe' | 'summary'>> {
+  readonly rows?: Partial<Record<TableName, Column>>;
+}
+
+/**
+ * Writes one run. Each call is one transaction, which any process can read as soon as the call returns. After a
+ * failure the run stays as it was before that call, and every later call fails in the same way.
+ */
+export class RunWriter {
+  readonly id: string;
+  readonly run: SavedRun;
+  readonly #tables: Readonly<Record<TableName, TableWriter>>;
+  readonly #levels: readonly TableWriter[];
+  readonly #claim: Claim;
+  #failure: unknown = null;
+  #closed = false;
+
+  /** Goes on from the end of each table, or from the rows that `keep` gives for it. Call it inside a transaction. */
+  constructor(run: SavedRun, claim: Claim, keep: RowCounts) {
+    this.id = run.id;
+    this.run = run;
+    this.#claim = claim;
+    const writerOf = (name: TableName): TableWriter =>
+      new TableWriter(run.tables[name], Math.min(keep[name] ?? Infinity, run.tables[name].length()));
+    this.#tables = Object.fromEntries(TABLE_NAMES.map((name) => [name, writerOf(name)])) as Record<
+      TableName,
+      TableWriter
+    >;
+    this.#levels = followExtremes(this.#tables.channels);
+  }
+
+  append({ firstStep, channels, commands, frames, ...rest }: Batch): void {
+    const next = this.#tables.channels.length;
+    if (!this.#failure && channels.length > 0 && firstStep !== next) {
+      throw new Error(`Run ${this.id} was given step ${firstStep} to save, when step ${next} was due.`);
+    }
+    this.write({ rows: { channels, commands, frames }, ...rest });
+  }
+
+  /** Adds rows of MESSAGE_WIDTH to the tape. A live run does so before it appends the batch that used them. */
+  appendTape(tapeMessages: Float64Array): void {
+    if (tapeMessages.length > 0) this.write({ rows: { tapeMessages } });
+  }
+
+  write({ rows = {}, events = [], inputs = [], keyframe, summary }: Portion): void {
+    if (this.#closed) throw new Error(`Run ${this.id} is closed.`);
+    const { db, number } = this.run;
+    this.#commit(() => {
+      for (const name of TABLE_NAMES) {
+        if (rows[name]) this.#tables[name].append(rows[name]);
+        this.#tables[name].flush();
+      }
+      for (const event of events) saveEvent(db, number, event);
+      for (const input of inputs) db.run('INSERT INTO inputs (run, body) VALUES (?, ?)', number, toText(input));
+      if (keyframe) saveKeyframe(db, number, keyframe);
+      if (summary) this.#saveSummary(summary);
+    });
+  }
+
+  /** A run that has not ended is left as interrupted, and can be continued. Closing twice is harmless. */
+  close(): void {
+    if (this.#closed) return;
+    this.#closed = true;
+    const { db, number } = this.run;
+    try {
+      if (this.#failure) return;
+      db.durably(() =>
+        this.#commit(() => {
+          for (const table of [...Object.values(this.#tables), ...this.#levels]) table.seal();
+          db.run(
+            "UPDATE runs SET status = iif(status = 'running', 'interrupted', status), revision = revision + 1 " +
+              'WHERE number = ?',
+            number,
+          );
+        }),
+      );
+    } finally {
+      this.#claim.release();
+    }
+  }
+
+  #saveSummary(summary: Summary): void {
+    const sql = 'UPDATE runs SET status = ?, summary = ?, revision = revision + 1 WHERE number = ?';
+    this.run.db.run(sql, summary.status, toText(summary), this.run.number);
+  }
+
+  #commit(work: () => void): void {
+    if (this.#failure) throw this.#failure;
+    try {
+      this.run.db.transaction(work);
+    } catch (error) {
+      // The tables' rows in memory are now ahead of the file's.
+      this.#failure = error;
+      throw error;
+    }
+  }
+}

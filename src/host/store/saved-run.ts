@@ -1,0 +1,134 @@
+import type { Channel } from '../../core/channel.ts';
+import type { RunEvent } from '../../core/simulation/events.ts';
+import type { RunInput, RunSetup } from '../../core/simulation/setup.ts';
+import type { Summary } from '../../core/simulation/summary.ts';
+import type { Bookmark, RunInfo } from '../../protocol/library.ts';
+import type { Connection } from './connection.ts';
+import { EventLog, type EventQuery } from './events.ts';
+import { Keyframes } from './keyframes.ts';
+import { describeRun, type RunKey } from './run-rows.ts';
+import { fromText } from './serialize.ts';
+import { damaged } from './store-error.ts';
+import { StoredTape } from './stored-tape.ts';
+import { SHAPES, Table } from './table.ts';
+
+/** The editors' texts as the user wrote them, comments and all. */
+export interface RunSource {
+  readonly scenarioText: string;
+  readonly overridesText: string;
+}
+
+export type RunTables = { readonly channels: Table<Float32Array> } & {
+  readonly [Name in keyof typeof SHAPES]: Table<Float64Array>;
+};
+
+/** Reads one run, which may still be growing. A range of steps includes both ends, and is cut to what is saved. */
+export class SavedRun implements RunKey {
+  readonly db: Connection;
+  readonly number: number;
+  readonly id: string;
+  /** Those that it was saved with, which need not be this version's. */
+  readonly channels: readonly Channel[];
+  readonly tables: RunTables;
+  readonly keyframes: Keyframes;
+  readonly eventLog: EventLog;
+  readonly #indices: ReadonlyMap<string, number>;
+
+  constructor(db: Connection, { number, id }: RunKey) {
+    this.db = db;
+    this.number = number;
+    this.id = id;
+    this.channels = this.#setupColumn('channels');
+    this.#indices = new Map(this.channels.map((channel, index) => [channel.key, index]));
+    this.tables = {
+      channels: new Table(db, number, { name: 'channels', width: this.channels.length, Values: Float32Array }),
+      commands: new Table(db, number, SHAPES.commands),
+      frames: new Table(db, number, SHAPES.frames),
+      tapeMessages: new Table(db, number, SHAPES.tapeMessages),
+      tapeFrames: new Table(db, number, SHAPES.tapeFrames),
+    };
+    this.keyframes = new Keyframes(db, number);
+    this.eventLog = new EventLog(db, number);
+  }
+
+  info(): RunInfo {
+    return describeRun(this.db, this);
+  }
+
+  summary(): { id: string } & Summary {
+    return { id: this.id, ...this.info().summary };
+  }
+
+  /** The step of the last saved row, or -1 before the first. */
+  lastStep(): number {
+    return this.tables.channels.length() - 1;
+  }
+
+  setup(): RunSetup {
+    const sql = 'SELECT terrains.body FROM setups JOIN terrains ON terrain = hash WHERE run = ?';
+    return { ...this.#setupColumn<RunSetup>('body'), terrain: fromText(this.db.value(sql, this.number) ?? 'null') };
+  }
+
+  /** Null for a run that was not made from text, such as a branch. */
+  source(): RunSource | null {
+    return this.#setupColumn('source');
+  }
+
+  inputs(): RunInput[] {
+    const sql = 'SELECT body FROM inputs WHERE run = ? ORDER BY position';
+    return this.db.all<{ body: string }>(sql, this.number).map((row) => fromText(row.body));
+  }
+
+  /** Whether its frames were those of the real clock, so that their records are its tape. */
+  wasLive(): boolean {
+    const { scenario } = this.#setupColumn<RunSetup>('body');
+    return scenario.controller.kind === 'bridge' && this.tables.tapeFrames.length() === 0;
+  }
+
+  tape(): StoredTape {
+    return new StoredTape(this.tables.tapeMessages, this.wasLive() ? this.tables.frames : this.tables.tapeFrames);
+  }
+
+  channelIndex(key: string): number | undefined {
+    return this.#indices.get(key);
+  }
+
+  /** The samples of each key, or null where the run has no such channel. */
+  columns(keys: readonly string[], from: number, to: number): (Float32Array | null)[] {
+    const indices = keys.flatMap((key) => this.channelIndex(key) ?? []);
+    const columns = this.tables.channels.columns(from, to - from + 1, indices).reverse();
+    return keys.map((key) => (this.#indices.has(key) ? (columns.pop() ?? null) : null));
+  }
+
+  /** Every channel at one step, in the order of `channels`. It is empty past the end. */
+  row(step: number): Float32Array {
+    return this.tables.channels.rows(step, 1);
+  }
+
+  /** Rows of COMMAND_WIDTH. */
+  commands(firstId: number, count: number): Float64Array {
+    return this.tables.commands.rows(firstId, count);
+  }
+
+  /** Rows of FRAME_WIDTH. */
+  frames(firstIndex: number, count: number): Float64Array {
+    return this.tables.frames.rows(firstIndex, count);
+  }
+
+  /** In order of step. */
+  events(query: EventQuery = {}): RunEvent[] {
+    return this.eventLog.list(query);
+  }
+
+  bookmarks(): Bookmark[] {
+    return this.db.all('SELECT step, note FROM bookmarks WHERE run = ? ORDER BY step', this.number);
+  }
+
+  #setupColumn<Value>(column: 'channels' | 'source' | 'body'): Value {
+    try {
+      return fromText(this.db.value(`SELECT ${column} FROM setups WHERE run = ?`, this.number) ?? '');
+    } catch (error) {
+      throw error instanceof SyntaxError ? damaged(this.db.file, error) : error;
+    }
+  }
+}

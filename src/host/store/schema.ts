@@ -1,0 +1,120 @@
+/** The store's tables, and the steps that bring an older store up to date. docs/formats.md describes them. */
+import { existsSync } from 'node:fs';
+import type { Connection } from './connection.ts';
+import { damaged, StoreError } from './store-error.ts';
+
+/** "Frrw", in the file's header, so that another program's database is never taken for a store. */
+const APPLICATION_ID = 0x46727277;
+
+const OF_RUN = 'run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE';
+
+const countBytes = (table: string): string => `
+  CREATE TRIGGER ${table}_grow AFTER INSERT ON ${table}
+    BEGIN UPDATE sizes SET bytes = bytes + length(new.data) WHERE run = new.run; END;
+  CREATE TRIGGER ${table}_shrink AFTER DELETE ON ${table}
+    BEGIN UPDATE sizes SET bytes = bytes - length(old.data) WHERE run = old.run; END;`;
+
+/** Entry N turns format N into format N + 1. A released entry never changes. */
+export const MIGRATIONS: readonly string[] = [
+  `CREATE TABLE runs (
+     number INTEGER PRIMARY KEY AUTOINCREMENT,
+     id TEXT NOT NULL UNIQUE,
+     status TEXT NOT NULL,
+     revision INTEGER NOT NULL DEFAULT 0,
+     hidden_at INTEGER,
+     pinned INTEGER NOT NULL DEFAULT 0,
+     colour INTEGER NOT NULL,
+     parent_id TEXT,
+     parent_step INTEGER,
+     total_steps INTEGER NOT NULL,
+     created_at TEXT NOT NULL,
+     runtime TEXT NOT NULL,
+     name TEXT NOT NULL,
+     tags TEXT NOT NULL DEFAULT '[]',
+     notes TEXT NOT NULL DEFAULT '',
+     summary TEXT NOT NULL
+   ) STRICT;
+   CREATE TABLE sizes (${OF_RUN} PRIMARY KEY, bytes INTEGER NOT NULL) STRICT;
+   CREATE TABLE terrains (hash TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
+   CREATE TABLE setups (
+     ${OF_RUN} PRIMARY KEY,
+     terrain TEXT REFERENCES terrains,
+     channels TEXT NOT NULL,
+     source TEXT NOT NULL,
+     body TEXT NOT NULL
+   ) STRICT;
+   CREATE TABLE inputs (position INTEGER PRIMARY KEY, ${OF_RUN}, body TEXT NOT NULL) STRICT;
+   CREATE INDEX inputs_by_run ON inputs (run);
+   CREATE TABLE chunks (
+     ${OF_RUN},
+     name TEXT NOT NULL,
+     stripe INTEGER NOT NULL,
+     first_row INTEGER NOT NULL,
+     rows INTEGER NOT NULL,
+     first_step INTEGER,
+     data BLOB NOT NULL,
+     UNIQUE (run, name, stripe, first_row)
+   ) STRICT;
+   CREATE INDEX chunks_by_step ON chunks (run, name, first_step, first_row) WHERE first_step IS NOT NULL;
+   CREATE TABLE events (
+     ${OF_RUN},
+     position INTEGER NOT NULL,
+     kind TEXT NOT NULL,
+     step INTEGER NOT NULL,
+     end_step INTEGER NOT NULL,
+     body TEXT NOT NULL,
+     UNIQUE (run, position)
+   ) STRICT;
+   CREATE INDEX events_by_step ON events (run, step, position, kind, end_step);
+   CREATE TABLE keyframes (
+     ${OF_RUN},
+     step INTEGER NOT NULL,
+     state_hash TEXT NOT NULL,
+     directory BLOB NOT NULL,
+     data BLOB NOT NULL,
+     UNIQUE (run, step)
+   ) STRICT;
+   CREATE TABLE bookmarks (${OF_RUN}, step INTEGER NOT NULL, note TEXT NOT NULL, UNIQUE (run, step)) STRICT;
+   CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+   CREATE TABLE sweeps (id TEXT PRIMARY KEY, name TEXT, created_at TEXT, plan TEXT, source BLOB);
+   CREATE TABLE sweep_results (
+     sweep_id TEXT REFERENCES sweeps ON DELETE CASCADE, variant INTEGER, result TEXT, PRIMARY KEY (sweep_id, variant)
+   );
+   ${['chunks', 'keyframes'].map(countBytes).join('')}`,
+];
+
+/** Makes a new store, or migrates an older one after a backup. A newer or foreign file is refused untouched. */
+export function migrate(db: Connection, migrations: readonly string[] = MIGRATIONS): void {
+  const found = formatOf(db, migrations.length);
+  if (found === migrations.length) return;
+  // These two hold only if they are set before the first table.
+  if (found === 0) db.script('PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL');
+  else db.run('VACUUM INTO ?', freeName(`${db.file}.format-${found}`, '.backup'));
+  db.transaction(() => {
+    // Another process may have done the work while this one waited for the lock.
+    for (const migration of migrations.slice(formatOf(db, migrations.length))) db.script(migration);
+    db.script(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`);
+  });
+}
+
+function formatOf(db: Connection, newest: number): number {
+  const [application, format, tables] = db.reading(() =>
+    ['PRAGMA application_id', 'PRAGMA user_version', 'SELECT count(*) FROM sqlite_schema'].map(
+      (sql) => db.value<number>(sql) ?? 0,
+    ),
+  );
+  if (application !== APPLICATION_ID && (application !== 0 || format !== 0 || tables !== 0)) throw damaged(db.file);
+  if (format > newest) {
+    throw new StoreError(
+      `The store ${db.file} has format ${format}, and this version of Furrow reads up to ${newest}. ` +
+        'It was left as it is. Update Furrow to open it.',
+    );
+  }
+  return format;
+}
+
+function freeName(stem: string, extension: string): string {
+  let name = stem + extension;
+  for (let copy = 2; existsSync(name); copy++) name = `${stem}-${copy}${extension}`;
+  return name;
+}

@@ -1,0 +1,179 @@
+/** The saved runs: one SQLite file, which any number of processes may use at once. */
+import { mkdirSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { InputError } from '../../core/errors.ts';
+import { UNDO_DELETE_S, type RunInfo, type RunLabels } from '../../protocol/library.ts';
+import { claimRun, dropClaim, isClaimed, type Claim } from './claim.ts';
+import { Connection } from './connection.ts';
+import { defaultStoreFile } from './location.ts';
+import { insertRun, type NewRun } from './new-run.ts';
+import { describeRun, findRun, listRuns, type RunKey } from './run-rows.ts';
+import { RunWriter, type RowCounts } from './run-writer.ts';
+import { SavedRun } from './saved-run.ts';
+import { migrate } from './schema.ts';
+import { fromText, toText } from './serialize.ts';
+import { explain } from './store-error.ts';
+
+/** The write-ahead log is cut back to this after a large transaction. */
+const WAL_LIMIT_BYTES = 16 * 2 ** 20;
+
+/** Opens a store, and makes it and its folder if they are missing. */
+export function openStore(path: string = defaultStoreFile()): Store {
+  const file = resolve(path);
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+  } catch (error) {
+    throw explain(file, error);
+  }
+  const db = new Connection(file);
+  try {
+    migrate(db);
+    db.script(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = ${WAL_LIMIT_BYTES}`);
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+  return new Store(db);
+}
+
+/** Wherever a run is named, it may be by its id, a unique start of that, or its number. */
+export class Store {
+  readonly file: string;
+  readonly db: Connection;
+
+  constructor(db: Connection) {
+    this.db = db;
+    this.file = db.file;
+  }
+
+  /** Newest first. */
+  list(): RunInfo[] {
+    return listRuns(this.db);
+  }
+
+  run(reference: string): SavedRun {
+    return new SavedRun(this.db, findRun(this.db, reference));
+  }
+
+  /** `fill` may put rows in the new run's tables, and says how many of them the writer keeps. */
+  create(run: NewRun, fill: (run: SavedRun) => RowCounts = () => ({})): RunWriter {
+    return this.#startWriting(() => insertRun(this.db, run), fill);
+  }
+
+  /** Takes up an interrupted run again. */
+  resume(reference: string, keep: RowCounts = {}): RunWriter {
+    const reopen = (): RunKey => {
+      const run = findRun(this.db, reference);
+      const { status } = describeRun(this.db, run).summary;
+      if (status !== 'interrupted') {
+        throw new InputError(`Run #${run.number} is ${status}. Only an interrupted run can be continued.`);
+      }
+      this.#update(run, "status = 'running'");
+      return run;
+    };
+    return this.#startWriting(reopen, () => keep);
+  }
+
+  edit(reference: string, { name, notes, tags, pinned }: Partial<RunLabels>): void {
+    this.#update(
+      findRun(this.db, reference),
+      'name = ifnull(?, name), notes = ifnull(?, notes), tags = ifnull(?, tags), pinned = ifnull(?, pinned)',
+      name ?? null,
+      notes ?? null,
+      tags ? toText([...new Set(tags)]) : null,
+      pinned === undefined ? null : Number(pinned),
+    );
+  }
+
+  /** A null note removes the bookmark. */
+  setBookmark(reference: string, step: number, note: string | null): void {
+    this.db.transaction(() => {
+      const run = findRun(this.db, reference);
+      if (note === null) this.db.run('DELETE FROM bookmarks WHERE run = ? AND step = ?', run.number, step);
+      else this.db.run('INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?)', run.number, step, note);
+      this.db.run('UPDATE runs SET revision = revision + 1 WHERE number = ?', run.number);
+    });
+  }
+
+  /** Hides runs, until `restore` brings them back or `purge` frees them. */
+  remove(references: readonly string[]): void {
+    this.db.transaction(() => {
+      for (const run of references.map((reference) => describeRun(this.db, findRun(this.db, reference)))) {
+        if (run.pinned) throw new InputError(`Run #${run.number} is pinned as a baseline. Unpin it to delete it.`);
+        if (run.summary.status === 'running') throw new InputError(`Run #${run.number} is running. Stop it first.`);
+        this.#update(run, 'hidden_at = ?', Date.now());
+      }
+    });
+  }
+
+  restore(ids: readonly string[]): void {
+    this.db.transaction(() => {
+      for (const id of ids) {
+        if (this.db.run('UPDATE runs SET hidden_at = NULL, revision = revision + 1 WHERE id = ?', id) > 0) continue;
+        throw new InputError(`That run is gone. A deletion can be undone for ${UNDO_DELETE_S} s.`);
+      }
+    });
+  }
+
+  /** Deletes for good the runs that were hidden at or before a time, and gives their space back to the disk. */
+  purge(hiddenBeforeMs: number = Date.now()): void {
+    const hidden = this.db.all<RunKey>('SELECT number, id FROM runs WHERE hidden_at <= ?', hiddenBeforeMs);
+    const doomed = hidden.filter((run) => !isClaimed(this.file, run.id));
+    if (doomed.length === 0) return;
+    for (const { number, id } of doomed) {
+      this.db.run('DELETE FROM runs WHERE number = ? AND hidden_at IS NOT NULL', number);
+      dropClaim(this.file, id);
+    }
+    this.db.script(`DELETE FROM terrains WHERE hash NOT IN (SELECT terrain FROM setups WHERE terrain IS NOT NULL);
+                    PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)`);
+  }
+
+  /** Changes whenever the list would, whichever process changed it, and when a writer dies. */
+  fingerprint(): string {
+    const totals = this.db.get('SELECT count(*), max(number), total(revision) FROM runs');
+    const running = this.db.all<RunKey>("SELECT id FROM runs WHERE status = 'running'");
+    return JSON.stringify([totals, running.map((run) => isClaimed(this.file, run.id))]);
+  }
+
+  /** A small value that some feature keeps under a key of its own, or null. */
+  setting(key: string): unknown {
+    return fromText(this.db.value('SELECT value FROM settings WHERE key = ?', key) ?? 'null');
+  }
+
+  setSetting(key: string, value: unknown): void {
+    this.db.run('INSERT OR REPLACE INTO settings VALUES (?, ?)', key, toText(value));
+  }
+
+  close(): void {
+    this.db.close();
+  }
+
+  /** The claim is taken before the commit, so no process ever sees the run as running and unclaimed. */
+  #startWriting(find: () => RunKey, fill: (run: SavedRun) => RowCounts): RunWriter {
+    let claim: Claim | undefined;
+    try {
+      return this.db.transaction(() => {
+        this.#markAbandoned();
+        const run = new SavedRun(this.db, find());
+        claim = claimRun(this.file, run.id);
+        return new RunWriter(run, claim, fill(run));
+      });
+    } catch (error) {
+      claim?.release();
+      throw error;
+    }
+  }
+
+  /** Readers work this out for themselves, so it only tidies up. */
+  #markAbandoned(): void {
+    for (const run of this.db.all<RunKey>("SELECT number, id FROM runs WHERE status = 'running'")) {
+      if (isClaimed(this.file, run.id)) continue;
+      this.#update(run, "status = 'interrupted'");
+      dropClaim(this.file, run.id);
+    }
+  }
+
+  #update(run: RunKey, assignments: string, ...values: (string | number | null)[]): void {
+    this.db.run(`UPDATE runs SET ${assignments}, revision = revision + 1 WHERE number = ?`, ...values, run.number);
+  }
+}

@@ -1,0 +1,93 @@
+import { pack, type Column } from './packing.ts';
+import { CHUNK_ROWS, STRIPE_COLUMNS, type Table } from './table.ts';
+
+/**
+ * Appends to a table, inside the caller's transaction. It keeps the last, unfinished chunk in memory: `flush` saves
+ * its new rows as one more piece, and the pieces give way to the whole chunk once it is full.
+ */
+export class TableWriter {
+  /** Called with the columns of each chunk as it is sealed. Only the last may be short. */
+  onChunk: ((columns: readonly Column[]) => void) | null = null;
+
+  readonly table: Table;
+  readonly #columns: Column[];
+  #firstRow: number;
+  #rows: number;
+  #savedRows = 0;
+
+  /** Goes on after the first `keep` rows. Any others are deleted. */
+  constructor(table: Table, keep: number) {
+    this.table = table;
+    this.#rows = keep % CHUNK_ROWS;
+    this.#firstRow = keep - this.#rows;
+    this.#columns = table.columns(this.#firstRow, this.#rows).map((saved) => {
+      const column = new table.shape.Values(CHUNK_ROWS);
+      column.set(saved);
+      return column;
+    });
+    this.#deletePieces();
+    this.flush();
+  }
+
+  get length(): number {
+    return this.#firstRow + this.#rows;
+  }
+
+  /** Takes whole rows, one after another. */
+  append(values: Column): void {
+    const { width } = this.table.shape;
+    const total = values.length / width;
+    for (let done = 0; done < total;) {
+      const count = Math.min(total - done, CHUNK_ROWS - this.#rows);
+      this.extend(count, (index, out) => gather(values, done * width + index, width, out));
+      done += count;
+    }
+  }
+
+  /** Adds `count` rows, which must fit in the present chunk, by having `fill` write each column. */
+  extend(count: number, fill: (index: number, out: Column) => void): void {
+    this.#columns.forEach((column, index) => fill(index, column.subarray(this.#rows, this.#rows + count)));
+    this.#rows += count;
+    if (this.#rows < CHUNK_ROWS) return;
+    this.seal();
+    this.#firstRow += CHUNK_ROWS;
+    this.#rows = this.#savedRows = 0;
+  }
+
+  flush(): void {
+    if (this.#savedRows < this.#rows) this.#save(this.#savedRows);
+  }
+
+  /** Saves the present chunk as one piece. If it is short, nothing may be appended afterwards. */
+  seal(): void {
+    if (this.#rows === 0) return;
+    if (this.#savedRows > 0) this.#deletePieces();
+    const columns = this.#save(0);
+    this.onChunk?.(columns);
+  }
+
+  #save(from: number): Column[] {
+    const { db, run, shape } = this.table;
+    const columns = this.#columns.map((column) => column.subarray(from, this.#rows));
+    for (let stripe = 0; stripe * STRIPE_COLUMNS < shape.width; stripe++) {
+      const firstStep = stripe === 0 && shape.stepColumn !== undefined ? columns[shape.stepColumn][0] : null;
+      const data = pack(columns.slice(stripe * STRIPE_COLUMNS, (stripe + 1) * STRIPE_COLUMNS));
+      const sql = 'INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?)';
+      db.run(sql, run, shape.name, stripe, this.#firstRow + from, this.#rows - from, firstStep, data);
+    }
+    this.#savedRows = this.#rows;
+    return columns;
+  }
+
+  #deletePieces(): void {
+    const { db, run, shape } = this.table;
+    const sql = 'DELETE FROM chunks WHERE run = ? AND name = ? AND stripe = ? AND first_row >= ?';
+    for (let stripe = 0; stripe * STRIPE_COLUMNS < shape.width; stripe++) {
+      db.run(sql, run, shape.name, stripe, this.#firstRow);
+    }
+  }
+}
+
+function gather(values: Column, at: number, stride: number, out: Column): void {
+  for (let row = 0; row < out.length; row++) out[row] = values[at + row * stride];
+}
