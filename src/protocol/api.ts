@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import { dataCalls } from './data.ts';
 import { fileCalls, type FileNotices } from './files.ts';
 import { libraryCalls, type LibraryNotices } from './library.ts';
+import type { Call } from './rpc.ts';
 import { sessionCalls, type SessionNotices } from './session.ts';
 
 export const CALLS = {
@@ -16,12 +17,12 @@ export const CALLS = {
 export type Notices = unknown
   & SessionNotices
   & LibraryNotices
-  & FileNotices
-;
+  & FileNotices;
 
 export type CallName = keyof typeof CALLS;
 /** What the window passes. */
 export type ParametersOf<Name extends CallName> = z.input<(typeof CALLS)[Name]['parameters']>;
 /** What a handler receives: checked, with defaults filled in. */
 export type CheckedParametersOf<Name extends CallName> = z.output<(typeof CALLS)[Name]['parameters']>;
-export type ResultOf<Name extends CallName> = Required<(typeof CALLS)[Name]>['result'];
+export type ResultOf<Name extends CallName> =
+  (typeof CALLS)[Name] extends Call<z.ZodType, infer Result> ? Result : never;

@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { cacheFolder } from '../installation.ts';
 import { assembleElectron, canAssembleElectron, FALLBACK_NEEDS } from './fallback.ts';
-import { isRoot, requireSandbox, requireSystemPackages, SetupError, WINDOW_NEEDS } from './system.ts';
+import { isRoot, requireSandbox, requireSystemPackages, SetupError, WINDOW_NEEDS, type Needs } from './system.ts';
 
 const FALLBACK_FOLDER = join(cacheFolder(), 'electron');
 const DOWNLOAD_DEADLINE_MS = 600_000;
@@ -13,7 +13,9 @@ const DOWNLOAD_DEADLINE_MS = 600_000;
 /** The Electron executable, if there is one already. Nothing is downloaded. */
 export function findElectron(): string | undefined {
   const folder = electronPackage();
-  const executable = { darwin: 'Electron.app/Contents/MacOS/Electron', win32: 'electron.exe' }[process.platform as string];
+  const executable = { darwin: 'Electron.app/Contents/MacOS/Electron', win32: 'electron.exe' }[
+    process.platform as string
+  ];
   return [process.env.ELECTRON_OVERRIDE_DIST_PATH, folder && join(folder, 'dist'), FALLBACK_FOLDER]
     .flatMap((dist) => (dist ? [join(dist, executable ?? 'electron')] : []))
     .find((path) => existsSync(path));
@@ -22,16 +24,19 @@ export function findElectron(): string | undefined {
 /** An Electron executable that will start on this machine. Says so whenever it is not the official one. */
 export function provideElectron(): string {
   const electron = findElectron() ?? fetchElectron();
-  const isFallback = dirname(electron) === FALLBACK_FOLDER;
-  if (isFallback) {
+  if (dirname(electron) === FALLBACK_FOLDER) {
     console.error(
       `Using Electron ${electronVersion(electron)} assembled from conda-forge and Debian packages, not the official ` +
         `download. Delete ${FALLBACK_FOLDER} to try the official one again.`,
     );
   }
-  requireSystemPackages(isFallback ? { ...WINDOW_NEEDS, ...FALLBACK_NEEDS } : WINDOW_NEEDS);
+  requireSystemPackages(systemNeeds(electron));
   requireSandbox(electron);
   return electron;
+}
+
+export function systemNeeds(electron: string): Needs {
+  return dirname(electron) === FALLBACK_FOLDER ? { ...WINDOW_NEEDS, ...FALLBACK_NEEDS } : WINDOW_NEEDS;
 }
 
 /** The folder that Electron's archive was unpacked into. */

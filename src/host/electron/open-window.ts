@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { PACKAGE_ROOT } from '../installation.ts';
 import { provideElectron, sandboxFlags } from './binary.ts';
-import { hasDisplay, SetupError } from './system.ts';
+import { hasDisplay, requireSandbox, SetupError } from './system.ts';
 
 export interface WindowOptions {
   /** A scenario, or any other file that the window opens. */
@@ -19,9 +19,13 @@ export async function openWindow({ file, store }: WindowOptions = {}): Promise<n
   // In an installed app the command line runs on the app's own executable, told to act as Node.
   const { ELECTRON_RUN_AS_NODE, ...env } = process.env;
   const [electron, ...app] = process.versions.electron ? [process.execPath] : [provideElectron(), PACKAGE_ROOT];
+  requireSandbox(electron);
   if (store) env.FURROW_STORE = resolve(store);
 
-  const child = spawn(electron, [...sandboxFlags(), ...app, ...(file ? [resolve(file)] : [])], { env, stdio: 'inherit' });
+  const child = spawn(electron, [...sandboxFlags(), ...app, ...(file ? [resolve(file)] : [])], {
+    env,
+    stdio: 'inherit',
+  });
   for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => child.kill(signal));
   const [code] = (await once(child, 'exit')) as [number | null];
   return code === 0 ? 0 : 3;
