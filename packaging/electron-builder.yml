@@ -1,4 +1,4 @@
-appId: io.github.furrow
+appId: furrow.workbench
 directories:
   output: dist
   buildResources: packaging

@@ -36,7 +36,9 @@ export function provideElectron(): string {
 }
 
 export function systemNeeds(electron: string): Needs {
-  return dirname(electron) === FALLBACK_FOLDER ? { ...WINDOW_NEEDS, ...FALLBACK_NEEDS } : WINDOW_NEEDS;
+  const graphics = join(dirname(electron), 'libGLESv2.so');
+  const fromDebian = existsSync(graphics) && readFileSync(graphics).includes('libXNVCtrl');
+  return fromDebian ? { ...WINDOW_NEEDS, ...FALLBACK_NEEDS } : WINDOW_NEEDS;
 }
 
 /** The folder that Electron's archive was unpacked into. */

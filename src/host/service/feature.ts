@@ -1,7 +1,9 @@
 import type { CallName, CheckedParametersOf, Notices, ResultOf } from '../../protocol/api.ts';
+import type { Store } from '../store/store.ts';
 import type { GrantedFiles } from './files.ts';
 
 export interface ServiceContext {
+  readonly store: Store;
   readonly files: GrantedFiles;
   notify<Name extends keyof Notices>(notice: Name, payload: Notices[Name]): void;
 }

@@ -1,4 +1,4 @@
-import { unwatchFile, watchFile, type Stats } from 'node:fs';
+import { statSync } from 'node:fs';
 import { InputError } from '../../core/errors.ts';
 import type { FileGrant } from '../../protocol/desktop.ts';
 import type { Feature, ServiceContext } from './feature.ts';
@@ -31,26 +31,34 @@ export class GrantedFiles {
   }
 }
 
+/** Differs whenever the file has changed. Empty if it is not there. */
+function stampOf(path: string): string {
+  try {
+    const { ino, size, mtimeMs } = statSync(path);
+    return `${ino} ${size} ${mtimeMs}`;
+  } catch {
+    return '';
+  }
+}
+
 export function fileFeature({ files, notify }: ServiceContext): Feature {
-  let unwatchers: (() => void)[] = [];
+  let stamps = new Map<FileGrant, string>();
 
-  function watch({ token, name, path }: FileGrant): () => void {
-    const changed = (now: Stats, before: Stats): void => {
-      const same = now.mtimeMs === before.mtimeMs && now.size === before.size && now.ino === before.ino;
-      if (!same) notify('file-changed', { file: token, name, exists: now.isFile() });
-    };
-    watchFile(path, { interval: WATCH_INTERVAL_MS, persistent: false }, changed);
-    return () => unwatchFile(path, changed);
-  }
-
-  function watchOnly(grants: readonly FileGrant[]): void {
-    const previous = unwatchers;
-    unwatchers = grants.map(watch);
-    for (const unwatch of previous) unwatch();
-  }
+  const timer = setInterval(() => {
+    for (const [grant, before] of stamps) {
+      const now = stampOf(grant.path);
+      stamps.set(grant, now);
+      if (now !== before) notify('file-changed', { file: grant.token, name: grant.name, exists: now !== '' });
+    }
+  }, WATCH_INTERVAL_MS);
 
   return {
-    handlers: { 'files.watch': ({ files: tokens }) => watchOnly(tokens.map((token) => files.toRead(token))) },
-    close: () => watchOnly([]),
+    handlers: {
+      'files.watch'({ files: tokens }) {
+        const grants = tokens.map((token) => files.toRead(token));
+        stamps = new Map(grants.map((grant) => [grant, stamps.get(grant) ?? stampOf(grant.path)]));
+      },
+    },
+    close: () => clearInterval(timer),
   };
 }

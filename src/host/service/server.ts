@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { CALLS, type CallName } from '../../protocol/api.ts';
 import { request, type Reply, type ServiceMessage } from '../../protocol/rpc.ts';
+import { StoreError } from '../store/store-error.ts';
+import { openStore, type Store } from '../store/store.ts';
 import type { Feature, ServiceContext } from './feature.ts';
 import { GrantedFiles } from './files.ts';
 
@@ -9,6 +11,7 @@ type Send = (message: ServiceMessage) => void;
 type Handler = (parameters: unknown) => unknown;
 
 interface Running {
+  readonly store: Store;
   readonly features: readonly Feature[];
   readonly handlers: ReadonlyMap<string, Handler>;
 }
@@ -17,11 +20,13 @@ interface Running {
 export class Server {
   readonly files = new GrantedFiles();
   readonly #makers: readonly ((context: ServiceContext) => Feature)[];
+  readonly #storeFile: string | undefined;
   #running: Running | undefined;
   #send: Send | undefined;
 
-  constructor(features: readonly ((context: ServiceContext) => Feature)[]) {
+  constructor(features: readonly ((context: ServiceContext) => Feature)[], storeFile?: string) {
     this.#makers = features;
+    this.#storeFile = storeFile;
   }
 
   /** Notices go to the newest page. Returns the receiver of its messages, whose replies go to that page alone. */
@@ -45,6 +50,7 @@ export class Server {
   async close(): Promise<void> {
     const closed = await Promise.allSettled(this.#running?.features.map(async (feature) => feature.close?.()) ?? []);
     for (const outcome of closed) if (outcome.status === 'rejected') console.error(outcome.reason);
+    this.#running?.store.close();
   }
 
   #dispatch(name: string, parameters: unknown): unknown {
@@ -56,19 +62,22 @@ export class Server {
     return handler(checked.data);
   }
 
+  /** While the store cannot be opened, each call tries again and fails with the reason. */
   #start(): Running {
+    const store = openStore(this.#storeFile);
     const context: ServiceContext = {
+      store,
       files: this.files,
       notify: (notice, payload) => this.#send?.({ notice, payload }),
     };
     const features = this.#makers.map((make) => make(context));
     const handlers = new Map(features.flatMap((feature) => Object.entries(feature.handlers) as [string, Handler][]));
-    return { features, handlers };
+    return { store, features, handlers };
   }
 }
 
 function failureOf(name: string, error: unknown): Reply {
   if (error instanceof InputError) return { failure: { message: error.message, problems: error.problems } };
-  console.error(`${name} failed:`, error);
+  console.error(`${name} failed:`, error instanceof StoreError ? error.message : error);
   return { failure: { message: messageOf(error), problems: [] } };
 }
