@@ -11,8 +11,8 @@ const name = z.string().min(1).max(500);
 export const logOptions = z.strictObject({
   stream: name.optional().describe('The stream that lends its timing to a built-in controller.'),
   namespace: name.optional().describe('Where the ds_dbw commands are, if a log has several sets, such as /vehicle.'),
-  fromS: quantity(0, 1e9, 's', "Leave out what came earlier than this after the log's first command.").optional(),
-  toS: quantity(0, 1e9, 's', "Leave out what came later than this after the log's first command.").optional(),
+  fromS: quantity(0, 1e9, 's', "Leave out what came earlier than this after the log's first message.").optional(),
+  toS: quantity(0, 1e9, 's', "Leave out what came later than this after the log's first message.").optional(),
   timeColumn: name.optional().describe('For CSV: the name of the time column, or its number from 1.'),
   timeUnit: z.enum(TIME_UNITS).optional().describe('For CSV: the unit of the time column.'),
   decimal: z.enum(['point', 'comma']).optional().describe('For CSV: the decimal mark, where 1,234 could be either.'),

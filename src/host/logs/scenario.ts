@@ -1,6 +1,12 @@
-/** What a scenario takes from a log. */
-import { InputError, type Problem } from '../../core/errors.ts';
+/** What a scenario takes from a log: its commands, or the timing of one stream. */
+import { InputError, messageOf, type Problem } from '../../core/errors.ts';
+import { Edge, Message, MESSAGE_WIDTH } from '../../core/link/message.ts';
+import { MAX_DURATION_S } from '../../core/scenario/fields.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
+import { didYouMean } from '../../core/suggest.ts';
+import { BadMessage, commandRow, isStreamed, OBEYED_TYPES, type CommandKind, type RosMessage } from '../ros/commands.ts';
+import { AmbiguousLog, commandOf, plural, type LogStream } from './log.ts';
+import { scanLog } from './scan.ts';
 
 export interface LogCommands {
   /** Rows as in core/link/message.ts, in order, with times from 0. */
@@ -16,12 +22,187 @@ export interface LogCadence {
   readonly warnings: Problem[];
 }
 
+/** Time for the last command to reach a step, and far short of any timeout. */
+const TAIL_S = 0.025;
+/** Five hours of four subsystems at 50 Hz, which take 0.8 GB as rows. */
+const MAX_MESSAGES = 3_600_000;
+
 /** The ds_dbw commands of a bag or a CSV file, at their recorded times. */
-export async function readLogCommands(path: string, _options: LogOptions): Promise<LogCommands> {
-  throw new InputError([{ file: path, message: 'Logs cannot be read yet.' }]);
+export async function readLogCommands(path: string, options: LogOptions): Promise<LogCommands> {
+  const warnings: Problem[] = [];
+  const dropped = new Tally();
+  const sets = new Map<string, Rows>();
+  const types = new Set<string | null>();
+  await scanWindow(path, options, warnings, (stream) => {
+    const command = commandOf(stream);
+    types.add(stream.type);
+    if (!command || (options.namespace !== undefined && command.namespace !== rooted(options.namespace))) return undefined;
+    const rows = sets.get(command.namespace) ?? new Rows(path);
+    sets.set(command.namespace, rows);
+    return (timeS, decode) => rows.add(timeS, decodeRow(command.kind, decode, (why) => dropped.add(`${stream.name}: ${why}`)));
+  });
+  warnings.push(...dropped.problems(path));
+
+  const driving = [...sets].filter(([, rows]) => rows.lastStreamedS > -Infinity);
+  if (driving.length === 0) throw new InputError([...warnings, { file: path, message: noCommands(types, options) }]);
+  if (driving.length > 1) {
+    const choices = driving.map(([namespace]) => namespace);
+    throw new AmbiguousLog(path, { option: 'namespace', text: 'The log has more than one set of commands.', choices });
+  }
+  return { ...driving[0][1].finish(), warnings };
 }
 
 /** The times of one stream of a log, for a built-in controller to send at. */
-export async function readLogCadence(path: string, _options: LogOptions): Promise<LogCadence> {
-  throw new InputError([{ file: path, message: 'Logs cannot be read yet.' }]);
+export async function readLogCadence(path: string, options: LogOptions): Promise<LogCadence> {
+  const warnings: Problem[] = [];
+  const names = new Set<string>();
+  const wanted = options.stream === undefined ? undefined : rooted(options.stream);
+  const streams = new Map<string, number[]>();
+  await scanWindow(path, options, warnings, ({ name }) => {
+    names.add(name);
+    if (wanted !== undefined && rooted(name) !== wanted) return undefined;
+    const times = streams.get(name) ?? [];
+    streams.set(name, times);
+    return (timeS) => times.push(timeS);
+  });
+
+  const usable = [...streams].filter(([, times]) => times.some((timeS) => timeS !== times[0]));
+  if (usable.length > 1) {
+    const choices = usable.map(([name]) => name);
+    throw new AmbiguousLog(path, { option: 'stream', text: 'More than one stream could lend its timing.', choices });
+  }
+  if (usable.length === 0) {
+    const message =
+      options.stream !== undefined && streams.size === 0
+        ? `There is no stream "${options.stream}". ${didYouMean(options.stream, names)}`
+        : 'A stream needs messages at two different times to lend its timing.';
+    throw new InputError([...warnings, { file: path, message }]);
+  }
+  const times = Float64Array.from(usable[0][1]).sort();
+  return { timesS: times.map((timeS) => toNanosecond(timeS - times[0])), warnings };
+}
+
+type WindowListener = (timeS: number, decode: () => RosMessage) => void;
+
+/** Scans the part of the log between `fromS` and `toS`, which count from its first message as an inspection does. */
+async function scanWindow(
+  path: string,
+  options: LogOptions,
+  warnings: Problem[],
+  listen: (stream: LogStream) => WindowListener | undefined,
+): Promise<void> {
+  let originNs: bigint | undefined;
+  if (options.fromS !== undefined || options.toS !== undefined) {
+    const lower = (timeNs: bigint): void => void (originNs = originNs === undefined || timeNs < originNs ? timeNs : originNs);
+    await scanLog(path, { options, warn: () => undefined, listen: () => lower });
+  }
+  const { fromS = -Infinity, toS = Infinity } = options;
+  await scanLog(path, {
+    options,
+    warn: (problem) => warnings.push(problem),
+    listen(stream) {
+      const listener = listen(stream);
+      if (!listener) return undefined;
+      return (timeNs, decode) => {
+        const timeS = Number(timeNs - (originNs ??= timeNs)) / 1e9;
+        if (timeS >= fromS && timeS <= toS) listener(timeS, decode);
+      };
+    },
+  });
+}
+
+/** A cell that is not a value stops the reading, for the user can mend it. A bad message in a bag is only left out. */
+function decodeRow(kind: CommandKind, decode: () => RosMessage, note: (why: string) => void): Float64Array | null {
+  let message: RosMessage | undefined;
+  try {
+    message = kind === 'enable' || kind === 'disable' ? {} : decode();
+    const type = Number(message.cmd_type ?? 0);
+    if (isStreamed(kind) && !OBEYED_TYPES[kind].includes(type)) note(`cmd_type ${type} is not simulated, and counts as CMD_NONE.`);
+    return commandRow(kind, message);
+  } catch (error) {
+    if (error instanceof InputError || (error instanceof BadMessage && !message)) throw error;
+    note(`${message ? '' : 'A message cannot be decoded. '}${messageOf(error)} It is left out.`);
+    return null;
+  }
+}
+
+/** Counts each kind of trouble, so that ten thousand bad messages make one warning. */
+class Tally {
+  readonly #counts = new Map<string, number>();
+
+  add(text: string): void {
+    if (this.#counts.has(text) || this.#counts.size < 20) this.#counts.set(text, (this.#counts.get(text) ?? 0) + 1);
+  }
+
+  problems(file: string): Problem[] {
+    return [...this.#counts].map(([text, count]) => ({ file, message: `${text} (${plural(count, 'message')})` }));
+  }
+}
+
+/** Message rows, gathered in any order. */
+class Rows {
+  lastStreamedS = -Infinity;
+  readonly #file: string;
+  #rows = new Float64Array(64 * MESSAGE_WIDTH);
+  #count = 0;
+
+  constructor(file: string) {
+    this.#file = file;
+  }
+
+  add(timeS: number, row: Float64Array | null): void {
+    if (!row) return;
+    if (this.#count === MAX_MESSAGES) throw this.#tooLong(`more than ${plural(MAX_MESSAGES, 'command')}`);
+    if (this.#count * MESSAGE_WIDTH === this.#rows.length) {
+      const grown = new Float64Array(2 * this.#rows.length);
+      grown.set(this.#rows);
+      this.#rows = grown;
+    }
+    row[Message.madeS] = timeS;
+    this.#rows.set(row, this.#count++ * MESSAGE_WIDTH);
+    if (row[Message.streams] !== 0) this.lastStreamedS = Math.max(this.lastStreamedS, timeS);
+  }
+
+  finish(): Pick<LogCommands, 'messages' | 'durationS'> {
+    const cell = (row: number, column: number): number => this.#rows[row * MESSAGE_WIDTH + column];
+    const order = Array.from({ length: this.#count }, (_, row) => row);
+    order.sort((a, b) => cell(a, Message.madeS) - cell(b, Message.madeS));
+    const startS = cell(order[0], Message.madeS);
+    const durationS = toNanosecond(this.lastStreamedS - startS + TAIL_S);
+    if (durationS > MAX_DURATION_S) throw this.#tooLong(`${Math.round(durationS / 3600)} hours of commands`);
+
+    const messages = new Float64Array(this.#count * MESSAGE_WIDTH);
+    order.forEach((row, index) => {
+      const at = index * MESSAGE_WIDTH;
+      messages.set(this.#rows.subarray(row * MESSAGE_WIDTH, (row + 1) * MESSAGE_WIDTH), at);
+      messages[at + Message.madeS] = messages[at + Message.sentS] = toNanosecond(cell(row, Message.madeS) - startS);
+    });
+    // Unless the log shows the system being enabled, that happened before the recording began, or by the button.
+    const firstSwitch = order.find((row) => cell(row, Message.edges) & (Edge.enable | Edge.disable));
+    const wasEnabled = firstSwitch === undefined || (firstSwitch !== order[0] && cell(firstSwitch, Message.edges) & Edge.disable);
+    if (wasEnabled) messages[Message.edges] |= Edge.enable;
+    return { messages, durationS };
+  }
+
+  #tooLong(what: string): InputError {
+    const message = `The log has ${what}, too much for one run. Choose a part with controller.log.fromS and toS.`;
+    return new InputError([{ file: this.#file, message }]);
+  }
+}
+
+function noCommands(types: ReadonlySet<string | null>, { namespace, fromS, toS }: LogOptions): string {
+  if ([...types].some((type) => type?.startsWith('dbw_polaris_msgs/'))) {
+    return 'The log has commands for the older dbw_polaris interface, which Furrow does not speak. A built-in controller can still take their timing: give it this file and controller.log.stream.';
+  }
+  const where = (namespace === undefined ? '' : ` under ${namespace}`) + ((fromS ?? toS) === undefined ? '' : ' between fromS and toS');
+  return `The log has no steering, brake, throttle or speed commands${where}. In CSV, name their columns steering_deg, brake_percent, throttle_percent or speed_mps. To use only its timing, keep the file and set controller.kind to cruise.`;
+}
+
+function rooted(name: string): string {
+  return `/${name.replace(/^\/|\/$/g, '')}`;
+}
+
+/** So that a time does not depend on which message the file happened to have first. */
+function toNanosecond(timeS: number): number {
+  return Math.round(timeS * 1e9) / 1e9;
 }

@@ -1,0 +1,160 @@
+/** Finds ds_dbw commands in a CSV file's columns. */
+import { BrakeCmdType, Gear, SteeringCmdType, ThrottleCmdType, UlcCmdType } from '../../core/vehicle/command.ts';
+import { BadMessage, COMMAND_TOPICS, isStreamed, type CommandKind, type RosMessage } from '../ros/commands.ts';
+import { definitionsOf } from '../ros/definitions.ts';
+import { plainNumber, wordsOf, type DecimalMark } from './cells.ts';
+import { decimalMark, type Table } from './csv-time.ts';
+import { AmbiguousLog } from './log.ts';
+
+type ColumnKind = 'steering' | 'brake' | 'throttle' | 'ulc' | 'gear';
+
+/** A heading is a subject, then a ds_dbw field or nothing, then perhaps a unit. */
+const SUBJECTS: Readonly<Record<ColumnKind, RegExp>> = {
+  steering: /^(?:steering|steer)(?: wheel)?(?: angle)?/,
+  brake: /^brake(?: pedal)?/,
+  throttle: /^(?:throttle|accelerator)(?: pedal)?/,
+  ulc: /^(?:ulc(?: speed| velocity)?|speed|velocity)/,
+  gear: /^gear/,
+};
+
+interface Unit {
+  readonly scale: number;
+  readonly cmdType: number;
+}
+const angle = (scale: number): Unit => ({ scale, cmdType: SteeringCmdType.angle });
+const speed = (scale: number): Unit => ({ scale, cmdType: UlcCmdType.velocity });
+const pedal = (scale: number): Unit => ({ scale, cmdType: ThrottleCmdType.percent });
+const PEDAL_UNITS = { percent: pedal(1), pct: pedal(1), pc: pedal(1), fraction: pedal(100) };
+
+/** The first of each is ds_dbw's own. */
+const UNITS: Readonly<Record<ColumnKind, Readonly<Record<string, Unit>>>> = {
+  steering: {
+    ...{ deg: angle(1), degrees: angle(1), rad: angle(180 / Math.PI), radians: angle(180 / Math.PI) },
+    percent: { scale: 1, cmdType: SteeringCmdType.percent },
+  },
+  brake: {
+    ...PEDAL_UNITS,
+    bar: { scale: 1, cmdType: BrakeCmdType.pressure },
+    nm: { scale: 1, cmdType: BrakeCmdType.torque },
+  },
+  throttle: PEDAL_UNITS,
+  ulc: { mps: speed(1), kph: speed(1 / 3.6), kmh: speed(1 / 3.6), mph: speed(0.44704) },
+  gear: {},
+};
+
+/** Values that never pass `largest` would make as much sense in the other unit. 10.5 rad is a Polaris's full lock. */
+const PEDAL_DOUBT = { option: 'pedalUnit', largest: 1, choices: ['percent', 'fraction'] } as const;
+const DOUBTS = {
+  steering: { option: 'steeringUnit', largest: 10.5, choices: ['deg', 'rad'] },
+  brake: PEDAL_DOUBT,
+  throttle: PEDAL_DOUBT,
+  ulc: undefined,
+  gear: undefined,
+} as const;
+
+const WORD_VALUES: Readonly<Record<string, number>> = {
+  ...{ true: 1, yes: 1, y: 1, on: 1, wahr: 1, vrai: 1, false: 0, no: 0, n: 0, off: 0, falsch: 0, faux: 0 },
+  ...{ nan: NaN, inf: Infinity, infinity: Infinity, '-inf': -Infinity, '-infinity': -Infinity },
+};
+const GEAR_VALUES: Readonly<Record<string, number>> = {
+  ...Gear,
+  ...{ drive: Gear.high, p: Gear.park, r: Gear.reverse, n: Gear.neutral, h: Gear.high, d: Gear.high, l: Gear.low },
+};
+const NO_VALUE = /^(|-|–|—|na|n\/a|#n\/a|null|none)$/i;
+
+/** The columns that make up one subsystem's messages. A row has a message wherever its `cmd` cell is filled. */
+export class CommandColumns {
+  readonly kind: ColumnKind;
+  readonly #table: Table;
+  readonly #columns: ReadonlyMap<string, number>;
+  readonly #marks = new Map<number, DecimalMark>();
+  readonly #unit: Unit | undefined;
+  #largest = 0;
+
+  constructor(table: Table, kind: ColumnKind, columns: ReadonlyMap<string, number>, unitWord?: string) {
+    const doubt = DOUBTS[kind];
+    this.kind = kind;
+    this.#table = table;
+    this.#columns = columns;
+    this.#unit = UNITS[kind][unitWord ?? (doubt && table.options[doubt.option]) ?? ''];
+  }
+
+  has(cells: readonly string[]): boolean {
+    return !NO_VALUE.test(cells[this.#columns.get('cmd') ?? -1] ?? '');
+  }
+
+  /** A column that is left out takes the value that makes the command work, unlike a field of a ROS message. */
+  read(cells: readonly string[]): RosMessage {
+    const { scale, cmdType } = this.#unit ?? Object.values(UNITS[this.kind])[0] ?? { scale: 1, cmdType: 0 };
+    const message: Record<string, number> = { cmd_type: cmdType, enable: 1, enable_shift: 1, enable_shift_park: 1 };
+    for (const [field, column] of this.#columns) {
+      if (!NO_VALUE.test(cells[column] ?? '')) message[field] = this.#value(cells[column], column);
+    }
+    if (this.kind === 'gear') return { cmd: { value: message.cmd } };
+    this.#largest = Math.max(this.#largest, Math.abs(message.cmd) || 0);
+    return { ...message, cmd: message.cmd * scale };
+  }
+
+  /** Once every row is read, asks for the unit if neither the heading nor the values settled it. */
+  checkUnit(): void {
+    const doubt = DOUBTS[this.kind];
+    if (!doubt || this.#unit || this.#columns.has('cmd_type') || this.#largest === 0 || this.#largest > doubt.largest) return;
+    const heading = this.#table.headings[this.#columns.get('cmd') ?? 0];
+    const text = `The column "${heading}" names no unit, and never passes ${Number(this.#largest.toPrecision(3))}. What is its unit?`;
+    throw new AmbiguousLog(this.#table.file, { option: doubt.option, text, choices: doubt.choices });
+  }
+
+  #value(cell: string, column: number): number {
+    const words = this.kind === 'gear' ? GEAR_VALUES : WORD_VALUES;
+    if (Object.hasOwn(words, cell.toLowerCase())) return words[cell.toLowerCase()];
+    const mark = this.#marks.get(column) ?? decimalMark(this.#table, column);
+    this.#marks.set(column, mark);
+    const isPercent = this.#unit?.scale !== 100 && DOUBTS[this.kind] === PEDAL_DOUBT;
+    const plain = plainNumber(isPercent ? cell.replace(/\s*%$/, '') : cell, mark);
+    if (plain !== undefined) return Number(plain);
+    const wanted = this.kind === 'gear' ? 'one of P, R, N, L and H' : `a number with a decimal ${mark}`;
+    throw new BadMessage(`"${cell.slice(0, 40)}" in the column "${this.#table.headings[column]}" is not ${wanted}.`);
+  }
+}
+
+/** For a file with a column or more for each subsystem, as in `steering_deg` or `/vehicle/ulc/cmd/limit_accel`. */
+export function commandsByHeading(table: Table): CommandColumns[] {
+  return (Object.keys(SUBJECTS) as ColumnKind[]).flatMap((kind) => {
+    const [columns, fields] = [new Map<string, number>(), fieldsOf(kind)];
+    let unit: string | undefined;
+    let isMarkedCommand = false;
+    table.headings.forEach((heading, column) => {
+      const words = wordsOf(heading);
+      const unitWord = Object.hasOwn(UNITS[kind], words.at(-1) ?? '') ? words.pop() : undefined;
+      const text = words.join(' ').replace(/^(?:.*\bvehicle (?=.* cmd)|cmd |command |target |desired )/, '');
+      if (/^enabled?$/.test(text) && fields.includes('enable') && !columns.has('enable')) columns.set('enable', column);
+      if (!SUBJECTS[kind].test(text)) return;
+      const rest = text.replace(SUBJECTS[kind], '').replaceAll(' ', '_');
+      const field = /^(_cmd|_command|_target)*(_value|_in)?$/.test(rest)
+        ? 'cmd'
+        : fields.find((name) => rest === `_${name}` || rest === `_cmd_${name}`);
+      if (field === 'cmd') {
+        // Beside `speed_cmd`, a plain `speed` is the measured one.
+        if (isMarkedCommand) return;
+        isMarkedCommand = /\b(cmd|command|target|desired)\b/.test(words.join(' '));
+        if (columns.has('cmd') && !isMarkedCommand) return;
+        unit = unitWord;
+      }
+      if (field) columns.set(field, column);
+    });
+    return columns.has('cmd') ? [new CommandColumns(table, kind, columns, unit)] : [];
+  });
+}
+
+/** For a file whose rows each name their topic, with columns named as the message's fields. */
+export function commandByFields(table: Table, kind: CommandKind): CommandColumns | undefined {
+  if (!isStreamed(kind) && kind !== 'gear') return undefined;
+  const names = table.headings.map((heading) => wordsOf(heading).join('_').replace(/^(value|cmd_value)$/, 'cmd'));
+  const columns = new Map(fieldsOf(kind).map((field) => [field, names.indexOf(field)] as const).filter(([, column]) => column >= 0));
+  return columns.has('cmd') ? new CommandColumns(table, kind, columns) : undefined;
+}
+
+function fieldsOf(kind: ColumnKind): string[] {
+  const fields = definitionsOf(COMMAND_TOPICS[kind].type)[0].definitions;
+  return kind === 'gear' ? ['cmd'] : fields.filter((field) => !field.isConstant && !field.isComplex).map(({ name }) => name);
+}

@@ -1,0 +1,76 @@
+/** Reads a rosbag2 SQLite file. */
+import { statSync } from 'node:fs';
+import { DatabaseSync } from 'node:sqlite';
+import { setImmediate } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
+import { InputError, messageOf } from '../../core/errors.ts';
+import { createDecoder, type Decoder } from './decoder.ts';
+import type { Listener, Scan } from './log.ts';
+
+const ROWS_BETWEEN_YIELDS = 20_000;
+
+/** Returns what is wrong with the file, if it could be read only in part. */
+export async function scanDb3(path: string, scan: Scan): Promise<string | undefined> {
+  let database: DatabaseSync | undefined;
+  try {
+    database = open(path);
+    const tables = database.prepare("SELECT name FROM sqlite_master WHERE type = 'table'").all();
+    const has = (table: string): boolean => tables.some(({ name }) => name === table);
+    if (!has('topics') || !has('messages')) {
+      throw new InputError([{ file: path, message: 'This SQLite file is not a ROS 2 bag: it has no messages table.' }]);
+    }
+    await readMessages(database, openTopics(database, has('message_definitions'), scan));
+    return undefined;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_SQLITE_ERROR') throw error;
+    return `is damaged or was cut off (${messageOf(error)})`;
+  } finally {
+    database?.close();
+  }
+}
+
+/**
+ * Node's own SQLite takes the `immutable` flag, which the store's driver does not. Without it, reading a bag in WAL
+ * mode leaves two files beside it, and fails on a read-only disk. A recorder that crashed leaves its last messages in
+ * the WAL, and then that must be read too.
+ */
+function open(path: string): DatabaseSync {
+  const url = pathToFileURL(path);
+  if (!statSync(`${path}-wal`, { throwIfNoEntry: false })?.size) url.search = 'immutable=1';
+  const database = new DatabaseSync(url, { readOnly: true, defensive: false });
+  // This makes SQLite read a file that is shorter than its header says.
+  database.exec('PRAGMA writable_schema = ON');
+  return database;
+}
+
+type Routes = Map<number, { listener: Listener; decode: Decoder }>;
+
+function openTopics(database: DatabaseSync, hasDefinitions: boolean, scan: Scan): Routes {
+  const schemaOf = hasDefinitions
+    ? database.prepare(
+        "SELECT encoded_message_definition AS text FROM message_definitions WHERE topic_type = ? AND encoding = 'ros2msg'",
+      )
+    : undefined;
+  const routes: Routes = new Map();
+  for (const topic of database.prepare('SELECT id, name, type, serialization_format AS encoding FROM topics').all()) {
+    const stream = { name: String(topic.name), type: String(topic.type) };
+    const listener = scan.listen(stream);
+    const schema = schemaOf?.get(stream.type)?.text;
+    const decode = createDecoder(stream, String(topic.encoding), typeof schema === 'string' ? schema : null);
+    if (listener) routes.set(Number(topic.id), { listener, decode });
+  }
+  return routes;
+}
+
+/** In stored order and without the index, so that a cut file gives all the rows before the cut. */
+async function readMessages(database: DatabaseSync, routes: Routes): Promise<void> {
+  const rows = database.prepare('SELECT id, topic_id, CAST(timestamp AS INTEGER) AS timeNs FROM messages NOT INDEXED');
+  const dataOf = database.prepare('SELECT data FROM messages WHERE id = ?');
+  rows.setReadBigInts(true);
+  let count = 0;
+  for (const { id, topic_id: topic, timeNs } of rows.iterate()) {
+    const route = routes.get(Number(topic));
+    if (typeof timeNs === 'bigint') route?.listener(timeNs, () => route.decode(dataOf.get(id)?.data as Uint8Array));
+    if (++count % ROWS_BETWEEN_YIELDS === 0) await setImmediate();
+  }
+}

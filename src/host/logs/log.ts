@@ -1,0 +1,55 @@
+/** What every log format has in common: named streams of timed messages, read once from start to end. */
+import { InputError, type Problem } from '../../core/errors.ts';
+import type { LogOptions } from '../../core/scenario/outside.ts';
+import type { LogQuestion } from '../../protocol/logs.ts';
+import { COMMAND_KINDS, COMMAND_TOPICS, type CommandKind, type RosMessage } from '../ros/commands.ts';
+import { longType } from '../ros/definitions.ts';
+
+export interface LogStream {
+  readonly name: string;
+  /** The ROS type, where the log has one. */
+  readonly type: string | null;
+}
+
+/** Takes one message. Decoding is the costly part, so it happens only if `decode` is called, and before returning. */
+export type Listener = (timeNs: bigint, decode: () => RosMessage) => void;
+
+export interface Scan {
+  readonly options: LogOptions;
+  /** Called when a stream is met, and again in each file of a split bag. Without a listener it is passed over. */
+  listen(stream: LogStream): Listener | undefined;
+  warn(problem: Problem): void;
+}
+
+/** The log can be read in more than one way. The window asks the question; elsewhere the message names the option. */
+export class AmbiguousLog extends InputError {
+  readonly question: LogQuestion;
+
+  constructor(file: string, question: LogQuestion) {
+    const { option, text, choices } = question;
+    const flag = `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    const where = INSPECT_OPTIONS.includes(option) ? `${flag}, or in a scenario with ` : '';
+    const list = choices.slice(0, 20).join(', ');
+    super([{ file, message: `${text} Choose with ${where}controller.log.${option}: ${list}.` }]);
+    this.question = question;
+  }
+}
+
+/** The options that bear on a log's times, and so are flags of `furrow inspect`. */
+const INSPECT_OPTIONS: readonly (keyof LogOptions)[] = ['timeColumn', 'timeUnit', 'decimal', 'dateOrder'];
+
+/** Which ds_dbw command a stream carries. The type decides, so a remapped topic is still found. */
+export function commandOf({ name, type }: LogStream): { kind: CommandKind; namespace: string } | undefined {
+  const topic = name.startsWith('/') ? name : `/${name}`;
+  for (const kind of COMMAND_KINDS) {
+    const { path, type: wanted } = COMMAND_TOPICS[kind];
+    if (type !== null && longType(type) !== wanted) continue;
+    if (topic.endsWith(path)) return { kind, namespace: topic.slice(0, -path.length) || '/' };
+    if (type?.startsWith('ds_dbw_msgs/')) return { kind, namespace: topic.slice(0, topic.lastIndexOf('/')) || '/' };
+  }
+  return undefined;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}
