@@ -10,7 +10,7 @@ publish: null
 npmRebuild: false
 files:
   - bin/furrow.js
-  - out/{main,preload,renderer}
+  - out/{main,preload,renderer}/**
   - resources
   - '!node_modules/better-sqlite3/{deps,src}'
   # These serve an npm install only: a newer Node, and types for the library.
