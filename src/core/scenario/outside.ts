@@ -41,7 +41,9 @@ export const bridgeOptions = z.strictObject({
     .describe('Do not listen: join this rosbridge_server as the vehicle. Never share its ROS graph with a real one.'),
   waitForController: z
     .boolean()
-    .default(true)
+    .default(false)
     .describe('Hold the run at its start until a controller connects, so that none of durationS is lost.'),
+  latitudeDeg: quantity(-89, 89, 'deg', "Where the world's origin lies, for /vehicle/gps/fix.").default(40),
+  longitudeDeg: quantity(-180, 180, 'deg', "Where the world's origin lies, for /vehicle/gps/fix.").default(-87),
 });
 export type BridgeOptions = z.output<typeof bridgeOptions>;

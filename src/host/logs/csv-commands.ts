@@ -4,7 +4,7 @@ import { BadMessage, COMMAND_TOPICS, isStreamed, type CommandKind, type RosMessa
 import { definitionsOf } from '../ros/definitions.ts';
 import { plainNumber, wordsOf, type DecimalMark } from './cells.ts';
 import { decimalMark, type Table } from './csv-time.ts';
-import { AmbiguousLog } from './log.ts';
+import { AmbiguousLog, type Scan } from './log.ts';
 
 type ColumnKind = 'steering' | 'brake' | 'throttle' | 'ulc' | 'gear';
 
@@ -16,6 +16,8 @@ const SUBJECTS: Readonly<Record<ColumnKind, RegExp>> = {
   ulc: /^(?:ulc(?: speed| velocity)?|speed|velocity)/,
   gear: /^gear/,
 };
+
+const USUAL_HEADINGS = { steering: 'steering_deg', brake: 'brake_percent', throttle: 'throttle_percent', ulc: 'speed_mps', gear: 'gear' };
 
 interface Unit {
   readonly scale: number;
@@ -118,11 +120,12 @@ export class CommandColumns {
 }
 
 /** For a file with a column or more for each subsystem, as in `steering_deg` or `/vehicle/ulc/cmd/limit_accel`. */
-export function commandsByHeading(table: Table): CommandColumns[] {
+export function commandsByHeading(table: Table, warn: Scan['warn']): CommandColumns[] {
   return (Object.keys(SUBJECTS) as ColumnKind[]).flatMap((kind) => {
     const [columns, fields] = [new Map<string, number>(), fieldsOf(kind)];
     let unit: string | undefined;
     let isMarkedCommand = false;
+    let nearMiss: string | undefined;
     table.headings.forEach((heading, column) => {
       const words = wordsOf(heading);
       const unitWord = Object.hasOwn(UNITS[kind], words.at(-1) ?? '') ? words.pop() : undefined;
@@ -141,8 +144,11 @@ export function commandsByHeading(table: Table): CommandColumns[] {
         unit = unitWord;
       }
       if (field) columns.set(field, column);
+      else nearMiss ??= heading;
     });
-    return columns.has('cmd') ? [new CommandColumns(table, kind, columns, unit)] : [];
+    if (columns.has('cmd')) return [new CommandColumns(table, kind, columns, unit)];
+    if (nearMiss) warn({ file: table.file, message: `The column "${nearMiss}" is not read as a command. If it is one, name it ${USUAL_HEADINGS[kind]}.` });
+    return [];
   });
 }
 

@@ -27,11 +27,16 @@ export function parserOptions(delimiter: string): Options {
   };
 }
 
-/** The cells of a record without their padding, or null if it is empty or a comment. */
+/** The cells of a record without their padding, or null if it is empty. */
 export function tidy(record: readonly string[], delimiter: string): string[] | null {
-  const cells = record.map((cell) => cell.trim().replace(/^=?"(.*)"$|^'(?=[\d+-])/, '$1').trim());
+  const cells = record.map((cell) => cell.normalize('NFKC').trim().replace(/^=?"(.*)"$|^'(?=[\d+-])/, '$1').trim());
   while (cells.at(-1) === '') cells.pop();
   return cells.length === 0 ? null : delimiter === ' ' ? cells.filter(Boolean) : cells;
+}
+
+/** A spreadsheet's errors, such as #REF!, are not comments. */
+export function isComment([first]: readonly string[]): boolean {
+  return /^#(?![A-Z/\d]+[!?]?$)|^```/.test(first);
 }
 
 export function isValue(cell: string): boolean {
@@ -80,16 +85,16 @@ function* layoutsOf(rows: readonly string[][], delimiter: string): Generator<Lay
     const [cells, next] = [rows[i], rows[i + 1]];
     if (!next || (isData(cells) && !cells.some((cell) => timeRank(cell) === 2))) continue;
     if (isData(next)) yield layout(cells, i + 1);
-    else if (isData(rows[i + 2]) && next.every((cell) => /^[^\d]{0,12}\d?[\])]?$/.test(cell)) && next.some(isUnitCell)) {
-      yield layout(cells.map((cell, column) => `${cell} ${next[column] ?? ''}`.trim()), i + 2);
+    else if (isData(rows[i + 2]) && next.some(isUnitCell)) {
+      yield layout(cells.map((cell, column) => (isUnitCell(next[column] ?? '') ? `${cell} ${next[column]}` : cell)), i + 2);
     }
   }
-  const first = rows.findIndex((cells) => !cells[0].startsWith('#'));
+  const first = rows.findIndex((cells) => !isComment(cells));
   if (isData(rows[first])) yield layout(rows[first].map(() => ''), first);
 }
 
 function isUnitCell(cell: string): boolean {
-  return /^[[(]?(s|sec|ms|us|µs|ns|deg|rad|°|m\/s|%)[\])]?$/i.test(cell);
+  return /^[[(]?(s|sec|seconds|ms|us|μs|ns|deg|degrees|rad|radians|°|m\/s|km\/h|mph|%|percent|bar|nm)[\])]?$/i.test(cell);
 }
 
 /** Headings that name a time count most, then that the rows fit under them, then the number of columns. */

@@ -55,6 +55,11 @@ export function timeColumn(table: Table): number {
     return cells.length > 0 && cells.filter(isValue).length >= cells.length / 2;
   });
   if (options.timeColumn !== undefined) return namedColumn(table, options.timeColumn);
+  const spoilt = headings.findIndex((heading, column) => timeRank(heading) === 2 && !usable.includes(column));
+  if (spoilt >= 0 && !usable.some((column) => timeRank(headings[column]) > 0)) {
+    const message = `"${cellsOf(table, spoilt)[0] ?? ''}" in the column "${headings[spoilt]}" is not a time. Write a bare number, with its unit in the heading, or an ISO date and time.`;
+    throw new InputError([{ file, message }]);
+  }
   if (usable.length === 0) throw new InputError([{ file, message: 'No column holds times. Add one, named "time".' }]);
 
   const rank = (column: number): number =>

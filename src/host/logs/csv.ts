@@ -6,7 +6,7 @@ import { BadMessage, COMMAND_TOPICS, topicOf, type RosMessage } from '../ros/com
 import { streamTextFile } from '../text.ts';
 import { wordsOf } from './cells.ts';
 import { commandByFields, commandsByHeading, type CommandColumns } from './csv-commands.ts';
-import { findLayout, parserOptions, tidy } from './csv-layout.ts';
+import { findLayout, isComment, parserOptions, tidy } from './csv-layout.ts';
 import { timeColumn, timeReader, type Table } from './csv-time.ts';
 import { commandOf, plural, type Listener, type Scan } from './log.ts';
 
@@ -70,7 +70,7 @@ async function eachRow(table: Table, visit: (cells: string[], line: number) => v
     const cells = tidy(record, delimiter);
     lastLine = line;
     try {
-      if (cells && rows++ >= leadingRows && !cells[0].startsWith('#')) visit(cells, line);
+      if (cells && rows++ >= leadingRows && !isComment(cells)) visit(cells, line);
     } catch (error) {
       throw error instanceof BadMessage ? new InputError([{ file, line, message: error.message }]) : error;
     }
@@ -118,7 +118,7 @@ function routeByTopic(table: Table, scan: Scan, commands: CommandColumns[]): Rou
 
 /** Each subsystem with columns is a stream. So is each parent of headings like /imu/data/x, as PlotJuggler writes. */
 function routeByHeading(table: Table, time: number, scan: Scan, commands: CommandColumns[]): Router {
-  commands.push(...commandsByHeading(table));
+  commands.push(...commandsByHeading(table, scan.warn));
   const streams = commands.map((command) => ({
     has: (cells: readonly string[]) => command.has(cells),
     route: deliverTo(scan.listen({ name: topicOf(command.kind), type: COMMAND_TOPICS[command.kind].type }), command),

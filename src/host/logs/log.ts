@@ -18,7 +18,7 @@ export interface Scan {
   readonly options: LogOptions;
   /** Called when a stream is met, and again in each file of a split bag. Without a listener it is passed over. */
   listen(stream: LogStream): Listener | undefined;
-  warn(problem: Problem): void;
+  readonly warn: (problem: Problem) => void;
 }
 
 /** The log can be read in more than one way. The window asks the question; elsewhere the message names the option. */

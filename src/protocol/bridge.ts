@@ -1,0 +1,69 @@
+/** The connection to an outside controller, as the window sees it. */
+import { z } from 'zod';
+import { takes } from './rpc.ts';
+
+export interface ClientStatus {
+  /** Counts connections from 1. */
+  readonly id: number;
+  readonly address: string;
+  readonly publishes: readonly string[];
+  readonly subscribes: readonly string[];
+}
+
+export interface TopicStatus {
+  readonly name: string;
+  readonly count: number;
+  /** Over the last two seconds. */
+  readonly rateHz: number;
+  /** Between arrivals, on the wall clock. Null where gaps cannot time out: for requests, and in lockstep. */
+  readonly worstGapMs: number | null;
+  /** The newest command in words, such as `90 deg`. */
+  readonly latest: string;
+}
+
+/** A likely mistake in the controller, with its remedy. */
+export interface Hint {
+  readonly id: string;
+  readonly text: string;
+}
+
+export interface BridgeCounts {
+  /** Answered with a `status` error. */
+  malformed: number;
+  unknownFields: number;
+  /** Commands over the rate limit. */
+  droppedCommands: number;
+  /** Reports that a slow reader had no room for. */
+  droppedReports: number;
+  /** Connections from a foreign page, or beyond the limit. */
+  refused: number;
+}
+
+/** Counts and gaps start afresh with each run. Clients stay connected from one to the next. */
+export interface BridgeStatus {
+  readonly mode: 'server' | 'client';
+  readonly address: string;
+  readonly lockstep: boolean;
+  /** In client mode, why there is no connection. */
+  readonly trouble: string | null;
+  /** A risk that the settings carry. */
+  readonly caution: string | null;
+  readonly dbwEnabled: boolean;
+  readonly clients: readonly ClientStatus[];
+  readonly topics: readonly TopicStatus[];
+  readonly hints: readonly Hint[];
+  readonly counts: Readonly<BridgeCounts>;
+  readonly lastError: string | null;
+}
+
+export const bridgeCalls = {
+  /** Null while no bridge is open. */
+  'bridge.status': takes({}).gives<BridgeStatus | null>(),
+  /** As if the controller had published on /vehicle/enable or /vehicle/disable. */
+  'bridge.enable': takes({ enabled: z.boolean() }).gives(),
+};
+
+export interface BridgeNotices {
+  /** Sent a few times a second while anything changes, and with null when the bridge closes. */
+  bridge: BridgeStatus | null;
+}
