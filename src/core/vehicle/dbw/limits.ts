@@ -1,0 +1,30 @@
+/** How ds_dbw carries a rate, acceleration or jerk limit: in whole steps, at most 254 of them, and no less than a floor. */
+export class Limit {
+  readonly #step: number = 0;
+  readonly #floor: number = 0;
+  readonly #unlimited: number = 0;
+
+  constructor(step: number, floor: number, unlimited = 1e9) {
+    this.#step = step;
+    this.#floor = floor;
+    this.#unlimited = unlimited;
+  }
+
+  /** Zero and NaN ask for the default. Infinity and any negative number ask for no limit. */
+  read(asked: number, fallback: number): number {
+    if (!asked) return fallback;
+    if (asked < 0 || asked === Infinity) return this.#unlimited;
+    return Math.min(this.#unlimited, Math.max(this.#floor, Math.min(254, Math.round(asked / this.#step)) * this.#step));
+  }
+}
+
+export const STEERING_RATE = new Limit(4, 100);
+export const STEERING_ACCEL = new Limit(100, 300);
+export const THROTTLE_RATE = new Limit(10, 100);
+export const BRAKE_PERCENT_RATE = new Limit(10, 50);
+export const BRAKE_PRESSURE_RATE = new Limit(10, 20);
+export const BRAKE_TORQUE_RATE = new Limit(1000, 2000);
+// For the speed controller, "no limit" is the top of its range.
+export const ULC_ACCEL = new Limit(0.025, 0.3, 3);
+export const ULC_DECEL = new Limit(0.025, 0.3, 6);
+export const ULC_JERK = new Limit(0.1, 1, 25);

@@ -1,0 +1,75 @@
+/** The steering wheel: turned by the actuator, by the driver, or back to centre by the tyres' trail. */
+import { atan } from '../../math/elementary.ts';
+import { SteeringCmdType, type DbwCommand, type SteeringCommand } from '../command.ts';
+import type { Rig } from '../rig.ts';
+import { STEERING_ACCEL, STEERING_RATE } from './limits.ts';
+import { STEERING } from './state.ts';
+
+const MAX_CURVATURE_PER_M = 0.2;
+/** A yaw rate means nothing at rest. Below this speed it is read as if at this speed. */
+const YAW_RATE_LEAST_MPS = 0.5;
+
+export function steer(rig: Rig, command: DbwCommand): void {
+  const { steering, subsystems } = rig.state.dbw;
+  steering.cmdType = SteeringCmdType.none;
+  steering.limitingValue = steering.limitingRate = false;
+  steering.driverTorqueNm = (Math.max(-1, Math.min(1, command.driver.steering)) || 0) * rig.p.steering.lockTorqueNm;
+  if (subsystems[STEERING].enabled && !Number.isNaN(command.steering.cmd)) readCommand(rig, command.steering);
+  if (steering.cmdType === SteeringCmdType.none) release(rig);
+  else servo(rig, command.steering);
+}
+
+/** Turns any kind of command into a steering-wheel angle. */
+function readCommand({ p, state, twist }: Rig, { cmd, cmdType }: SteeringCommand): void {
+  const { steering } = state.dbw;
+  const { wheelLockDeg, lockTorqueNm, roadRadPerDeg } = p.steering;
+  let angleDeg = cmd;
+  if (cmdType === SteeringCmdType.curvature || cmdType === SteeringCmdType.yawRate) {
+    const speedMps = twist.vx < -YAW_RATE_LEAST_MPS ? twist.vx : Math.max(twist.vx, YAW_RATE_LEAST_MPS);
+    const curvature = cmdType === SteeringCmdType.curvature ? cmd : cmd / speedMps;
+    steering.limitingValue = Math.abs(curvature) > MAX_CURVATURE_PER_M;
+    const allowed = Math.max(-MAX_CURVATURE_PER_M, Math.min(MAX_CURVATURE_PER_M, curvature));
+    angleDeg = atan(p.chassis.wheelbaseM * allowed) / roadRadPerDeg;
+  } else if (cmdType === SteeringCmdType.percent) {
+    angleDeg = (cmd * wheelLockDeg) / 100;
+  } else if (cmdType === SteeringCmdType.torque) {
+    steering.cmdTorqueNm = Math.max(-lockTorqueNm, Math.min(lockTorqueNm, cmd));
+    angleDeg = (cmd * wheelLockDeg) / lockTorqueNm;
+  } else if (cmdType !== SteeringCmdType.angle) {
+    return;
+  }
+  steering.cmdType = cmdType === SteeringCmdType.torque ? cmdType : SteeringCmdType.angle;
+  steering.cmdDeg = Math.max(-wheelLockDeg, Math.min(wheelLockDeg, angleDeg));
+  steering.limitingValue ||= steering.cmdDeg !== angleDeg;
+}
+
+/** Closes on the angle as a first-order lag, no faster than the rate limit or than it could still stop from. */
+function servo({ p, state, dt }: Rig, command: SteeringCommand): void {
+  const { steering } = state.dbw;
+  const { maxRateDegPerS, lagS, wheelLockDeg } = p.steering;
+  const limited = steering.cmdType === SteeringCmdType.angle;
+  const rateLimit = Math.min(
+    maxRateDegPerS,
+    STEERING_RATE.read(limited ? command.cmdRate : -1, p.dbw.steeringRateDegPerS),
+  );
+  const accelLimit = STEERING_ACCEL.read(limited ? command.cmdAccel : -1, p.dbw.steeringAccelDegPerS2);
+  const errorDeg = steering.cmdDeg - steering.angleDeg;
+  const freeRate = Math.min(Math.abs(errorDeg) / (lagS + dt), Math.sqrt(1.5 * accelLimit * Math.abs(errorDeg)));
+  const wantedRate = errorDeg < 0 ? -Math.min(freeRate, rateLimit) : Math.min(freeRate, rateLimit);
+
+  steering.rateLimitDegPerS = rateLimit;
+  steering.limitingRate = freeRate > rateLimit;
+  steering.rateDegPerS += Math.max(-accelLimit * dt, Math.min(accelLimit * dt, wantedRate - steering.rateDegPerS));
+  steering.angleDeg = Math.max(-wheelLockDeg, Math.min(wheelLockDeg, steering.angleDeg + steering.rateDegPerS * dt));
+  if (Math.abs(errorDeg) < 1e-9) steering.angleDeg = steering.cmdDeg;
+}
+
+function release({ p, state, dt, twist }: Rig): void {
+  const { steering } = state.dbw;
+  const { maxRateDegPerS, lagS, wheelLockDeg, lockTorqueNm, centringDistanceM } = p.steering;
+  const errorDeg = (steering.driverTorqueNm * wheelLockDeg) / lockTorqueNm - steering.angleDeg;
+  const speedMps = Math.abs(twist.vx);
+  const closingPerS = steering.driverTorqueNm === 0 ? speedMps / (centringDistanceM + speedMps * dt) : 1 / (lagS + dt);
+  steering.rateDegPerS = Math.max(-maxRateDegPerS, Math.min(maxRateDegPerS, errorDeg * closingPerS));
+  steering.angleDeg += Math.abs(errorDeg) < 1e-9 ? errorDeg : steering.rateDegPerS * dt;
+}

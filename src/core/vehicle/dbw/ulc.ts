@@ -1,0 +1,138 @@
+/**
+ * The Universal Lat/Lon Controller's speed loop. Its gains are not published, so this is a plain design with the documented
+ * inputs: a ramp limited in acceleration and jerk, a PI loop on it, and an inverse model that turns force into pedals.
+ */
+import { GRAVITY_MPS2 } from '../../math/scalar.ts';
+import { Gear, UlcCmdType, type UlcCommand } from '../command.ts';
+import type { Rig } from '../rig.ts';
+import { ULC_ACCEL, ULC_DECEL, ULC_JERK } from './limits.ts';
+import { requestGear } from './shifter.ts';
+import { ULC } from './state.ts';
+
+const MIN_VELOCITY_MPS = -7;
+const MAX_VELOCITY_MPS = 45;
+const MIN_ACCEL_MPS2 = -6;
+const MAX_ACCEL_MPS2 = 3;
+const MAX_INTEGRAL_MPS2 = 8;
+/** Rolling against the gear faster than this applies the brake, as on a hill start. */
+const ROLLBACK_MPS = 0.05;
+/** When it may shift, it chooses High for speeds above this. */
+const HIGH_RANGE_MPS = 9;
+
+/** Where the ramp is heading and how fast it may go there, all measured along the gear's direction. */
+const goal = { direction: 1, speedMps: 0, accelMps2: 0, decelMps2: 0, riseMps3: 0, fallMps3: 0 };
+
+export function controlSpeed(rig: Rig, command: UlcCommand): void {
+  const { dbw } = rig.state;
+  const { ulc } = dbw;
+  const known =
+    (command.cmdType === UlcCmdType.velocity || command.cmdType === UlcCmdType.accel) && !Number.isNaN(command.cmd);
+  ulc.cmdType = dbw.subsystems[ULC].enabled && known ? command.cmdType : UlcCmdType.none;
+  ulc.preempted = dbw.brake.cmdType !== 0 || dbw.throttle.cmdType !== 0;
+  ulc.driving = ulc.cmdType !== UlcCmdType.none && !ulc.preempted && !dbw.timeoutBraking;
+  ulc.coastDecel = command.coastDecel;
+  ulc.throttlePercent = ulc.brakePercent = 0;
+  if (!ulc.driving) {
+    ulc.referenceMps = rig.twist.vx;
+    ulc.referenceMps2 = 0;
+    ulc.holding = false;
+    // The load that it has learnt outlasts a timeout, so that a late controller does not start afresh each time.
+    if (!dbw.subsystems[ULC].claimed) ulc.integralMps2 = 0;
+    return;
+  }
+
+  goal.direction = rig.gearRatio < 0 ? -1 : 1;
+  if (command.cmdType === UlcCmdType.velocity) aimAtVelocity(rig, command);
+  else aimAtAcceleration(rig, command);
+  if (rig.gearRatio === 0 || dbw.shifter.target !== Gear.none) goal.speedMps = 0;
+  readJerkLimits(rig, command);
+  ramp(rig);
+  ulc.holding = goal.speedMps === 0 && ulc.referenceMps === 0;
+  if (ulc.holding) ulc.integralMps2 = 0;
+  else track(rig);
+  if (ulc.holding && command.enableShift && command.cmdType === UlcCmdType.velocity) chooseGear(rig, command);
+}
+
+/** A velocity against the gear's direction means stop first. */
+function aimAtVelocity({ p, state }: Rig, command: UlcCommand): void {
+  const { ulc } = state.dbw;
+  ulc.cmdMps = Math.max(MIN_VELOCITY_MPS, Math.min(MAX_VELOCITY_MPS, command.cmd));
+  goal.speedMps = Math.max(0, goal.direction * ulc.cmdMps);
+  goal.accelMps2 = ULC_ACCEL.read(command.limitAccel, p.ulc.accelMps2);
+  goal.decelMps2 = ULC_DECEL.read(command.limitDecel, p.ulc.decelMps2);
+}
+
+/** An acceleration is a ramp towards top speed or towards rest. */
+function aimAtAcceleration({ state }: Rig, { cmd }: UlcCommand): void {
+  const { ulc } = state.dbw;
+  const accelMps2 = Math.max(MIN_ACCEL_MPS2, Math.min(MAX_ACCEL_MPS2, cmd));
+  ulc.cmdMps = ulc.referenceMps;
+  goal.speedMps = accelMps2 > 0 || (accelMps2 === 0 && ulc.referenceMps !== 0) ? MAX_VELOCITY_MPS : 0;
+  goal.accelMps2 = goal.decelMps2 = Math.abs(accelMps2);
+}
+
+function readJerkLimits({ p }: Rig, command: UlcCommand): void {
+  goal.riseMps3 = ULC_JERK.read(command.limitJerkThrottle, p.ulc.jerkMps3);
+  goal.fallMps3 = ULC_JERK.read(command.limitJerkBrake, p.ulc.jerkMps3);
+}
+
+/** Moves the reference towards the goal, easing off in time to arrive with no acceleration left. */
+function ramp({ state, dt }: Rig): void {
+  const { ulc } = state.dbw;
+  const { direction, riseMps3, fallMps3 } = goal;
+  const speedMps = Math.max(0, direction * ulc.referenceMps);
+  const gapMps = goal.speedMps - speedMps;
+  const wantedMps2 =
+    gapMps > 0
+      ? Math.min(goal.accelMps2, Math.sqrt(2 * fallMps3 * gapMps))
+      : -Math.min(goal.decelMps2, Math.sqrt(-2 * riseMps3 * gapMps));
+  const lastMps2 = direction * ulc.referenceMps2;
+  const accelMps2 = lastMps2 + Math.max(-fallMps3 * dt, Math.min(riseMps3 * dt, wantedMps2 - lastMps2));
+  const arrives = gapMps * (gapMps - accelMps2 * dt) <= 0;
+  ulc.referenceMps = direction * (arrives ? goal.speedMps : Math.max(0, speedMps + accelMps2 * dt));
+  ulc.referenceMps2 = arrives ? 0 : direction * accelMps2;
+}
+
+/** Asks for the force that follows the ramp against the slope, the ground and the air, and finds the pedals for it. */
+function track({ p, state, dt, twist, forward, gearRatio }: Rig): void {
+  const { ulc } = state.dbw;
+  const { direction } = goal;
+  const { massKg, aeroKgPerM } = p.chassis;
+  const { frictionNm, idleRadPerS } = p.engine;
+  const errorMps = direction * (ulc.referenceMps - twist.vx);
+  const knownMps2 =
+    direction * (ulc.referenceMps2 + GRAVITY_MPS2 * forward.z) + GRAVITY_MPS2 * p.ulc.rollingCoefficient;
+  const forceN =
+    massKg * (knownMps2 + p.ulc.proportionalPerS * errorMps + ulc.integralMps2) + aeroKgPerM * twist.vx * twist.vx;
+
+  // The throttle must first bring the engine up to where the clutch bites.
+  const closedNm = frictionNm * (idleRadPerS / Math.max(state.engine.speedRadPerS, p.cvt.engageRadPerS) - 1);
+  const newtonsPerNm =
+    (Math.abs(gearRatio) * state.cvt.ratio * p.cvt.efficiency * p.driveline.efficiency) / p.tyres.radiusM;
+  const coastingN = Math.max(closedNm, -state.cvt.capacityNm) * newtonsPerNm;
+  if (forceN > coastingN && gearRatio !== 0) {
+    ulc.throttlePercent = Math.min(
+      100,
+      (100 * (forceN / newtonsPerNm - closedNm)) / (state.engine.fullTorqueNm - closedNm),
+    );
+  } else if (!ulc.coastDecel) {
+    ulc.brakePercent = Math.max(
+      0,
+      Math.min(100, (p.brakes.percentPerG * (coastingN - forceN)) / (massKg * GRAVITY_MPS2)),
+    );
+  }
+  ulc.holding = direction * twist.vx < -ROLLBACK_MPS;
+
+  const spent =
+    errorMps > 0 ? ulc.throttlePercent === 100 : ulc.brakePercent === 100 || (ulc.coastDecel && forceN <= coastingN);
+  const integralMps2 = ulc.integralMps2 + (spent ? 0 : p.ulc.integralPerS2 * errorMps * dt);
+  ulc.integralMps2 = Math.max(-MAX_INTEGRAL_MPS2, Math.min(MAX_INTEGRAL_MPS2, integralMps2));
+}
+
+function chooseGear(rig: Rig, command: UlcCommand): void {
+  const { gear, dbw } = rig.state;
+  const { cmdMps } = dbw.ulc;
+  if (cmdMps * rig.gearRatio > 0 || cmdMps === 0 || dbw.shifter.target !== Gear.none) return;
+  if (gear === Gear.park && !command.enableShiftPark) return;
+  requestGear(rig, cmdMps < 0 ? Gear.reverse : cmdMps > HIGH_RANGE_MPS ? Gear.high : Gear.low);
+}

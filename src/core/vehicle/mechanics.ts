@@ -1,0 +1,75 @@
+/** One advance of the Ranger's mechanics, with the controls already set. */
+import type { FarmState } from '../world/farm-state.ts';
+import type { Conditions, World } from '../world/world.ts';
+import { beginChassisStep, integrateChassis, trackTravel } from './chassis.ts';
+import { clampBelt, shiftCvt } from './cvt.ts';
+import { commitDriveline, prepareDriveline, solveDriveline } from './driveline.ts';
+import { fireEngine } from './engine.ts';
+import { bookStep, measureStoredEnergy } from './ledger.ts';
+import type { Rig } from './rig.ts';
+import { carry, findGround, hang, layContactAxes, reachGround, sink } from './suspension.ts';
+import { findTraction } from './traction.ts';
+import { recordTyre, relaxTyre, warmStartTyre } from './tyre.ts';
+
+const MAX_SWEEPS = 24;
+/** A sweep that changes no tyre's force by more than this per kilogram of vehicle, about 6 N, is the last. */
+const SETTLED_MPS2 = 0.005;
+
+export function advanceMechanics(rig: Rig, world: World, conditions: Conditions, farm: FarmState | null): void {
+  const { corners } = rig;
+  beginChassisStep(rig);
+  meetGround(rig, world, conditions, farm);
+  fireEngine(rig);
+  shiftCvt(rig);
+  clampBelt(rig);
+  prepareDriveline(rig);
+  solveImpulses(rig);
+
+  bookStep(rig);
+  for (let i = 0; i < corners.length; i++) if (corners[i].state.grounded) recordTyre(rig, corners[i]);
+  commitDriveline(rig);
+  integrateChassis(rig);
+  trackTravel(rig);
+  measureStoredEnergy(rig);
+}
+
+function meetGround(rig: Rig, world: World, conditions: Conditions, farm: FarmState | null): void {
+  const { state, corners } = rig;
+  state.groundedWheels = 0;
+  state.offMap = false;
+  for (let i = 0; i < corners.length; i++) {
+    const corner = corners[i];
+    const near = findGround(rig, corner, world);
+    if (near) {
+      world.surfaceAt(corner.surface, conditions, farm, i);
+      sink(rig, corner);
+    }
+    corner.state.grounded = near && reachGround(rig, corner);
+    if (!corner.state.grounded) {
+      hang(corner);
+      continue;
+    }
+    state.groundedWheels++;
+    layContactAxes(rig, corner);
+    carry(rig, corner);
+    findTraction(rig, corner);
+    warmStartTyre(rig, corner);
+  }
+}
+
+/**
+ * Block Gauss-Seidel: each tyre in turn against the driveline as it stands, and then the driveline exactly. The driveline
+ * goes last, so a brake that holds leaves its wheel at exactly zero even if the sweeps run out.
+ */
+function solveImpulses(rig: Rig): void {
+  const { corners, drive } = rig;
+  const settledNs = SETTLED_MPS2 * rig.p.chassis.massKg * rig.dt;
+  solveDriveline(rig);
+  for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
+    const { regime } = drive;
+    rig.changeNs = 0;
+    for (let i = 0; i < corners.length; i++) if (corners[i].gripNs > 0) relaxTyre(rig, corners[i]);
+    solveDriveline(rig);
+    if (rig.changeNs < settledNs && drive.regime === regime) break;
+  }
+}

@@ -1,0 +1,96 @@
+import type { Vec3 } from '../../math/vec3.ts';
+import type { Ground, WaterDrag } from '../../world/soil.ts';
+import type { ParameterValues } from './table.ts';
+
+type Numbers<Name extends string> = Readonly<Record<Name, number>>;
+
+/** The body frame is FLU with its origin at base_footprint: the middle of the rear axle, on the ground. */
+export interface ChassisParameters extends Numbers<'wheelbaseM' | 'lengthM' | 'widthM' | 'angularDampingPerS'> {
+  /** With people and cargo, as are the centre of mass, the inertia and the clearance. */
+  readonly massKg: number;
+  readonly comBodyM: Readonly<Vec3>;
+  readonly inertiaKgM2: Readonly<Vec3>;
+  readonly clearanceM: number;
+  /** Half the air's density times the drag area. */
+  readonly aeroKgPerM: number;
+}
+
+export interface WheelParameters extends Numbers<
+  'staticLoadN' | 'rateNPerM' | 'bumpRateNPerM' | 'travelM' | 'dampingNsPerM' | 'widthM' | 'brakeTorqueNm'
+> {
+  readonly mountBodyM: Readonly<Vec3>;
+  /** Compression from full droop under the static load. */
+  readonly sagM: number;
+}
+
+/** The table's values, resolved once, in the units that the step uses. table.ts says what each means. */
+export interface PolarisParameters {
+  /** Every key of the table, after overrides. */
+  readonly values: ParameterValues;
+  /** The world's, or the built-in ones where there is no world. */
+  readonly ground: Ground;
+  readonly waterDrag: WaterDrag;
+  readonly chassis: ChassisParameters;
+  /** Front left, front right, rear left, rear right. */
+  readonly wheels: readonly WheelParameters[];
+  /** A longer step is split, so that the suspension stays stable. */
+  readonly longestStableStepS: number;
+  readonly tyres: Numbers<'radiusM' | 'spinInertiaKgM2' | 'deflectionRatio' | 'firmSlipStiffness' | 'maxSinkageM'>;
+  /** Angles are the steering wheel's. */
+  readonly steering: Numbers<
+    | 'ratio'
+    | 'wheelLockDeg'
+    | 'roadRadPerDeg'
+    | 'ackermannShare'
+    | 'maxRateDegPerS'
+    | 'lagS'
+    | 'lockTorqueNm'
+    | 'centringDistanceM'
+  >;
+  readonly brakes: Numbers<'maxTorqueNm' | 'maxPressureBar' | 'lagS' | 'percentPerG'>;
+  readonly engine: Numbers<
+    'idleRadPerS' | 'limitRadPerS' | 'inertiaKgM2' | 'frictionNm' | 'indicatedEfficiency' | 'speedLimitMps'
+  > & {
+    readonly curveRadPerS: Float64Array;
+    readonly curveTorqueNm: Float64Array;
+  };
+  readonly cvt: Numbers<
+    | 'engageRadPerS'
+    | 'firmRadPerS'
+    | 'firmTorqueNm'
+    | 'lowRatio'
+    | 'highRatio'
+    | 'lightShiftRadPerS'
+    | 'fullShiftRadPerS'
+    | 'lagS'
+    | 'efficiency'
+  >;
+  readonly driveline: Numbers<
+    | 'highRatio'
+    | 'lowRatio'
+    | 'reverseRatio'
+    | 'efficiency'
+    | 'frontGearing'
+    | 'awdArmBelowRadPerS'
+    | 'shiftTimeS'
+    | 'shiftBelowMps'
+  >;
+  readonly dbw: Numbers<
+    | 'commandTimeoutS'
+    | 'timeoutBrakePercent'
+    | 'overrideShare'
+    | 'steeringRateDegPerS'
+    | 'steeringAccelDegPerS2'
+    | 'throttleRatePercentPerS'
+    | 'brakeRatePercentPerS'
+  >;
+  readonly ulc: Numbers<
+    | 'accelMps2'
+    | 'decelMps2'
+    | 'jerkMps3'
+    | 'proportionalPerS'
+    | 'integralPerS2'
+    | 'rollingCoefficient'
+    | 'holdBrakePercent'
+  >;
+}

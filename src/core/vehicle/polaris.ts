@@ -1,0 +1,257 @@
+import { asin, atan2 } from '../math/elementary.ts';
+import { clamp } from '../math/scalar.ts';
+import { vec3, type Vec3 } from '../math/vec3.ts';
+import { FarmStamp, STAMP_COUNT, type FarmState } from '../world/farm-state.ts';
+import { createWorld, type Conditions, type World } from '../world/world.ts';
+import { steerWheels } from './ackermann.ts';
+import { locateFootprint, readPose } from './chassis.ts';
+import { DriveMode, Gear, type DbwCommand } from './command.ts';
+import { readGearRatio } from './cvt.ts';
+import { readPedalCommands, workPedals } from './dbw/pedals.ts';
+import { shift } from './dbw/shifter.ts';
+import { steer } from './dbw/steering.ts';
+import { arbitrate } from './dbw/system.ts';
+import { controlSpeed } from './dbw/ulc.ts';
+import { bookParameterChange, groundEnergyJ, residualEnergyJ } from './ledger.ts';
+import { advanceMechanics } from './mechanics.ts';
+import { resolvePolarisParameters } from './parameters/resolve.ts';
+import type { PolarisParameters } from './parameters/types.ts';
+import { place } from './placement.ts';
+import { Rig } from './rig.ts';
+import { createPolarisState, type PolarisState } from './state.ts';
+
+export { timeoutSteps } from './dbw/system.ts';
+
+/** The cosine of 70 degrees, well past the tipping point. The body has no shape to land on, so a run should end here. */
+const UPRIGHT_COSINE = 0.342;
+const DEFAULT_CONDITIONS: Conditions = { soilWater: 0.5 };
+
+/** What one step did. Keep one and pass it to each step. */
+export class PolarisStepInfo {
+  crushedByWheelsM2 = 0;
+  crushedByBodyM2 = 0;
+  /** The surface map's class and field under each wheel: -1 and 0 in the air. */
+  readonly wheelClass = [-1, -1, -1, -1];
+  readonly wheelField = [0, 0, 0, 0];
+  /** Wheels on the ground. */
+  grounded = 0;
+  /** Four tyres, then the body. A wheel in the air is not `touching`. */
+  readonly stamps = Array.from({ length: STAMP_COUNT }, () => new FarmStamp());
+}
+
+/** base_footprint's place and heading, and the forward speed. */
+export interface Observation {
+  xM: number;
+  yM: number;
+  yawRad: number;
+  speedMps: number;
+}
+
+export type EnergySummary = Record<'fuelJ' | 'slipJ' | 'lateralJ' | 'soilJ' | 'groundJ' | 'residualJ', number>;
+
+/** One simulated Ranger: drive-by-wire, powertrain and tyres on a rigid chassis. The world is ENU and the body FLU. */
+export class Polaris {
+  /** Plain data, changed in place. After writing to it, call `refresh`. */
+  readonly state: PolarisState = createPolarisState();
+  /** The step's working memory, for the vehicle's own modules. */
+  readonly rig: Rig;
+  readonly #info = new PolarisStepInfo();
+  readonly #footprintM = vec3();
+  #parametersMayHaveChanged = false;
+
+  constructor(parameters: PolarisParameters = resolvePolarisParameters()) {
+    this.rig = new Rig(parameters, this.state);
+    this.init(parameters);
+  }
+
+  /** Takes the parameters, and resets at the origin of flat ground. */
+  init(parameters: PolarisParameters): void {
+    this.setParameters(parameters);
+    this.reset(createWorld(), 0, 0, 0);
+  }
+
+  /**
+   * Puts base_footprint at (x, y) and clears all else, which leaves drive-by-wire disabled. Settled, it stands on the plane
+   * under its wheels at the static ride height; otherwise it falls level from 0.2 m above that. On soil the conditions
+   * decide how deep it stands.
+   */
+  reset(
+    world: World,
+    xM: number,
+    yM: number,
+    yawRad: number,
+    speedMps = 0,
+    settled = true,
+    gear: number = Gear.low,
+    driveMode: number = DriveMode.allWheel,
+    conditions = DEFAULT_CONDITIONS,
+  ): void {
+    overwrite(this.state, createPolarisState());
+    this.state.gear = gear;
+    this.state.driveMode = driveMode;
+    this.state.awdArmed = driveMode === DriveMode.allWheel;
+    place(this.rig, world, conditions, { xM, yM, yawRad, speedMps, settled });
+    this.#parametersMayHaveChanged = false;
+  }
+
+  /** Advances one step. With no farm there are no ruts to meet and no crop. */
+  step(
+    dt: number,
+    command: DbwCommand,
+    world: World,
+    conditions: Conditions,
+    farm: FarmState | null = null,
+    info?: PolarisStepInfo | null,
+  ): void {
+    this.rig.dt = dt;
+    this.#advance(command, world, conditions, farm, info ?? this.#info);
+  }
+
+  /** Apart from `step` so that `step` is small enough to inline, which saves its caller from boxing `dt`. */
+  #advance(
+    command: DbwCommand,
+    world: World,
+    conditions: Conditions,
+    farm: FarmState | null,
+    info: PolarisStepInfo,
+  ): void {
+    const { rig } = this;
+    if (this.#parametersMayHaveChanged) bookParameterChange(rig);
+    this.#parametersMayHaveChanged = false;
+
+    arbitrate(rig, command);
+    shift(rig, command);
+    readGearRatio(rig);
+    steer(rig, command);
+    readPedalCommands(rig, command);
+    controlSpeed(rig, command.ulc);
+    workPedals(rig, command);
+    steerWheels(rig);
+
+    const parts = Math.ceil(rig.dt / rig.p.longestStableStepS) | 0;
+    rig.dt /= parts;
+    for (let part = 0; part < parts; part++) advanceMechanics(rig, world, conditions, farm);
+    this.state.steps++;
+
+    describeStep(rig, info);
+    farm?.stamp(info.stamps, info);
+  }
+
+  parameters(): PolarisParameters {
+    return this.rig.p;
+  }
+
+  /** Swaps the parameters and leaves the state alone. The next step books the energy that this adds or takes. */
+  setParameters(parameters: PolarisParameters): void {
+    this.rig.p = parameters;
+    for (const corner of this.rig.corners) corner.p = parameters.wheels[corner.index];
+    this.#parametersMayHaveChanged = true;
+  }
+
+  /** Call this after restoring the state. */
+  refresh(): void {
+    readPose(this.rig);
+    this.#parametersMayHaveChanged = true;
+  }
+
+  /** The middle of the rear axle, on the ground at the static ride height. */
+  baseFootprint(out: Vec3 = vec3()): Vec3 {
+    locateFootprint(this.rig, out);
+    return out;
+  }
+
+  /** Counter-clockwise from east. */
+  yaw(): number {
+    return atan2(this.rig.forward.y, this.rig.forward.x);
+  }
+
+  /** Nose up is positive. */
+  pitch(): number {
+    return asin(clamp(this.rig.forward.z, -1, 1));
+  }
+
+  /** Left side up is positive. */
+  roll(): number {
+    return atan2(this.rig.left.z, this.rig.up.z);
+  }
+
+  velocityBody(): Vec3 {
+    const { vx, vy, vz } = this.rig.twist;
+    return vec3(vx, vy, vz);
+  }
+
+  angularVelocityBody(): Vec3 {
+    const { wx, wy, wz } = this.rig.twist;
+    return vec3(wx, wy, wz);
+  }
+
+  /** Along the body's forward axis. */
+  speed(): number {
+    return this.rig.twist.vx;
+  }
+
+  /** Of the chassis alone, in translation and rotation. */
+  kineticEnergy(): number {
+    const { massKg, inertiaKgM2: inertia } = this.rig.p.chassis;
+    const { vx, vy, vz, wx, wy, wz } = this.rig.twist;
+    return (
+      (massKg * (vx * vx + vy * vy + vz * vz) + inertia.x * wx * wx + inertia.y * wy * wy + inertia.z * wz * wz) / 2
+    );
+  }
+
+  rolledOver(): boolean {
+    return this.rig.up.z < UPRIGHT_COSINE;
+  }
+
+  observe(out: Observation): void {
+    locateFootprint(this.rig, this.#footprintM);
+    out.xM = this.#footprintM.x;
+    out.yM = this.#footprintM.y;
+    out.yawRad = this.yaw();
+    out.speedMps = this.speed();
+  }
+
+  energySummary(): EnergySummary {
+    const { energy } = this.state;
+    const { fuelJ, slipJ, lateralJ, soilJ } = energy;
+    return { fuelJ, slipJ, lateralJ, soilJ, groundJ: groundEnergyJ(energy), residualJ: residualEnergyJ(energy) };
+  }
+}
+
+/** Fills in all but the crop, which the farm adds when it takes the stamps. */
+function describeStep({ p, state, corners, forward }: Rig, info: PolarisStepInfo): void {
+  info.crushedByWheelsM2 = info.crushedByBodyM2 = 0;
+  info.grounded = state.groundedWheels;
+  for (let i = 0; i < corners.length; i++) {
+    const { state: wheel, surface } = corners[i];
+    const stamp = info.stamps[i];
+    info.wheelClass[i] = wheel.grounded ? surface.surfaceClass : -1;
+    info.wheelField[i] = wheel.grounded ? surface.field : 0;
+    stamp.touching = wheel.grounded;
+    stamp.xM = wheel.contactM.x;
+    stamp.yM = wheel.contactM.y;
+    stamp.widthM = corners[i].p.widthM;
+    stamp.depthM = wheel.sinkageM;
+  }
+
+  const { comBodyM, wheelbaseM, lengthM, widthM, clearanceM } = p.chassis;
+  const body = info.stamps[corners.length];
+  const scale = 1 / Math.sqrt(forward.x * forward.x + forward.y * forward.y + 1e-12);
+  const aheadM = wheelbaseM / 2 - comBodyM.x;
+  body.touching = state.groundedWheels > 0;
+  body.headingX = forward.x * scale;
+  body.headingY = forward.y * scale;
+  body.xM = state.comM.x + aheadM * body.headingX + comBodyM.y * body.headingY;
+  body.yM = state.comM.y + aheadM * body.headingY - comBodyM.y * body.headingX;
+  body.lengthM = lengthM;
+  body.widthM = widthM;
+  body.clearanceM = Math.max(0, clearanceM - (state.wheels[0].sinkageM + state.wheels[1].sinkageM) / 2);
+}
+
+function overwrite<T extends object>(target: T, source: T): void {
+  for (const key of Object.keys(source) as (keyof T)[]) {
+    const value = source[key];
+    if (typeof value === 'object') overwrite(target[key] as object, value as object);
+    else target[key] = value;
+  }
+}

@@ -1,0 +1,119 @@
+/**
+ * The combined-slip tyre, solved for the velocity at the END of the step. An explicit tyre would be unstable at 120 Hz
+ * below about 10 m/s.
+ *
+ * The impulse P opposes the sliding velocity u, with |P| = grip (1 - exp(-x)) and x = stiffness |u| / rolling speed. That
+ * is a damper, u = -gamma P, whose compliance gamma depends on x. As the rolling speed vanishes so does gamma, and the same
+ * law becomes static friction: there is no mode to switch, and a braked vehicle does not creep.
+ */
+import { measure, push, rotateToWorld } from './chassis.ts';
+import type { Corner, Rig } from './rig.ts';
+
+const MAX_NEWTON_STEPS = 12;
+/** Of the grip. What is left is corrected in the next sweep or the next step. */
+const CURVE_TOLERANCE = 2e-3;
+/** Below this speed the reported slip fades to zero, where its ratio would be noise. */
+const SLIP_REPORT_MPS = 0.05;
+
+/** Reapplies the last step's forces, as far as the ground now allows. They are nearly right, and hold a parked vehicle. */
+export function warmStartTyre(rig: Rig, corner: Corner): void {
+  const { state, forward, left, gripNs, soilDragLimitNs } = corner;
+  const { dt } = rig;
+  const wantedNs = Math.sqrt(state.tractionN * state.tractionN + state.lateralN * state.lateralN) * dt;
+  const durationS = wantedNs > gripNs ? (dt * gripNs) / wantedNs : dt;
+  corner.tractionNs = state.tractionN * durationS;
+  corner.lateralNs = state.lateralN * durationS;
+  corner.soilDragNs = Math.max(-soilDragLimitNs, Math.min(soilDragLimitNs, state.soilDragN * dt));
+  forward.pushNs = corner.tractionNs + corner.soilDragNs;
+  left.pushNs = corner.lateralNs;
+  push(rig, forward);
+  push(rig, left);
+}
+
+/** Makes one tyre's impulses right for the present velocities, with the other three held as they are. */
+export function relaxTyre(rig: Rig, corner: Corner): void {
+  const { forward, left, tractionNs, lateralNs, soilDragNs, soilDragLimitNs } = corner;
+  measure(forward, rig.twist);
+  measure(left, rig.twist);
+
+  // The soil's drag stops the wheel's travel if it can, and never reverses it.
+  if (soilDragLimitNs > 0) {
+    corner.soilDragNs = Math.max(
+      -soilDragLimitNs,
+      Math.min(soilDragLimitNs, soilDragNs - forward.speedMps / forward.perKg),
+    );
+    forward.speedMps += (corner.soilDragNs - soilDragNs) * forward.perKg;
+  }
+  solveGrip(rig, corner);
+
+  const addedNs = corner.tractionNs - tractionNs;
+  rig.drive.shaftChangeRadPerS -= addedNs * rig.p.tyres.radiusM * corner.gearing * rig.drive.shaftPerKgM2;
+  forward.pushNs = addedNs + (corner.soilDragNs - soilDragNs);
+  left.pushNs = corner.lateralNs - lateralNs;
+  push(rig, forward);
+  push(rig, left);
+  rig.changeNs = Math.max(rig.changeNs, Math.abs(addedNs), Math.abs(forward.pushNs), Math.abs(left.pushNs));
+}
+
+/**
+ * Without this tyre the contact would slide at `free`. With mobility w, it slides at u = free gamma / (gamma + w) along
+ * each axis, which implies an x. Newton's method on (x / implied x), which is concave in x, makes the two agree.
+ */
+function solveGrip({ p, drive }: Rig, corner: Corner): void {
+  const { forward, left, state, gripNs, gearing, slipStiffness } = corner;
+  const { radiusM } = p.tyres;
+  const aheadPerKg = forward.perKg + radiusM * radiusM * (corner.ownPerKgM2 + gearing * gearing * drive.shaftPerKgM2);
+  const asidePerKg = left.perKg;
+  const treadMps = radiusM * (corner.spinRadPerS + gearing * drive.shaftChangeRadPerS);
+  const freeAheadMps = forward.speedMps - treadMps - aheadPerKg * corner.tractionNs;
+  const freeAsideMps = left.speedMps - asidePerKg * corner.lateralNs;
+  const perGrip = 1 / gripNs;
+  const leastGamma = (corner.rollingMps * perGrip) / slipStiffness;
+
+  let x = state.combinedSlip * slipStiffness;
+  for (let step = 0; step < MAX_NEWTON_STEPS; step++) {
+    // gamma grows as x / (1 - exp(-x)) = x + x / (exp(x) - 1). Seven terms of the series keep the curve within 0.15%.
+    const x2 = x * x;
+    const tail = 1 / (1 + x / 2 + x2 * (1 / 6 + x * (1 / 24)) + x2 * x2 * (1 / 120 + x * (1 / 720) + x2 * (1 / 5040)));
+    const growth = x + tail;
+    const gamma = leastGamma * growth;
+    const aheadKg = 1 / (gamma + aheadPerKg);
+    const asideKg = 1 / (gamma + asidePerKg);
+    const aheadNs = -freeAheadMps * aheadKg;
+    const asideNs = -freeAsideMps * asideKg;
+    const squaredNs = aheadNs * aheadNs + asideNs * asideNs + 1e-200;
+    const usedShare = Math.sqrt(squaredNs) * perGrip;
+    const error = usedShare * growth - x;
+    const softness = (gamma * (aheadNs * aheadNs * aheadKg + asideNs * asideNs * asideKg)) / squaredNs;
+    x = Math.max(0, x + error / (softness + (1 - softness) * tail));
+
+    const withinGrip = usedShare > 1 ? 1 / usedShare : 1;
+    corner.tractionNs = aheadNs * withinGrip;
+    corner.lateralNs = asideNs * withinGrip;
+    if (Math.abs(error) < CURVE_TOLERANCE * growth) break;
+  }
+  state.combinedSlip = x / slipStiffness;
+}
+
+/** Keeps the solved impulses as forces, for the next step's warm start and for whoever is watching. */
+export function recordTyre(rig: Rig, corner: Corner): void {
+  const { state, normal, forward, left } = corner;
+  const perS = 1 / rig.dt;
+  state.tractionN = corner.tractionNs * perS;
+  state.lateralN = corner.lateralNs * perS;
+  state.soilDragN = corner.soilDragNs * perS;
+
+  measure(forward, rig.twist);
+  const treadMps = corner.spinRadPerS * rig.p.tyres.radiusM;
+  const slip =
+    (treadMps - forward.speedMps) / Math.max(Math.abs(treadMps), Math.abs(forward.speedMps), SLIP_REPORT_MPS);
+  state.slip = Math.max(-1, Math.min(1, slip));
+
+  const { forceN, loadN } = state;
+  const aheadN = state.tractionN + state.soilDragN + corner.waterForwardNs * perS;
+  const asideN = state.lateralN + corner.waterLeftNs * perS;
+  forceN.x = loadN * normal.x + aheadN * forward.x + asideN * left.x;
+  forceN.y = loadN * normal.y + aheadN * forward.y + asideN * left.y;
+  forceN.z = loadN * normal.z + aheadN * forward.z + asideN * left.z;
+  rotateToWorld(rig, forceN);
+}
