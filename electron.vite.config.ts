@@ -7,12 +7,16 @@ const threads = globSync('src/host/**/*.thread.ts').map((file) => [basename(file
 
 const entries = globSync(['src/cli/main.ts', 'src/core/index.ts']).map((file) => [file.split(/\W/)[1], file]);
 
+/** The licences of the libraries that are bundled in. */
+const license = { fileName: 'LICENSES.md' };
+
 export default defineConfig({
   // Everything that runs on Node is one build in one flat folder, so the window, the command line and the library
   // share the same chunks, and `threadUrl` finds each thread beside its caller.
   main: {
     build: {
       target: 'node20',
+      license,
       // Bundled modules load several times faster than the hundreds of files they come from.
       externalizeDeps: false,
       rolldownOptions: {
@@ -33,6 +37,6 @@ export default defineConfig({
   renderer: {
     plugins: [react()],
     worker: { format: 'es' },
-    build: { minify: true, chunkSizeWarningLimit: 5000 },
+    build: { minify: true, license, chunkSizeWarningLimit: 5000 },
   },
 });

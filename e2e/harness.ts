@@ -1,6 +1,6 @@
 /** Drives the built app in real Electron. Import `test` and `expect` from here. */
 import { execFile } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { _electron, test as base, expect, type ElectronApplication, type Page } from '@playwright/test';
@@ -8,6 +8,7 @@ import { findElectron, sandboxFlags } from '../src/host/electron/binary.ts';
 import { PACKAGE_ROOT } from '../src/host/installation.ts';
 import type { CallName, ParametersOf, ResultOf } from '../src/protocol/api.ts';
 import type { CommandId } from '../src/protocol/commands.ts';
+import { SERVICE_NAME } from '../src/protocol/supervision.ts';
 import type {} from '../src/protocol/window-api.ts';
 
 export { expect };
@@ -25,6 +26,11 @@ export class Furrow {
   readonly errors: string[] = [];
   readonly env = { ...process.env, FURROW_STORE: this.store } as Record<string, string>;
   #running: { app: ElectronApplication; page: Page } | undefined;
+
+  constructor() {
+    mkdirSync(this.userData);
+    writeFileSync(join(this.userData, 'settings.json'), JSON.stringify({ bounds: SCREEN }));
+  }
 
   get app(): ElectronApplication {
     return this.#launched().app;
@@ -50,7 +56,6 @@ export class Furrow {
     app.context().on('weberror', (error) => this.errors.push(error.error().stack ?? error.error().message));
     const page = await app.firstWindow();
     this.#running = { app, page };
-    await app.evaluate(({ BrowserWindow }, bounds) => BrowserWindow.getAllWindows()[0].setBounds(bounds), SCREEN);
     await page.waitForFunction(() => 'furrow' in window && document.readyState === 'complete');
     return page;
   }
@@ -60,6 +65,24 @@ export class Furrow {
     const running = this.#running;
     this.#running = undefined;
     await running?.app.close();
+  }
+
+  /** Kills one of the app's processes, or all of them, with no chance to save. */
+  async kill(target: 'service' | 'page' | 'app'): Promise<void> {
+    const { app } = this;
+    const pids = await app.evaluate(({ app: electron, webContents }, serviceName) => {
+      const processes = electron.getAppMetrics();
+      return {
+        service: processes.filter(({ name }) => name === serviceName).map(({ pid }) => pid),
+        page: [webContents.getAllWebContents()[0].getOSProcessId()],
+        app: processes.map(({ pid }) => pid),
+      };
+    }, SERVICE_NAME);
+    expect(pids[target]).not.toEqual([]);
+    const closed = target === 'app' && app.waitForEvent('close');
+    for (const pid of pids[target]) process.kill(pid, 'SIGKILL');
+    if (closed) this.#running = undefined;
+    await closed;
   }
 
   /** Calls the service as the page does, and throws its failure. */

@@ -52,6 +52,7 @@ async function packageForLinux(electron: string): Promise<void> {
   mkdirSync(join(root, 'opt'), { recursive: true });
   const unpacked = readdirSync(options.out).find((name) => name.endsWith('-unpacked'))!;
   renameSync(join(options.out, unpacked), app);
+  rmSync(join(app, 'resources', 'default_app.asar'), { force: true });
   await run(['chmod', '-R', 'u=rwX,go=rX', app]);
 
   const archive = join(options.out, `furrow-${manifest.version}-linux-${process.arch}.tar.gz`);

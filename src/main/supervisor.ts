@@ -2,10 +2,8 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { MessageChannelMain, utilityProcess, type MessagePortMain, type UtilityProcess } from 'electron';
 import type { FileGrant } from '../protocol/desktop.ts';
-import type { FromService, ToService } from '../protocol/supervision.ts';
+import { SERVICE_NAME, type FromService, type ToService } from '../protocol/supervision.ts';
 import type { Log } from './log.ts';
-
-export const SERVICE_NAME = 'Furrow simulation';
 
 const QUIT_DEADLINE_MS = 5000;
 /** More deaths than this within the window mean that restarting does not help. */

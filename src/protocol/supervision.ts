@@ -1,6 +1,9 @@
 /** Messages between the main process and the service that it supervises. The window cannot send these. */
 import type { FileGrant } from './desktop.ts';
 
+/** As the system's task manager shows it. */
+export const SERVICE_NAME = 'Furrow simulation';
+
 export type ToService =
   /** Carries the port of a newly loaded page, which replaces the previous one. */
   | { readonly type: 'connect' }
