@@ -51,6 +51,10 @@ const WHEEL_CHANNELS = WHEEL_NAMES.flatMap((name, i) => {
     level(`wheel.${name}.slip`, '', `Slip of the ${wheel}: 1 spinning on the spot, -1 locked while moving forward`),
     level(`wheel.${name}.sinkageM`, 'm', `Depth of the ${wheel} below the undisturbed ground`),
     level(`wheel.${name}.forceN`, 'N', `Forward pull of the ${wheel}, less the soil's drag`),
+    level(`wheel.${name}.lateralN`, 'N', `Side force on the ${wheel}, to the left`),
+    level(`wheel.${name}.spinRadPerS`, 'rad/s', `Spin of the ${wheel}, rolling forward`),
+    level(`wheel.${name}.extensionM`, 'm', `Distance from its suspension mount down to the centre of the ${wheel}`),
+    ...(i < 2 ? [level(`wheel.${name}.steerRad`, 'rad', `Angle of the ${wheel}, to the left`)] : []),
   ];
 });
 
@@ -133,6 +137,10 @@ function sampleWheels({ wheels }: PolarisState, row: Float64Array, at: number): 
     row[at++] = wheel.slip;
     row[at++] = wheel.sinkageM;
     row[at++] = wheel.tractionN + wheel.soilDragN;
+    row[at++] = wheel.lateralN;
+    row[at++] = wheel.spinRadPerS;
+    row[at++] = wheel.extensionM;
+    if (i < 2) row[at++] = wheel.steerRad;
   }
 }
 

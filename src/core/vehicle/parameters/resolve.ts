@@ -31,7 +31,7 @@ export function resolvePolarisParameters(
   overrides: ParameterValues = {},
   occupants = -1,
 ): PolarisParameters {
-  const seated = occupants < 0 ? {} : { 'occupants.count': occupants };
+  const seated: ParameterValues = occupants < 0 ? {} : { 'occupants.count': occupants };
   const problems = [...checkOverrides(overrides), ...checkOverrides(seated)];
   if (problems.length > 0) throw new InputError(problems);
   const values: ParameterValues = { ...DEFAULT_PARAMETER_VALUES, ...fileValues, ...overrides, ...seated };
