@@ -52,7 +52,8 @@ export function prepareWindows(): (command: Command) => Command {
 /** Runs a script's body. A failure of set-up ends it with the message alone. */
 export async function main(body: () => Promise<number | void>): Promise<void> {
   try {
-    process.exitCode = (await body()) ?? 0;
+    const code = await body();
+    if (code) process.exitCode = code;
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
     console.error(error.message);

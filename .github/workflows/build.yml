@@ -21,7 +21,7 @@ jobs:
         run: npx vitest run golden
       - name: Run every test
         if: runner.os == 'Linux'
-        run: npm test
+        run: npm test && npm run test:install
       - run: npm run package
         env: { CSC_IDENTITY_AUTO_DISCOVERY: 'false' }
       - uses: actions/upload-artifact@v4

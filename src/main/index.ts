@@ -1,6 +1,7 @@
 /** The entry of Electron's main process. */
 import { resolve } from 'node:path';
 import { app, Menu, powerMonitor } from 'electron';
+import { defaultStoreFile } from '../host/store/location.ts';
 import { answerDesktopRequests } from './desktop.ts';
 import { Log } from './log.ts';
 import { installMenu } from './menu.ts';
@@ -34,22 +35,34 @@ function start(launchPaths: readonly string[]): Workbench {
   return workbench;
 }
 
-const launchPaths = pathsIn(process.argv);
+/** What a launch asks for. A second one hands this to the first, and ends. */
+interface Launch {
+  readonly paths: readonly string[];
+  readonly store: string;
+}
 
-if (app.requestSingleInstanceLock({ paths: launchPaths })) {
+const launch: Launch = { paths: pathsIn(process.argv), store: resolve(defaultStoreFile()) };
+
+if (app.requestSingleInstanceLock(launch)) {
   registerScheme();
   // Spares Electron building its default menu.
   Menu.setApplicationMenu(null);
-  const started = app.whenReady().then(() => start(launchPaths));
-  const openInWindow = async (paths: readonly string[]): Promise<void> => {
+  const started = app.whenReady().then(() => start(launch.paths));
+  const openInWindow = async ({ paths, store }: Launch): Promise<void> => {
     const workbench = await started;
     workbench.focus();
+    if (store !== launch.store) {
+      workbench.tell({
+        type: 'warning',
+        message: `This window saves to ${launch.store}. Quit it first to use ${store}.`,
+      });
+    }
     for (const path of paths) await workbench.open(path);
   };
-  app.on('second-instance', (_event, _argv, _folder, data) => void openInWindow((data as { paths: string[] }).paths));
+  app.on('second-instance', (_event, _argv, _folder, data) => void openInWindow(data as Launch));
   app.on('open-file', (event, path) => {
     event.preventDefault();
-    void openInWindow([path]);
+    void openInWindow({ ...launch, paths: [path] });
   });
   app.on('window-all-closed', () => app.quit());
 } else {

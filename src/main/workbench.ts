@@ -40,6 +40,7 @@ export class Workbench {
     this.window.webContents.on('console-message', ({ level, message }) => {
       if (level === 'error') log.write('window', message);
     });
+    this.window.on('unresponsive', () => void this.#pageHung());
     this.#load();
   }
 
@@ -96,7 +97,7 @@ export class Workbench {
   }
 
   async #pageDied({ reason }: RenderProcessGoneDetails): Promise<void> {
-    if (reason === 'clean-exit') return;
+    if (reason === 'clean-exit' || this.window.isDestroyed()) return;
     this.#held ??= [];
     this.log.write('main', `The window's process stopped: ${reason}`);
     const repeated = performance.now() - this.#reloadedAtMs < RELOAD_GRACE_MS;
@@ -104,6 +105,21 @@ export class Workbench {
     this.#reloadedAtMs = performance.now();
     this.#load();
     this.tell({ type: 'warning', message: `The window stopped (${reason}) and was reloaded. No run was affected.` });
+  }
+
+  async #pageHung(): Promise<void> {
+    this.log.write('main', 'The window is not responding');
+    const recovered = new AbortController();
+    this.window.once('responsive', () => recovered.abort());
+    const { response } = await dialog.showMessageBox(this.window, {
+      type: 'warning',
+      message: 'The window is not responding',
+      detail: 'The simulation is a separate process, and reloading does not interrupt it.',
+      buttons: ['Wait', 'Reload'],
+      cancelId: 0,
+      signal: recovered.signal,
+    });
+    if (response === 1) this.window.webContents.forcefullyCrashRenderer();
   }
 
   /** Quits unless the user wants another try. */

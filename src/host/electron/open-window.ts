@@ -26,7 +26,8 @@ export async function openWindow({ file, store }: WindowOptions = {}): Promise<n
     env,
     stdio: 'inherit',
   });
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => child.kill(signal));
+  // A terminal's Ctrl-C reaches Electron directly as well, and the same signal twice would end it without saving.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => child.killed || child.kill('SIGTERM'));
   const [code] = (await once(child, 'exit')) as [number | null];
   return code === 0 ? 0 : 3;
 }
