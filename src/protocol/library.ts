@@ -49,6 +49,22 @@ export type Bookmark = z.output<typeof bookmark>;
 
 export const EXPORT_FORMATS = ['csv', 'mcap', 'bundle'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+export const EXPORT_EXTENSIONS: Readonly<Record<ExportFormat, string>> = { csv: 'csv', mcap: 'mcap', bundle: 'furrow' };
+
+/** Tags as people type them: apart by commas. */
+export function splitTags(text: string): string[] {
+  return text.split(',').flatMap((tag) => tag.trim() || []);
+}
+
+/** Whether each word of a search is in the run's labels, number, id, status or delivery. Case does not count. */
+export function matchesRun({ name, notes, tags, number, id, pinned, summary }: RunInfo, search: string): boolean {
+  const text = [name, notes, ...tags, summary.status, summary.delivery, pinned ? 'pinned' : '']
+    .join('\n')
+    .toLowerCase();
+  const matches = (word: string): boolean =>
+    text.includes(word) || word.replace('#', '') === String(number) || (word.length >= 4 && id.startsWith(word));
+  return search.toLowerCase().split(/\s+/).every(matches);
+}
 
 const runIds = z.array(runId).max(100_000);
 const settingKey = z.string().min(1).max(200);
@@ -84,6 +100,6 @@ export const libraryCalls = {
 };
 
 export interface LibraryNotices {
-  /** A run was added, labelled, bookmarked, ended or deleted, here or by another process; or, once a second, grew. */
+  /** A run was added, labelled, bookmarked, ended or deleted, here or by another process; or, at intervals, grew. */
   library: null;
 }

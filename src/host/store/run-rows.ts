@@ -51,6 +51,16 @@ export function findRun(db: Connection, reference: string): RunKey {
   throw new InputError(`Several runs begin with "${reference}": ${found.map((run) => run.id).join(', ')}. Type more.`);
 }
 
+/** Every change counts as a revision, by which other processes notice it. */
+export function updateRun(
+  db: Connection,
+  run: RunKey,
+  assignments: string,
+  ...values: (string | number | null)[]
+): void {
+  db.run(`UPDATE runs SET ${assignments}, revision = revision + 1 WHERE number = ?`, ...values, run.number);
+}
+
 function noSuchRun(db: Connection, reference: string): InputError {
   return new InputError(`There is no run "${reference}" in ${db.file}. "furrow list" shows the runs that it has.`);
 }

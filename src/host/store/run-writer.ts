@@ -1,10 +1,10 @@
 import type { Batch } from '../../core/simulation/batch.ts';
-import type { Summary } from '../../core/simulation/summary.ts';
 import type { Claim } from './claim.ts';
 import { saveEvent } from './events.ts';
 import { followExtremes } from './extremes.ts';
 import { saveKeyframe } from './keyframes.ts';
 import type { Column } from './packing.ts';
+import { updateRun } from './run-rows.ts';
 import type { SavedRun } from './saved-run.ts';
 import { toText } from './serialize.ts';
 import { TABLE_NAMES, type TableName } from './table.ts';
@@ -69,7 +69,7 @@ export class RunWriter {
       for (const event of events) saveEvent(db, number, event);
       for (const input of inputs) db.run('INSERT INTO inputs (run, body) VALUES (?, ?)', number, toText(input));
       if (keyframe) saveKeyframe(db, number, keyframe);
-      if (summary) this.#saveSummary(summary);
+      if (summary) updateRun(db, this.run, 'status = ?, summary = ?', summary.status, toText(summary));
     });
   }
 
@@ -77,27 +77,18 @@ export class RunWriter {
   close(): void {
     if (this.#closed) return;
     this.#closed = true;
-    const { db, number } = this.run;
+    const { db } = this.run;
     try {
       if (this.#failure) return;
       db.durably(() =>
         this.#commit(() => {
           for (const table of [...Object.values(this.#tables), ...this.#levels]) table.seal();
-          db.run(
-            "UPDATE runs SET status = iif(status = 'running', 'interrupted', status), revision = revision + 1 " +
-              'WHERE number = ?',
-            number,
-          );
+          updateRun(db, this.run, "status = iif(status = 'running', 'interrupted', status)");
         }),
       );
     } finally {
       this.#claim.release();
     }
-  }
-
-  #saveSummary(summary: Summary): void {
-    const sql = 'UPDATE runs SET status = ?, summary = ?, revision = revision + 1 WHERE number = ?';
-    this.run.db.run(sql, summary.status, toText(summary), this.run.number);
   }
 
   #commit(work: () => void): void {

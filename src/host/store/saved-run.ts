@@ -2,15 +2,15 @@ import type { Channel } from '../../core/channel.ts';
 import type { RunEvent } from '../../core/simulation/events.ts';
 import type { RunInput, RunSetup } from '../../core/simulation/setup.ts';
 import type { Summary } from '../../core/simulation/summary.ts';
-import type { Bookmark, RunInfo } from '../../protocol/library.ts';
+import type { Bookmark, RunInfo, RunLabels } from '../../protocol/library.ts';
 import type { Connection } from './connection.ts';
 import { EventLog, type EventQuery } from './events.ts';
 import { Keyframes } from './keyframes.ts';
-import { describeRun, type RunKey } from './run-rows.ts';
-import { fromText } from './serialize.ts';
+import { describeRun, updateRun, type RunKey } from './run-rows.ts';
+import { fromText, toText } from './serialize.ts';
 import { damaged } from './store-error.ts';
 import { StoredTape } from './stored-tape.ts';
-import { SHAPES, Table } from './table.ts';
+import { channelShape, SHAPES, Table } from './table.ts';
 
 /** The editors' texts as the user wrote them, comments and all. */
 export interface RunSource {
@@ -41,7 +41,7 @@ export class SavedRun implements RunKey {
     this.channels = this.#setupColumn('channels');
     this.#indices = new Map(this.channels.map((channel, index) => [channel.key, index]));
     this.tables = {
-      channels: new Table(db, number, { name: 'channels', width: this.channels.length, Values: Float32Array }),
+      channels: new Table(db, number, channelShape(this.channels.length)),
       commands: new Table(db, number, SHAPES.commands),
       frames: new Table(db, number, SHAPES.frames),
       tapeMessages: new Table(db, number, SHAPES.tapeMessages),
@@ -122,6 +122,28 @@ export class SavedRun implements RunKey {
 
   bookmarks(): Bookmark[] {
     return this.db.all('SELECT step, note FROM bookmarks WHERE run = ? ORDER BY step', this.number);
+  }
+
+  /** Labels and bookmarks are all that ever changes in a run that has ended. */
+  edit({ name, notes, tags, pinned }: Partial<RunLabels>): void {
+    updateRun(
+      this.db,
+      this,
+      'name = ifnull(?, name), notes = ifnull(?, notes), tags = ifnull(?, tags), pinned = ifnull(?, pinned)',
+      name ?? null,
+      notes ?? null,
+      tags ? toText([...new Set(tags)]) : null,
+      pinned === undefined ? null : Number(pinned),
+    );
+  }
+
+  /** A null note removes the bookmark. */
+  setBookmark(step: number, note: string | null): void {
+    this.db.transaction(() => {
+      if (note === null) this.db.run('DELETE FROM bookmarks WHERE run = ? AND step = ?', this.number, step);
+      else this.db.run('INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?)', this.number, step, note);
+      this.edit({});
+    });
   }
 
   #setupColumn<Value>(column: 'channels' | 'source' | 'body'): Value {

@@ -7,7 +7,7 @@ import { claimRun, dropClaim, isClaimed, type Claim } from './claim.ts';
 import { Connection } from './connection.ts';
 import { defaultStoreFile } from './location.ts';
 import { insertRun, type NewRun } from './new-run.ts';
-import { describeRun, findRun, listRuns, type RunKey } from './run-rows.ts';
+import { describeRun, findRun, listRuns, updateRun, type RunKey } from './run-rows.ts';
 import { RunWriter, type RowCounts } from './run-writer.ts';
 import { SavedRun } from './saved-run.ts';
 import { migrate } from './schema.ts';
@@ -36,6 +36,13 @@ export function openStore(path: string = defaultStoreFile()): Store {
   return new Store(db);
 }
 
+/** What a run holds from the start. Both happen in the transaction that creates it. */
+export interface Beginning {
+  /** Puts chunks straight into its tables, and says how many of their rows to keep. */
+  copy?(run: SavedRun): RowCounts;
+  write?(writer: RunWriter): void;
+}
+
 /** Wherever a run is named, it may be by its id, a unique start of that, or its number. */
 export class Store {
   readonly file: string;
@@ -55,9 +62,8 @@ export class Store {
     return new SavedRun(this.db, findRun(this.db, reference));
   }
 
-  /** `fill` may put rows in the new run's tables, and says how many of them the writer keeps. */
-  create(run: NewRun, fill: (run: SavedRun) => RowCounts = () => ({})): RunWriter {
-    return this.#startWriting(() => insertRun(this.db, run), fill);
+  create(run: NewRun, beginning: Beginning = {}): RunWriter {
+    return this.#startWriting(() => insertRun(this.db, run), beginning);
   }
 
   /** Takes up an interrupted run again. */
@@ -68,40 +74,23 @@ export class Store {
       if (status !== 'interrupted') {
         throw new InputError(`Run #${run.number} is ${status}. Only an interrupted run can be continued.`);
       }
-      this.#update(run, "status = 'running'");
+      updateRun(this.db, run, "status = 'running'");
       return run;
     };
-    return this.#startWriting(reopen, () => keep);
+    return this.#startWriting(reopen, { copy: () => keep });
   }
 
-  edit(reference: string, { name, notes, tags, pinned }: Partial<RunLabels>): void {
-    this.#update(
-      findRun(this.db, reference),
-      'name = ifnull(?, name), notes = ifnull(?, notes), tags = ifnull(?, tags), pinned = ifnull(?, pinned)',
-      name ?? null,
-      notes ?? null,
-      tags ? toText([...new Set(tags)]) : null,
-      pinned === undefined ? null : Number(pinned),
-    );
+  edit(reference: string, labels: Partial<RunLabels>): void {
+    this.run(reference).edit(labels);
   }
 
-  /** A null note removes the bookmark. */
-  setBookmark(reference: string, step: number, note: string | null): void {
-    this.db.transaction(() => {
-      const run = findRun(this.db, reference);
-      if (note === null) this.db.run('DELETE FROM bookmarks WHERE run = ? AND step = ?', run.number, step);
-      else this.db.run('INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?)', run.number, step, note);
-      this.db.run('UPDATE runs SET revision = revision + 1 WHERE number = ?', run.number);
-    });
-  }
-
-  /** Hides runs, until `restore` brings them back or `purge` frees them. */
-  remove(references: readonly string[]): void {
+  /** Hides runs, until `restore` brings them back or `purge` frees them. Any purge takes those that are not undoable. */
+  remove(references: readonly string[], { undoable = true } = {}): void {
     this.db.transaction(() => {
       for (const run of references.map((reference) => describeRun(this.db, findRun(this.db, reference)))) {
         if (run.pinned) throw new InputError(`Run #${run.number} is pinned as a baseline. Unpin it to delete it.`);
         if (run.summary.status === 'running') throw new InputError(`Run #${run.number} is running. Stop it first.`);
-        this.#update(run, 'hidden_at = ?', Date.now());
+        updateRun(this.db, run, 'hidden_at = ?', undoable ? Date.now() : 0);
       }
     });
   }
@@ -149,14 +138,16 @@ export class Store {
   }
 
   /** The claim is taken before the commit, so no process ever sees the run as running and unclaimed. */
-  #startWriting(find: () => RunKey, fill: (run: SavedRun) => RowCounts): RunWriter {
+  #startWriting(find: () => RunKey, { copy, write }: Beginning): RunWriter {
     let claim: Claim | undefined;
     try {
       return this.db.transaction(() => {
         this.#markAbandoned();
         const run = new SavedRun(this.db, find());
         claim = claimRun(this.file, run.id);
-        return new RunWriter(run, claim, fill(run));
+        const writer = new RunWriter(run, claim, copy?.(run) ?? {});
+        write?.(writer);
+        return writer;
       });
     } catch (error) {
       claim?.release();
@@ -168,12 +159,8 @@ export class Store {
   #markAbandoned(): void {
     for (const run of this.db.all<RunKey>("SELECT number, id FROM runs WHERE status = 'running'")) {
       if (isClaimed(this.file, run.id)) continue;
-      this.#update(run, "status = 'interrupted'");
+      updateRun(this.db, run, "status = 'interrupted'");
       dropClaim(this.file, run.id);
     }
-  }
-
-  #update(run: RunKey, assignments: string, ...values: (string | number | null)[]): void {
-    this.db.run(`UPDATE runs SET ${assignments}, revision = revision + 1 WHERE number = ?`, ...values, run.number);
   }
 }

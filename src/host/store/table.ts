@@ -30,6 +30,10 @@ export const SHAPES = {
   tapeFrames: { name: 'tapeFrames', width: 1, Values: Float64Array },
 } as const satisfies Record<string, Shape>;
 
+export function channelShape(width: number): Shape<Float32Array> {
+  return { name: 'channels', width, Values: Float32Array };
+}
+
 export type TableName = 'channels' | keyof typeof SHAPES;
 export const TABLE_NAMES = ['channels', ...Object.keys(SHAPES)] as readonly TableName[];
 

@@ -1,0 +1,52 @@
+import { inspectStep, valuesAt } from '../runs/inspect.ts';
+import { replayOf, type Replay } from '../runs/replay.ts';
+import { isStateKey, readSamples, readSeries } from '../runs/samples.ts';
+import { nextFrameBoundary, search } from '../runs/search.ts';
+import { rangeStatistics } from '../runs/statistics.ts';
+import { readTraffic } from '../runs/traffic.ts';
+import { verifyRun } from '../runs/verify.ts';
+import { bucketsOver } from '../store/extremes.ts';
+import type { SavedRun } from '../store/saved-run.ts';
+import type { Feature, ServiceContext } from './feature.ts';
+
+/** Reads saved runs for the panels. Long reads give way after each chunk, so saving and stepping go on meanwhile. */
+export function dataFeature({ store }: ServiceContext): Feature {
+  const closing = new AbortController();
+  const replay = (runId: string): Replay => replayOf(store, runId);
+  const run = (runId: string): SavedRun => replay(runId).run;
+
+  async function values(runId: string, step: number, keys?: readonly string[]): Promise<Record<string, number>> {
+    if (!keys) return valuesAt(run(runId), step);
+    const columns = keys.some(isStateKey)
+      ? await readSamples(replay(runId), { keys, from: step, to: step, stride: 1 })
+      : run(runId).columns(keys, step, step);
+    return Object.fromEntries(columns.flatMap((column, place) => (column?.length ? [[keys[place], column[0]]] : [])));
+  }
+
+  return {
+    handlers: {
+      'data.channels': ({ runId }) => run(runId).channels,
+      'data.series': ({ runId, ...request }) => readSeries(replay(runId), request),
+      'data.samples': ({ runId, ...request }) => readSamples(replay(runId), request),
+      'data.values': ({ runId, step, keys }) => values(runId, step, keys),
+      'data.statistics': ({ runId, keys, from, to }) => rangeStatistics(replay(runId), keys, from, to),
+      'data.traffic': ({ runId, from, to, limit }) => readTraffic(run(runId), from, to, limit),
+      'data.events': ({ runId, ...query }) => {
+        const { eventLog } = run(runId);
+        const total = Object.values(eventLog.counts(query)).reduce((sum, count) => sum + count, 0);
+        return { events: eventLog.list(query), total };
+      },
+      'data.marks': ({ runId, buckets, ...filter }) => {
+        const saved = run(runId);
+        const { bucketSteps } = bucketsOver(filter.from, Math.min(filter.to, saved.lastStep()), buckets);
+        return saved.eventLog.marks(filter, bucketSteps);
+      },
+      'data.nextFrame': ({ runId, step, direction }) => nextFrameBoundary(run(runId), step, direction),
+      'data.nextEvent': ({ runId, step, direction, kinds }) => run(runId).eventLog.next(step, direction, kinds),
+      'data.search': ({ runId, conditions, step, direction }) => search(replay(runId), conditions, step, direction),
+      'data.inspect': ({ runId, step }) => inspectStep(replay(runId), step),
+      'data.verify': ({ runId }) => verifyRun(run(runId), { signal: closing.signal }),
+    },
+    close: () => closing.abort(),
+  };
+}
