@@ -1,0 +1,158 @@
+/**
+ * A bundle is gzipped lines of JSON: a header, a `run` record, the run's contents, and an `end` record. It holds data
+ * only, and a reader trusts none of it until it has passed these schemas.
+ */
+import { z } from 'zod';
+import type { Channel } from '../../core/channel.ts';
+import { FATES } from '../../core/link/record.ts';
+import { DELIVERIES, scenarioSchema } from '../../core/scenario/schema.ts';
+import type { Snapshot } from '../../core/simulation/batch.ts';
+import { CAUSES, EVENT_KINDS, type EventKind, type RunEvent } from '../../core/simulation/events.ts';
+import type { RunInput, RunSetup } from '../../core/simulation/setup.ts';
+import type { Summary } from '../../core/simulation/summary.ts';
+import { bookmark, runLabels } from '../../protocol/library.ts';
+import { step } from '../../protocol/rpc.ts';
+import { RUN_ID } from '../store/new-run.ts';
+import { CHUNK_ROWS, TABLE_NAMES } from '../store/table.ts';
+
+export const BUNDLE_NAME = 'furrow-run';
+
+/** Rises when an older reader would misread a bundle. Every older format stays readable. */
+export const BUNDLE_FORMAT = 1;
+
+/** Events or inputs in one record. */
+export const LIST_ITEMS = 1000;
+
+const MAX_CHANNELS = 2000;
+
+/** A faulted run has figures that are not finite. */
+const figure = z.custom<number>((value) => typeof value === 'number', 'Expected a number.');
+const words = z.string().max(100_000);
+const doubles = z.instanceof(Float64Array);
+const bytes = z.instanceof(Uint8Array);
+
+function figures<Key extends string>(...keys: Key[]): z.ZodObject<Record<Key, typeof figure>, z.core.$loose> {
+  return z.looseObject(Object.fromEntries(keys.map((key) => [key, figure])) as Record<Key, typeof figure>);
+}
+
+const percentiles = figures('p50Ms', 'p95Ms', 'p99Ms', 'maxMs');
+const silences = z.array(
+  figures('startS', 'durationS', 'step').extend({
+    cause: z.enum(CAUSES),
+    subsystems: z.array(words),
+    explanation: words,
+    cure: words,
+  }),
+);
+
+export const summarySchema: z.ZodType<Summary> = z.looseObject({
+  name: runLabels.shape.name,
+  status: z.enum(['running', 'finished', 'interrupted', 'faulted']),
+  ending: z.enum(['duration', 'stopped', 'left-map', 'rollover', 'fault']).nullable(),
+  error: words.optional(),
+  steps: step,
+  stepHz: z.number().positive(),
+  timeS: z.number(),
+  delivery: z.enum(DELIVERIES),
+  modelVersion: z.int(),
+  stateHash: words,
+  timing: figures(
+    ...(['sent', 'timeoutCount', 'maxCommandAgeS', 'worstStep', 'maxQueueDepth', 'lowWater'] as const),
+    ...(['repeatedTicks', 'skippedCommands', 'skippedCycles', 'discardedS'] as const),
+  ).extend({
+    fates: figures(...FATES),
+    timeouts: silences,
+    hiddenSilences: silences,
+    latency: z.looseObject({ total: percentiles, link: percentiles, frame: percentiles, queue: percentiles }),
+  }),
+  vehicle: figures('distanceM', 'speedMps', 'maxSpeedMps', 'xM', 'yM', 'yawRad'),
+  path: figures('rmsErrorM', 'maxErrorM'),
+  farm: figures('crushedM2', 'maxRutM'),
+  energy: figures('fuelJ', 'slipJ', 'lateralJ', 'soilJ', 'groundJ', 'residualJ'),
+  checks: z.array(
+    z.looseObject({ key: words, value: figure, min: figure.optional(), max: figure.optional(), passed: z.boolean() }),
+  ),
+});
+
+const channel: z.ZodType<Channel> = z.looseObject({
+  key: z.string().max(200),
+  unit: z.string().max(50),
+  meaning: words,
+  aggregate: z.enum(['level', 'count', 'total', 'state']),
+  states: z.array(words).optional(),
+  wallClock: z.literal(true).optional(),
+});
+
+export const setupSchema: z.ZodType<RunSetup> = z.object({
+  scenario: scenarioSchema,
+  parameters: z.record(z.string(), z.number()),
+  terrain: z
+    .object({
+      columns: z.int().min(2),
+      rows: z.int().min(2),
+      cellXM: z.number().positive(),
+      cellYM: z.number().positive(),
+      heightsM: z.instanceof(Float32Array),
+    })
+    .refine((grid) => grid.heightsM.length === grid.columns * grid.rows, 'The grid has the wrong size.')
+    .nullable(),
+  trace: doubles.nullable(),
+  cadence: doubles.nullable(),
+});
+
+const input: z.ZodType<RunInput> = z.discriminatedUnion('kind', [
+  z.looseObject({ kind: z.literal('amend'), step, scenario: scenarioSchema, taped: z.boolean(), label: words }),
+  z.looseObject({ kind: z.literal('driver'), step, driver: figures('steering', 'throttle', 'brake', 'gear') }),
+  z.looseObject({ kind: z.literal('sleep'), step, seconds: z.number() }),
+]);
+
+const event: z.ZodType<RunEvent> = z.looseObject({
+  index: z.int().min(0),
+  kind: z.enum(Object.keys(EVENT_KINDS) as EventKind[]),
+  step,
+  endStep: step,
+  title: words,
+  why: z
+    .looseObject({
+      cause: z.enum(CAUSES),
+      text: words,
+      facts: z.array(z.object({ step, text: words })),
+      cure: z.object({ text: words, settings: z.record(z.string(), z.json()) }),
+    })
+    .optional(),
+  subsystems: z.array(words).optional(),
+  silenceS: figure.optional(),
+});
+
+const keyframe: z.ZodType<Snapshot> = z.object({
+  step,
+  stateHash: words,
+  words: doubles,
+  pages: z.array(z.object({ key: z.int(), bytes: bytes.refine((page) => page.length % 4 === 0) })),
+});
+
+export const bundleHeader = z.object({ bundle: z.literal(BUNDLE_NAME), format: z.int().min(1) });
+
+export const bundleRecord = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('run'),
+    id: z.string().regex(RUN_ID),
+    notes: runLabels.shape.notes,
+    tags: runLabels.shape.tags,
+    createdAt: z.iso.datetime(),
+    runtime: z.string().max(200),
+    parent: z.object({ id: z.string().regex(RUN_ID), step }).nullable(),
+    totalSteps: step,
+    summary: summarySchema,
+    channels: z.array(channel).min(1).max(MAX_CHANNELS).readonly(),
+    setup: setupSchema,
+    source: z.object({ scenarioText: z.string(), overridesText: z.string() }).nullable(),
+    bookmarks: z.array(bookmark),
+  }),
+  z.object({ kind: z.literal('inputs'), inputs: z.array(input).max(LIST_ITEMS) }),
+  z.object({ kind: z.literal('events'), events: z.array(event).max(LIST_ITEMS) }),
+  z.object({ kind: z.literal('rows'), table: z.enum(TABLE_NAMES), rows: z.int().min(1).max(CHUNK_ROWS), block: bytes }),
+  z.object({ kind: z.literal('keyframe'), keyframe }),
+  z.object({ kind: z.literal('end') }),
+]);
+export type BundleRecord = z.output<typeof bundleRecord>;

@@ -1,0 +1,173 @@
+import { createReadStream } from 'node:fs';
+import { createGunzip } from 'node:zlib';
+import { z } from 'zod';
+import { InputError } from '../../core/errors.ts';
+import type { Progress } from '../runs/progress.ts';
+import { Block } from '../store/packing.ts';
+import type { Portion, RunWriter } from '../store/run-writer.ts';
+import { fromText } from '../store/serialize.ts';
+import type { Store } from '../store/store.ts';
+import { channelShape, interleave, SHAPES, type Shape } from '../store/table.ts';
+import { statInput, unreadable } from '../text.ts';
+import { BUNDLE_FORMAT, bundleHeader, bundleRecord, type BundleRecord } from './bundle-format.ts';
+
+const GIB = 2 ** 30;
+
+/** A saved hour is about a tenth of a GiB, and a scenario lasts at most a day. */
+const MAX_FILE_BYTES = 4 * GIB;
+const MAX_UNPACKED_BYTES = 8 * GIB;
+/** The longest line is the one that holds the elevation grid. */
+const MAX_LINE_BYTES = GIB / 4;
+const MAX_HEADER_BYTES = 1000;
+
+const NEWLINE = 0x0a;
+const NOT_A_BUNDLE = 'This is not a Furrow bundle. "furrow export ID --format bundle" makes one.';
+
+type Description = BundleRecord & { kind: 'run' };
+
+/**
+ * Adds a bundle's run to the store, and returns its id. The whole file is checked before the store is opened or
+ * changed. The run keeps its id, unless the store already has it.
+ */
+export async function importBundle(path: string, store: () => Store, progress: Progress = {}): Promise<string> {
+  const { signal, onProgress } = progress;
+  const stats = statInput(path);
+  if (!stats.isFile()) throw refusal(path, NOT_A_BUNDLE);
+  if (stats.size > MAX_FILE_BYTES) throw refusal(path, `The file is too large. A bundle has at most 4 GiB.`);
+  const pass = (done: number): AsyncGenerator<Description | Portion> =>
+    readBundle(path, (bytes) => onProgress?.(done + bytes, 2 * stats.size));
+
+  for await (const _ of pass(0)) signal?.throwIfAborted();
+
+  let writer: RunWriter | undefined;
+  try {
+    for await (const part of pass(stats.size)) {
+      signal?.throwIfAborted();
+      if ('kind' in part) writer = createRun(store(), part);
+      else writer?.write(part);
+    }
+    writer!.close();
+  } catch (error) {
+    writer?.close();
+    store().purge(0);
+    throw error;
+  }
+  store().restore([writer!.id]);
+  return writer!.id;
+}
+
+/** The run is hidden until it is whole. */
+function createRun(store: Store, description: Description): RunWriter {
+  const { notes, tags, bookmarks, summary } = description;
+  return store.create(
+    { ...description, hidden: true },
+    {
+      write: (writer) => {
+        writer.write({ summary });
+        writer.run.edit({ notes, tags });
+        for (const { step, note } of bookmarks) writer.run.setBookmark(step, note);
+      },
+    },
+  );
+}
+
+/** Yields the run's description, and then its contents. */
+async function* readBundle(path: string, onRead: (bytes: number) => void): AsyncGenerator<Description | Portion> {
+  const damage = (what: string): InputError => refusal(path, `The bundle is damaged: ${what}. Ask for a new copy.`);
+  let run: Description | undefined;
+  let [number, steps, ended] = [0, -1, false];
+  for await (const line of readLines(path, onRead)) {
+    if (++number === 1) {
+      checkHeader(path, line);
+      continue;
+    }
+    const record = parseRecord(line, (what) => damage(`record ${number} ${what}`));
+    if (ended || (record.kind === 'run') !== (number === 2)) throw damage(`record ${number} is out of place`);
+    if (record.kind === 'run') yield (run = record);
+    else if (record.kind === 'end') ended = true;
+    else if (record.kind === 'rows') {
+      if (record.table === 'channels') steps += record.rows;
+      const shape = record.table === 'channels' ? channelShape(run!.channels.length) : SHAPES[record.table];
+      yield { rows: { [record.table]: unpackRows(record, shape, () => damage(`record ${number} has bad samples`)) } };
+    } else {
+      const { kind, ...portion } = record;
+      yield portion;
+    }
+  }
+  if (number === 0) throw refusal(path, NOT_A_BUNDLE);
+  if (!run || !ended) throw damage('its end is missing');
+  // A run that was killed before its first batch has one row fewer than its summary says.
+  if (steps !== run.summary.steps && steps !== run.summary.steps - 1) throw damage('some of its steps are missing');
+}
+
+function checkHeader(path: string, line: string): void {
+  const format = bundleHeader.safeParse(parseJson(line)).data?.format;
+  if (format === undefined) throw refusal(path, NOT_A_BUNDLE);
+  if (format <= BUNDLE_FORMAT) return;
+  throw refusal(path, `The bundle has format ${format}, and this version reads up to ${BUNDLE_FORMAT}. Update Furrow.`);
+}
+
+function parseRecord(line: string, damage: (what: string) => InputError): BundleRecord {
+  const { data, error } = bundleRecord.safeParse(parseJson(line));
+  if (data) return data;
+  const { path } = error.issues[0];
+  throw damage(path.length > 0 ? `has a bad ${z.core.toDotPath(path)}` : 'cannot be read');
+}
+
+function parseJson(line: string): unknown {
+  try {
+    return fromText(line);
+  } catch {
+    return undefined;
+  }
+}
+
+function unpackRows(
+  record: BundleRecord & { kind: 'rows' },
+  shape: Shape,
+  damage: () => InputError,
+): Float32Array | Float64Array {
+  try {
+    const block = new Block(record.block, shape.width, record.rows);
+    const columns = Array.from({ length: shape.width }, () => new shape.Values(record.rows));
+    columns.forEach((column, index) => block.unpack(index, 0, column));
+    return interleave(columns, shape);
+  } catch {
+    throw damage();
+  }
+}
+
+/** Memory is bounded by the longest line. Gzip's own checksum, at the end, covers every byte. */
+async function* readLines(path: string, onRead: (bytes: number) => void): AsyncGenerator<string> {
+  const file = createReadStream(path, { highWaterMark: 2 ** 20 });
+  const text = file.pipe(createGunzip({ chunkSize: 2 ** 20 }));
+  file.on('error', (error) => text.destroy(unreadable(path, error)));
+  let pieces: Buffer[] = [];
+  let [total, lineStart] = [0, 0];
+  try {
+    for await (let piece of text as AsyncIterable<Buffer>) {
+      total += piece.length;
+      for (let end; (end = piece.indexOf(NEWLINE)) >= 0; piece = piece.subarray(end + 1)) {
+        lineStart = total - piece.length + end + 1;
+        yield Buffer.concat([...pieces, piece.subarray(0, end)]).toString();
+        pieces = [];
+      }
+      pieces.push(piece);
+      if (lineStart === 0 && total > MAX_HEADER_BYTES) throw refusal(path, NOT_A_BUNDLE);
+      if (total - lineStart > MAX_LINE_BYTES || total > MAX_UNPACKED_BYTES) {
+        throw refusal(path, 'The bundle is too large. It may unpack to 8 GiB, and one record of it to 256 MiB.');
+      }
+      onRead(file.bytesRead);
+    }
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const notGzip = /incorrect header check/.test(String(error)) || file.bytesRead === 0;
+    throw refusal(path, notGzip ? NOT_A_BUNDLE : 'The bundle is damaged or cut short. Ask for a new copy.');
+  } finally {
+    file.destroy();
+  }
+}
+
+function refusal(file: string, message: string): InputError {
+  return new InputError([{ file, message }]);
+}

@@ -1,0 +1,28 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { InputError } from '../../core/errors.ts';
+import type { ExportFormat } from '../../protocol/library.ts';
+import type { Progress } from '../runs/progress.ts';
+import type { SavedRun } from '../store/saved-run.ts';
+import type { CsvSelection } from './csv.ts';
+import { writeWhole } from './output.ts';
+
+export interface ExportRequest extends CsvSelection {
+  readonly format: ExportFormat;
+  readonly path: string;
+}
+
+/** Each format's code is loaded only when it is asked for. */
+export async function exportRun(run: SavedRun, request: ExportRequest, progress: Progress = {}): Promise<void> {
+  const { format, path, ...selection } = request;
+  if (existsSync(path) && realpathSync(path).replace(/-(wal|shm)$/, '') === realpathSync(run.db.file)) {
+    throw new InputError([{ file: path, message: 'This is the store itself. Choose another name.' }]);
+  }
+  if (format !== 'csv' && Object.values(selection).some((value) => value !== undefined)) {
+    throw new InputError(`Only CSV takes a range or a choice of channels. The ${format} format holds the whole run.`);
+  }
+  await writeWhole(path, async (file) => {
+    if (format === 'csv') await (await import('./csv.ts')).exportCsv(run, file, selection, progress);
+    else if (format === 'mcap') await (await import('./mcap.ts')).exportMcap(run, file);
+    else await (await import('./bundle-writer.ts')).exportBundle(run, file, progress);
+  });
+}
