@@ -1,0 +1,10 @@
+import { InvalidArgumentError } from 'commander';
+
+export const RUN_ARGUMENT = "a run's id, the start of it, or its number";
+
+/** Reads an option such as `--step`. Reports print 1,204, so that is accepted too. */
+export function parseWhole(text: string): number {
+  const value = Number(text.replaceAll(',', ''));
+  if (/^-?(\d+|\d{1,3}(,\d{3})+)$/.test(text.trim()) && Number.isSafeInteger(value)) return value;
+  throw new InvalidArgumentError('Give a whole number.');
+}

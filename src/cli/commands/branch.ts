@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+import { prepareBranch } from '../../host/runs/prepare.ts';
+import { runToEnd } from '../../host/runs/run.ts';
+import { parseWhole, RUN_ARGUMENT } from '../arguments.ts';
+import type { Cli } from '../cli.ts';
+import { finish } from '../report.ts';
+
+export function define(command: Command, cli: Cli): void {
+  command
+    .argument('<id>', RUN_ARGUMENT)
+    .requiredOption('--step <n>', 'the steps to keep; --set applies from the next', parseWhole)
+    .option('--same-arrivals', 'replay the recorded commands, instead of letting the controller react', false)
+    .action(async (runId: string, options: { step: number; sameArrivals: boolean }) => {
+      const progress = cli.progress('Running');
+      finish(cli, await runToEnd(prepareBranch(cli.store(), { runId, ...options, settings: cli.settings }), progress));
+    });
+}

@@ -1,0 +1,37 @@
+import { extname } from 'node:path';
+import { Option, type Command } from 'commander';
+import { InputError } from '../../core/errors.ts';
+import { exportRun } from '../../host/export/export.ts';
+import { EXPORT_EXTENSIONS, EXPORT_FORMATS, type ExportFormat } from '../../protocol/library.ts';
+import { parseWhole, RUN_ARGUMENT } from '../arguments.ts';
+import type { Cli } from '../cli.ts';
+
+interface Options {
+  out: string;
+  format?: ExportFormat;
+  from?: number;
+  to?: number;
+  channels?: string[];
+}
+
+export function define(command: Command, cli: Cli): void {
+  command
+    .argument('<id>', RUN_ARGUMENT)
+    .requiredOption('--out <file>', 'the file to write')
+    .addOption(new Option('--format <format>', "by default, that of the file's extension").choices(EXPORT_FORMATS))
+    .option('--from <step>', 'for CSV, the first step', parseWhole)
+    .option('--to <step>', 'for CSV, the last step', parseWhole)
+    .option('--channels <a,b>', 'for CSV, the channels', (text) => text.split(',').map((key) => key.trim()))
+    .action(async (id: string, { out: path, format = formatOf(path), from, to, channels: keys }: Options) => {
+      const run = cli.store().run(id);
+      await exportRun(run, { format, path, from, to, keys }, cli.progress('Exporting'));
+      if (path === '/dev/stdout') return;
+      cli.print({ id: run.id, format, file: path }, () => `Wrote run #${run.number} to ${path}.`);
+    });
+}
+
+function formatOf(path: string): ExportFormat {
+  const format = EXPORT_FORMATS.find((name) => `.${EXPORT_EXTENSIONS[name]}` === extname(path).toLowerCase());
+  if (format) return format;
+  throw new InputError(`The name ${path} does not tell the format. Add --format ${EXPORT_FORMATS.join('|')}.`);
+}

@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+import { matchesRun, type RunInfo } from '../../protocol/library.ts';
+import type { Cli } from '../cli.ts';
+import { fixed, scaled, table, whole } from '../format.ts';
+
+const HEADINGS = ['#', 'ID', 'STATUS', 'DELIVERY', 'LENGTH', 'TIMEOUTS', 'SIZE', 'NAME'];
+
+export function define(command: Command, cli: Cli): void {
+  command.argument('[text...]', 'words to find in names, notes and tags').action((words: string[]) => {
+    const all = cli.store().list();
+    const runs = all.filter((run) => matchesRun(run, words.join(' ')));
+    const none = all.length > 0 ? 'No run matches.' : 'There are no runs yet. "furrow run SCENARIO" saves one.';
+    cli.print(
+      runs.map(({ id, summary }) => ({ id, ...summary })),
+      () => (runs.length > 0 ? table([HEADINGS, ...runs.map(rowOf)], [0, 4, 5, 6]) : none),
+    );
+  });
+}
+
+function rowOf({ number, id, name, tags, pinned, bytes, summary }: RunInfo): string[] {
+  const { status, delivery, timeS, timing } = summary;
+  const labels = [...(pinned ? ['pinned'] : []), ...tags].map((label) => `[${label}]`);
+  const title = [name, ...labels].join(' ').replace(/\s+/g, ' ');
+  return [
+    `${number}`,
+    id,
+    status,
+    delivery,
+    `${fixed(timeS, 1)} s`,
+    whole(timing.timeoutCount),
+    scaled(bytes, 'B'),
+    title,
+  ];
+}

@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import { prepareRun } from '../../host/runs/prepare.ts';
+import { runToEnd, runUnsaved } from '../../host/runs/run.ts';
+import { loadScenarioFile } from '../../host/scenario/load.ts';
+import { readTextFile } from '../../host/text.ts';
+import type { Cli } from '../cli.ts';
+import { finish } from '../report.ts';
+
+export function define(command: Command, cli: Cli): void {
+  command
+    .argument('<scenario>', 'a scenario file')
+    .option('--no-save', 'only report; leave the store alone')
+    .action(async (file: string, { save }: { save: boolean }) => {
+      const { settings } = cli;
+      const { setup, tape, warnings } = await loadScenarioFile(file, settings);
+      cli.warn(warnings);
+      const progress = cli.progress('Running');
+      if (!save) return finish(cli, await runUnsaved({ setup, tape }, progress));
+
+      // With --set, the file's text no longer says what was run.
+      const source =
+        Object.keys(settings).length > 0 ? null : { scenarioText: readTextFile(file), overridesText: '{}' };
+      finish(cli, await runToEnd(prepareRun(cli.store(), { setup, tape, source }), progress));
+    });
+}

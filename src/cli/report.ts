@@ -1,0 +1,122 @@
+/** A run's summary in words. */
+import { FATES } from '../core/link/record.ts';
+import type { Check, Ending, Silence, Summary } from '../core/simulation/summary.ts';
+import type { RunInfo, RunSummary } from '../protocol/library.ts';
+import { Exit, type Cli } from './cli.ts';
+import { fixed, plural, scaled, table, whole, wrap } from './format.ts';
+
+/** The report explains this many timeouts, and as many hidden silences. The JSON has the others. */
+const EXPLAINED = 5;
+
+const ENDINGS: Readonly<Record<Ending, string>> = {
+  duration: 'Finished',
+  stopped: 'Stopped',
+  'left-map': 'Left the map',
+  rollover: 'Rolled over',
+  fault: 'Faulted',
+};
+
+/** Prints a run that was just simulated, and sets the exit code by how it went. */
+export function finish(cli: Cli, summary: RunSummary): void {
+  const info = summary.id === null ? undefined : cli.store().run(summary.id).info();
+  cli.print(summary, () => runReport(summary, info));
+  if (summary.status === 'faulted') cli.note(`The simulation failed. ${summary.error ?? ''}`);
+  cli.exitCode = exitCodeOf(summary);
+}
+
+export function exitCodeOf({ status, checks }: Summary): number {
+  if (status === 'faulted') return Exit.failed;
+  if (status === 'interrupted') return Exit.interrupted;
+  return checks.every((check) => check.passed) ? Exit.fine : Exit.checkFailed;
+}
+
+/** `info` is that of a saved run. */
+export function runReport(summary: Summary, info?: RunInfo): string {
+  const { timeouts, timeoutCount, hiddenSilences } = summary.timing;
+  return [
+    heading(summary, info),
+    table(figures(summary)),
+    ...silences('Timeout', timeouts, timeoutCount),
+    ...silences('Hidden silence', hiddenSilences, hiddenSilences.length),
+    table(summary.checks.map(checkRow)),
+    info?.notes,
+    info && summary.status === 'interrupted' && `"furrow continue ${info.number}" finishes it.`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function heading({ name, status, ending, steps, timeS, delivery, error }: Summary, info?: RunInfo): string {
+  const outcome = ending ? ENDINGS[ending] : status === 'running' ? 'Running,' : 'Interrupted';
+  return [
+    `${name}  ${info ? `(#${info.number}, ${info.id})` : '(not saved)'}`,
+    `${outcome} after ${plural(steps, 'step')}, ${fixed(timeS, 3)} s, under ${delivery} delivery.`,
+    info?.parent && `Branched from ${info.parent.id} at step ${whole(info.parent.step)}.`,
+    error,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function figures({ timing, vehicle, path, farm, energy, stateHash }: Summary): string[][] {
+  const fates = FATES.filter((fate) => timing.fates[fate] > 0).toSorted((a, b) => timing.fates[b] - timing.fates[a]);
+  const { total } = timing.latency;
+  const rows: [label: string, shown: boolean, ...parts: string[]][] = [
+    ['Commands', true, `${whole(timing.sent)} sent`, ...fates.map((fate) => `${whole(timing.fates[fate])} ${fate}`)],
+    ['Timeouts', true, whole(timing.timeoutCount), `oldest command ${fixed(1000 * timing.maxCommandAgeS, 0)} ms`],
+    ['Queue', true, `deepest ${whole(timing.maxQueueDepth)}`, `low water ${whole(timing.lowWater)}`],
+    [
+      'Missed',
+      true,
+      plural(timing.repeatedTicks, 'repeated tick'),
+      plural(timing.skippedCommands, 'skipped command'),
+      plural(timing.skippedCycles, 'skipped cycle'),
+      `${fixed(1000 * timing.discardedS, 0)} ms discarded`,
+    ],
+    [
+      'Latency',
+      timing.fates.applied > 0,
+      ...(['p50', 'p95', 'p99', 'max'] as const).map((rank) => `${rank} ${fixed(total[`${rank}Ms`], 1)} ms`),
+    ],
+    [
+      'Vehicle',
+      true,
+      `${fixed(vehicle.distanceM, 2)} m driven`,
+      `top speed ${fixed(vehicle.maxSpeedMps, 2)} m/s`,
+      `ending at (${fixed(vehicle.xM, 2)}, ${fixed(vehicle.yM, 2)}) m and ${fixed(vehicle.speedMps, 2)} m/s`,
+    ],
+    ['Path error', path.maxErrorM > 0, `rms ${fixed(path.rmsErrorM, 2)} m`, `max ${fixed(path.maxErrorM, 2)} m`],
+    [
+      'Farm',
+      farm.crushedM2 > 0 || farm.maxRutM > 0,
+      `${fixed(farm.crushedM2, 1)} m² of crop crushed`,
+      `deepest rut ${fixed(1000 * farm.maxRutM, 0)} mm`,
+    ],
+    [
+      'Energy',
+      true,
+      ...(['fuel', 'slip', 'soil', 'residual'] as const).map((line) => `${line} ${scaled(energy[`${line}J`], 'J')}`),
+    ],
+    ['State hash', true, stateHash],
+  ];
+  return rows.filter(([, shown]) => shown).map(([label, , ...parts]) => [label, parts.join(', ')]);
+}
+
+function silences(title: string, list: readonly Silence[], count: number): string[] {
+  const paragraphs = list
+    .slice(0, EXPLAINED)
+    .map(({ startS, step, durationS, cause, subsystems, explanation, cure }) => {
+      const when = `at ${fixed(startS, 3)} s (step ${step}), for ${fixed(1000 * durationS, 0)} ms`;
+      const where = subsystems.length > 0 ? ` on ${subsystems.join(', ')}` : '';
+      return [`${title} ${when}${where}. Cause: ${cause}.`, wrap(explanation, '  '), wrap(`Cure: ${cure}`, '  ')].join(
+        '\n',
+      );
+    });
+  const others = count - paragraphs.length;
+  return others > 0 ? [...paragraphs, `And ${plural(others, `more ${title.toLowerCase()}`)}; see --json.`] : paragraphs;
+}
+
+function checkRow({ key, value, min, max, passed }: Check): string[] {
+  const bounds = [min === undefined ? [] : `at least ${min}`, max === undefined ? [] : `at most ${max}`].flat();
+  return [passed ? 'passed' : 'FAILED', `${key} is ${Number(value.toPrecision(6))}; expected ${bounds.join(' and ')}`];
+}
