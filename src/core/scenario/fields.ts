@@ -12,8 +12,7 @@ export function count(min: number, max: number, description: string): z.ZodNumbe
 }
 
 export function probability(description: string): z.ZodNumber {
-  const error = 'A probability lies between 0 and 1. Write 5% as 0.05.';
-  return z.number().min(0, { error }).max(1, { error }).describe(description);
+  return z.number().min(0).max(1).meta({ description, advice: 'It is a probability, so 5% is 0.05.' });
 }
 
 const interval = z.strictObject({

@@ -1,5 +1,5 @@
-import type { FateName } from '../link/record.ts';
-import type { Delivery } from '../scenario/schema.ts';
+import { FATES, type FateName } from '../link/record.ts';
+import type { Delivery, Scenario } from '../scenario/schema.ts';
 import type { Cause } from './events.ts';
 
 export type RunStatus = 'running' | 'finished' | 'interrupted' | 'faulted';
@@ -74,4 +74,28 @@ export interface Summary {
   farm: { crushedM2: number; maxRutM: number };
   energy: { fuelJ: number; slipJ: number; lateralJ: number; soilJ: number; groundJ: number; residualJ: number };
   checks: Check[];
+}
+
+const PERCENTILES = ['p50Ms', 'p95Ms', 'p99Ms', 'maxMs'];
+const under = (prefix: string, names: readonly string[]): string[] => names.map((name) => `${prefix}.${name}`);
+
+/** The figures that `expect` may bound. A list counts as its length. */
+export const SUMMARY_FIELDS: readonly string[] = [
+  ...['steps', 'timeS'],
+  ...under('timing', ['sent', 'timeoutCount', 'timeouts', 'hiddenSilences', 'maxCommandAgeS', 'maxQueueDepth']),
+  ...under('timing', ['lowWater', 'repeatedTicks', 'skippedCommands', 'skippedCycles', 'discardedS']),
+  ...under('timing.fates', FATES),
+  ...['total', 'link', 'frame', 'queue'].flatMap((part) => under(`timing.latency.${part}`, PERCENTILES)),
+  ...under('vehicle', ['distanceM', 'speedMps', 'maxSpeedMps', 'xM', 'yM', 'yawRad']),
+  ...under('path', ['rmsErrorM', 'maxErrorM']),
+  ...under('farm', ['crushedM2', 'maxRutM']),
+  ...under('energy', ['fuelJ', 'slipJ', 'lateralJ', 'soilJ', 'groundJ', 'residualJ']),
+];
+
+export function checkExpectations(summary: Omit<Summary, 'checks'>, expect: Scenario['expect']): Check[] {
+  return Object.entries(expect).map(([key, bounds]) => {
+    const field = key.split('.').reduce((node: unknown, name) => (node as Record<string, unknown>)[name], summary);
+    const value = Array.isArray(field) ? field.length : Number(field);
+    return { key, value, ...bounds, passed: value >= (bounds.min ?? -Infinity) && value <= (bounds.max ?? Infinity) };
+  });
 }

@@ -1,0 +1,198 @@
+/** Why a subsystem went without a command, and what would cure it. */
+import type { Scenario } from '../scenario/schema.ts';
+import type { Cause, Explanation } from '../simulation/events.ts';
+import { NET_PACKET_RATE_HZ } from '../timing/redundancy.ts';
+import { PARAMETERS } from '../vehicle/parameters.ts';
+import type { Trail } from './trail.ts';
+import { duration, listed, plural } from './wording.ts';
+
+const TIMEOUT_KEY = 'dbw.command_timeout_s';
+
+/** A silence, as far as it is known. */
+export interface Evidence {
+  readonly scenario: Scenario;
+  readonly trail: Trail;
+  readonly subsystems: readonly string[];
+  readonly timeoutSteps: number;
+  /** The step that tripped, and the one at which a fresh command ended the silence, if one has. */
+  readonly step: number;
+  readonly freshStep: number | null;
+  /** The wall clock now, and the length of the frame in which the last command applied. */
+  readonly nowS: number;
+  readonly frameS: number;
+}
+
+/** On the wall clock. Where the silence is still going on, they are its length so far. */
+function gapsOf({ trail, nowS }: Evidence): { sendS: number; arrivalS: number } {
+  if (trail.nextArrivedS < Infinity) return { sendS: trail.sendGapS, arrivalS: trail.nextArrivedS - trail.arrivedS };
+  return { sendS: Math.max(trail.sendGapS, nowS - trail.lastSentS), arrivalS: nowS - trail.arrivedS };
+}
+
+/**
+ * Follows the silence from the controller to the solver. Each stage widens the gap that it was handed, and the one
+ * that added most is the cause.
+ */
+export function blame(evidence: Evidence): Cause {
+  const { scenario, trail, timeoutSteps } = evidence;
+  const { stepHz, timeScale } = scenario.host;
+  if (scenario.delivery === 'lockstep') return trail.lost > 0 ? 'link' : 'lockstep';
+
+  const { sendS, arrivalS } = gapsOf(evidence);
+  const added: [Cause, number][] = [
+    ['controller', sendS],
+    ['link', arrivalS - sendS],
+    ['time-scale', arrivalS * (timeScale - 1)],
+    ['delivery', timeoutSteps / stepHz - arrivalS * timeScale],
+  ];
+  const [cause] = added.reduce((most, stage) => (stage[1] > most[1] ? stage : most));
+  if (cause !== 'delivery' || scenario.delivery !== 'buffered') return cause;
+
+  // A buffer that once runs dry drops the next commands as late, so the blame goes to whatever emptied it.
+  if (timeScale > 1.05) return 'time-scale';
+  return arrivalS - sendS > 1 / NET_PACKET_RATE_HZ + 1 / stepHz ? 'link' : 'delivery';
+}
+
+export function explainTimeout(evidence: Evidence, cause: Cause): Explanation {
+  const { trail, step, freshStep, timeoutSteps, subsystems, scenario } = evidence;
+  const { stepHz } = scenario.host;
+  const { text, cure } = ACCOUNTS[cause](evidence);
+  const limit = `${plural(timeoutSteps, 'step')} (${duration(timeoutSteps / stepHz)})`;
+  const facts = [
+    { step: trail.step, text: lastCommand(evidence) },
+    ...misfortunes(trail).map((fact) => ({ step: Math.min(trail.step + 1, step), text: fact })),
+    { step, text: `Its age reached ${limit}, and ${listed(subsystems)} timed out.` },
+  ];
+  if (freshStep !== null) {
+    facts.push({ step: freshStep, text: `A fresh command applied, ${duration((freshStep - trail.step) / stepHz)} after the last.` });
+  }
+  return { cause, text, facts, cure };
+}
+
+/** A gap between arrivals that would trip the real vehicle, but took fewer steps than the timeout. */
+export function explainHiddenSilence(evidence: Evidence): Explanation {
+  const { trail, step, scenario } = evidence;
+  const { sendS, arrivalS } = gapsOf(evidence);
+  const cause = sendS >= arrivalS - sendS ? 'controller' : 'link';
+  const slowed = scenario.host.timeScale < 1;
+  const squeeze = slowed ? `a time scale of ${scenario.host.timeScale}` : 'a clamped frame';
+  const culprit = cause === 'link' ? 'the link delivered nothing' : 'the controller sent nothing';
+  return {
+    cause,
+    text: `For ${duration(arrivalS)} of wall time ${culprit}, which would trip the real vehicle, but ${squeeze} squeezed that into ${plural(step - trail.step, 'step')}.`,
+    facts: [
+      { step: trail.step, text: `Command ${trail.sequence} arrived at ${trail.arrivedS.toFixed(3)} s on the wall clock.` },
+      ...misfortunes(trail).map((text) => ({ step, text })),
+      { step, text: `The next arrived at ${trail.nextArrivedS.toFixed(3)} s.` },
+    ],
+    cure: slowed
+      ? { text: 'Set host.timeScale to 1 to see it trip as it would.', settings: { 'host.timeScale': 1 } }
+      : {
+          text: 'Raise host.maxCatchUpSteps, so that no time is discarded, to see it trip as it would.',
+          settings: { 'host.maxCatchUpSteps': 10_000 },
+        },
+  };
+}
+
+type Account = Pick<Explanation, 'text' | 'cure'>;
+
+const ACCOUNTS: Record<Cause, (evidence: Evidence) => Account> = {
+  controller(evidence) {
+    const { controller, host } = evidence.scenario;
+    const text = `The controller sent nothing for ${gap(evidence, gapsOf(evidence).sendS)}.`;
+    const builtIn = controller.kind !== 'log' && controller.kind !== 'bridge' && controller.file === undefined;
+    if (builtIn && host.stepHz / controller.rateHz > 0.75 * evidence.timeoutSteps) {
+      return { text: `${text} At ${controller.rateHz} Hz its period leaves no margin.`, cure: sendFaster(evidence) };
+    }
+    return { text, cure: waitLonger(evidence, 'Find what held the controller up.') };
+  },
+
+  link(evidence) {
+    const { trail, scenario } = evidence;
+    const silence = gap(evidence, gapsOf(evidence).arrivalS);
+    const transitS = trail.nextArrivedS - trail.nextSentS;
+    const harm =
+      trail.lost > 0
+        ? `lost ${plural(trail.lost, 'command')}`
+        : transitS < Infinity
+          ? `took ${duration(transitS)} over the next command`
+          : 'has not delivered the next command';
+    const effect = scenario.delivery === 'lockstep' ? 'lockstep does not wait for those' : `nothing arrived for ${silence}`;
+    return { text: `The controller kept sending, but the link ${harm}, and ${effect}.`, cure: waitLonger(evidence, 'Improve the link.') };
+  },
+
+  delivery({ trail, scenario, frameS }) {
+    const cure = { text: 'Set delivery to "timed", which applies each command at the step that matches its arrival.', settings: { delivery: 'timed' } };
+    if (scenario.delivery === 'buffered') {
+      const text = `Commands kept arriving, but the buffer had run dry and repeats had stood in for their ticks, so it dropped them as late.`;
+      return { text, cure };
+    }
+    if (scenario.delivery === 'timed') {
+      const text = `Commands arrived in time, but waited for a frame to read them and a step to fall due.`;
+      return { text, cure: { text: 'Raise host.frameHz, so that commands are read sooner.', settings: { 'host.frameHz': scenario.host.stepHz } } };
+    }
+    const { batchSize, batchStartS, arrivedS, step } = trail;
+    const during = `during a ${duration(frameS)} frame`;
+    const text =
+      batchSize > 1
+        ? `${batchSize} commands arrived ${duration((arrivedS - batchStartS) / (batchSize - 1))} apart ${during}, and all were applied at step ${step}.`
+        : `A command arrived ${during} and was applied at its first step, ${step}, which left none for the others.`;
+    return { text, cure };
+  },
+
+  'time-scale'(evidence) {
+    const { timeScale } = evidence.scenario.host;
+    const { arrivalS, sendS } = gapsOf(evidence);
+    const gapS = Math.max(arrivalS, sendS);
+    return {
+      text: `At a time scale of ${timeScale} the simulation outran its controller: ${duration(gapS)} between commands became ${duration(gapS * timeScale)} of solver time.`,
+      cure: {
+        text: 'Set delivery to "lockstep", in which the simulation waits for the controller, or lower host.timeScale.',
+        settings: { delivery: 'lockstep' },
+      },
+    };
+  },
+
+  lockstep(evidence) {
+    const { trail, step, freshStep, scenario, timeoutSteps } = evidence;
+    const steps = freshStep === null ? `${step - trail.step + 1} steps so far` : `${freshStep - trail.step} steps`;
+    const cure =
+      scenario.controller.kind === 'bridge' || scenario.controller.kind === 'log'
+        ? { text: `Send a command at least every ${plural(timeoutSteps - 1, 'step')}.`, settings: {} }
+        : sendFaster(evidence);
+    return { text: `In lockstep the simulation took ${steps} on one command.`, cure };
+  },
+};
+
+function gap({ trail }: Evidence, seconds: number): string {
+  return trail.nextArrivedS < Infinity ? duration(seconds) : `at least ${duration(seconds)}`;
+}
+
+function sendFaster({ scenario, timeoutSteps }: Evidence): Explanation['cure'] {
+  const rateHz = Math.min(Math.ceil((5 * scenario.host.stepHz) / timeoutSteps), scenario.host.stepHz);
+  return { text: `Set controller.rateHz to ${rateHz}.`, settings: { 'controller.rateHz': rateHz } };
+}
+
+/** The silence was real, so the only setting that hides it is the timeout itself. */
+function waitLonger({ scenario, trail, freshStep }: Evidence, advice: string): Explanation['cure'] {
+  const text = `${advice} The silence is real, and would trip the vehicle too.`;
+  const timeoutS = freshStep === null ? Infinity : Math.ceil((100 * (freshStep - trail.step + 1)) / scenario.host.stepHz) / 100;
+  if (timeoutS > PARAMETERS.find(({ key }) => key === TIMEOUT_KEY)!.max) {
+    return { text: `${text} Only a longer ${TIMEOUT_KEY} would ride it out.`, settings: {} };
+  }
+  return { text: `${text} A ${TIMEOUT_KEY} of ${timeoutS} would ride it out.`, settings: { [`polaris.${TIMEOUT_KEY}`]: timeoutS } };
+}
+
+function lastCommand({ trail }: Evidence): string {
+  const others = trail.batchSize > 1 ? `, superseding ${trail.batchSize - 1} taken with it` : '';
+  return `Command ${trail.sequence} applied${others}. It was sent at ${trail.sentS.toFixed(3)} s and arrived at ${trail.arrivedS.toFixed(3)} s on the wall clock.`;
+}
+
+function misfortunes({ lost, stale, late, trimmed }: Trail): string[] {
+  const fates: [number, string][] = [
+    [lost, 'never arrived'],
+    [stale, 'arrived behind a newer one'],
+    [late, 'arrived after a repeat had stood in'],
+    [trimmed, 'fell to a trim of the queue'],
+  ];
+  return fates.filter(([count]) => count > 0).map(([count, fate]) => `${plural(count, 'later command')} ${fate}.`);
+}

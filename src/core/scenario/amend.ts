@@ -1,0 +1,56 @@
+/** What may change while a run is under way. */
+import { InputError, type Problem } from '../errors.ts';
+import { isJsonObject, type JsonPath } from '../jsonc.ts';
+import type { Scenario } from './schema.ts';
+import { keyOf, PRESET_KEYS } from './settings.ts';
+
+/** The settings that turn `before` into `after`. Lists change whole, and null removes a key. */
+export function differences(before: Scenario, after: Scenario): Record<string, unknown> {
+  const settings: Record<string, unknown> = {};
+  const compare = (from: unknown, to: unknown, path: JsonPath): void => {
+    if (isJsonObject(from) && isJsonObject(to)) {
+      for (const name of Object.keys({ ...to, ...from })) compare(from[name], to[name], [...path, name]);
+    } else if (JSON.stringify(from) !== JSON.stringify(to)) {
+      settings[keyOf(path)] = to ?? null;
+    }
+  };
+  compare(before, after, []);
+
+  // Setting a preset replaces every value that it covers, so those must follow it.
+  if (settings['link.preset']) {
+    for (const name of PRESET_KEYS) settings[`link.${name}`] = after.link[name as keyof Scenario['link']];
+  }
+  return settings;
+}
+
+export function isBuiltIn(scenario: Scenario): boolean {
+  return scenario.controller.kind !== 'manual' && !isOutside(scenario);
+}
+
+/** Whether commands come from outside the simulation, by its tape. */
+export function isOutside({ controller }: Scenario): boolean {
+  return controller.kind === 'log' || controller.kind === 'bridge';
+}
+
+const FIXED = /^(world\.(terrain|surface|crop|marks)|vehicle\.(file|start)|host\.stepHz|controller\.(file|log)|bridge)\b/;
+
+/** Throws an InputError for each change that cannot apply in mid-run. `taped` is for "same arrivals". */
+export function checkAmendment(before: Scenario, after: Scenario, { taped }: { taped: boolean }): void {
+  const problems: Problem[] = [];
+  for (const key of Object.keys(differences(before, after))) {
+    const fixed =
+      FIXED.test(key) ||
+      (key === 'seed' && before.world.terrain === 'farm') ||
+      (key === 'link.trace' && after.link.trace !== undefined) ||
+      (key === 'controller.kind' && !(isBuiltIn(before) && isBuiltIn(after)));
+    if (fixed) {
+      problems.push({ key, message: 'This cannot change in mid-run. Start a fresh run with it instead.' });
+    } else if (/^host\.(frameHz|stalls)/.test(key) && before.controller.kind === 'bridge') {
+      problems.push({ key, message: "A live run's frames are recorded, so this would do nothing. Start a fresh run." });
+    } else if (/^controller\.(?!stalls|workMs)/.test(key) && (taped || isOutside(before))) {
+      const message = 'Recorded commands do not change with this. Let the controller react, or start a fresh run.';
+      problems.push({ key, message });
+    }
+  }
+  if (problems.length > 0) throw new InputError(problems);
+}

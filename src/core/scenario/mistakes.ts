@@ -1,0 +1,66 @@
+/** Turns the schema's findings into sentences that name a remedy. */
+import type { z } from 'zod';
+import type { JsonPath } from '../jsonc.ts';
+import { didYouMean } from '../suggest.ts';
+import { keyPaths, schemaAt } from './json-schema.ts';
+
+export interface Mistake {
+  readonly path: JsonPath;
+  readonly message: string;
+}
+
+const KINDS: Record<string, string> = {
+  number: 'a number, with no quotes or unit',
+  int: 'a whole number',
+  string: 'text in double quotes',
+  boolean: 'true or false',
+  array: 'a list in [ ]',
+  object: 'an object in { }',
+  record: 'an object in { }',
+};
+
+export function mistakesOf(issue: z.core.$ZodIssue, parent: JsonPath = []): Mistake[] {
+  const path = [...parent, ...(issue.path as JsonPath)];
+  switch (issue.code) {
+    case 'unrecognized_keys':
+      return issue.keys.map((key) => ({ path: [...path, key], message: unknownKey(path, key) }));
+    case 'invalid_union': {
+      // Only the form that the user was evidently writing has anything useful to say.
+      const meant = issue.errors.find((issues) => issues.some((inner) => !isWrongForm(inner))) ?? issue.errors[0];
+      return meant.flatMap((inner) => mistakesOf(inner, path));
+    }
+    case 'invalid_type': {
+      const kind = KINDS[issue.expected] ?? issue.expected;
+      const fault = issue.input === undefined ? 'This is missing' : `${quote(issue.input)} will not do`;
+      return [{ path, message: `${fault}. Give ${kind}.` }];
+    }
+    case 'invalid_value':
+      return [{ path, message: `${quote(issue.input)} is not a choice. Use one of ${issue.values.join(', ')}.` }];
+    case 'too_small':
+    case 'too_big':
+      return [{ path, message: outOfRange(path, issue.input) }];
+    default:
+      return [{ path, message: issue.message }];
+  }
+}
+
+function isWrongForm({ code, path }: z.core.$ZodIssue): boolean {
+  return path.length === 0 && (code === 'invalid_type' || code === 'invalid_value');
+}
+
+function unknownKey(path: JsonPath, key: string): string {
+  const misplaced = keyPaths().find((known) => known.endsWith(`.${key}`));
+  if (path.length === 0 && misplaced) return `There is no such key here. Did you mean "${misplaced}"?`;
+  return `There is no such key. ${didYouMean(key, Object.keys(schemaAt(path)?.properties ?? {}))}`;
+}
+
+function outOfRange(path: JsonPath, input: unknown): string {
+  const { minimum, maximum, maxItems, maxLength, unit, advice } = schemaAt(path) ?? {};
+  if (typeof input !== 'number') return `This is too long. Shorten it to ${maxItems ?? maxLength} or fewer.`;
+  return [`${input} is out of range. Use ${minimum} to ${maximum}${unit ? ` ${unit}` : ''}.`, advice].join(' ').trim();
+}
+
+function quote(value: unknown): string {
+  const text = typeof value === 'number' ? String(value) : JSON.stringify(value);
+  return text.length > 40 ? `${text.slice(0, 39)}…` : text;
+}

@@ -1,0 +1,63 @@
+import { InputError, type Problem } from '../errors.ts';
+import { isJsonObject, parseJsonc, type JsonPath } from '../jsonc.ts';
+import { checkOverrides } from '../vehicle/parameters.ts';
+import { LINK_PRESETS } from './link-settings.ts';
+import { mistakesOf, type Mistake } from './mistakes.ts';
+import { brokenRules } from './rules.ts';
+import { scenarioSchema, type Scenario } from './schema.ts';
+import { keyOf, pathOf, withSettings, type Settings } from './settings.ts';
+
+export interface ParseOptions {
+  /** Named in messages. */
+  readonly file?: string;
+  readonly settings?: Settings;
+  /** Used where the scenario is silent. */
+  readonly defaults?: Partial<Pick<Scenario, 'name' | 'durationS'>>;
+}
+
+/** Reads a scenario's text. An InputError lists every mistake, each with its key and line. */
+export function parseScenario(text: string, { file, settings = {}, defaults }: ParseOptions = {}): Scenario {
+  const { value, locate } = parseJsonc(text, file);
+  if (!isJsonObject(value)) throw new InputError([{ ...locate([]), message: 'A scenario is an object. Write { }.' }]);
+  const setPaths = Object.keys(settings).map(pathOf);
+  const wasSet = (path: JsonPath): boolean =>
+    setPaths.some((set) => set.every((part, i) => i >= path.length || part === path[i]));
+
+  const { $schema: _editorHint, ...document } = { ...defaults, ...value } as Record<string, unknown>;
+  return check(withSettings(document, settings), (path) => (wasSet(path) ? {} : locate(path)));
+}
+
+/** A resolved scenario with some settings changed. */
+export function amendScenario(scenario: Scenario, settings: Settings): Scenario {
+  return check(withSettings(scenario, settings), () => ({}));
+}
+
+/** The vehicle's overrides as numbers, with 0 and 1 for booleans. */
+export function numericOverrides(overrides: Readonly<Record<string, unknown>>): Record<string, number> {
+  return Object.fromEntries(Object.entries(overrides).map(([key, value]) => [key, Number(value)]));
+}
+
+function check(document: unknown, locate: (path: JsonPath) => Partial<Problem>): Scenario {
+  const result = scenarioSchema.safeParse(withPreset(document), { reportInput: true });
+  const mistakes = result.success ? [...brokenRules(result.data)] : result.error.issues.flatMap((i) => mistakesOf(i));
+  mistakes.push(...overrideMistakes(document));
+  if (result.success && mistakes.length === 0) return result.data;
+  throw new InputError(mistakes.map(({ path, message }) => ({ ...locate(path), key: keyOf(path), message })));
+}
+
+function withPreset(document: unknown): unknown {
+  if (!isJsonObject(document) || !isJsonObject(document.link)) return document;
+  const preset = Object.entries(LINK_PRESETS).find(([name]) => name === (document.link as Settings).preset);
+  return { ...document, link: { ...preset?.[1], ...document.link } };
+}
+
+function overrideMistakes(document: unknown): Mistake[] {
+  const overrides = isJsonObject(document) && isJsonObject(document.vehicle) ? document.vehicle.overrides : undefined;
+  if (!isJsonObject(overrides)) return [];
+  // The schema has already objected to values of any other type.
+  const figures = Object.entries(overrides).filter(([, value]) => ['number', 'boolean'].includes(typeof value));
+  return checkOverrides(numericOverrides(Object.fromEntries(figures))).map(({ key = '', message }) => ({
+    path: ['vehicle', 'overrides', key],
+    message,
+  }));
+}

@@ -1,0 +1,47 @@
+/** What the schema cannot say: rules that span several keys, and names that other tables own. */
+import { SUMMARY_FIELDS } from '../simulation/summary.ts';
+import { didYouMean } from '../suggest.ts';
+import { NET_MAX_TICK_RATE_HZ } from '../timing/redundancy.ts';
+import { SURFACE_NAMES } from '../world/soil.ts';
+import type { Mistake } from './mistakes.ts';
+import type { Scenario } from './schema.ts';
+
+export function* brokenRules({ world, controller, host, delivery, expect }: Scenario): Generator<Mistake> {
+  if (!SURFACE_NAMES.includes(world.surface)) {
+    const message = `There is no surface "${world.surface}". Use one of ${SURFACE_NAMES.join(', ')}.`;
+    yield { path: ['world', 'surface'], message };
+  }
+  if (delivery === 'buffered' && host.stepHz > NET_MAX_TICK_RATE_HZ) {
+    const message = `Buffered delivery stops at ${NET_MAX_TICK_RATE_HZ} Hz, where each of its 64 packets a second already carries two new commands. Lower this, or use timed delivery.`;
+    yield { path: ['host', 'stepHz'], message };
+  }
+  yield* brokenControllerRules(controller, delivery === 'buffered');
+
+  for (const [key, { min = -Infinity, max = Infinity }] of Object.entries(expect)) {
+    if (!SUMMARY_FIELDS.includes(key)) {
+      yield { path: ['expect', key], message: `The summary has no such figure. ${didYouMean(key, SUMMARY_FIELDS)}` };
+    } else if (min > max) {
+      yield { path: ['expect', key], message: 'Nothing can pass, since min is above max. Swap them.' };
+    }
+  }
+}
+
+function* brokenControllerRules(controller: Scenario['controller'], buffered: boolean): Generator<Mistake> {
+  const { kind, rateHz, waypoints, script, file } = controller;
+  if (buffered && rateHz > NET_MAX_TICK_RATE_HZ) {
+    const message = `Buffered delivery carries at most ${NET_MAX_TICK_RATE_HZ} commands a second. Lower this, or use timed delivery.`;
+    yield { path: ['controller', 'rateHz'], message };
+  }
+  if (kind === 'path' && waypoints.length === 0) {
+    const message = 'A path needs somewhere to go. Add at least one point, as in [{ "xM": 40, "yM": 10 }].';
+    yield { path: ['controller', 'waypoints'], message };
+  }
+  if (kind === 'log' && file === undefined) {
+    yield { path: ['controller', 'file'], message: 'A log controller needs a file. Name an MCAP, .db3 or CSV log.' };
+  }
+  const early = script.findIndex((point, i) => i > 0 && point.atS < script[i - 1].atS);
+  if (early > 0) {
+    const message = `This comes before the point above it, at ${script[early - 1].atS} s. Put the points in order.`;
+    yield { path: ['controller', 'script', early, 'atS'], message };
+  }
+}

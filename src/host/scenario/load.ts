@@ -1,0 +1,107 @@
+/** Reads a scenario and the files that it names. */
+import { basename, dirname, resolve } from 'node:path';
+import { InputError, type Problem } from '../../core/errors.ts';
+import { parseTrace } from '../../core/link/trace.ts';
+import { parseScenario, type ParseOptions } from '../../core/scenario/parse.ts';
+import type { Scenario } from '../../core/scenario/schema.ts';
+import type { Settings } from '../../core/scenario/settings.ts';
+import type { RunSetup } from '../../core/simulation/setup.ts';
+import { DEFAULT_PARAMETER_VALUES, readPolarisFile } from '../../core/vehicle/parameters.ts';
+import { readTextFile } from '../text.ts';
+
+export interface LoadedScenario {
+  readonly setup: RunSetup;
+  /** The message rows of a log. */
+  readonly tape: Float64Array | null;
+  readonly warnings: Problem[];
+}
+
+export interface LoadOptions extends ParseOptions {
+  /** Turns a path in the scenario into one that may be read, or throws an InputError. */
+  readonly locate: (path: string, key: string) => string;
+  /** An earlier load. A file that it names under the same key and path is not read again. */
+  readonly earlier?: Pick<LoadedScenario, 'setup' | 'tape'> | null;
+}
+
+export async function loadScenarioFile(path: string, settings: Settings = {}): Promise<LoadedScenario> {
+  return loadScenario(readTextFile(path), {
+    file: path,
+    settings,
+    defaults: { name: nameOfFile(path) },
+    locate: (named) => resolve(dirname(path), named),
+  });
+}
+
+export function nameOfFile(path: string): string {
+  return basename(path).replace(/\.jsonc?$/i, '').slice(0, 200);
+}
+
+export async function loadScenario(text: string, options: LoadOptions): Promise<LoadedScenario> {
+  const { locate, earlier } = options;
+  let scenario = parseScenario(text, options);
+  const warnings: Problem[] = [];
+  const isKept = (part: (scenario: Scenario) => unknown): boolean =>
+    !!earlier && JSON.stringify(part(earlier.setup.scenario)) === JSON.stringify(part(scenario));
+
+  const { vehicle, world, link, controller } = scenario;
+  let { parameters, terrain, trace, cadence } = earlier?.setup ?? NO_FILES;
+  let tape = earlier?.tape ?? null;
+  if (!isKept((each) => each.vehicle.file)) {
+    const path = vehicle.file === undefined ? null : locate(vehicle.file, 'vehicle.file');
+    const file = path === null ? null : readPolarisFile(readTextFile(path), path);
+    parameters = file?.values ?? NO_FILES.parameters;
+    warnings.push(...(file?.warnings ?? []));
+  }
+  if (!isKept((each) => each.world.terrain)) terrain = await loadTerrain(world.terrain, locate);
+  if (!isKept((each) => each.link.trace)) {
+    const path = link.trace === undefined ? null : locate(link.trace, 'link.trace');
+    trace = path === null ? null : parseTrace(readTextFile(path), path);
+  }
+
+  let logS = earlier?.setup.scenario.durationS;
+  if (!isKept(({ controller: { kind, file, log } }) => [kind === 'log', file, log])) {
+    const log = await loadLog(controller, locate);
+    ({ tape, cadence, logS } = log);
+    warnings.push(...log.warnings);
+  }
+  if (controller.kind === 'log') {
+    scenario = parseScenario(text, { ...options, defaults: { ...options.defaults, durationS: logS } });
+  }
+  return { setup: { scenario, parameters, terrain, trace, cadence }, tape, warnings };
+}
+
+const NO_FILES: Omit<RunSetup, 'scenario'> = { parameters: DEFAULT_PARAMETER_VALUES, terrain: null, trace: null, cadence: null };
+
+// The readers below are large, so they load only when a scenario needs them.
+
+async function loadTerrain(terrain: Scenario['world']['terrain'], locate: LoadOptions['locate']): Promise<RunSetup['terrain']> {
+  if (typeof terrain !== 'string' || terrain === 'flat' || terrain === 'farm') return null;
+  if (!/[./\\]/.test(terrain)) {
+    const message = `There is no terrain "${terrain}". Use flat, farm, { "slopeDeg": 10 }, or an .asc or .tif file.`;
+    throw new InputError([{ key: 'world.terrain', message }]);
+  }
+  const { readElevationFile } = await import('../terrain/elevation-file.ts');
+  return readElevationFile(locate(terrain, 'world.terrain'));
+}
+
+interface LoadedLog {
+  readonly tape: Float64Array | null;
+  readonly cadence: Float64Array | null;
+  readonly logS?: number;
+  readonly warnings: readonly Problem[];
+}
+
+async function loadLog({ kind, file, log }: Scenario['controller'], locate: LoadOptions['locate']): Promise<LoadedLog> {
+  if (file === undefined || kind === 'manual' || kind === 'bridge') return { tape: null, cadence: null, warnings: [] };
+  const { readLogCadence, readLogCommands } = await import('../logs/scenario.ts');
+  const path = locate(file, 'controller.file');
+  if (kind === 'log') {
+    const { messages, durationS, warnings } = await readLogCommands(path, log);
+    return { tape: messages, cadence: null, logS: durationS, warnings };
+  }
+  const { timesS, warnings } = await readLogCadence(path, log);
+  if (!(timesS[timesS.length - 1] > 0)) {
+    throw new InputError([{ file: path, message: 'This stream has no timing to lend. Choose one with two or more times.' }]);
+  }
+  return { tape: null, cadence: timesS, warnings };
+}
