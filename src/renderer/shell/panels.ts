@@ -45,4 +45,4 @@ export const PANELS: Readonly<Record<Area, readonly Panel[]>> = {
 };
 
 /** The list of saved runs, at the left. It is always mounted. */
-export const RunList: ComponentType = () => null;
+export const RunList = load(() => import('../runs/run-list.tsx'), 'RunList');

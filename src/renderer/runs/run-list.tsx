@@ -1,0 +1,152 @@
+import { ArrowUpDown, Check, Ellipsis, History, SearchX } from 'lucide-react';
+import { useMemo, useState, type ReactElement } from 'react';
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import type { RunInfo } from '../../protocol/library.ts';
+import { useFileHandler } from '../commands/files.ts';
+import { useCommand } from '../commands/registry.ts';
+import { continueRun } from '../state/launch.ts';
+import { refreshLibrary, useLibrary, useRun } from '../state/runs.ts';
+import { useActiveRunId, useView } from '../state/view.ts';
+import {
+  Banner,
+  Button,
+  CommandButton,
+  EmptyState,
+  ErrorState,
+  formatCount,
+  IconButton,
+  Loading,
+  Menu,
+  plural,
+  SearchInput,
+  type MenuItem,
+} from '../ui/index.ts';
+import * as actions from './actions.ts';
+import { formatBytes } from './format.ts';
+import { RunDetails } from './run-details.tsx';
+import { RunTree } from './run-tree.tsx';
+import { SORTS, treeRows, type Sort } from './tree.ts';
+import './runs.css';
+
+const useSort = create(persist((): { sort: Sort } => ({ sort: 'newest' }), { name: 'run-sort' }));
+
+export function RunList(): ReactElement {
+  const { runs, error } = useLibrary();
+  const { sort } = useSort();
+  const [search, setSearch] = useState('');
+  const [editingId, setEditingId] = useState<string | null>(null);
+  const editing = useRun(editingId);
+  const active = useRun(useActiveRunId());
+  const rows = useMemo(() => treeRows(runs ?? [], search, sort), [runs, search, sort]);
+  useRunCommands(active, setEditingId);
+
+  let content = <RunTree rows={rows} onEdit={setEditingId} />;
+  if (error) content = <ErrorState title="The saved runs cannot be read" error={error} onRetry={refreshLibrary} />;
+  else if (!runs) content = <Loading />;
+  else if (runs.length === 0) {
+    content = (
+      <EmptyState icon={History} title="No runs yet">
+        Every run is saved here as it goes. Pick an example, or drop a colleague's bundle on the window.
+      </EmptyState>
+    );
+  } else if (rows.length === 0) {
+    content = (
+      <EmptyState
+        icon={SearchX}
+        title="No run matches"
+        action={<Button onClick={() => setSearch('')}>Show all</Button>}
+      >
+        The search covers names, tags, notes, numbers, status and delivery.
+      </EmptyState>
+    );
+  }
+
+  return (
+    <section className="pane" aria-label="Runs">
+      <div className="toolbar run-toolbar">
+        <SearchInput label="Search runs" value={search} onChange={setSearch} />
+        <SortMenu sort={sort} />
+        <ListMenu shown={rows.map((row) => row.run)} />
+      </div>
+      {content}
+      {active?.summary.status === 'interrupted' && (
+        <Banner
+          tone="warning"
+          action={
+            <CommandButton command="run.continue" variant="link">
+              Continue
+            </CommandButton>
+          }
+        >
+          #{active.number} was interrupted at step {formatCount(active.summary.steps)}.
+        </Banner>
+      )}
+      {runs && <Totals runs={runs} shown={rows.length} />}
+      {editing && <RunDetails run={editing} onClose={() => setEditingId(null)} />}
+    </section>
+  );
+}
+
+/** The menu bar's and the palette's commands act on the active run. */
+function useRunCommands(run: RunInfo | undefined, edit: (runId: string) => void): void {
+  const exists = run !== undefined;
+  useFileHandler('bundle', actions.importBundle);
+  useCommand('file.import', actions.chooseBundle);
+  useCommand('file.exportBundle', () => actions.exportRun(run!, 'bundle'), exists);
+  useCommand('file.exportCsv', () => actions.exportRun(run!, 'csv'), exists);
+  useCommand('file.exportMcap', () => actions.exportRun(run!, 'mcap'), exists);
+  useCommand('run.continue', () => continueRun(run!.id), run?.summary.status === 'interrupted');
+  useCommand('run.label', () => edit(run!.id), exists);
+  useCommand('run.pin', () => actions.setPinned(run!, !run!.pinned), exists);
+  useCommand('run.duplicate', () => actions.duplicateRun(run!), exists);
+  useCommand('run.verify', () => actions.verifyRun(run!), exists);
+  useCommand('run.delete', () => actions.deleteRuns([run!]), exists);
+}
+
+function SortMenu({ sort }: { sort: Sort }): ReactElement {
+  const items = (Object.keys(SORTS) as Sort[]).map((choice) => ({
+    label: SORTS[choice].label,
+    icon: choice === sort ? Check : undefined,
+    onSelect: () => useSort.setState({ sort: choice }),
+  }));
+  return (
+    <Menu items={items}>
+      <IconButton icon={ArrowUpDown} label="Sort the runs" />
+    </Menu>
+  );
+}
+
+function ListMenu({ shown }: { shown: readonly RunInfo[] }): ReactElement {
+  const overlayIds = useView((view) => view.overlayIds);
+  const ticked = useLibrary(({ runs }) => runs)?.filter((run) => overlayIds.includes(run.id)) ?? [];
+  const deleting = (runs: readonly RunInfo[], which: string): MenuItem => ({
+    label: `Delete ${plural(runs.length, `${which} run`)}`,
+    danger: true,
+    disabled: runs.length === 0,
+    onSelect: () => actions.deleteRuns(runs),
+  });
+  const items: MenuItem[] = [
+    'file.import',
+    { label: 'Untick all', disabled: ticked.length === 0, onSelect: () => useView.setState({ overlayIds: [] }) },
+    'separator',
+    deleting(ticked, 'ticked'),
+    deleting(shown, 'listed'),
+  ];
+  return (
+    <Menu items={items}>
+      <IconButton icon={Ellipsis} label="More actions on runs" />
+    </Menu>
+  );
+}
+
+function Totals({ runs, shown }: { runs: readonly RunInfo[]; shown: number }): ReactElement {
+  const importing = actions.useActivity(({ busy }) => busy[actions.INCOMING]);
+  const count = `${shown < runs.length ? `${formatCount(shown)} of ` : ''}${plural(runs.length, 'run')}`;
+  return (
+    <footer className="run-totals row muted">
+      <span className="grow truncate">{importing ? `${importing}…` : count}</span>
+      {runs.length > 0 && <span>{formatBytes(runs.reduce((sum, run) => sum + run.bytes, 0))} on disk</span>}
+    </footer>
+  );
+}

@@ -1,0 +1,143 @@
+import { BadgeCheck, CornerDownRight, Ellipsis, Pin, StickyNote } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { RunInfo } from '../../protocol/library.ts';
+import { continueRun } from '../state/launch.ts';
+import { runLabel, useSession } from '../state/runs.ts';
+import { runStyle } from '../state/shown-runs.ts';
+import { openRun, setOverlay, useView } from '../state/view.ts';
+import { Button, ContextMenu, formatCount, Menu, plural, Swatch, type MenuItem } from '../ui/index.ts';
+import { deleteRuns, duplicateRun, exportRun, setPinned, useActivity, verifyRun } from './actions.ts';
+import { formatBytes, formatLength } from './format.ts';
+import type { TreeRow } from './tree.ts';
+
+export const ROW_HEIGHT = 40;
+
+const INDENT = 10;
+const MAX_INDENTS = 4;
+
+export function rowId(runId: string): string {
+  return `run-${runId}`;
+}
+
+interface RunRowProps {
+  row: TreeRow;
+  top: number;
+  onEdit: (runId: string) => void;
+}
+
+export function RunRow({ row: { run, depth, title }, top, onEdit }: RunRowProps): ReactElement {
+  const active = useView((view) => view.runId === run.id);
+  const ticked = useView((view) => view.overlayIds.includes(run.id));
+  const verified = useActivity(({ verdicts }) => verdicts[run.id]?.verified);
+  const items = menuOf(run, onEdit);
+  const label = runLabel(run);
+  const origin = run.parent && `Branched at step ${formatCount(run.parent.step)}`;
+
+  return (
+    <div
+      id={rowId(run.id)}
+      className="run-row"
+      role="treeitem"
+      aria-label={label}
+      aria-level={depth + 1}
+      aria-selected={active}
+      aria-checked={ticked}
+      style={{ top, height: ROW_HEIGHT }}
+    >
+      <label className="checkbox run-tick" title="Overlay on the charts">
+        <input
+          type="checkbox"
+          tabIndex={-1}
+          aria-label={`Overlay ${label}`}
+          checked={ticked}
+          onChange={(event) => setOverlay(run.id, event.target.checked)}
+        />
+      </label>
+      <ContextMenu items={items}>
+        <div
+          className="run-text grow"
+          style={{ paddingLeft: INDENT * Math.max(0, Math.min(depth, MAX_INDENTS) - 1) }}
+          title={[label, origin, run.tags.join(', '), run.notes].filter(Boolean).join('\n')}
+          onClick={() => openRun(run.id)}
+          onDoubleClick={() => onEdit(run.id)}
+        >
+          {depth > 0 && <CornerDownRight className="run-elbow muted" />}
+          <div className="grow">
+            <div className="row">
+              <span className="run-name truncate">{title}</span>
+              <span className="muted">#{run.number}</span>
+              {run.pinned && <Pin aria-label="Pinned" />}
+              {run.notes && <StickyNote aria-label="Has notes" />}
+              {verified && <BadgeCheck className="good" aria-label="Replay verified" />}
+              <span className="grow" />
+              <Swatch {...runStyle(run, active)} />
+            </div>
+            <div className="run-figures row muted">
+              <Figures run={run} />
+              <span className="run-size">{formatBytes(run.bytes)}</span>
+            </div>
+          </div>
+        </div>
+      </ContextMenu>
+      <Menu items={items}>
+        <Button
+          variant="quiet"
+          icon={Ellipsis}
+          className="run-more"
+          tabIndex={active ? 0 : -1}
+          aria-label={`Actions for ${label}`}
+        />
+      </Menu>
+    </div>
+  );
+}
+
+/** The most telling comes first, as the end may be cut off. */
+function Figures({ run }: { run: RunInfo }): ReactElement {
+  const busy = useActivity((activity) => activity.busy[run.id]);
+  const diverges = useActivity(({ verdicts }) => verdicts[run.id]?.verified === false);
+  const paused = useSession((session) => session.runId === run.id && session.state === 'paused');
+  const { status, ending, delivery, timeS, timing, checks } = run.summary;
+  const parts: [tone: string, text: string | false | undefined][] = [
+    ['run-busy', busy && `${busy}…`],
+    ['warning', diverges && 'does not replay'],
+    ['run-busy', status === 'running' && (paused ? 'paused' : 'running')],
+    ['warning', status === 'interrupted' && 'interrupted'],
+    ['danger', status === 'faulted' && 'faulted'],
+    ['warning', (ending === 'left-map' && 'left the map') || (ending === 'rollover' && 'rolled over')],
+    ['danger', timing.timeoutCount > 0 && plural(timing.timeoutCount, 'timeout')],
+    ['danger', status === 'finished' && checks.some((check) => !check.passed) && 'failed'],
+    ['', formatLength(timeS)],
+    ...run.tags.map((tag): [string, string] => ['run-tag', tag]),
+    ['', delivery],
+  ];
+  return (
+    <span className="run-parts grow truncate">
+      {parts.map(
+        ([tone, text], index) =>
+          text && (
+            <span key={index} className={tone}>
+              {text}
+            </span>
+          ),
+      )}
+    </span>
+  );
+}
+
+function menuOf(run: RunInfo, onEdit: (runId: string) => void): MenuItem[] {
+  const unfinished = run.summary.status === 'interrupted';
+  return [
+    ...(unfinished ? [{ label: 'Continue', onSelect: () => continueRun(run.id) }] : []),
+    { label: 'Name, tags and notes…', accelerator: 'F2', onSelect: () => onEdit(run.id) },
+    { label: run.pinned ? 'Unpin' : 'Pin as a baseline', onSelect: () => setPinned(run, !run.pinned) },
+    { label: 'Duplicate into the editors', onSelect: () => duplicateRun(run) },
+    { label: 'Verify the replay', onSelect: () => verifyRun(run) },
+    'separator',
+    { label: 'Export as a bundle…', onSelect: () => exportRun(run, 'bundle') },
+    { label: 'Export as CSV…', onSelect: () => exportRun(run, 'csv') },
+    { label: 'Export as MCAP…', onSelect: () => exportRun(run, 'mcap') },
+    'separator',
+    { label: 'Delete', accelerator: 'Delete', danger: true, disabled: run.pinned, onSelect: () => deleteRuns([run]) },
+  ];
+}
