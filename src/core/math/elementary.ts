@@ -3,8 +3,19 @@
  *
  * The language leaves the last bits of `Math.sin` and its kin to the engine, and a replay cannot afford that. These use
  * only what IEEE 754 rounds exactly: + - * / and the square root. Each reduces its argument to a short interval and sums
- * a Taylor series there, to within a few units in the last place. They are short so that the compiler can inline them.
+ * a Taylor series there, to within a few units in the last place.
  */
+
+/**
+ * A number that a function replaces with its result. V8 allocates a box for each number that it passes to or returns from
+ * a call that it did not inline, and what it inlines varies. Code that must never allocate uses the `apply` forms.
+ */
+export class Operand {
+  value = 0;
+}
+
+const scratch = new Operand();
+const scratchX = new Operand();
 
 // Each constant is split so that its head times a whole number below 2^20 is exact (Cody and Waite).
 const HALF_PI_HEAD = 1.5707963267341256;
@@ -40,7 +51,8 @@ const ARCTANGENTS = Float64Array.of(
 const bits = new DataView(new ArrayBuffer(8));
 
 /** sin(x + quarterTurns * pi/2). Accurate for |x| up to about a million. */
-function shiftedSine(x: number, quarterTurns: number): number {
+function applyShiftedSine(operand: Operand, quarterTurns: number): Operand {
+  const x = operand.value;
   const k = Math.floor(x * (2 / Math.PI) + 0.5);
   const r = x - k * HALF_PI_HEAD - k * HALF_PI_TAIL;
   const s = r * r;
@@ -53,22 +65,40 @@ function shiftedSine(x: number, quarterTurns: number): number {
     const tail = -1 / 39916800 + s * (1 / 6227020800 + s * (-1 / 1307674368000));
     value = r + r * s * (-1 / 6 + s * (1 / 120 + s * (-1 / 5040 + s * (1 / 362880 + s * tail))));
   }
-  return quadrant & 2 ? -value : value;
+  operand.value = quadrant & 2 ? -value : value;
+  return operand;
 }
 
 export function sin(x: number): number {
-  return shiftedSine(x, 0);
+  scratch.value = x;
+  return applyShiftedSine(scratch, 0).value;
 }
 
 export function cos(x: number): number {
-  return shiftedSine(x, 1);
+  scratch.value = x;
+  return applyShiftedSine(scratch, 1).value;
 }
 
 export function tan(x: number): number {
-  return shiftedSine(x, 0) / shiftedSine(x, 1);
+  scratch.value = x;
+  return applyTan(scratch).value;
+}
+
+export function applyTan(operand: Operand): Operand {
+  const x = operand.value;
+  const sine = applyShiftedSine(operand, 0).value;
+  operand.value = x;
+  operand.value = sine / applyShiftedSine(operand, 1).value;
+  return operand;
 }
 
 export function atan(x: number): number {
+  scratch.value = x;
+  return applyAtan(scratch).value;
+}
+
+export function applyAtan(operand: Operand): Operand {
+  const x = operand.value;
   const size = Math.abs(x);
   const a = size > 1 ? 1 / size : size;
   // atan a = atan c + atan((a - c) / (1 + a c)), with c the nearest eighth.
@@ -78,13 +108,23 @@ export function atan(x: number): number {
   const series = -1 / 3 + s * (1 / 5 + s * (-1 / 7 + s * (1 / 9 + s * (-1 / 11 + s * (1 / 13)))));
   const angle = ARCTANGENTS[j] + (t + t * s * series);
   const unsigned = size > 1 ? Math.PI / 2 - angle : angle;
-  return x < 0 ? -unsigned : unsigned;
+  operand.value = x < 0 ? -unsigned : unsigned;
+  return operand;
 }
 
 /** The angle of (x, y), in (-pi, pi]. The origin gives 0. */
 export function atan2(y: number, x: number): number {
-  const angle = atan(y === 0 ? 0 : y / Math.abs(x));
-  return x < 0 ? (y < 0 ? -Math.PI : Math.PI) - angle : angle;
+  scratch.value = y;
+  scratchX.value = x;
+  return applyAtan2(scratch, scratchX).value;
+}
+
+export function applyAtan2(operand: Operand, { value: x }: Operand): Operand {
+  const y = operand.value;
+  operand.value = y === 0 ? 0 : y / Math.abs(x);
+  applyAtan(operand);
+  if (x < 0) operand.value = (y < 0 ? -Math.PI : Math.PI) - operand.value;
+  return operand;
 }
 
 export function asin(x: number): number {
@@ -96,13 +136,22 @@ export function acos(x: number): number {
 }
 
 export function exp(x: number): number {
-  if (!(x > -744)) return x < 0 ? 0 : x;
-  if (x > 709.78) return Infinity;
+  scratch.value = x;
+  return applyExp(scratch).value;
+}
+
+export function applyExp(operand: Operand): Operand {
+  const x = operand.value;
+  if (!(x > -744 && x <= 709.78)) {
+    operand.value = x < 0 ? 0 : x * Infinity;
+    return operand;
+  }
   const k = Math.floor(x * (32 / Math.LN2) + 0.5) | 0;
   const r = x - k * (LN2_HEAD / 32) - k * (LN2_TAIL / 32);
   const s = r * r;
   const series = 1 + (r + s * (1 / 2 + r * (1 / 6) + s * (1 / 24 + r * (1 / 120) + s * (1 / 720))));
-  return series * ROOTS_OF_TWO[k & 31] * POWERS_OF_TWO[(k >> 5) - MIN_EXPONENT];
+  operand.value = series * ROOTS_OF_TWO[k & 31] * POWERS_OF_TWO[(k >> 5) - MIN_EXPONENT];
+  return operand;
 }
 
 /** The natural logarithm. */

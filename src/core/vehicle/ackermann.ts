@@ -1,4 +1,4 @@
-import { atan, tan } from '../math/elementary.ts';
+import { applyAtan, applyTan } from '../math/elementary.ts';
 import type { Corner, Rig } from './rig.ts';
 
 /**
@@ -6,17 +6,19 @@ import type { Corner, Rig } from './rig.ts';
  * a wheel at y points along its own circle about it: tan = L / (L / tan(angle) - y).
  */
 export function steerWheels(rig: Rig): void {
-  const { p, state, corners } = rig;
-  rig.bicycleTan = tan(state.dbw.steering.angleDeg * p.steering.roadRadPerDeg);
+  const { p, state, corners, operand } = rig;
+  operand.value = state.dbw.steering.angleDeg * p.steering.roadRadPerDeg;
+  rig.bicycleTan = applyTan(operand).value;
   steerWheel(rig, corners[0]);
   steerWheel(rig, corners[1]);
 }
 
-function steerWheel({ p, bicycleTan }: Rig, corner: Corner): void {
+function steerWheel({ p, bicycleTan, operand }: Rig, corner: Corner): void {
   const { wheelbaseM } = p.chassis;
   const wheelTan =
     (wheelbaseM * bicycleTan) / (wheelbaseM - p.steering.ackermannShare * corner.p.mountBodyM.y * bicycleTan);
   corner.steerCos = 1 / Math.sqrt(1 + wheelTan * wheelTan);
   corner.steerSin = wheelTan * corner.steerCos;
-  corner.state.steerRad = atan(wheelTan);
+  operand.value = wheelTan;
+  corner.state.steerRad = applyAtan(operand).value;
 }

@@ -2,7 +2,7 @@ import type { Channel } from '../channel.ts';
 import { RPM } from '../math/scalar.ts';
 import { vec3 } from '../math/vec3.ts';
 import { DRIVE_MODE_NAMES, GEAR_NAMES } from './command.ts';
-import { groundEnergyJ, residualEnergyJ } from './ledger.ts';
+import { measureAttitude } from './chassis.ts';
 import type { Polaris } from './polaris.ts';
 import { WHEEL_NAMES, type EnergyLedger, type PolarisState } from './state.ts';
 
@@ -58,7 +58,7 @@ const WHEEL_CHANNELS = WHEEL_NAMES.flatMap((name, i) => {
   ];
 });
 
-const LEDGER_LINES: Record<keyof EnergyLedger | 'groundJ' | 'residualJ', string> = {
+const LEDGER_LINES: Record<keyof EnergyLedger, string> = {
   fuelJ: 'Energy of the fuel burnt',
   parameterJ: 'Mechanical energy added by changing parameters in mid-run',
   engineJ: "Lost as the engine's heat and friction",
@@ -103,12 +103,13 @@ export function sampleVehicle(polaris: Polaris, row: Float64Array, at: number): 
 function sampleBody(polaris: Polaris, row: Float64Array, at: number): void {
   const { state, rig } = polaris;
   polaris.baseFootprint(footprintM);
+  const { yawRad, pitchRad, rollRad } = measureAttitude(rig);
   row[at++] = footprintM.x;
   row[at++] = footprintM.y;
   row[at++] = footprintM.z;
-  row[at++] = polaris.yaw();
-  row[at++] = polaris.pitch();
-  row[at++] = polaris.roll();
+  row[at++] = yawRad;
+  row[at++] = pitchRad;
+  row[at++] = rollRad;
   row[at++] = rig.twist.vx;
   row[at++] = state.accelerationBodyMps2.x;
   row[at++] = state.accelerationBodyMps2.y;
@@ -161,6 +162,6 @@ function sampleLedger(energy: EnergyLedger, row: Float64Array, at: number): void
   row[at++] = energy.kineticJ;
   row[at++] = energy.potentialJ;
   row[at++] = energy.integratorJ;
-  row[at++] = groundEnergyJ(energy);
-  row[at] = residualEnergyJ(energy);
+  row[at++] = energy.groundJ;
+  row[at] = energy.residualJ;
 }

@@ -1,4 +1,5 @@
 /** The rigid body. A step works in the body frame, where the inertia is diagonal, and ends back in the world's. */
+import { applyAtan2, Operand } from '../math/elementary.ts';
 import { GRAVITY_MPS2 } from '../math/scalar.ts';
 import type { Vec3 } from '../math/vec3.ts';
 import type { ContactAxis, Rig, Twist } from './rig.ts';
@@ -44,6 +45,28 @@ export function locateFootprint(rig: Rig, out: Vec3): void {
   out.x = comM.x - out.x;
   out.y = comM.y - out.y;
   out.z = comM.z - out.z;
+}
+
+const run = new Operand();
+const attitude = { yawRad: 0, pitchRad: 0, rollRad: 0 };
+
+export function measureYaw({ forward, operand }: Rig): Operand {
+  operand.value = forward.y;
+  run.value = forward.x;
+  return applyAtan2(operand, run);
+}
+
+/** Heading from east, pitch with the nose up and roll with the left side up. The result lasts until the next call. */
+export function measureAttitude(rig: Rig): Readonly<typeof attitude> {
+  const { forward, left, up, operand } = rig;
+  attitude.yawRad = measureYaw(rig).value;
+  operand.value = forward.z;
+  run.value = Math.sqrt(forward.x * forward.x + forward.y * forward.y);
+  attitude.pitchRad = applyAtan2(operand, run).value;
+  operand.value = left.z;
+  run.value = up.z;
+  attitude.rollRad = applyAtan2(operand, run).value;
+  return attitude;
 }
 
 export function measure(axis: ContactAxis, { vx, vy, vz, wx, wy, wz }: Twist): void {

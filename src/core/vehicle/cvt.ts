@@ -12,12 +12,14 @@ export function readGearRatio(rig: Rig): void {
 
 /** The sheaves move towards the ratio that would hold the engine at its shift speed, which rises with the throttle. */
 export function shiftCvt({ p, state, dt, gearRatio, drive }: Rig): void {
-  const { lightShiftRadPerS, fullShiftRadPerS, lowRatio, highRatio, lagS } = p.cvt;
+  const { lightShiftRadPerS, fullShiftRadPerS, lowRatio, highRatio, lagS, backshiftLagS } = p.cvt;
   const { cvt, wheels } = state;
   const throttle = state.dbw.throttle.outputPercent * 0.01;
-  const shiftRadPerS = lightShiftRadPerS + throttle * throttle * (fullShiftRadPerS - lightShiftRadPerS);
+  const settledRadPerS = lightShiftRadPerS + throttle * throttle * (fullShiftRadPerS - lightShiftRadPerS);
+  cvt.shiftRiseRadPerS2 = (settledRadPerS - cvt.shiftRadPerS) / (backshiftLagS + dt);
+  cvt.shiftRadPerS += cvt.shiftRiseRadPerS2 * dt;
   const drivenRadPerS = Math.max(1e-6, (gearRatio * (wheels[2].spinRadPerS + wheels[3].spinRadPerS)) / 2);
-  const target = Math.max(highRatio, Math.min(lowRatio, shiftRadPerS / drivenRadPerS));
+  const target = Math.max(highRatio, Math.min(lowRatio, cvt.shiftRadPerS / drivenRadPerS));
   cvt.ratio += ((target - cvt.ratio) * dt) / (lagS + dt);
   drive.ratio = cvt.ratio * gearRatio;
 }

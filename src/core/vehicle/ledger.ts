@@ -6,7 +6,6 @@
 import { GRAVITY_MPS2 } from '../math/scalar.ts';
 import { measure } from './chassis.ts';
 import type { Corner, Rig } from './rig.ts';
-import type { EnergyLedger } from './state.ts';
 import { measureSprings } from './suspension.ts';
 
 /** Books the solved step. Call it before the new velocities become the state's. */
@@ -110,7 +109,7 @@ function bookContact({ p, state, dt, meanTwist }: Rig, corner: Corner): void {
 }
 
 /** Sets the kinetic and potential lines from the state. */
-export function measureStoredEnergy({ p, state, twist }: Rig): void {
+function measureStoredEnergy({ p, state, twist }: Rig): void {
   const { energy, datum, wheels, engine } = state;
   const { massKg, inertiaKgM2: inertia } = p.chassis;
   const { vx, vy, vz, wx, wy, wz } = twist;
@@ -149,17 +148,13 @@ export function bookParameterChange(rig: Rig): void {
   energy.parameterJ += energy.kineticJ - kineticJ + (energy.potentialJ - potentialJ);
 }
 
-/** What the ground took: slip, lateral scrub and motion resistance. */
-export function groundEnergyJ(energy: EnergyLedger): number {
-  return energy.slipJ + energy.lateralJ + energy.soilJ;
-}
-
-/** What came in, less every place that it went. Rounding alone should make it differ from zero. */
-export function residualEnergyJ(energy: EnergyLedger): number {
+export function closeLedger(rig: Rig): void {
+  const { energy } = rig.state;
+  measureStoredEnergy(rig);
+  energy.groundJ = energy.slipJ + energy.lateralJ + energy.soilJ;
   const powertrainJ = energy.engineJ + energy.beltJ + energy.gearsJ + energy.brakesJ;
   const bodyJ = energy.waterJ + energy.aeroJ + energy.suspensionJ + energy.angularDampingJ;
   const storedJ = energy.kineticJ + energy.potentialJ;
-  return (
-    energy.fuelJ + energy.parameterJ - (powertrainJ + groundEnergyJ(energy) + bodyJ + storedJ + energy.integratorJ)
-  );
+  energy.residualJ =
+    energy.fuelJ + energy.parameterJ - (powertrainJ + energy.groundJ + bodyJ + storedJ + energy.integratorJ);
 }

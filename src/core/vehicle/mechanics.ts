@@ -5,7 +5,7 @@ import { beginChassisStep, integrateChassis, trackTravel } from './chassis.ts';
 import { clampBelt, shiftCvt } from './cvt.ts';
 import { commitDriveline, prepareDriveline, solveDriveline } from './driveline.ts';
 import { fireEngine } from './engine.ts';
-import { bookStep, measureStoredEnergy } from './ledger.ts';
+import { bookStep, closeLedger } from './ledger.ts';
 import type { Rig } from './rig.ts';
 import { carry, findGround, hang, layContactAxes, reachGround, sink } from './suspension.ts';
 import { findTraction } from './traction.ts';
@@ -30,7 +30,7 @@ export function advanceMechanics(rig: Rig, world: World, conditions: Conditions,
   commitDriveline(rig);
   integrateChassis(rig);
   trackTravel(rig);
-  measureStoredEnergy(rig);
+  closeLedger(rig);
 }
 
 function meetGround(rig: Rig, world: World, conditions: Conditions, farm: FarmState | null): void {

@@ -78,10 +78,12 @@ function setRolling(rig: Rig, speedMps: number): void {
   rotateToWorld(rig, state.velocityMps);
   readPose(rig);
   state.maxSpeedMps = Math.abs(speedMps);
+  state.dbw.ulc.referenceMps = speedMps;
   for (const wheel of state.wheels) wheel.spinRadPerS = speedMps / p.tyres.radiusM;
 
   readGearRatio(rig);
   const drivenRadPerS = Math.max(0, (rig.gearRatio * speedMps) / p.tyres.radiusM);
+  state.cvt.shiftRadPerS = p.cvt.lightShiftRadPerS;
   state.cvt.ratio = clamp(p.cvt.lightShiftRadPerS / drivenRadPerS, p.cvt.highRatio, p.cvt.lowRatio);
   state.engine.speedRadPerS = clamp(state.cvt.ratio * drivenRadPerS, p.engine.idleRadPerS, p.engine.limitRadPerS);
   readTorqueCurve(rig);

@@ -1,10 +1,8 @@
-import { asin, atan2 } from '../math/elementary.ts';
-import { clamp } from '../math/scalar.ts';
 import { vec3, type Vec3 } from '../math/vec3.ts';
 import { FarmStamp, STAMP_COUNT, type FarmState } from '../world/farm-state.ts';
 import { createWorld, type Conditions, type World } from '../world/world.ts';
 import { steerWheels } from './ackermann.ts';
-import { locateFootprint, readPose } from './chassis.ts';
+import { locateFootprint, measureAttitude, measureYaw, readPose } from './chassis.ts';
 import { DriveMode, Gear, type DbwCommand } from './command.ts';
 import { readGearRatio } from './cvt.ts';
 import { readPedalCommands, workPedals } from './dbw/pedals.ts';
@@ -12,7 +10,7 @@ import { shift } from './dbw/shifter.ts';
 import { steer } from './dbw/steering.ts';
 import { arbitrate } from './dbw/system.ts';
 import { controlSpeed } from './dbw/ulc.ts';
-import { bookParameterChange, groundEnergyJ, residualEnergyJ } from './ledger.ts';
+import { bookParameterChange } from './ledger.ts';
 import { advanceMechanics } from './mechanics.ts';
 import { resolvePolarisParameters } from './parameters/resolve.ts';
 import type { PolarisParameters } from './parameters/types.ts';
@@ -162,17 +160,17 @@ export class Polaris {
 
   /** Counter-clockwise from east. */
   yaw(): number {
-    return atan2(this.rig.forward.y, this.rig.forward.x);
+    return measureYaw(this.rig).value;
   }
 
   /** Nose up is positive. */
   pitch(): number {
-    return asin(clamp(this.rig.forward.z, -1, 1));
+    return measureAttitude(this.rig).pitchRad;
   }
 
   /** Left side up is positive. */
   roll(): number {
-    return atan2(this.rig.left.z, this.rig.up.z);
+    return measureAttitude(this.rig).rollRad;
   }
 
   velocityBody(): Vec3 {
@@ -207,14 +205,13 @@ export class Polaris {
     locateFootprint(this.rig, this.#footprintM);
     out.xM = this.#footprintM.x;
     out.yM = this.#footprintM.y;
-    out.yawRad = this.yaw();
-    out.speedMps = this.speed();
+    out.yawRad = measureYaw(this.rig).value;
+    out.speedMps = this.rig.twist.vx;
   }
 
   energySummary(): EnergySummary {
-    const { energy } = this.state;
-    const { fuelJ, slipJ, lateralJ, soilJ } = energy;
-    return { fuelJ, slipJ, lateralJ, soilJ, groundJ: groundEnergyJ(energy), residualJ: residualEnergyJ(energy) };
+    const { fuelJ, slipJ, lateralJ, soilJ, groundJ, residualJ } = this.state.energy;
+    return { fuelJ, slipJ, lateralJ, soilJ, groundJ, residualJ };
   }
 }
 

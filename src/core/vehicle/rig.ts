@@ -4,6 +4,7 @@
  * None of it outlives a step but the body's axes and velocities, which `readPose` derives from the state. Numbers pass
  * between modules as fields here, because V8 allocates a box for each one passed to a call that it does not inline.
  */
+import { Operand } from '../math/elementary.ts';
 import { vec3 } from '../math/vec3.ts';
 import { GroundRay } from '../world/ray.ts';
 import { TyrePress } from '../world/sinkage.ts';
@@ -127,6 +128,8 @@ export class Rig {
   readonly mobility = new Twist();
   /** The aerodynamic impulse is minus this times the velocity at the start of the step. */
   aeroKg = 0;
+
+  readonly operand = new Operand();
 
   readonly corners: readonly Corner[];
   readonly drive = new Drive();

@@ -51,6 +51,10 @@ export interface EnergyLedger {
   kineticJ: number;
   potentialJ: number;
   integratorJ: number;
+  /** Slip + lateral + soil. */
+  groundJ: number;
+  /** What came in, less every place that it went. Rounding alone should make it differ from zero. */
+  residualJ: number;
 }
 
 /** All that the Ranger's next step depends on. The world frame is ENU and the body frame FLU. */
@@ -77,8 +81,14 @@ export interface PolarisState {
   readonly wheels: readonly WheelState[];
   /** Torques are at the crankshaft, after friction. */
   readonly engine: { speedRadPerS: number; torqueNm: number; fullTorqueNm: number };
-  /** Torques are on the engine's side of the belt. */
-  readonly cvt: { ratio: number; torqueNm: number; capacityNm: number };
+  /** The shift speed is the engine speed that the ratio seeks to hold. Torques are on the engine's side of the belt. */
+  readonly cvt: {
+    ratio: number;
+    shiftRadPerS: number;
+    shiftRiseRadPerS2: number;
+    torqueNm: number;
+    capacityNm: number;
+  };
   readonly dbw: DbwState;
   readonly energy: EnergyLedger;
   /** What the ledger counts from. */
@@ -124,7 +134,7 @@ export function createPolarisState(): PolarisState {
     awdArmed: false,
     wheels: WHEEL_NAMES.map(createWheelState),
     engine: { speedRadPerS: 0, torqueNm: 0, fullTorqueNm: 0 },
-    cvt: { ratio: 0, torqueNm: 0, capacityNm: 0 },
+    cvt: { ratio: 0, shiftRadPerS: 0, shiftRiseRadPerS2: 0, torqueNm: 0, capacityNm: 0 },
     dbw: createDbwState(),
     energy: {
       fuelJ: 0,
@@ -143,6 +153,8 @@ export function createPolarisState(): PolarisState {
       kineticJ: 0,
       potentialJ: 0,
       integratorJ: 0,
+      groundJ: 0,
+      residualJ: 0,
     },
     datum: { heightM: 0, kineticJ: 0, springsJ: 0 },
     springsJ: 0,

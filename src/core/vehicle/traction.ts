@@ -1,5 +1,5 @@
 /** What the ground offers a loaded tyre in one step: grip, motion resistance and the drag of standing water. */
-import { exp } from '../math/elementary.ts';
+import { applyExp } from '../math/elementary.ts';
 import { push } from './chassis.ts';
 import type { Corner, Rig } from './rig.ts';
 
@@ -37,7 +37,7 @@ function gripFirmGround({ p, dt }: Rig, corner: Corner): void {
  *
  * r0 is in both and remains at zero slip, so it is a torque against the spin. The rest of the resistance acts on the body.
  */
-function gripSoil({ p, dt }: Rig, corner: Corner): void {
+function gripSoil({ p, dt, operand }: Rig, corner: Corner): void {
   const { state, surface } = corner;
   const { radiusM, deflectionRatio } = p.tyres;
   const { peakTraction, a, m, r0, q } = p.ground;
@@ -47,7 +47,8 @@ function gripSoil({ p, dt }: Rig, corner: Corner): void {
     (surface.coneIndexPa * widthM * diameterM * diameterM * (1 + 5 * deflectionRatio)) / (diameterM + 3 * widthM);
   const inverseBn = state.loadN / bearingN;
   const loadNs = state.loadN * dt;
-  corner.gripNs = loadNs * peakTraction * (1 - exp(-a / inverseBn));
+  operand.value = -a / inverseBn;
+  corner.gripNs = loadNs * peakTraction * (1 - applyExp(operand).value);
   corner.slipStiffness = m;
   corner.rollingNms = loadNs * r0 * radiusM;
   corner.soilDragLimitNs = loadNs * (q * inverseBn + 0.5 * Math.abs(state.slip) * Math.sqrt(inverseBn));

@@ -1,5 +1,8 @@
 /** How ds_dbw carries a rate, acceleration or jerk limit: in whole steps, at most 254 of them, and no less than a floor. */
 export class Limit {
+  /** What a command asks for, and what `decode` makes of it: 0 stands for the default. */
+  asked = 0;
+  value = 0;
   readonly #step: number = 0;
   readonly #floor: number = 0;
   readonly #unlimited: number = 0;
@@ -11,10 +14,16 @@ export class Limit {
   }
 
   /** Zero and NaN ask for the default. Infinity and any negative number ask for no limit. */
-  read(asked: number, fallback: number): number {
-    if (!asked) return fallback;
-    if (asked < 0 || asked === Infinity) return this.#unlimited;
-    return Math.min(this.#unlimited, Math.max(this.#floor, Math.min(254, Math.round(asked / this.#step)) * this.#step));
+  decode(): this {
+    const { asked } = this;
+    if (!asked) this.value = 0;
+    else if (asked < 0 || asked === Infinity) this.value = this.#unlimited;
+    else
+      this.value = Math.min(
+        this.#unlimited,
+        Math.max(this.#floor, Math.min(254, Math.round(asked / this.#step)) * this.#step),
+      );
+    return this;
   }
 }
 

@@ -53,8 +53,8 @@ function follow({ dt }: Rig, pedal: PedalState, command: PedalCommand): void {
   pedal.limitingValue = askedPercent > 100;
 
   const gapPercent = pedal.cmdPercent - pedal.limitedPercent;
-  const unitsPerS = limit.read(gapPercent > 0 ? command.rateInc : command.rateDec, percentPerS / percentPerUnit);
-  const mostPercent = unitsPerS * percentPerUnit * dt;
+  limit.asked = gapPercent > 0 ? command.rateInc : command.rateDec;
+  const mostPercent = (limit.decode().value * percentPerUnit || percentPerS) * dt;
   pedal.limitingRate = Math.abs(gapPercent) > mostPercent;
   if (pedal.limitingRate) pedal.limitedPercent += gapPercent > 0 ? mostPercent : -mostPercent;
   else pedal.limitedPercent = pedal.cmdPercent;

@@ -1,5 +1,5 @@
 /** The steering wheel: turned by the actuator, by the driver, or back to centre by the tyres' trail. */
-import { atan } from '../../math/elementary.ts';
+import { applyAtan } from '../../math/elementary.ts';
 import { SteeringCmdType, type DbwCommand, type SteeringCommand } from '../command.ts';
 import type { Rig } from '../rig.ts';
 import { STEERING_ACCEL, STEERING_RATE } from './limits.ts';
@@ -20,7 +20,7 @@ export function steer(rig: Rig, command: DbwCommand): void {
 }
 
 /** Turns any kind of command into a steering-wheel angle. */
-function readCommand({ p, state, twist }: Rig, { cmd, cmdType }: SteeringCommand): void {
+function readCommand({ p, state, twist, operand }: Rig, { cmd, cmdType }: SteeringCommand): void {
   const { steering } = state.dbw;
   const { wheelLockDeg, lockTorqueNm, roadRadPerDeg } = p.steering;
   let angleDeg = cmd;
@@ -28,8 +28,8 @@ function readCommand({ p, state, twist }: Rig, { cmd, cmdType }: SteeringCommand
     const speedMps = twist.vx < -YAW_RATE_LEAST_MPS ? twist.vx : Math.max(twist.vx, YAW_RATE_LEAST_MPS);
     const curvature = cmdType === SteeringCmdType.curvature ? cmd : cmd / speedMps;
     steering.limitingValue = Math.abs(curvature) > MAX_CURVATURE_PER_M;
-    const allowed = Math.max(-MAX_CURVATURE_PER_M, Math.min(MAX_CURVATURE_PER_M, curvature));
-    angleDeg = atan(p.chassis.wheelbaseM * allowed) / roadRadPerDeg;
+    operand.value = p.chassis.wheelbaseM * Math.max(-MAX_CURVATURE_PER_M, Math.min(MAX_CURVATURE_PER_M, curvature));
+    angleDeg = applyAtan(operand).value / roadRadPerDeg;
   } else if (cmdType === SteeringCmdType.percent) {
     angleDeg = (cmd * wheelLockDeg) / 100;
   } else if (cmdType === SteeringCmdType.torque) {
@@ -48,11 +48,10 @@ function servo({ p, state, dt }: Rig, command: SteeringCommand): void {
   const { steering } = state.dbw;
   const { maxRateDegPerS, lagS, wheelLockDeg } = p.steering;
   const limited = steering.cmdType === SteeringCmdType.angle;
-  const rateLimit = Math.min(
-    maxRateDegPerS,
-    STEERING_RATE.read(limited ? command.cmdRate : -1, p.dbw.steeringRateDegPerS),
-  );
-  const accelLimit = STEERING_ACCEL.read(limited ? command.cmdAccel : -1, p.dbw.steeringAccelDegPerS2);
+  STEERING_RATE.asked = limited ? command.cmdRate : -1;
+  STEERING_ACCEL.asked = limited ? command.cmdAccel : -1;
+  const rateLimit = Math.min(maxRateDegPerS, STEERING_RATE.decode().value || p.dbw.steeringRateDegPerS);
+  const accelLimit = STEERING_ACCEL.decode().value || p.dbw.steeringAccelDegPerS2;
   const errorDeg = steering.cmdDeg - steering.angleDeg;
   const freeRate = Math.min(Math.abs(errorDeg) / (lagS + dt), Math.sqrt(1.5 * accelLimit * Math.abs(errorDeg)));
   const wantedRate = errorDeg < 0 ? -Math.min(freeRate, rateLimit) : Math.min(freeRate, rateLimit);

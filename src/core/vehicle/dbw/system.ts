@@ -11,17 +11,22 @@ type Stream = Pick<UlcCommand, 'fresh' | 'enable' | 'clear'>;
  * from deciding: 1/120 added twelve times is less than 0.1. A command always has the step in which it arrives.
  */
 export function timeoutSteps(parameters: PolarisParameters, dt: number): number {
-  return Math.max(2, Math.ceil(parameters.dbw.commandTimeoutS / dt - 1e-6)) | 0;
+  return countTimeoutSteps({ p: parameters, dt });
 }
 
-export function arbitrate({ p, state, dt }: Rig, command: DbwCommand): void {
-  const { dbw } = state;
+function countTimeoutSteps({ p, dt }: Pick<Rig, 'p' | 'dt'>): number {
+  return Math.max(2, Math.ceil(p.dbw.commandTimeoutS / dt - 1e-6)) | 0;
+}
+
+export function arbitrate(rig: Rig, command: DbwCommand): void {
+  const { p } = rig;
+  const { dbw } = rig.state;
   const { subsystems } = dbw;
   const { steering, brake, throttle, ulc, driver } = command;
   if (command.enableRequest) dbw.requested = true;
   if (command.disableRequest) dbw.requested = false;
 
-  const limit = timeoutSteps(p, dt);
+  const limit = countTimeoutSteps(rig);
   const { overrideShare } = p.dbw;
   const onWheel = Math.abs(driver.steering) > overrideShare;
   const onBrake = driver.brake > overrideShare;

@@ -21,6 +21,7 @@ const HIGH_RANGE_MPS = 9;
 
 /** Where the ramp is heading and how fast it may go there, all measured along the gear's direction. */
 const goal = { direction: 1, speedMps: 0, accelMps2: 0, decelMps2: 0, riseMps3: 0, fallMps3: 0 };
+const demand = { accelMps2: 0, forceN: 0 };
 
 export function controlSpeed(rig: Rig, command: UlcCommand): void {
   const { dbw } = rig.state;
@@ -58,8 +59,10 @@ function aimAtVelocity({ p, state }: Rig, command: UlcCommand): void {
   const { ulc } = state.dbw;
   ulc.cmdMps = Math.max(MIN_VELOCITY_MPS, Math.min(MAX_VELOCITY_MPS, command.cmd));
   goal.speedMps = Math.max(0, goal.direction * ulc.cmdMps);
-  goal.accelMps2 = ULC_ACCEL.read(command.limitAccel, p.ulc.accelMps2);
-  goal.decelMps2 = ULC_DECEL.read(command.limitDecel, p.ulc.decelMps2);
+  ULC_ACCEL.asked = command.limitAccel;
+  ULC_DECEL.asked = command.limitDecel;
+  goal.accelMps2 = ULC_ACCEL.decode().value || p.ulc.accelMps2;
+  goal.decelMps2 = ULC_DECEL.decode().value || p.ulc.decelMps2;
 }
 
 /** An acceleration is a ramp towards top speed or towards rest. */
@@ -72,8 +75,10 @@ function aimAtAcceleration({ state }: Rig, { cmd }: UlcCommand): void {
 }
 
 function readJerkLimits({ p }: Rig, command: UlcCommand): void {
-  goal.riseMps3 = ULC_JERK.read(command.limitJerkThrottle, p.ulc.jerkMps3);
-  goal.fallMps3 = ULC_JERK.read(command.limitJerkBrake, p.ulc.jerkMps3);
+  ULC_JERK.asked = command.limitJerkThrottle;
+  goal.riseMps3 = ULC_JERK.decode().value || p.ulc.jerkMps3;
+  ULC_JERK.asked = command.limitJerkBrake;
+  goal.fallMps3 = ULC_JERK.decode().value || p.ulc.jerkMps3;
 }
 
 /** Moves the reference towards the goal, easing off in time to arrive with no acceleration left. */
@@ -93,40 +98,48 @@ function ramp({ state, dt }: Rig): void {
   ulc.referenceMps2 = arrives ? 0 : direction * accelMps2;
 }
 
-/** Asks for the force that follows the ramp against the slope, the ground and the air, and finds the pedals for it. */
-function track({ p, state, dt, twist, forward, gearRatio }: Rig): void {
+/** Finds the force that follows the ramp against the slope, the ground and the air, and sets the pedals for it. */
+function track(rig: Rig): void {
+  const { p, state, dt, twist, forward } = rig;
   const { ulc } = state.dbw;
   const { direction } = goal;
-  const { massKg, aeroKgPerM } = p.chassis;
-  const { frictionNm, idleRadPerS } = p.engine;
   const errorMps = direction * (ulc.referenceMps - twist.vx);
-  const knownMps2 =
-    direction * (ulc.referenceMps2 + GRAVITY_MPS2 * forward.z) + GRAVITY_MPS2 * p.ulc.rollingCoefficient;
-  const forceN =
-    massKg * (knownMps2 + p.ulc.proportionalPerS * errorMps + ulc.integralMps2) + aeroKgPerM * twist.vx * twist.vx;
-
-  // The throttle must first bring the engine up to where the clutch bites.
-  const closedNm = frictionNm * (idleRadPerS / Math.max(state.engine.speedRadPerS, p.cvt.engageRadPerS) - 1);
-  const newtonsPerNm =
-    (Math.abs(gearRatio) * state.cvt.ratio * p.cvt.efficiency * p.driveline.efficiency) / p.tyres.radiusM;
-  const coastingN = Math.max(closedNm, -state.cvt.capacityNm) * newtonsPerNm;
-  if (forceN > coastingN && gearRatio !== 0) {
-    ulc.throttlePercent = Math.min(
-      100,
-      (100 * (forceN / newtonsPerNm - closedNm)) / (state.engine.fullTorqueNm - closedNm),
-    );
-  } else if (!ulc.coastDecel) {
-    ulc.brakePercent = Math.max(
-      0,
-      Math.min(100, (p.brakes.percentPerG * (coastingN - forceN)) / (massKg * GRAVITY_MPS2)),
-    );
-  }
+  const resistedMps2 = GRAVITY_MPS2 * (direction * forward.z + p.ulc.rollingCoefficient) + ulc.integralMps2;
+  demand.accelMps2 = direction * ulc.referenceMps2 + p.ulc.proportionalPerS * errorMps;
+  demand.forceN = p.chassis.massKg * (demand.accelMps2 + resistedMps2) + p.chassis.aeroKgPerM * twist.vx * twist.vx;
+  findPedals(rig);
   ulc.holding = direction * twist.vx < -ROLLBACK_MPS;
 
-  const spent =
-    errorMps > 0 ? ulc.throttlePercent === 100 : ulc.brakePercent === 100 || (ulc.coastDecel && forceN <= coastingN);
+  const coasting = ulc.coastDecel && ulc.throttlePercent === 0;
+  const spent = errorMps > 0 ? ulc.throttlePercent === 100 : ulc.brakePercent === 100 || coasting;
   const integralMps2 = ulc.integralMps2 + (spent ? 0 : p.ulc.integralPerS2 * errorMps * dt);
   ulc.integralMps2 = Math.max(-MAX_INTEGRAL_MPS2, Math.min(MAX_INTEGRAL_MPS2, integralMps2));
+}
+
+/** The powertrain's model, run backwards. What a closed throttle cannot take away is left to the brakes. */
+function findPedals({ p, state, gearRatio }: Rig): void {
+  const { engine, cvt } = state;
+  const { ulc } = state.dbw;
+  const radPerM = (Math.abs(gearRatio) * cvt.ratio) / p.tyres.radiusM;
+  const newtonsPerNm = radPerM * p.cvt.efficiency * p.driveline.efficiency;
+
+  // Geared down, the engine's inertia outweighs the vehicle. It follows the wheels until the ratio starts to move.
+  const gripping = Math.abs(cvt.torqueNm) < 0.99 * cvt.capacityNm;
+  const shifting = cvt.ratio < 0.99 * p.cvt.lowRatio && cvt.ratio > 1.01 * p.cvt.highRatio;
+  const spinUpNm = gripping
+    ? p.engine.inertiaKgM2 * (shifting ? cvt.shiftRiseRadPerS2 : demand.accelMps2 * radPerM)
+    : 0;
+  // The throttle must first bring the engine up to where the clutch bites.
+  const closedNm =
+    p.engine.frictionNm * (p.engine.idleRadPerS / Math.max(engine.speedRadPerS, p.cvt.engageRadPerS) - 1);
+
+  const spareN = demand.forceN - Math.max(closedNm - spinUpNm, -cvt.capacityNm) * newtonsPerNm;
+  if (spareN > 0 && gearRatio !== 0) {
+    const openNm = demand.forceN / newtonsPerNm + spinUpNm - closedNm;
+    ulc.throttlePercent = Math.min(100, (100 * openNm) / (engine.fullTorqueNm - closedNm));
+  } else if (spareN < 0 && !ulc.coastDecel) {
+    ulc.brakePercent = Math.min(100, (-spareN * p.brakes.percentPerG) / (p.chassis.massKg * GRAVITY_MPS2));
+  }
 }
 
 function chooseGear(rig: Rig, command: UlcCommand): void {

@@ -202,6 +202,7 @@ function resolvePowertrain(read: Read): Pick<PolarisParameters, 'engine' | 'cvt'
       lightShiftRadPerS: read('cvt.light_shift_rpm') * RPM,
       fullShiftRadPerS: read('cvt.full_shift_rpm') * RPM,
       lagS: read('cvt.lag_s'),
+      backshiftLagS: read('cvt.backshift_lag_s'),
       efficiency: read('cvt.efficiency'),
     },
     driveline: {

@@ -103,7 +103,8 @@ const ROWS = {
   'cvt.high_ratio': ['', 0.6, 0.85, 1.5, 'Ratio when fully shifted.', TYPICAL],
   'cvt.light_shift_rpm': ['rpm', 2300, 3000, 4500, 'Engine speed that the shift holds at light throttle.', TYPICAL],
   'cvt.full_shift_rpm': ['rpm', 4500, 7000, 9000, 'Engine speed that the shift holds at full throttle.', 'Estimate: near peak power'],
-  'cvt.lag_s': ['s', 0.15, 0.3, 2, 'Time constant of the ratio.', 'Estimate'],
+  'cvt.lag_s': ['s', 0.02, 0.04, 1, 'Time constant of the ratio.', 'Estimate: lets the engine run a few hundred rpm past its shift speed'],
+  'cvt.backshift_lag_s': ['s', 0.6, 0.7, 5, 'Time constant with which the shift speed follows the throttle.', 'Estimate'],
   'cvt.efficiency': ['', 0.6, 0.85, 1, 'Share of the torque that the belt passes on.', TYPICAL],
 
   'driveline.high_ratio': ['', 6, 10.4, 20, 'Gearbox times final drive, in High.', 'Estimate: 28.3 m/s at 7,250 rpm'],

@@ -62,6 +62,7 @@ export interface PolarisParameters {
     | 'highRatio'
     | 'lightShiftRadPerS'
     | 'fullShiftRadPerS'
+    | 'backshiftLagS'
     | 'lagS'
     | 'efficiency'
   >;

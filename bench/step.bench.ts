@@ -1,0 +1,109 @@
+/**
+ * Steps per CPU second of the full Ranger, beside Rapier's and Jolt's vehicles on the same height field.
+ *
+ * The Ranger's circle is carried along by a slow weave in its steering, so that it keeps meeting fresh soil and standing
+ * crop as well as its own ruts. The contenders take turns, so that a busy machine slows them alike.
+ */
+import { GCProfiler, getHeapStatistics } from 'node:v8';
+import { createDbwCommand, SteeringCmdType, UlcCmdType } from '../src/core/vehicle/command.ts';
+import { resolvePolarisParameters } from '../src/core/vehicle/parameters.ts';
+import { Polaris } from '../src/core/vehicle/polaris.ts';
+import { FarmState } from '../src/core/world/farm-state.ts';
+import { createWorld } from '../src/core/world/world.ts';
+import {
+  createJolt,
+  createRapier,
+  FIELD_NODES,
+  fieldHeightM,
+  ROAD_WHEEL_RAD,
+  SPEED_MPS,
+  STEP_S,
+  type Contender,
+} from './peers.ts';
+
+const WARM_UP_STEPS = 300_000;
+const TURNS = 15;
+const TURN_STEPS = 24_000;
+
+function createRanger(name: string, surface: string, marks: boolean): Contender {
+  const heightsM = Float32Array.from({ length: FIELD_NODES * FIELD_NODES }, (_, at) =>
+    fieldHeightM(at % FIELD_NODES, Math.floor(at / FIELD_NODES)),
+  );
+  const terrain = { columns: FIELD_NODES, rows: FIELD_NODES, cellXM: 1, cellYM: 1, heightsM };
+  const world = createWorld({ terrain, surface, crop: marks });
+  const conditions = { soilWater: 0.5 };
+  const farm = marks ? new FarmState(world) : null;
+  const polaris = new Polaris(resolvePolarisParameters(undefined, world));
+  const command = createDbwCommand();
+  Object.assign(command.steering, { enable: true, cmdType: SteeringCmdType.angle });
+  Object.assign(command.ulc, { enable: true, cmdType: UlcCmdType.velocity, cmd: SPEED_MPS });
+  command.enableRequest = true;
+  const meanDeg = ROAD_WHEEL_RAD / polaris.parameters().steering.roadRadPerDeg;
+  polaris.reset(world, 0, -25, 0, SPEED_MPS);
+  return {
+    name,
+    drive(steps) {
+      for (let step = 0; step < steps; step++) {
+        // Commands come at 50 Hz.
+        const now = polaris.state.steps;
+        command.steering.fresh = command.ulc.fresh = (now * 5) % 12 < 5;
+        command.steering.cmd = meanDeg * (1 + 0.3 * Math.sin(now / 300));
+        polaris.step(STEP_S, command, world, conditions, farm);
+      }
+    },
+    speedMps: () => polaris.speed(),
+    groundedWheels: () => polaris.state.groundedWheels,
+  };
+}
+
+function stepsPerCpuSecond(contender: Contender): number {
+  const start = process.cpuUsage();
+  contender.drive(TURN_STEPS);
+  const { user, system } = process.cpuUsage(start);
+  const speedMps = contender.speedMps();
+  if (!(Math.abs(speedMps - SPEED_MPS) < 1) || contender.groundedWheels() < 3) {
+    throw new Error(`${contender.name} is not driving: ${speedMps} m/s on ${contender.groundedWheels()} wheels.`);
+  }
+  return (TURN_STEPS * 1e6) / (user + system);
+}
+
+/** All that the heap was asked for, collected since or not. The farm's tiles for new ground are in it. */
+function bytesPerStep(contender: Contender): number {
+  const profiler = new GCProfiler();
+  profiler.start();
+  const before = getHeapStatistics().used_heap_size;
+  contender.drive(TURN_STEPS);
+  let bytes = getHeapStatistics().used_heap_size - before;
+  for (const { beforeGC, afterGC } of profiler.stop().statistics) {
+    bytes += beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize;
+  }
+  return bytes / TURN_STEPS;
+}
+
+function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+function check(what: string, figure: number, target: string, met: boolean): void {
+  console.log(`${what}: ${figure.toFixed(2)} (target: ${target})${met ? '' : '  MISSED'}`);
+  if (!met) process.exitCode = 1;
+}
+
+const contenders = [
+  createRanger('Ranger on loam, with ruts and crop', 'loam', true),
+  createRanger('Ranger on asphalt', 'asphalt', false),
+  await createRapier(),
+  await createJolt(),
+];
+for (const contender of contenders) contender.drive(WARM_UP_STEPS);
+const turns = Array.from({ length: TURNS }, () => contenders.map(stepsPerCpuSecond));
+const ratio = (a: number, b: number): number => median(turns.map((turn) => turn[a] / turn[b]));
+
+contenders.forEach(({ name }, i) => {
+  console.log(`${name.padEnd(36)}${Math.round(median(turns.map((turn) => turn[i])) / 1000)}k steps per CPU second`);
+});
+console.log(`Ranger on loam against Jolt: ${ratio(0, 3).toFixed(2)}`);
+check('Ranger on loam against Rapier', ratio(0, 2), 'at least 3', ratio(0, 2) >= 3);
+check('Cost of a step on loam against asphalt', ratio(1, 0), 'at most 2', ratio(1, 0) <= 2);
+const bytes = bytesPerStep(contenders[0]);
+check('Bytes allocated per step on loam', bytes, 'under 1, where one boxed number is 16', bytes < 1);
