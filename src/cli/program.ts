@@ -15,7 +15,9 @@ export async function runCommandLine(args: readonly string[], streams: Streams =
   const program = new Command('furrow');
   const cli = new Cli(() => program.opts<GlobalOptions>(), streams);
   try {
-    await describe(program, cli, streams).parseAsync(args, { from: 'user' });
+    describe(program, cli, streams);
+    await addCommands(program, cli, args);
+    await program.parseAsync(args, { from: 'user' });
     return cli.exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? Exit.fine : Exit.badInput;
@@ -27,7 +29,7 @@ export async function runCommandLine(args: readonly string[], streams: Streams =
   }
 }
 
-function describe(program: Command, cli: Cli, { stdout, stderr }: Streams): Command {
+function describe(program: Command, cli: Cli, { stdout, stderr }: Streams): void {
   program
     .description('A timing workbench for drive-by-wire controllers. Without a command, it opens the window.')
     .version(furrowVersion())
@@ -39,18 +41,19 @@ function describe(program: Command, cli: Cli, { stdout, stderr }: Streams): Comm
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => `${command.name()} ${command.usage()}` })
     .showHelpAfterError('Add --help to see how it is used.')
     .addHelpText('after', AFTERWORD)
+    .helpCommand('help [command]', 'show the options of a command')
     .exitOverride()
     .allowExcessArguments()
     .action((file: string | undefined) => openWorkbench(cli, file, program.args.length));
+}
 
-  for (const [name, { usage, summary }] of Object.entries(COMMANDS)) {
-    program.command(name).usage(usage).description(summary).allowExcessArguments(false);
+/** A command is defined in full only if some argument spells its name. The help needs no more of the others. */
+async function addCommands(program: Command, cli: Cli, args: readonly string[]): Promise<void> {
+  for (const [name, { usage, summary, settings, load }] of Object.entries(COMMANDS)) {
+    const command = program.command(name).usage(usage).description(summary).allowExcessArguments(false);
+    if (!settings) command.hook('preAction', () => refuseSettings(cli, `furrow ${name}`));
+    if (args.includes(name)) (await load()).define(command, cli);
   }
-  return program.hook('preSubcommand', async (_program, command) => {
-    const { load, settings } = COMMANDS[command.name()];
-    if (!settings) refuseSettings(cli, `furrow ${command.name()}`);
-    (await load()).define(command, cli);
-  });
 }
 
 async function openWorkbench(cli: Cli, file: string | undefined, operands: number): Promise<void> {

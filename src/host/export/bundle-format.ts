@@ -8,7 +8,7 @@ import { FATES } from '../../core/link/record.ts';
 import { DELIVERIES, scenarioSchema } from '../../core/scenario/schema.ts';
 import type { Snapshot } from '../../core/simulation/batch.ts';
 import { CAUSES, EVENT_KINDS, type EventKind, type RunEvent } from '../../core/simulation/events.ts';
-import type { RunInput, RunSetup } from '../../core/simulation/setup.ts';
+import { FAULTS, type RunInput, type RunSetup } from '../../core/simulation/setup.ts';
 import type { Summary } from '../../core/simulation/summary.ts';
 import { bookmark, runLabels } from '../../protocol/library.ts';
 import { step } from '../../protocol/rpc.ts';
@@ -102,6 +102,7 @@ export const setupSchema: z.ZodType<RunSetup> = z.object({
 
 const input: z.ZodType<RunInput> = z.discriminatedUnion('kind', [
   z.looseObject({ kind: z.literal('amend'), step, scenario: scenarioSchema, taped: z.boolean(), label: words }),
+  z.looseObject({ kind: z.literal('fault'), step, fault: z.enum(FAULTS), atS: z.number(), ms: z.number() }),
   z.looseObject({ kind: z.literal('driver'), step, driver: figures('steering', 'throttle', 'brake', 'gear') }),
   z.looseObject({ kind: z.literal('sleep'), step, seconds: z.number() }),
 ]);

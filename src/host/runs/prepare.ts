@@ -2,11 +2,12 @@
 import { InputError } from '../../core/errors.ts';
 import { MESSAGE_WIDTH } from '../../core/link/message.ts';
 import { Command, COMMAND_WIDTH } from '../../core/link/record.ts';
-import { differences } from '../../core/scenario/amend.ts';
+import { differences, isOutside } from '../../core/scenario/amend.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import { Frame } from '../../core/simulation/batch.ts';
 import { branchInputs, scenarioAt } from '../../core/simulation/branch.ts';
 import { CHANNELS } from '../../core/simulation/channels.ts';
+import { stepsOf } from '../../core/simulation/inputs.ts';
 import type { RunInput, RunSetup } from '../../core/simulation/setup.ts';
 import type { Simulation } from '../../core/simulation/simulation.ts';
 import { copyBeginning } from '../store/copy.ts';
@@ -78,7 +79,7 @@ export function prepareBranch(store: Store, branch: Branch): PreparedRun {
   // No controller is connected to a branch, so that of a live run ends where the recording does.
   const length = parent.wasLive() && steps > 0 ? { durationS: steps / stepHz } : {};
   const inputs = branchInputs(setup, parent.inputs(), { step, sameArrivals, settings: { ...length, ...changes } });
-  const totalSteps = Math.round(scenarioAt(setup, inputs, step).durationS * stepHz);
+  const totalSteps = stepsOf(scenarioAt(setup, inputs, step));
 
   // Step 0 needs no replay, so a run from another version of the model can still be branched there.
   const sim = step > 0 ? new Replay(parent).detach(step) : createSimulation({ setup, inputs });
@@ -90,7 +91,7 @@ export function prepareBranch(store: Store, branch: Branch): PreparedRun {
       copy: (child) => (step > 0 ? copyBeginning(parent, child, rowsBefore(sim, step)) : {}),
       write: (child) => {
         child.write({ inputs, events: sim.events });
-        copyTape(parent, child, sameArrivals && !['log', 'bridge'].includes(setup.scenario.controller.kind));
+        copyTape(parent, child, sameArrivals && !isOutside(setup.scenario));
       },
     },
   );

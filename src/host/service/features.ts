@@ -1,7 +1,11 @@
+import { dataFeature } from './data.ts';
 import type { Feature, ServiceContext } from './feature.ts';
 import { fileFeature } from './files.ts';
+import { libraryFeature } from './library.ts';
 
 // prettier-ignore
 export const FEATURES: readonly ((context: ServiceContext) => Feature)[] = [
   fileFeature,
+  libraryFeature,
+  dataFeature,
 ];
