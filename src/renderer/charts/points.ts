@@ -65,3 +65,23 @@ export function domainOf(values: Iterable<number | null>): Domain {
   const spacing = roundUp((high - low) / 10);
   return [Math.floor(low / spacing) * spacing, Math.ceil(high / spacing) * spacing];
 }
+
+/** Steps over which a state keeps one value. The value is null where it changes within a bucket. */
+export interface Stretch {
+  readonly start: number;
+  end: number;
+  readonly value: number | null;
+}
+
+export function stretchesOf({ firstStep, bucketSteps }: Omit<Series, 'envelopes'>, { min, max }: Envelope): Stretch[] {
+  const stretches: Stretch[] = [];
+  for (let bucket = 0; bucket < min.length; bucket++) {
+    if (Number.isNaN(min[bucket])) continue;
+    const start = firstStep + bucket * bucketSteps;
+    const value = min[bucket] === max[bucket] ? min[bucket] : null;
+    const last = stretches.at(-1);
+    if (last?.value === value && last.end === start) last.end += bucketSteps;
+    else stretches.push({ start, end: start + bucketSteps, value });
+  }
+  return stretches;
+}

@@ -1,19 +1,128 @@
+import { Maximize2, Minimize2 } from 'lucide-react';
 import { Tooltip } from 'radix-ui';
 import type { ReactElement } from 'react';
-import { Contained, TabbedArea } from './area.tsx';
-import { RunList } from './panels.ts';
+import { Panel, Separator } from 'react-resizable-panels';
+import { useChartCommands } from '../charts/use-chart-commands.ts';
+import { useCommand } from '../commands/registry.ts';
+import { useDraftFiles } from '../editor/draft-files.ts';
+import { Overview } from '../overview/overview.tsx';
+import { desktop } from '../service/call.ts';
+import { setTall, useLayout } from '../state/layout.ts';
+import { TransportBar } from '../transport/transport-bar.tsx';
+import { useTransportCommands } from '../transport/use-transport-commands.ts';
+import { CommandButton } from '../ui/index.ts';
+import { Contained, TabbedArea, useFrontPanel } from './area.tsx';
+import { Dialogs } from './dialogs.tsx';
+import { Examples } from './examples.tsx';
+import { load, RunList } from './panels.ts';
+import { Split } from './split.tsx';
+import { StatusBar } from './status-bar.tsx';
 import { Toasts } from './toasts.tsx';
+
+const Charts = load(() => import('../charts/charts-panel.tsx'), 'ChartsPanel');
 
 export function App(): ReactElement {
   return (
     <Tooltip.Provider delayDuration={450} disableHoverableContent>
-      <div style={{ display: 'grid', gridTemplateColumns: '240px 1fr 340px', height: '100%' }}>
+      <Commands />
+      <div className="app">
+        <TransportBar />
+        <main className="grow">
+          <Split id="columns" orientation="horizontal">
+            <Panel
+              id="left"
+              defaultSize={236}
+              minSize={180}
+              maxSize="35%"
+              groupResizeBehavior="preserve-pixel-size"
+              collapsible
+            >
+              <Left />
+            </Panel>
+            <Separator className="separator" />
+            <Panel id="centre" minSize={420}>
+              <Centre />
+            </Panel>
+            <Separator className="separator" />
+            <Panel id="right" defaultSize="26%" minSize={280} maxSize="50%" collapsible>
+              <Right />
+            </Panel>
+          </Split>
+        </main>
+        <Overview />
+        <StatusBar />
+      </div>
+      <Dialogs />
+      <Toasts />
+    </Tooltip.Provider>
+  );
+}
+
+/** Handles the commands that belong to no panel. It stands apart so that what they watch redraws nothing. */
+function Commands(): null {
+  useTransportCommands();
+  useChartCommands();
+  useDraftFiles();
+  useCommand('view.themeSystem', () => desktop.setTheme('system'));
+  useCommand('view.themeLight', () => desktop.setTheme('light'));
+  useCommand('view.themeDark', () => desktop.setTheme('dark'));
+  useCommand('view.resetLayout', () =>
+    useLayout.setState(({ generation }) => ({ ...useLayout.getInitialState(), generation: generation + 1 })),
+  );
+  return null;
+}
+
+function Left(): ReactElement {
+  return (
+    <Split id="left-rows" orientation="vertical">
+      <Panel id="runs" minSize={140}>
         <Contained>
           <RunList />
         </Contained>
-        <TabbedArea area="centre" label="Views" />
-      </div>
-      <Toasts />
-    </Tooltip.Provider>
+      </Panel>
+      <Separator className="separator" />
+      <Panel id="examples" defaultSize="42%" minSize={32}>
+        <Examples />
+      </Panel>
+    </Split>
+  );
+}
+
+function Centre(): ReactElement {
+  const panel = useFrontPanel('centre');
+  const tall = useLayout((layout) => layout.tall[panel.id] ?? panel.tall ?? false);
+  useCommand('view.maximize', () => setTall(panel.id, !tall));
+  return (
+    <Split id="centre-rows" orientation="vertical">
+      <Panel id="views" defaultSize="43%" minSize={32}>
+        <TabbedArea
+          area="centre"
+          label="Views"
+          actions={<CommandButton command="view.maximize" icon={tall ? Minimize2 : Maximize2} />}
+        />
+      </Panel>
+      {!tall && <Separator className="separator" />}
+      {!tall && (
+        <Panel id="charts" defaultSize="57%" minSize={140}>
+          <Contained>
+            <Charts />
+          </Contained>
+        </Panel>
+      )}
+    </Split>
+  );
+}
+
+function Right(): ReactElement {
+  return (
+    <Split id="right-rows" orientation="vertical">
+      <Panel id="editor" defaultSize="52%" minSize={32}>
+        <TabbedArea area="editor" label="Editors" />
+      </Panel>
+      <Separator className="separator" />
+      <Panel id="events" minSize={32}>
+        <TabbedArea area="events" label="Findings" />
+      </Panel>
+    </Split>
   );
 }

@@ -18,7 +18,7 @@ export function load<Name extends string>(
   module: () => Promise<Record<Name, ComponentType>>,
   name: Name,
 ): ComponentType {
-  return lazy(async () => ({ default: (await module())[name] }));
+  return lazy<ComponentType>(async () => ({ default: (await module())[name] }));
 }
 
 // prettier-ignore
@@ -40,8 +40,16 @@ export const PANELS: Readonly<Record<Area, readonly Panel[]>> = {
 
     // Log
   ],
-  editor: [],
-  events: [],
+  editor: [
+    { id: 'scenario', label: 'Scenario', Content: load(() => import('../editor/editor-panel.tsx'), 'ScenarioPanel') },
+    { id: 'overrides', label: 'Overrides', Content: load(() => import('../editor/editor-panel.tsx'), 'OverridesPanel') },
+    { id: 'inspector', label: 'Inspector', Content: load(() => import('../inspector/inspector-panel.tsx'), 'InspectorPanel') },
+  ],
+  events: [
+    { id: 'events', label: 'Events', Content: load(() => import('../events/events-panel.tsx'), 'EventsPanel') },
+    { id: 'statistics', label: 'Statistics', Content: load(() => import('../statistics/statistics-panel.tsx'), 'StatisticsPanel') },
+    { id: 'bookmarks', label: 'Bookmarks', Content: load(() => import('../bookmarks/bookmarks-panel.tsx'), 'BookmarksPanel') },
+  ],
 };
 
 /** The list of saved runs, at the left. It is always mounted. */

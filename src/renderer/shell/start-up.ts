@@ -2,13 +2,16 @@
 import { z } from 'zod';
 import type { DesktopEvent, FileGrant } from '../../protocol/desktop.ts';
 import { draft, type SessionStatus } from '../../protocol/session.ts';
+import { sendBreakpoints, useBreakpoints } from '../breakpoints/breakpoints.ts';
 import { deliverFile } from '../commands/files.ts';
+import { listenForKeys } from '../commands/keyboard.ts';
 import { runCommand } from '../commands/registry.ts';
+import { openIntoDraft } from '../editor/draft-files.ts';
 import { call, desktop, onNotice } from '../service/call.ts';
 import { latestOnly } from '../service/latest.ts';
 import { refreshQueries } from '../service/use-query.ts';
 import { followActiveRun, useDraft } from '../state/draft.ts';
-import { runAfresh } from '../state/launch.ts';
+import { runAfresh, runDraft } from '../state/launch.ts';
 import { showPanel } from '../state/layout.ts';
 import { refreshLibrary, useLibrary, useSession } from '../state/runs.ts';
 import { jumpTo, openRun, useView } from '../state/view.ts';
@@ -32,7 +35,9 @@ export async function startUp(): Promise<void> {
   const readLibrary = latestOnly();
   onNotice('library', () => readLibrary(refreshLibrary));
   onNotice('session', acceptStatus);
+  listenForKeys();
   keepDraftChecked();
+  useBreakpoints.subscribe(() => void attempt(sendBreakpoints));
   useLibrary.subscribe(forgetDeletedRuns);
   try {
     const [files, saved] = await Promise.all([
@@ -41,7 +46,9 @@ export async function startUp(): Promise<void> {
       reconnect(),
     ]);
     restoreDesk(saved);
-    files.forEach(openFile);
+    const scenario = files.find(({ kind }) => kind === 'scenario');
+    files.filter((file) => file !== scenario).forEach(openFile);
+    if (scenario) await openIntoDraft(scenario).then(runDraft);
     if (files.length === 0 && saved === null && useView.getState().runId === null) {
       const [first] = await call('draft.examples', {});
       await runAfresh(first.draft);
@@ -51,14 +58,14 @@ export async function startUp(): Promise<void> {
   }
 }
 
-export function openFile(file: FileGrant): void {
+function openFile(file: FileGrant): void {
   const panel = PANELS.centre.find(({ opens }) => opens?.includes(file.kind));
   if (panel) showPanel(panel.id);
   deliverFile(file);
 }
 
 async function reconnect(): Promise<void> {
-  const [status] = await Promise.all([call('session.status', {}), refreshLibrary()]);
+  const [status] = await Promise.all([call('session.status', {}), refreshLibrary(), sendBreakpoints()]);
   acceptStatus(status);
 }
 

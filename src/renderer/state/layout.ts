@@ -24,3 +24,7 @@ export const useLayout = create(
 export function showPanel(id: string, area: Area = 'centre'): void {
   useLayout.setState({ [area]: id });
 }
+
+export function setTall(id: string, tall: boolean): void {
+  useLayout.setState((layout) => ({ tall: { ...layout.tall, [id]: tall } }));
+}

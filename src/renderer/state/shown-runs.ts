@@ -1,5 +1,6 @@
 /** The runs that the charts and the map draw, and how each is drawn. */
 import { useMemo } from 'react';
+import type { Delivery } from '../../core/scenario/schema.ts';
 import type { RunInfo } from '../../protocol/library.ts';
 import { runLabel, useLibrary } from './runs.ts';
 import { useDerived, useView } from './view.ts';
@@ -15,6 +16,7 @@ export interface ShownRun extends LineStyle {
   readonly id: string;
   readonly label: string;
   readonly stepHz: number;
+  readonly delivery: Delivery;
   /** The ghost is drawn at GHOST_OPACITY. */
   readonly role: 'active' | 'overlay' | 'ghost';
 }
@@ -49,6 +51,7 @@ function shownRunsNow(): ShownRun[] {
       id: run.id,
       label: runLabel(run),
       stepHz: run.summary.stepHz,
+      delivery: run.summary.delivery,
       role: roleOf(run.id),
       ...runStyle(run, run.id === runId),
     }));

@@ -1,6 +1,160 @@
-import type { ReactElement } from 'react';
-import { EmptyState } from '../ui/index.ts';
+import { Table2, ZoomIn, ZoomOut } from 'lucide-react';
+import { useState, type ReactElement } from 'react';
+import { create } from 'zustand';
+import { call } from '../service/call.ts';
+import { useLoad } from '../service/use-query.ts';
+import { RunGate } from '../shell/run-gate.tsx';
+import { clamp, type StepRange } from '../state/range.ts';
+import { seek, useCursor, useRunVersion, useStepHz } from '../state/view.ts';
+import {
+  Banner,
+  EmptyState,
+  ErrorState,
+  formatCount,
+  IconButton,
+  Loading,
+  Table,
+  useSize,
+  type Column,
+} from '../ui/index.ts';
+import { commandsOf, framesOf, type CommandRecord } from './clock.ts';
+import { STEP_KEYS, Timeline, type TimelineData } from './timeline.tsx';
+import './timeline.css';
+
+const SPANS = [12, 24, 48, 96, 192, 384];
+const REFRESH_MS = 100;
+/** Commands and frames are read this far beyond each edge, so that lines which cross it are whole. */
+const BLEED_STEPS = 6;
+
+const useTimeline = create(() => ({ zoom: 2, asTable: false }));
+
+function zoomBy(notches: number): void {
+  useTimeline.setState(({ zoom }) => ({ zoom: clamp(zoom + notches, 0, SPANS.length - 1) }));
+}
 
 export function TimelinePanel(): ReactElement {
-  return <EmptyState title="No run is open" />;
+  return (
+    <RunGate promise="Each command is then traced here, from sent to applied.">
+      {(runId) => <Commands runId={runId} />}
+    </RunGate>
+  );
 }
+
+/** The steps around the cursor. They move by thirds, so that the picture holds still while the user steps through it. */
+function rangeAround(cursor: number, span: number): StepRange {
+  const third = span / 3;
+  const from = Math.max(0, Math.round(cursor / third) * third - 2 * third);
+  return { from, to: from + span };
+}
+
+function Commands({ runId }: { runId: string }): ReactElement {
+  const { zoom, asTable } = useTimeline();
+  const [cursor, stepHz] = [useCursor(), useStepHz()];
+  const [measure, size] = useSize();
+  const [pointed, setPointed] = useState<CommandRecord | null>(null);
+  const range = rangeAround(cursor, SPANS[zoom]);
+  const load = async (): Promise<TimelineData> => {
+    const [traffic, samples] = await Promise.all([
+      call('data.traffic', { runId, from: Math.max(0, range.from - BLEED_STEPS), to: range.to + BLEED_STEPS }),
+      call('data.samples', { runId, keys: [...STEP_KEYS], ...range }),
+    ]);
+    return {
+      range,
+      commands: commandsOf(traffic.commands),
+      frames: framesOf(traffic.frames),
+      samples,
+      truncated: traffic.truncated,
+    };
+  };
+  const version = useRunVersion(runId, range.to + SPANS[zoom]);
+  const { data, error, retry } = useLoad(range, load, { subject: runId, version, intervalMs: REFRESH_MS });
+  const told = pointed ?? data?.commands.findLast(({ fate, step }) => fate === 'applied' && step <= cursor);
+
+  const content = (): ReactElement => {
+    if (error) return <ErrorState error={error} onRetry={retry} />;
+    if (!data) return <Loading />;
+    if (data.frames.length === 0)
+      return <EmptyState title="No commands yet">Play or step the run to send some.</EmptyState>;
+    if (asTable) {
+      const open = ({ step }: CommandRecord): void => void (Number.isNaN(step) || seek(step));
+      return (
+        <Table
+          label="Commands"
+          columns={COLUMNS}
+          rows={data.commands}
+          rowKey={({ id }) => id}
+          onOpen={open}
+          isSelected={({ step }) => step === cursor}
+        />
+      );
+    }
+    return <Timeline data={data} size={size} stepHz={stepHz} cursor={cursor} highlighted={told} onPoint={setPointed} />;
+  };
+  return (
+    <div className="pane">
+      {data?.truncated && <Banner tone="warning">There are too many commands here to draw them all. Zoom in.</Banner>}
+      <div
+        ref={measure}
+        className={asTable ? 'grow scroll' : 'grow timeline'}
+        onWheel={({ deltaY }) => asTable || zoomBy(Math.sign(deltaY))}
+      >
+        {content()}
+      </div>
+      <div className="row footnote timeline-bar">
+        <span className="grow truncate" data-testid="command-life">
+          {told && <Life command={told} inForce={!pointed} />}
+        </span>
+        {['fresh', 'held', 'repeated', 'timed-out'].map((state) => (
+          <span key={state} className="muted step-key">
+            <svg>
+              <rect className={`step ${state}`} width={8} height={8} />
+            </svg>
+            {state.replace('-', ' ')}
+          </span>
+        ))}
+        <IconButton label="Show more steps" icon={ZoomOut} onClick={() => zoomBy(1)} />
+        <IconButton label="Show fewer steps" icon={ZoomIn} onClick={() => zoomBy(-1)} />
+        <IconButton
+          label="Show as a table"
+          icon={Table2}
+          pressed={asTable}
+          onClick={() => useTimeline.setState({ asTable: !asTable })}
+        />
+      </div>
+    </div>
+  );
+}
+
+function Life({ command, inForce }: { command: CommandRecord; inForce: boolean }): ReactElement {
+  const { sequence, sentS, arrivedS, readS, step, fate } = command;
+  const after = (seconds: number): string => `+${(1000 * (seconds - sentS)).toFixed(1)} ms`;
+  const parts = [
+    `sent at ${sentS.toFixed(3)} s`,
+    !Number.isNaN(arrivedS) && `arrived ${after(arrivedS)}`,
+    !Number.isNaN(readS) && `read ${after(readS)}`,
+    Number.isNaN(step) ? fate : `${fate} at step ${formatCount(step)}`,
+  ];
+  return (
+    <>
+      <strong>Command {formatCount(sequence)}</strong>
+      {inForce && ', in force'} <span className="muted">{parts.filter(Boolean).join(' · ')}</span>
+    </>
+  );
+}
+
+const TIMES = { Made: 'madeS', Sent: 'sentS', Arrived: 'arrivedS', Read: 'readS' } as const;
+
+const COLUMNS: Column<CommandRecord>[] = [
+  { header: 'Command', numeric: true, cell: ({ sequence }) => formatCount(sequence) },
+  ...Object.entries(TIMES).map(([name, field]) => ({
+    header: `${name}, s`,
+    numeric: true,
+    cell: (command: CommandRecord) => (Number.isNaN(command[field]) ? '–' : command[field].toFixed(4)),
+  })),
+  { header: 'Step', numeric: true, cell: ({ step }) => (Number.isNaN(step) ? '–' : formatCount(step)) },
+  {
+    header: 'Fate',
+    cell: ({ fate }) => <span className={fate === 'applied' ? '' : 'warning'}>{fate}</span>,
+    sortBy: ({ fate }) => fate,
+  },
+];

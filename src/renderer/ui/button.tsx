@@ -18,15 +18,19 @@ export function Keys({ accelerator }: { accelerator: string }): ReactElement {
 interface TooltipProps {
   text: ReactNode;
   accelerator?: string;
+  side?: 'bottom' | 'right';
   children: ReactElement;
 }
 
-export function Tooltip({ text, accelerator, children }: TooltipProps): ReactElement {
+export function Tooltip({ text, accelerator, side = 'bottom', children }: TooltipProps): ReactElement {
   return (
     <RadixTooltip.Root>
-      <RadixTooltip.Trigger asChild>{children}</RadixTooltip.Trigger>
+      {/* Focus also comes back from a closed dialog, which is no reason for a tip. */}
+      <RadixTooltip.Trigger asChild onFocus={(event) => event.relatedTarget ?? event.preventDefault()}>
+        {children}
+      </RadixTooltip.Trigger>
       <RadixTooltip.Portal>
-        <RadixTooltip.Content className="popup tooltip" side="bottom" sideOffset={4} collisionPadding={6}>
+        <RadixTooltip.Content className="popup tooltip" side={side} sideOffset={4} collisionPadding={6}>
           {text}
           {accelerator && <Keys accelerator={accelerator} />}
         </RadixTooltip.Content>

@@ -6,7 +6,7 @@ export { ContextMenu, Menu, type MenuItem } from './menu.tsx';
 export { Picker, type Choice } from './picker.tsx';
 export { Badge, Banner, EmptyState, ErrorState, Loading, type Tone } from './states.tsx';
 export { Swatch } from './swatch.tsx';
-export { Table, type Column } from './table.tsx';
+export { Table, type Column, type TableHandle } from './table.tsx';
 export { Tabs } from './tabs.tsx';
 export { attempt, toast } from './toast.ts';
 export { useSize, type Size } from './use-size.ts';

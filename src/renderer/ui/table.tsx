@@ -1,5 +1,7 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import { useState, type ReactElement, type ReactNode } from 'react';
+import { useImperativeHandle, useState, type ReactElement, type ReactNode, type Ref } from 'react';
+import { Button } from './button.tsx';
+import { formatCount } from './format.ts';
 
 export interface Column<Row> {
   /** Unique within the table. */
@@ -11,6 +13,10 @@ export interface Column<Row> {
   readonly numeric?: boolean;
 }
 
+export interface TableHandle<Row> {
+  sortedRows(): readonly Row[];
+}
+
 interface TableProps<Row> {
   label: string;
   columns: readonly Column<Row>[];
@@ -19,6 +25,9 @@ interface TableProps<Row> {
   /** Called on a click, or on Enter. */
   onOpen?: (row: Row) => void;
   isSelected?: (row: Row) => boolean;
+  /** Shows this many rows, after sorting, and offers more. */
+  maxRows?: number;
+  ref?: Ref<TableHandle<Row>>;
 }
 
 interface Sort {
@@ -27,7 +36,9 @@ interface Sort {
 }
 
 /** The column clicked last sorts first, and those clicked before it break its ties. */
-export function Table<Row>({ label, columns, rows, rowKey, onOpen, isSelected }: TableProps<Row>): ReactElement {
+export function Table<Row>(props: TableProps<Row>): ReactElement {
+  const { label, columns, rows, rowKey, onOpen, isSelected, maxRows = Infinity, ref } = props;
+  const [pages, setPages] = useState(1);
   const [sorts, setSorts] = useState<readonly Sort[]>([]);
   const signOf = (header: string): number => (sorts.at(-1)?.header === header ? sorts.at(-1)!.sign : 0);
   const sortOn = (header: string): void =>
@@ -38,6 +49,9 @@ export function Table<Row>({ label, columns, rows, rowKey, onOpen, isSelected }:
     const sortBy = columns.find((column) => column.header === header)?.sortBy;
     if (sortBy) sorted.sort((a, b) => sign * (Number(sortBy(a) > sortBy(b)) - Number(sortBy(a) < sortBy(b))));
   }
+
+  useImperativeHandle(ref, () => ({ sortedRows: () => sorted }));
+  const shown = sorted.slice(0, pages * maxRows);
 
   return (
     <table className="table" aria-label={label}>
@@ -58,7 +72,7 @@ export function Table<Row>({ label, columns, rows, rowKey, onOpen, isSelected }:
         </tr>
       </thead>
       <tbody>
-        {sorted.map((row) => (
+        {shown.map((row) => (
           <tr
             key={rowKey(row)}
             tabIndex={onOpen && 0}
@@ -73,6 +87,15 @@ export function Table<Row>({ label, columns, rows, rowKey, onOpen, isSelected }:
             ))}
           </tr>
         ))}
+        {shown.length < rows.length && (
+          <tr>
+            <td colSpan={columns.length}>
+              <Button variant="link" onClick={() => setPages(pages + 1)}>
+                Show more ({formatCount(rows.length - shown.length)} left)
+              </Button>
+            </td>
+          </tr>
+        )}
       </tbody>
     </table>
   );

@@ -1,0 +1,107 @@
+import { useState, type ReactElement } from 'react';
+import { InputError } from '../../core/errors.ts';
+import { DELIVERIES, type Delivery } from '../../core/scenario/schema.ts';
+import { OVERRIDE_PREFIX, parseSetting, pathOf } from '../../core/scenario/settings.ts';
+import type { ParametersOf } from '../../protocol/api.ts';
+import { runCommand } from '../commands/registry.ts';
+import { closeDialog, useDialog } from '../shell/dialog-state.ts';
+import { editOverride, editScenario, loadDraftOfRun, useDraft } from '../state/draft.ts';
+import { branchRun } from '../state/launch.ts';
+import { headOf, runLabel, useRun } from '../state/runs.ts';
+import { cursorNow, useActiveRunId } from '../state/view.ts';
+import { parsePlace } from '../transport/place.ts';
+import { attempt, Button, Checkbox, Dialog, Field, Input, Select } from '../ui/index.ts';
+
+type Settings = NonNullable<ParametersOf<'session.branch'>['settings']>;
+
+export function BranchDialog(): ReactElement | undefined {
+  const run = useRun(useActiveRunId());
+  const { proposal } = useDialog();
+  const { delivery: proposed, ...others } = proposal?.settings ?? {};
+  const edited = useDraft(({ ranAs, unrelated }) => ranAs === null && !unrelated);
+
+  const [place, setPlace] = useState(() => String(proposal?.step ?? cursorNow()));
+  const [delivery, setDelivery] = useState(proposed as Delivery | undefined);
+  const [lines, setLines] = useState(() =>
+    Object.entries(others)
+      .map(([key, value]) => `${key}=${JSON.stringify(value)}`)
+      .join('\n'),
+  );
+  const [withDraft, setWithDraft] = useState(edited);
+  const [sameArrivals, setSameArrivals] = useState(!Object.keys(others).some((key) => key.startsWith('controller.')));
+  const [refused, setRefused] = useState(false);
+  const draftDelivery = useDraft(({ check }) => check?.scenario?.delivery);
+  if (!run) return undefined;
+
+  const settings = (): Settings => {
+    const written = lines.split('\n').filter((line) => line.trim() !== '');
+    return { ...(delivery && { delivery }), ...Object.fromEntries(written.map(parseSetting)) } as Settings;
+  };
+  const branch = async (): Promise<void> => {
+    const step = parsePlace(place, run.summary.stepHz, headOf(run.id));
+    const draft = withDraft ? useDraft.getState().draft : undefined;
+    try {
+      await branchRun({ runId: run.id, step, draft, settings: settings(), sameArrivals });
+    } catch (error) {
+      setRefused(error instanceof InputError && error.message.includes('fresh run'));
+      throw error;
+    }
+  };
+  const startFresh = async (): Promise<void> => {
+    if (!withDraft) await loadDraftOfRun(run.id);
+    Object.entries(settings()).forEach(([key, value]) => putInDraft(key, value));
+    closeDialog();
+    await runCommand('run.start');
+  };
+
+  return (
+    <Dialog
+      title={`Branch from ${runLabel(run)}`}
+      onClose={closeDialog}
+      action={{ label: 'Branch', run: branch }}
+      footer={refused && <Button onClick={() => void attempt(startFresh)}>Start a fresh run instead</Button>}
+      width={480}
+    >
+      <div className="columns">
+        <Field label="From step or time">
+          <Input value={place} onChange={setPlace} />
+        </Field>
+        <Field label="Delivery">
+          <Select
+            label="Delivery"
+            value={delivery ?? ((withDraft && draftDelivery) || run.summary.delivery)}
+            options={DELIVERIES}
+            onChange={setDelivery}
+          />
+        </Field>
+      </div>
+      <Field label="Other changes, one a line, as --set takes them">
+        <textarea
+          className="input mono"
+          rows={3}
+          spellCheck={false}
+          placeholder={'link.delayMs=40\npolaris.chassis.dry_mass_kg=950'}
+          value={lines}
+          onChange={(event) => setLines(event.target.value)}
+        />
+      </Field>
+      {edited && (
+        <Checkbox checked={withDraft} onChange={setWithDraft}>
+          Include the changes in the editors
+        </Checkbox>
+      )}
+      <Checkbox type="radio" name="commands" checked={sameArrivals} onChange={() => setSameArrivals(true)}>
+        <strong>Same arrivals</strong> <span className="muted">The recorded commands are replayed.</span>
+      </Checkbox>
+      <Checkbox type="radio" name="commands" checked={!sameArrivals} onChange={() => setSameArrivals(false)}>
+        <strong>Controller reacts</strong> <span className="muted">It runs on, and sees the change.</span>
+      </Checkbox>
+    </Dialog>
+  );
+}
+
+function putInDraft(key: string, value: unknown): void {
+  if (key.startsWith(OVERRIDE_PREFIX))
+    editOverride(key.slice(OVERRIDE_PREFIX.length), value === null ? undefined : Number(value));
+  else editScenario([...pathOf(key)], value ?? undefined);
+}

@@ -1,0 +1,110 @@
+import { ChevronLeft, ChevronRight, Plus, Trash2 } from 'lucide-react';
+import { useState, type ReactElement } from 'react';
+import { EVENT_KINDS, type Condition, type EventKind } from '../../core/simulation/events.ts';
+import type { Direction } from '../../protocol/data.ts';
+import { call } from '../service/call.ts';
+import { closeDialog } from '../shell/dialog-state.ts';
+import { useChannels } from '../state/applied.ts';
+import { cursorNow, useActiveRunId, useCursor } from '../state/view.ts';
+import { jumpToFound } from '../transport/transport.ts';
+import { attempt, Button, Checkbox, Dialog, formatCount, IconButton, Input, Select } from '../ui/index.ts';
+import {
+  CROSSING_OPTIONS,
+  describeCondition,
+  removeBreakpoint,
+  setBreakpoint,
+  useBreakpoints,
+  type Breakpoint,
+} from './breakpoints.ts';
+
+export function BreakpointsDialog(): ReactElement {
+  const { breakpoints } = useBreakpoints();
+  const footer = <span className="muted">The cursor is at step {formatCount(useCursor())}.</span>;
+  return (
+    <Dialog title="Breakpoints and search" onClose={closeDialog} footer={footer} width={580}>
+      <p className="muted">
+        A ticked condition pauses the simulation on the exact step. The arrows search the open run for it.
+      </p>
+      <NewCondition />
+      <ul aria-label="Conditions">
+        {breakpoints.map((breakpoint) => (
+          <ConditionRow key={describeCondition(breakpoint.condition)} {...breakpoint} />
+        ))}
+      </ul>
+    </Dialog>
+  );
+}
+
+function ConditionRow({ condition, armed }: Breakpoint): ReactElement {
+  const runId = useActiveRunId();
+  const find = (direction: Direction) => () => {
+    const found = call('data.search', { runId: runId!, step: cursorNow(), direction, conditions: [condition] });
+    void attempt(() => jumpToFound(found, 'match', direction));
+  };
+  return (
+    <li className="list-row">
+      <Checkbox checked={armed} onChange={(checked) => setBreakpoint(condition, checked)}>
+        {describeCondition(condition)}
+      </Checkbox>
+      <span className="grow" />
+      <IconButton label="Find previous" icon={ChevronLeft} disabled={!runId} onClick={find('backward')} />
+      <IconButton label="Find next" icon={ChevronRight} disabled={!runId} onClick={find('forward')} />
+      <IconButton label="Remove" icon={Trash2} onClick={() => removeBreakpoint(condition)} />
+    </li>
+  );
+}
+
+const KINDS = [
+  { value: 'event', label: 'On an event' },
+  { value: 'crossing', label: 'On a value' },
+  { value: 'step', label: 'At a step' },
+] as const;
+const EVENTS = Object.entries(EVENT_KINDS).map(([value, label]) => ({ value: value as EventKind, label }));
+
+function NewCondition(): ReactElement {
+  const channels = useChannels() ?? [];
+  const [kind, setKind] = useState<Condition['kind']>('event');
+  const [event, setEvent] = useState<EventKind>('repeat');
+  const [channel, setChannel] = useState('');
+  const [direction, setDirection] = useState(CROSSING_OPTIONS[0].value);
+  const [text, setText] = useState('');
+
+  const number = text.trim() === '' ? NaN : Number(text);
+  const known = channels.find(({ key }) => key === channel);
+  const conditions: Record<Condition['kind'], Condition | null> = {
+    event: { kind: 'event', event },
+    step: Number.isSafeInteger(number) && number >= 0 ? { kind: 'step', step: number } : null,
+    crossing: known && Number.isFinite(number) ? { kind: 'crossing', channel, threshold: number, direction } : null,
+  };
+  const condition = conditions[kind];
+
+  return (
+    <div className="row">
+      <Select label="Kind of condition" value={kind} options={KINDS} onChange={setKind} width={108} />
+      {kind === 'event' && <Select label="Event" value={event} options={EVENTS} onChange={setEvent} width={160} />}
+      {kind === 'step' && <Input aria-label="Step" placeholder="Step" value={text} onChange={setText} />}
+      {kind === 'crossing' && (
+        <>
+          <Input
+            aria-label="Channel"
+            placeholder="Channel"
+            className="grow"
+            list="channels"
+            value={channel}
+            onChange={setChannel}
+          />
+          <datalist id="channels">
+            {channels.map(({ key }) => (
+              <option key={key} value={key} />
+            ))}
+          </datalist>
+          <Select label="Direction" value={direction} options={CROSSING_OPTIONS} onChange={setDirection} width={102} />
+          <Input aria-label="Threshold" placeholder={known?.unit || 'Value'} size={5} value={text} onChange={setText} />
+        </>
+      )}
+      <Button type="submit" icon={Plus} disabled={!condition} onClick={() => setBreakpoint(condition!, true)}>
+        Add
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,60 @@
+import { ArrowUpToLine, X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Channel } from '../../core/channel.ts';
+import type { ShownRun } from '../state/shown-runs.ts';
+import { formatValue, IconButton } from '../ui/index.ts';
+import { keysOf, raiseChart, removeChart, type Chart } from './chart-list.ts';
+import { useCursorValues } from './use-chart-data.ts';
+
+/** Beyond this many runs, the others' lines are drawn but their values are not listed. */
+export const MAX_VALUE_COLUMNS = 4;
+
+interface ChartLegendProps {
+  chart: Chart;
+  channels: ReadonlyMap<string, Channel>;
+  runs: readonly ShownRun[];
+}
+
+/** A chart's traces by name, each with its raw value at the cursor in every run. */
+export function ChartLegend({ chart, channels, runs }: ChartLegendProps): ReactElement {
+  const listed = runs.slice(0, MAX_VALUE_COLUMNS);
+  const values = useCursorValues(listed, keysOf([chart]));
+  const show = (key: string, value: number | undefined): string =>
+    channels.get(key)?.states?.[value ?? -1] ??
+    formatValue(value === undefined ? value : value * (chart.inMs ? 1000 : 1), '', 3);
+  return (
+    <div className={chart.lanes ? 'chart-legend in-lanes' : 'chart-legend'}>
+      {chart.traces.map(({ key, label, form }, index) => {
+        const unit = chart.inMs ? 'ms' : chart.counts ? '' : channels.get(key)?.unit;
+        return (
+          <div
+            key={key}
+            className="trace"
+            title={[key, channels.get(key)?.meaning].filter(Boolean).join('\n')}
+            data-testid={key}
+          >
+            {form && <span className={`trace-form ${form}`} />}
+            <span className={form ? 'trace-name muted' : 'trace-name'}>
+              {label.replaceAll('.', '.\u200b')}
+              {index === 0 && unit && <span className="muted"> {unit}</span>}
+            </span>
+            {listed.map((run, column) => (
+              <span key={run.id} className="trace-value" style={{ color: run.color }}>
+                {show(key, values[column]?.[key])}
+              </span>
+            ))}
+          </div>
+        );
+      })}
+    </div>
+  );
+}
+
+export function ChartActions({ chart }: { chart: Chart }): ReactElement {
+  return (
+    <div className="chart-actions">
+      <IconButton label={`Move ${chart.title} to the top`} icon={ArrowUpToLine} onClick={() => raiseChart(chart)} />
+      <IconButton label={`Remove ${chart.title}`} icon={X} onClick={() => removeChart(chart)} />
+    </div>
+  );
+}

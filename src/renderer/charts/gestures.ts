@@ -1,0 +1,77 @@
+/** The mouse on the charts. Each gesture also has a key. */
+import type { PointerEvent as ReactPointerEvent } from 'react';
+import { clamp, rangeBetween, zoomRange } from '../state/range.ts';
+import { extentNow, rangeNow, seek, setRange, useView } from '../state/view.ts';
+import { isPlaying } from '../transport/transport.ts';
+import { stepScale } from './geometry.ts';
+import { select } from './use-chart-commands.ts';
+
+/** A press that moves less than this is a click. */
+const DRAG_PX = 4;
+const ZOOM_PER_WHEEL_PX = 0.003;
+
+/** Calls `move` with the pointer's x within the pressed element until the release, and then `end`. */
+export function trackDrag(press: ReactPointerEvent, move: (x: number) => void, end?: () => void): void {
+  const element = press.currentTarget as HTMLElement;
+  const { left } = element.getBoundingClientRect();
+  element.setPointerCapture(press.pointerId);
+  const tracking = new AbortController();
+  const { signal } = tracking;
+  const finish = (): void => {
+    tracking.abort();
+    end?.();
+  };
+  element.addEventListener('pointermove', ({ clientX }) => move(clientX - left), { signal });
+  element.addEventListener('pointerup', finish, { signal });
+  element.addEventListener('pointercancel', finish, { signal });
+  move(press.clientX - left);
+}
+
+function stepsUnder(element: Element): (x: number) => number {
+  const scale = stepScale(rangeNow(), element.clientWidth);
+  return (x) => Math.round(clamp(scale.step(x), scale.range.from, scale.range.to));
+}
+
+export function scrub(press: ReactPointerEvent): void {
+  const stepAt = stepsUnder(press.currentTarget);
+  if (press.button === 0) trackDrag(press, (x) => seek(stepAt(x)));
+}
+
+/** A click moves the cursor, and a drag selects. With Shift or the middle button, a drag pans. */
+export function pressPlot(press: ReactPointerEvent): void {
+  const element = press.currentTarget;
+  const start = press.clientX - element.getBoundingClientRect().left;
+  if (press.button === 1 || press.shiftKey) {
+    const scale = stepScale(rangeNow(), element.clientWidth);
+    return trackDrag(press, (x) => panTo(scale.range.from + scale.step(start) - scale.step(x)));
+  }
+  if (press.button !== 0) return;
+  const stepAt = stepsUnder(element);
+  let dragged = false;
+  const move = (x: number): void => {
+    dragged ||= Math.abs(x - start) >= DRAG_PX;
+    if (dragged) useView.setState({ selection: rangeBetween(stepAt(start), stepAt(x)) });
+  };
+  trackDrag(press, move, () => (dragged ? select(useView.getState().selection!) : seek(stepAt(start))));
+}
+
+/** Zooms about the pointer, or pans when the wheel turns sideways or Shift is down. */
+export function turnWheel(event: WheelEvent, plot: Element): void {
+  event.preventDefault();
+  const scale = stepScale(rangeNow(), plot.clientWidth);
+  const { range } = scale;
+  if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
+    const steps = scale.step(event.deltaX || event.deltaY) - scale.step(0);
+    return panTo(range.from + Math.sign(steps) * Math.ceil(Math.abs(steps)));
+  }
+  const anchor = clamp(scale.step(event.clientX - plot.getBoundingClientRect().left), range.from, range.to);
+  setRange(zoomRange(range, Math.exp(event.deltaY * ZOOM_PER_WHEEL_PX), anchor, extentNow()));
+}
+
+function panTo(from: number): void {
+  const range = rangeNow();
+  if (Math.round(from) === range.from || !useView.getState().zoom) return;
+  // Following a moving cursor would undo the pan at once.
+  if (isPlaying()) useView.setState({ follow: false });
+  setRange({ from, to: from + range.to - range.from });
+}

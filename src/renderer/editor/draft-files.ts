@@ -1,0 +1,103 @@
+/** Files into and out of the editors. */
+import { useEffect } from 'react';
+import { create } from 'zustand';
+import { InputError, type Problem } from '../../core/errors.ts';
+import type { FileGrant } from '../../protocol/desktop.ts';
+import { DraftFile } from '../../protocol/session.ts';
+import { useFileHandler } from '../commands/files.ts';
+import { runCommand, useCommand } from '../commands/registry.ts';
+import { call, desktop, onNotice } from '../service/call.ts';
+import { saveAs } from '../service/save.ts';
+import { editDraft, EMPTY_DRAFT, loadDraft, useDraft } from '../state/draft.ts';
+import { showPanel } from '../state/layout.ts';
+import { plural, toast } from '../ui/index.ts';
+
+/** The problem whose line an editor should go to next. */
+export const useSoughtProblem = create((): { problem: Problem | null } => ({ problem: null }));
+
+export function showProblem(problem: Problem): void {
+  showPanel(problem.file === DraftFile.overrides ? 'overrides' : 'scenario', 'editor');
+  useSoughtProblem.setState({ problem });
+}
+
+/** A scenario replaces the draft, and a polaris.json becomes its base values. */
+export async function openIntoDraft(file: Pick<FileGrant, 'token'>): Promise<void> {
+  const into = useDraft.getState().draft;
+  const opened = await call('draft.open', { file: file.token, into });
+  const isVehicle = opened.vehicleFile === file.token;
+  if (isVehicle) editDraft(opened);
+  else loadDraft(opened);
+  showPanel(isVehicle ? 'overrides' : 'scenario', 'editor');
+}
+
+export function useDraftFiles(): void {
+  useFileHandler('scenario', openAndOffer);
+  useFileHandler('vehicle', openAndOffer);
+  useFileHandler('terrain', ({ name }) => explainNaming(name, 'world.terrain'));
+  useFileHandler('trace', ({ name }) => explainNaming(name, 'link.trace'));
+
+  useCommand('file.new', () => {
+    loadDraft(EMPTY_DRAFT);
+    showPanel('scenario', 'editor');
+  });
+  useCommand('file.open', async () => {
+    const file = await desktop.openFile('scenario');
+    if (file) await openAndOffer(file);
+  });
+  useCommand('file.saveScenario', () => {
+    const { draft, check } = useDraft.getState();
+    return saveAs('scenario', `${check?.scenario?.name ?? 'scenario'}.jsonc`, () => draft.scenarioText);
+  });
+  useCommand('file.saveOverrides', async () => {
+    const text = `${JSON.stringify(await overridesInForce(), null, 2)}\n`;
+    await saveAs('vehicle', 'overrides.json', () => text);
+  });
+  useCommand('file.copyFlags', async () => {
+    const flags = Object.entries(await overridesInForce()).map(([key, value]) => setFlag(`polaris.${key}=${value}`));
+    if (flags.length === 0) return toast('The draft has no overrides.');
+    await desktop.copyText(flags.join(' '));
+    toast(`Copied ${plural(flags.length, 'flag')}: ${flags.join(' ')}`);
+  });
+
+  const scenarioFile = useDraft(({ draft }) => draft.scenarioFile);
+  const vehicleFile = useDraft(({ draft }) => draft.vehicleFile);
+  useEffect(() => {
+    // A token from an earlier launch may have lapsed. The draft's own check reports that.
+    call('files.watch', { files: [scenarioFile, vehicleFile].filter((token) => token !== null) }).catch(
+      () => undefined,
+    );
+    return onNotice('file-changed', ({ file, name, exists }) => {
+      if (!exists) return toast(`${name} was moved or deleted.`, { tone: 'warning' });
+      if (file === scenarioFile) {
+        return toast(`${name} changed on disk.`, {
+          action: { label: 'Reload', run: () => openIntoDraft({ token: file }) },
+        });
+      }
+      editDraft({});
+      toast(`${name} changed on disk. The next run uses its new values.`, { action: RUN });
+    });
+  }, [scenarioFile, vehicleFile]);
+}
+
+const RUN = { label: 'Run', run: () => runCommand('run.start') };
+
+async function openAndOffer(file: FileGrant): Promise<void> {
+  await openIntoDraft(file);
+  toast(`Opened ${file.name}.`, { action: RUN });
+}
+
+function explainNaming(name: string, key: string): void {
+  toast(`To use ${name}, name it as ${key} in a scenario file beside it, and open that.`);
+}
+
+/** Those of the scenario, and over them those of the Overrides editor. */
+async function overridesInForce(): Promise<Record<string, number>> {
+  const { scenario, problems } = await call('draft.check', { draft: useDraft.getState().draft });
+  if (!scenario) throw new InputError(problems);
+  return Object.fromEntries(Object.entries(scenario.vehicle.overrides).map(([key, value]) => [key, Number(value)]));
+}
+
+/** A shell would read the brackets of an array item as a pattern. */
+function setFlag(setting: string): string {
+  return setting.includes('[') ? `--set "${setting}"` : `--set ${setting}`;
+}

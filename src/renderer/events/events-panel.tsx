@@ -1,0 +1,108 @@
+import { ChevronLeft, ChevronRight, CircleCheck } from 'lucide-react';
+import { useState, type ReactElement } from 'react';
+import type { RunEvent } from '../../core/simulation/events.ts';
+import { call } from '../service/call.ts';
+import { useLoad, useQuery } from '../service/use-query.ts';
+import { RunGate } from '../shell/run-gate.tsx';
+import { showPanel } from '../state/layout.ts';
+import { jumpTo, useCursor, useRunVersion, useStepHz } from '../state/view.ts';
+import { Button, CommandButton, EmptyState, ErrorState, formatTime, Loading, plural, Select } from '../ui/index.ts';
+import { VirtualList } from '../ui/virtual-list.tsx';
+import './events.css';
+import { FILTERS, listedKinds, severityOf, useEventFilter } from './kinds.ts';
+import { Why } from './why.tsx';
+
+/** Two pages are read at a time, so the rows in sight are always among them. */
+const PAGE = 100;
+const REFRESH_MS = 200;
+
+export function EventsPanel(): ReactElement {
+  return (
+    <RunGate promise="Its timeouts and other events are listed here.">
+      {(runId) => <Events key={runId} runId={runId} />}
+    </RunGate>
+  );
+}
+
+function Events({ runId }: { runId: string }): ReactElement {
+  const [asked, setAsked] = useState<RunEvent | null>(null);
+  const askWhy = (event: RunEvent): void => {
+    setAsked(event);
+    jumpTo(event.step);
+    showPanel('commands');
+  };
+  return asked ? (
+    <Why runId={runId} event={asked} onBack={() => setAsked(null)} />
+  ) : (
+    <EventList runId={runId} onWhy={askWhy} />
+  );
+}
+
+function EventList({ runId, onWhy }: { runId: string; onWhy: (event: RunEvent) => void }): ReactElement {
+  const { filter } = useEventFilter();
+  const kinds = listedKinds(filter);
+  const [firstRow, setFirstRow] = useState(0);
+  const offset = Math.floor(firstRow / PAGE) * PAGE;
+  const cursor = useCursor();
+  const options = { version: useRunVersion(runId), intervalMs: REFRESH_MS, subject: filter };
+  const { data, error, retry } = useLoad(
+    [offset, kinds],
+    async () => ({ offset, ...(await call('data.events', { runId, kinds, offset, limit: 2 * PAGE })) }),
+    options,
+  );
+  const passed = useQuery('data.events', { runId, kinds, to: cursor, limit: 0 }, options).data?.total ?? 0;
+
+  const row = (index: number): ReactElement | undefined => {
+    const event = data?.events[index - data.offset];
+    return event && <EventRow event={event} current={event.step <= cursor && cursor <= event.endStep} onWhy={onWhy} />;
+  };
+  return (
+    <div className="pane">
+      <div className="toolbar">
+        <Select
+          label="Events to list"
+          value={filter}
+          options={FILTERS}
+          onChange={(chosen) => useEventFilter.setState({ filter: chosen })}
+        />
+        <span className="grow muted event-count">{data && plural(data.total, 'event')}</span>
+        <CommandButton command="go.previousEvent" icon={ChevronLeft} />
+        <CommandButton command="go.nextEvent" icon={ChevronRight} />
+      </div>
+      {error && <ErrorState error={error} onRetry={retry} />}
+      {!error && !data && <Loading />}
+      {data?.total === 0 && (
+        <EmptyState icon={CircleCheck} title={filter === 'all' ? 'No events' : 'None of this kind'}>
+          A healthy run is quiet. Inject a fault from the bar below to see one explained.
+        </EmptyState>
+      )}
+      {data && data.total > 0 && (
+        <VirtualList label="Events" count={data.total} row={row} reveal={passed - 1} onScrolledTo={setFirstRow} />
+      )}
+    </div>
+  );
+}
+
+interface EventRowProps {
+  event: RunEvent;
+  current: boolean;
+  onWhy: (event: RunEvent) => void;
+}
+
+function EventRow({ event, current, onWhy }: EventRowProps): ReactElement {
+  const severity = severityOf(event.kind);
+  return (
+    <div className="list-row" aria-current={current}>
+      <button type="button" className="list-row-main" title={event.title} onClick={() => jumpTo(event.step)}>
+        <span className="event-time muted">{formatTime(event.step, useStepHz())}</span>
+        <span className="event-dot" style={{ background: `var(--${severity})` }} />
+        <span className={severity === 'danger' ? 'truncate danger' : 'truncate'}>{event.title}</span>
+      </button>
+      {event.why && (
+        <Button variant="link" onClick={() => onWhy(event)}>
+          Why?
+        </Button>
+      )}
+    </div>
+  );
+}

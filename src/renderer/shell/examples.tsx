@@ -1,0 +1,29 @@
+import { Play } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useQuery } from '../service/use-query.ts';
+import { runAfresh } from '../state/launch.ts';
+import { attempt, ErrorState, Loading, Tooltip } from '../ui/index.ts';
+
+/** The shipped scenarios. A click loads one into the editors and runs it. */
+export function Examples(): ReactElement {
+  const { data, error, retry } = useQuery('draft.examples', {});
+  return (
+    <section className="pane" aria-label="Examples">
+      <h2 className="toolbar heading">Examples</h2>
+      {error && <ErrorState error={error} onRetry={retry} />}
+      {!error && !data && <Loading />}
+      <ul className="scroll">
+        {data?.map(({ id, name, description, draft }) => (
+          <li key={id}>
+            <Tooltip text={description} side="right">
+              <button type="button" className="list-row example" onClick={() => void attempt(() => runAfresh(draft))}>
+                <span className="grow truncate">{name}</span>
+                <Play />
+              </button>
+            </Tooltip>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,27 @@
+import type { ReactElement, ReactNode } from 'react';
+import { Group } from 'react-resizable-panels';
+import { useLayout } from '../state/layout.ts';
+
+interface SplitProps {
+  id: string;
+  orientation: 'horizontal' | 'vertical';
+  children: ReactNode;
+}
+
+/** A group of panels whose sizes are remembered once the user has dragged them. */
+export function Split({ id, orientation, children }: SplitProps): ReactElement {
+  const generation = useLayout((layout) => layout.generation);
+  return (
+    <Group
+      key={generation}
+      id={id}
+      orientation={orientation}
+      defaultLayout={useLayout.getState().sizes[id]}
+      onLayoutChanged={(layout, { isUserInteraction }) => {
+        if (isUserInteraction) useLayout.setState(({ sizes }) => ({ sizes: { ...sizes, [id]: layout } }));
+      }}
+    >
+      {children}
+    </Group>
+  );
+}

@@ -1,0 +1,74 @@
+/** The keyboard as the person in the driver's seat, who can override drive-by-wire. */
+import { Gamepad2 } from 'lucide-react';
+import { useEffect, useState, type ReactElement } from 'react';
+import { Gear } from '../../core/vehicle/command.ts';
+import { isClaimed } from '../commands/keyboard.ts';
+import { useCommand } from '../commands/registry.ts';
+import { call } from '../service/call.ts';
+import { useApplied } from '../state/applied.ts';
+import { isOpenEnded, useSession } from '../state/runs.ts';
+import { useActiveRunId, useDerived } from '../state/view.ts';
+import { attempt, CommandButton } from '../ui/index.ts';
+
+/** By position on the keyboard, so that the cluster keeps its shape on every layout. */
+const CONTROLS = ['KeyW', 'KeyA', 'KeyS', 'KeyD'];
+const GEARS: Record<string, number> = {
+  Digit1: Gear.park,
+  Digit2: Gear.reverse,
+  Digit3: Gear.neutral,
+  Digit4: Gear.low,
+  Digit5: Gear.high,
+};
+
+/** A key is on or off, so it stands for a moderate effort, and for the full one with Shift. */
+const MODERATE = 0.5;
+
+export function DriveButton(): ReactElement {
+  const runId = useActiveRunId();
+  const openEnded = useDerived(() => isOpenEnded(runId));
+  const manual = useApplied()?.scenario?.controller.kind === 'manual';
+  const [choice, setChoice] = useState<{ runId: string | null; driving: boolean }>();
+  const driving = openEnded && (choice?.runId === runId ? choice.driving : manual);
+  useCommand('run.drive', () => setChoice({ runId, driving: !driving }), openEnded);
+  useEffect(() => (driving ? takeTheWheel() : undefined), [driving]);
+  return (
+    <CommandButton command="run.drive" icon={Gamepad2} pressed={driving}>
+      {driving ? 'W A S D to drive, 1–5 for P R N L H' : 'Drive'}
+    </CommandButton>
+  );
+}
+
+/** Returns the way to let go. */
+function takeTheWheel(): () => void {
+  const held = new Set<string>();
+  let effort = MODERATE;
+  const send = (gear: number = Gear.none): void => {
+    const [throttle, left, brake, right] = CONTROLS.map((code) => (held.has(code) ? effort : 0));
+    if (!isOpenEnded(useSession.getState().runId)) return;
+    void attempt(() => call('session.drive', { steering: left - right, throttle, brake, gear }));
+  };
+  const onKey = (event: KeyboardEvent): void => {
+    const down = event.type === 'keydown';
+    if (event.repeat || (down && (isClaimed(event) || event.ctrlKey || event.metaKey))) return;
+    effort = event.shiftKey ? 1 : MODERATE;
+    if (down && event.code in GEARS) return send(GEARS[event.code]);
+    if (down && CONTROLS.includes(event.code)) held.add(event.code);
+    if (held.size === 0) return;
+    if (!down) held.delete(event.code);
+    send();
+  };
+  const letGo = (): void => {
+    if (held.size === 0) return;
+    held.clear();
+    send();
+  };
+  const listening = new AbortController();
+  const { signal } = listening;
+  addEventListener('keydown', onKey, { signal });
+  addEventListener('keyup', onKey, { signal });
+  addEventListener('blur', letGo, { signal });
+  return () => {
+    listening.abort();
+    letGo();
+  };
+}

@@ -1,0 +1,31 @@
+import { useState, type ReactElement } from 'react';
+import type { Fault } from '../../core/simulation/setup.ts';
+import { useCommand } from '../commands/registry.ts';
+import { call } from '../service/call.ts';
+import { isOpenEnded } from '../state/runs.ts';
+import { useDerived, useView } from '../state/view.ts';
+import { CommandButton, formatCount, Select, toast } from '../ui/index.ts';
+
+const LENGTHS = [20, 50, 80, 100, 150, 250, 500, 1000, 5000].map((ms) => ({ value: String(ms), label: `${ms} ms` }));
+
+/** Buttons that put a fault into the run at its head. Each is recorded, so the run still replays. */
+export function FaultButtons(): ReactElement {
+  const [ms, setMs] = useState('150');
+  const enabled = useDerived(() => isOpenEnded(useView.getState().runId));
+  const inject = (fault: Fault, name: string) => async () => {
+    const { step } = await call('session.inject', { fault, ms: Number(ms) });
+    toast(`Injected a ${ms} ms ${name} at step ${formatCount(step)}.`);
+  };
+  useCommand('run.hostStall', inject('host-stall', 'host stall'), enabled);
+  useCommand('run.controllerStall', inject('controller-stall', 'controller stall'), enabled);
+  useCommand('run.outage', inject('outage', 'link outage'), enabled);
+  return (
+    <>
+      <span className="muted">Inject</span>
+      <Select label="Length of the fault" value={ms} options={LENGTHS} onChange={setMs} width={80} />
+      <CommandButton command="run.hostStall">Host stall</CommandButton>
+      <CommandButton command="run.controllerStall">Controller stall</CommandButton>
+      <CommandButton command="run.outage">Link outage</CommandButton>
+    </>
+  );
+}
