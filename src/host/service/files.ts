@@ -1,6 +1,8 @@
 import { statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { InputError } from '../../core/errors.ts';
 import type { FileGrant } from '../../protocol/desktop.ts';
+import { writeWhole } from '../export/output.ts';
 import type { Feature, ServiceContext } from './feature.ts';
 
 /** Polling survives editors that save by renaming, and works on network drives. */
@@ -54,6 +56,7 @@ export function fileFeature({ files, notify }: ServiceContext): Feature {
 
   return {
     handlers: {
+      'files.write': ({ file, contents }) => writeWhole(files.toWrite(file).path, (path) => writeFile(path, contents)),
       'files.watch'({ files: tokens }) {
         const grants = tokens.map((token) => files.toRead(token));
         stamps = new Map(grants.map((grant) => [grant, stamps.get(grant) ?? stampOf(grant.path)]));

@@ -31,7 +31,7 @@ export function compareDraft(draft: Resolved, applied: Resolved | undefined): Va
 
   const vehicle = PARAMETERS.flatMap(({ key, unit }) => {
     const now = Number(after.vehicle.overrides[key] ?? draft.parameters[key]);
-    const then = before ? Number(before.vehicle.overrides[key] ?? applied.parameters[key]) : undefined;
+    const then = before ? Number(before.vehicle.overrides[key] ?? applied?.parameters[key]) : undefined;
     const changed = then !== undefined && !Object.is(then, now);
     if (!changed && !(key in after.vehicle.overrides)) return [];
     const values = { base: show(draft.parameters[key]), applied: show(then), draft: show(now) };
