@@ -37,6 +37,8 @@ export interface Crushed {
 /** Where a tyre or the body last marked the ground. */
 interface Trail {
   started: boolean;
+  /** A tyre has been in the air since, so what it passed over stays as it was. */
+  lifted: boolean;
   xM: number;
   yM: number;
   headingX: number;
@@ -64,7 +66,7 @@ const CROP_CELL_M2 = 1 / (CROP_CELLS_PER_M * CROP_CELLS_PER_M);
 const STRIDE_M = 0.125;
 /** Each mark reaches back over the last, to close the wedge that a turn would leave between them. */
 const OVERLAP_M = 0.02;
-/** No vehicle covers this in a step. A tyre that seems to has been in the air, or was put there. */
+/** No vehicle covers this in a step. A tyre that seems to was put there by a reset. */
 const LEAP_M = 2;
 
 const footprint = new Footprint();
@@ -78,6 +80,7 @@ export class FarmState implements RutReader {
     maxRutM: 0,
     trails: Array.from({ length: STAMP_COUNT }, () => ({
       started: false,
+      lifted: false,
       xM: 0,
       yM: 0,
       headingX: 0,
@@ -123,13 +126,15 @@ export class FarmState implements RutReader {
 
   /** Returns the number of crop cells crushed, as do `#sweep` and `#crush`. */
   #roll(tyre: FarmStamp, trail: Trail): number {
+    trail.lifted ||= !tyre.touching;
     if (!tyre.touching) return 0;
     const eastM = tyre.xM - trail.xM;
     const northM = tyre.yM - trail.yM;
     const movedM = Math.sqrt(eastM * eastM + northM * northM);
     if (trail.started && movedM < STRIDE_M) return 0;
 
-    const rolled = trail.started && movedM < LEAP_M;
+    const rolled = trail.started && !trail.lifted && movedM < LEAP_M;
+    trail.lifted = false;
     trail.started = true;
     trail.xM = tyre.xM;
     trail.yM = tyre.yM;

@@ -25,7 +25,7 @@ const WIDTH_M = 320;
 const DEPTH_M = 240;
 const CELL_M = 2;
 const LANE: Bounds = { westM: -WIDTH_M / 2, eastM: WIDTH_M / 2, southM: -4, northM: 4 };
-const POND: Pond = { xM: 72, yM: -58, radiusM: 26, bottomM: -2, fullDepthM: 0.35 };
+const POND: Pond = { xM: 72, yM: -58, radiusM: 26, bottomM: -3.5, fullDepthM: 0.35 };
 
 const MAIZE: Crop = { name: 'maize', heightM: 1.4, rowSpacingM: 0.75, rowWidthM: 0.375 };
 // The Ranger's wheels fit the gaps either side of one of these rows, and its floor clears them.
@@ -41,8 +41,8 @@ const FIELDS = [
   { name: 'Beans', bounds: { westM: -144, eastM: -16, ...SOUTH }, crop: BEANS },
   { name: 'Fallow', bounds: { westM: 8, eastM: 144, ...SOUTH }, crop: null },
 ];
-const CROP_SOILS = ['loam', 'sandy-loam', 'silt-loam', 'loamy-sand', 'silty-clay-loam', 'sandy-clay-loam'];
-const FALLOW_SOIL = 'clay-loam';
+const CROP_SOILS = ['clay-loam', 'sandy-loam', 'silt-loam', 'loamy-sand', 'silty-clay-loam', 'sandy-clay-loam'];
+const FALLOW_SOIL = 'loam';
 
 const SWELLS = [
   { wavelengthM: 110, amplitudeM: 2.6 },

@@ -27,6 +27,10 @@ export class Tile {
     this.east = east;
     this.north = north;
   }
+
+  isCrushed(column: number, row: number): boolean {
+    return (this.crushed[(row << 1) | (column >> 5)] & (1 << column)) !== 0;
+  }
 }
 
 export function tileKey(east: number, north: number): number {
