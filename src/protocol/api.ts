@@ -5,12 +5,14 @@ import { fileCalls, type FileNotices } from './files.ts';
 import { libraryCalls, type LibraryNotices } from './library.ts';
 import type { Call } from './rpc.ts';
 import { sessionCalls, type SessionNotices } from './session.ts';
+import { worldCalls } from './world.ts';
 
 export const CALLS = {
   ...sessionCalls,
   ...libraryCalls,
   ...dataCalls,
   ...fileCalls,
+  ...worldCalls,
 };
 
 // prettier-ignore

@@ -2,10 +2,12 @@ import { dataFeature } from './data.ts';
 import type { Feature, ServiceContext } from './feature.ts';
 import { fileFeature } from './files.ts';
 import { libraryFeature } from './library.ts';
+import { worldFeature } from './world.ts';
 
 // prettier-ignore
 export const FEATURES: readonly ((context: ServiceContext) => Feature)[] = [
   fileFeature,
   libraryFeature,
   dataFeature,
+  worldFeature,
 ];

@@ -24,13 +24,13 @@ export function load<Name extends string>(
 // prettier-ignore
 export const PANELS: Readonly<Record<Area, readonly Panel[]>> = {
   centre: [
-    // Map
+    { id: 'map', label: 'Map', Content: load(() => import('../map/map-panel.tsx'), 'MapPanel') },
 
-    // 3D
+    { id: 'scene', label: '3D', Content: load(() => import('../scene/scene-panel.tsx'), 'ScenePanel') },
 
     { id: 'commands', label: 'Commands', Content: load(() => import('../timeline/timeline-panel.tsx'), 'TimelinePanel') },
 
-    // Energy
+    { id: 'energy', label: 'Energy', Content: load(() => import('../energy/energy-panel.tsx'), 'EnergyPanel') },
 
     // Compare
 

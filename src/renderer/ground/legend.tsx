@@ -1,0 +1,34 @@
+import type { ReactElement } from 'react';
+import type { ShownRun } from '../state/shown-runs.ts';
+import { Swatch } from '../ui/index.ts';
+
+export interface LegendEntry {
+  readonly label: string;
+  /** A CSS background. */
+  readonly fill: string;
+}
+
+export function Legend({
+  runs,
+  entries,
+}: {
+  runs: readonly ShownRun[];
+  entries: readonly LegendEntry[];
+}): ReactElement {
+  return (
+    <ul className="stage-card stage-legend" aria-label="Legend">
+      {runs.map(({ id, label, color, dash }) => (
+        <li key={id} className="row">
+          <Swatch color={color} dash={dash} />
+          <span className="truncate">{label}</span>
+        </li>
+      ))}
+      {entries.map(({ label, fill }) => (
+        <li key={label} className="row muted">
+          <span className="chip" style={{ background: fill }} />
+          {label}
+        </li>
+      ))}
+    </ul>
+  );
+}

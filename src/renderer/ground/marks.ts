@@ -1,0 +1,40 @@
+import { SURFACES } from '../../core/world/soil.ts';
+import { decodeTile, type Tile } from '../../core/world/tile.ts';
+import { call } from '../service/call.ts';
+import { useLoad } from '../service/use-query.ts';
+import type { Ground } from './use-ground.ts';
+
+/** Ruts and crushed crop. The object is new whenever a tile is. */
+export interface Marks {
+  readonly tiles: ReadonlyMap<number, Tile>;
+}
+
+export const NO_MARKS: Marks = { tiles: new Map() };
+
+let held = { revision: null as string | null, marks: NO_MARKS };
+
+async function loadMarks(runId: string, step: number): Promise<Marks> {
+  const base = held;
+  const { revision, whole, changed, removed } = await call('world.marks', { runId, step, since: base.revision });
+  let marks = whole ? NO_MARKS : base.marks;
+  if (changed.length + removed.length > 0) {
+    const tiles = new Map(marks.tiles);
+    for (const key of removed) tiles.delete(key);
+    for (const page of changed) tiles.set(page.key, decodeTile(page));
+    marks = { tiles };
+  }
+  held = { revision, marks };
+  return marks;
+}
+
+function takesMarks({ scenario, world }: Ground): boolean {
+  const { classes, fields } = world.map;
+  return scenario.world.marks && (fields.length > 0 || SURFACES[classes[0]].soil !== null);
+}
+
+/** The marks on the ground at a step, and why they are missing if the run does not replay. */
+export function useMarks(runId: string, step: number, ground: Ground): { marks: Marks; error: Error | undefined } {
+  const key = takesMarks(ground) ? [runId, step] : null;
+  const { data, error } = useLoad(key, () => loadMarks(runId, step), { subject: runId, intervalMs: 30 });
+  return { marks: data ?? NO_MARKS, error };
+}

@@ -1,0 +1,74 @@
+import { clamp } from '../../core/math/scalar.ts';
+import type { Bounds } from '../../core/world/surface-map.ts';
+import type { Size } from '../ui/index.ts';
+
+export interface Point {
+  readonly xM: number;
+  readonly yM: number;
+}
+
+/** The place in the middle of the map, and its scale. North is up. */
+export interface Camera extends Point {
+  readonly pxPerM: number;
+}
+
+export type Viewport = Camera & Size;
+export type Pixel = readonly [x: number, y: number];
+
+const MIN_PX_PER_M = 0.0005;
+const MAX_PX_PER_M = 120;
+/** A vehicle that stands still is shown with this much ground around it. */
+const MIN_FIT_M = 14;
+/** Clear of the tools above and the scale below. */
+const FIT_MARGIN_PX = 40;
+
+export function toPixel(view: Viewport, { xM, yM }: Point): Pixel {
+  return [view.width / 2 + (xM - view.xM) * view.pxPerM, view.height / 2 - (yM - view.yM) * view.pxPerM];
+}
+
+export function toPoint(view: Viewport, [x, y]: Pixel): Point {
+  return { xM: view.xM + (x - view.width / 2) / view.pxPerM, yM: view.yM - (y - view.height / 2) / view.pxPerM };
+}
+
+export function boundsOf(view: Viewport): Bounds {
+  const [halfX, halfY] = [view.width / 2 / view.pxPerM, view.height / 2 / view.pxPerM];
+  return { westM: view.xM - halfX, eastM: view.xM + halfX, southM: view.yM - halfY, northM: view.yM + halfY };
+}
+
+export function boundsAround(points: Iterable<Point>): Bounds {
+  const bounds = { westM: Infinity, eastM: -Infinity, southM: Infinity, northM: -Infinity };
+  for (const { xM, yM } of points) {
+    if (!Number.isFinite(xM + yM)) continue;
+    bounds.westM = Math.min(bounds.westM, xM);
+    bounds.eastM = Math.max(bounds.eastM, xM);
+    bounds.southM = Math.min(bounds.southM, yM);
+    bounds.northM = Math.max(bounds.northM, yM);
+  }
+  return bounds.westM === Infinity ? { westM: 0, eastM: 0, southM: 0, northM: 0 } : bounds;
+}
+
+/** Shows all of `bounds`, to the left of the `rightPx` that the legend covers. */
+export function fit({ westM, eastM, southM, northM }: Bounds, { width, height }: Size, rightPx = 0): Camera {
+  const scale = (px: number, spanM: number): number =>
+    Math.max(px - 2 * FIT_MARGIN_PX, px / 3) / Math.max(spanM, MIN_FIT_M);
+  const fitting = Math.min(scale(width - rightPx, eastM - westM), scale(height, northM - southM));
+  const pxPerM = clamp(fitting, MIN_PX_PER_M, MAX_PX_PER_M);
+  return { xM: (westM + eastM + rightPx / pxPerM) / 2, yM: (southM + northM) / 2, pxPerM };
+}
+
+/** Magnifies by `factor`, and keeps `anchor` where it is on the screen. */
+export function zoomAbout({ xM, yM, pxPerM }: Camera, anchor: Point, factor: number): Camera {
+  const zoomed = clamp(pxPerM * factor, MIN_PX_PER_M, MAX_PX_PER_M);
+  const kept = pxPerM / zoomed;
+  return { xM: anchor.xM + (xM - anchor.xM) * kept, yM: anchor.yM + (yM - anchor.yM) * kept, pxPerM: zoomed };
+}
+
+export function panBy({ xM, yM, pxPerM }: Camera, [right, down]: Pixel): Camera {
+  return { xM: xM - right / pxPerM, yM: yM + down / pxPerM, pxPerM };
+}
+
+/** The least of 1, 2, 5, 10, 20 and so on that is at least `value`. */
+export function roundUp(value: number): number {
+  const decade = 10 ** Math.floor(Math.log10(value));
+  return decade * ([1, 2, 5].find((digit) => digit * decade >= value) ?? 10);
+}
