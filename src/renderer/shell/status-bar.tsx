@@ -11,12 +11,11 @@ import {
   useIsArmed,
 } from '../breakpoints/breakpoints.ts';
 import { useCommand } from '../commands/registry.ts';
-import { continueRun } from '../state/launch.ts';
 import { isOpenEnded, runLabel, useRun, useSession } from '../state/runs.ts';
 import { openRun, useActiveRunId } from '../state/view.ts';
 import { DriveButton } from '../transport/driving.tsx';
 import { FaultButtons } from '../transport/faults.tsx';
-import { attempt, Badge, Button, Checkbox, CommandButton, formatValue, plural, type Tone } from '../ui/index.ts';
+import { Badge, Button, Checkbox, CommandButton, formatValue, plural, type Tone } from '../ui/index.ts';
 
 export function StatusBar(): ReactElement {
   const onTimeout = useIsArmed(ON_TIMEOUT);
@@ -74,7 +73,6 @@ function RunStatus(): ReactElement | undefined {
       <span role="status" data-testid="run-state">
         <Badge tone={tone}>{text}</Badge>
       </span>
-      {status === 'interrupted' && <Button onClick={() => void attempt(() => continueRun(run.id))}>Continue</Button>}
     </div>
   );
 }
