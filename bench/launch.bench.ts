@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { provideElectron, sandboxFlags } from '../src/host/electron/binary.ts';
 import { PACKAGE_ROOT } from '../src/host/installation.ts';
+import { median, report } from './measure.ts';
 
 const WINDOW_ROUNDS = 7;
 const CLI_ROUNDS = 21;
@@ -17,8 +18,6 @@ const MILESTONES = ['#root button', '.recharts-line-curve'];
 const electron = provideElectron();
 const folder = mkdtempSync(join(tmpdir(), 'furrow-launch-'));
 const env = { ...process.env, FURROW_STORE: join(folder, 'runs.db') };
-
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** The milliseconds from the start of the process to each milestone, and the share of a core used while paused. */
 async function launch(app: string, milestones: string[], idleS = 0): Promise<{ drawnMs: number[]; idle: number }> {
@@ -44,11 +43,6 @@ function timeNode(...args: string[]): number {
   const startMs = performance.now();
   execFileSync(process.execPath, args, { env, stdio: 'ignore' });
   return performance.now() - startMs;
-}
-
-function report(label: string, figure: string, met = true): void {
-  console.log(`${label.padEnd(44)}${figure}${met ? '' : '  MISSED'}`);
-  if (!met) process.exitCode = 1;
 }
 
 /** Each round measures both sides, so that a busy moment weighs on both. */

@@ -8,3 +8,14 @@ export function parseWhole(text: string): number {
   if (/^-?(\d+|\d{1,3}(,\d{3})+)$/.test(text.trim()) && Number.isSafeInteger(value)) return value;
   throw new InvalidArgumentError('Give a whole number.');
 }
+
+/** Reads an option that takes a number from 0 to `max`. */
+export function amountUpTo(max: number): (text: string) => number {
+  return (text) => {
+    const value = text.trim() === '' ? NaN : Number(text);
+    if (Number.isFinite(value) && value >= 0 && value <= max) return value;
+    throw new InvalidArgumentError(
+      `Give a number ${max === Infinity ? 'of 0 or more' : `from 0 to ${max}`}, such as 0.05.`,
+    );
+  };
+}

@@ -70,6 +70,18 @@ export class Cli {
     this.#streams.stdout.write(`${this.json ? JSON.stringify(value, null, 2) : printable(report())}\n`);
   }
 
+  /** As `print`, for a JSON array that is too long to hold at once. */
+  printEach(items: Iterable<unknown>, report: () => string): void {
+    if (!this.json) return this.print(null, report);
+    this.#endBar();
+    let opening = '[';
+    for (const item of items) {
+      this.#streams.stdout.write(opening + JSON.stringify([item], null, 2).slice(1, -2));
+      opening = ',';
+    }
+    this.#streams.stdout.write(opening === '[' ? '[]\n' : '\n]\n');
+  }
+
   /** A line for the user, on standard error. */
   note(text: string): void {
     this.#endBar();

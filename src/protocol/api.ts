@@ -1,16 +1,20 @@
 /** Everything that the window can ask of the service, and everything that it is told. */
 import type { z } from 'zod';
+import { compareCalls, type CompareNotices } from './compare.ts';
 import { dataCalls } from './data.ts';
 import { fileCalls, type FileNotices } from './files.ts';
 import { libraryCalls, type LibraryNotices } from './library.ts';
 import type { Call } from './rpc.ts';
 import { sessionCalls, type SessionNotices } from './session.ts';
+import { sweepCalls } from './sweep.ts';
 import { worldCalls } from './world.ts';
 
 export const CALLS = {
   ...sessionCalls,
   ...libraryCalls,
   ...dataCalls,
+  ...compareCalls,
+  ...sweepCalls,
   ...fileCalls,
   ...worldCalls,
 };
@@ -19,6 +23,7 @@ export const CALLS = {
 export type Notices = unknown
   & SessionNotices
   & LibraryNotices
+  & CompareNotices
   & FileNotices;
 
 export type CallName = keyof typeof CALLS;

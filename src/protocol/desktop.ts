@@ -6,6 +6,7 @@ export const FILE_KINDS = {
   scenario: { label: 'Scenario', extensions: ['json', 'jsonc'] },
   vehicle: { label: 'Vehicle parameters', extensions: ['json', 'jsonc'] },
   bundle: { label: 'Run bundle', extensions: ['furrow'] },
+  sweep: { label: 'Sweep results', extensions: ['sweep'] },
   log: { label: 'Command log', extensions: ['mcap', 'db3', 'csv', 'tsv', 'txt'] },
   terrain: { label: 'Elevation file', extensions: ['asc', 'tif', 'tiff'] },
   trace: { label: 'Link trace', extensions: ['up', 'down', 'trace'] },

@@ -28,7 +28,7 @@ export interface Anchor {
 /** The step of the event that aligns a run, 0 if none is asked for, or undefined if the run lacks it. */
 export function anchorStep(recording: Recording, alignment: Alignment): number | undefined {
   if (alignment.by !== 'event') return 0;
-  return recording.events.filter(({ kind }) => kind === alignment.event).at(alignment.occurrence - 1)?.step;
+  return recording.eventSteps(alignment.event).at(alignment.occurrence - 1);
 }
 
 /** Two runs side by side, or the reason why they cannot be. */

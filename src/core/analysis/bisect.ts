@@ -8,6 +8,12 @@ export interface Bracket {
   readonly failsAt: number | null;
 }
 
+export interface Probe {
+  readonly value: number;
+  /** Why the run failed. Null if it passed. */
+  readonly problem: string | null;
+}
+
 /** The greatest power of ten that splits a range into at least 100 parts: 1 for 0..500, 0.01 for 0..1. */
 export function defaultResolution(low: number, high: number): number {
   const [, exponent] = (high - low).toExponential(6).split('e');

@@ -82,7 +82,7 @@ export function compareRuns(baseline: Recording, run: Recording, options: Compar
     return { verdict: 'incomparable', ...nothing, notes: [pair] };
   }
   const recorded = new Map([...baseline.channels, ...run.channels].map((channel) => [channel.key, channel]));
-  const channels = [...recorded.values()].map((channel) => compareChannel(pair, channel, options));
+  const channels = compareChannels(pair, [...recorded.values()], options);
   const judged = channels.filter(({ excluded }) => excluded === null);
   const caveats = [...runCaveats(pair, options), ...channelCaveats(channels)];
   const standing = ({ excluded, verdict }: ChannelComparison): number => (excluded ? -1 : SEVERITY.indexOf(verdict));
@@ -97,11 +97,32 @@ export function compareRuns(baseline: Recording, run: Recording, options: Compar
   };
 }
 
-function compareChannel(pair: AlignedPair, channel: Channel, { tolerances }: CompareOptions): ChannelComparison {
+/** Goes through the runs once, taking every channel of a piece before the next, as that is how they are stored. */
+function compareChannels(
+  pair: AlignedPair,
+  channels: readonly Channel[],
+  options: CompareOptions,
+): ChannelComparison[] {
+  const results = channels.map((channel) => blankResult(pair, channel, options));
+  const shared = results.flatMap((result, index) =>
+    result.missingFrom ? [] : { result, channel: channels[index], low: Infinity, high: -Infinity },
+  );
+  for (const piece of piecesOf(pair.overlap)) {
+    for (const sums of shared) tally(new Band(pair, sums.channel, sums.result.tolerance, piece), piece, sums);
+  }
+  for (const { result, low, high } of shared) {
+    if (result.maxDifference !== 0) result.share = Math.abs(result.maxDifference) / (high - low);
+    if (result.violatingSteps > 0) result.verdict = 'outside';
+    else if (result.nonFiniteSteps === 0) result.verdict = result.firstDifferenceStep === null ? 'identical' : 'within';
+  }
+  return results;
+}
+
+function blankResult(pair: AlignedPair, channel: Channel, { tolerances }: CompareOptions): ChannelComparison {
   const tolerance = toleranceFor(tolerances, channel);
   const lacks = ({ channels }: Recording): boolean => !channels.some(({ key }) => key === channel.key);
   const late = channel.wallClock && (pair.baseline.live || pair.run.live);
-  const result: ChannelComparison = {
+  return {
     key: channel.key,
     unit: channel.unit,
     tolerance,
@@ -116,19 +137,13 @@ function compareChannel(pair: AlignedPair, channel: Channel, { tolerances }: Com
     maxDifferenceStep: null,
     share: 0,
   };
-  if (result.missingFrom) return result;
-
-  const range = { low: Infinity, high: -Infinity };
-  for (const piece of piecesOf(pair.overlap)) tally(new Band(pair, channel, tolerance, piece), piece, result, range);
-  if (result.maxDifference !== 0) result.share = Math.abs(result.maxDifference) / (range.high - range.low);
-  if (result.violatingSteps > 0) result.verdict = 'outside';
-  else if (result.nonFiniteSteps === 0) result.verdict = result.firstDifferenceStep === null ? 'identical' : 'within';
-  return result;
 }
 
-function tally(band: Band, { first }: Span, result: ChannelComparison, range: { low: number; high: number }): void {
+/** `low` and `high` are the range that both runs have covered so far. */
+function tally(band: Band, { first }: Span, sums: { result: ChannelComparison; low: number; high: number }): void {
   const { baseline, run } = band;
-  let { low, high } = range;
+  const { result } = sums;
+  let { low, high } = sums;
   for (let row = 0; row < baseline.length; row++) {
     const expected = baseline[row];
     const value = run[row];
@@ -152,8 +167,8 @@ function tally(band: Band, { first }: Span, result: ChannelComparison, range: { 
     result.firstViolationStep ??= first + row;
     result.violatingSteps++;
   }
-  range.low = low;
-  range.high = high;
+  sums.low = low;
+  sums.high = high;
 }
 
 /**
@@ -192,6 +207,7 @@ function* runCaveats(pair: AlignedPair, { overlapOnly }: CompareOptions): Genera
     yield ['within', `The step sizes differ. The run was resampled from ${run.stepHz} Hz to ${baseline.stepHz} Hz.`];
   }
   for (const [side, { status, error }] of Object.entries({ baseline, run })) {
+    if (status === 'running') yield ['incomparable', `The ${side} has not ended yet.`];
     if (status === 'faulted') yield ['incomparable', `The ${side} ended in a fault. ${error ?? ''}`.trim()];
   }
   if (baseline.modelVersion !== run.modelVersion) {

@@ -12,6 +12,8 @@ export interface Line {
 }
 
 export interface DifferenceTrace {
+  /** A count or a state, whose lines are stairs. */
+  readonly discrete: boolean;
   readonly baseline: Line;
   readonly run: Line;
   /** The run less the baseline. */
@@ -88,7 +90,8 @@ export function traceDifference(
       [low, high] = [0, 0];
     }
   }
-  return { baseline: baseline.line, run: run.line, difference: difference.line, band: passing, violations };
+  const discrete = channel.aggregate === 'count' || channel.aggregate === 'state';
+  return { discrete, baseline: baseline.line, run: run.line, difference: difference.line, band: passing, violations };
 }
 
 /** The nearest step beyond `from` at which the channel goes from passing to failing. */

@@ -2,6 +2,7 @@
 import { hypot } from '../math/scalar.ts';
 import type { Summary } from '../simulation/summary.ts';
 import { anchorStep, type Alignment } from './alignment.ts';
+import type { Comparison } from './compare.ts';
 import { piecesOf, type Recording } from './recording.ts';
 
 export interface Metric {
@@ -15,10 +16,10 @@ export interface Metric {
 
 export const SUMMARY_METRICS: readonly Metric[] = [
   { key: 'timing.timeoutCount', label: 'Timeouts', unit: '' },
+  { key: 'timing.repeatedTicks', label: 'Repeated ticks', unit: '' },
   { key: 'timing.latency.total.p50Ms', label: 'Latency p50', unit: 'ms' },
   { key: 'timing.latency.total.p99Ms', label: 'Latency p99', unit: 'ms' },
   { key: 'timing.latency.total.maxMs', label: 'Latency max', unit: 'ms' },
-  { key: 'timing.repeatedTicks', label: 'Repeated ticks', unit: '' },
   { key: 'timing.skippedCommands', label: 'Skipped commands', unit: '' },
   { key: 'timing.maxCommandAgeS', label: 'Max command age', unit: 's' },
   { key: 'path.maxErrorM', label: 'Path error max', unit: 'm' },
@@ -127,7 +128,7 @@ function standstillAfter(recording: Recording, first: number): number | undefine
  * speed.
  */
 function lastBrakeOnset(recording: Recording): number | undefined {
-  const onsets = recording.events.filter(({ kind }) => kind === 'brake').map(({ step }) => step);
+  const onsets = recording.eventSteps('brake');
   for (const onset of onsets) {
     const standstill = standstillAfter(recording, onset);
     if (standstill === undefined) break;
@@ -149,4 +150,10 @@ export function metricDeltas(baselineFigures: Figures, figures: Figures): Metric
     const [baseline, run] = [baselineFigures[metric.key], figures[metric.key]];
     return { ...metric, baseline, run, delta: baseline === null || run === null ? null : run - baseline };
   }).filter(({ baseline, run }) => baseline || run);
+}
+
+/** The channel to plot first: the speed where a stop changed, or else where the runs first part. */
+export function leadingChannel({ firstDivergence, metrics }: Comparison & { metrics: readonly MetricDelta[] }): string {
+  const stopChanged = metrics.some(({ key, delta }) => key.startsWith('stop.') && delta);
+  return stopChanged || !firstDivergence ? SPEED : firstDivergence.channel;
 }

@@ -22,7 +22,7 @@ export function recordingOf(columns: Record<string, ArrayLike<number>>, extras: 
       aggregate: 'level',
       ...extras.channels?.[key],
     })),
-    events: (extras.events ?? []).map(([kind, step], index) => ({ index, kind, step, endStep: step, title: '' })),
+    eventSteps: (wanted) => (extras.events ?? []).filter(([kind]) => kind === wanted).map(([, step]) => step),
     live: extras.live ?? false,
     read(key, first, last) {
       if (!Number.isInteger(first + last) || first < 0 || last > steps) throw new RangeError(`${first}..${last}`);

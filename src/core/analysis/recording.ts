@@ -1,5 +1,5 @@
 import type { Channel } from '../channel.ts';
-import type { RunEvent } from '../simulation/events.ts';
+import type { EventKind } from '../simulation/events.ts';
 import type { Summary } from '../simulation/summary.ts';
 
 /** A run as analysis sees it. Samples are fetched a piece at a time, so its length costs no memory. */
@@ -7,9 +7,10 @@ export interface Recording {
   readonly summary: Summary;
   /** Those that it recorded, which an older run may lack some of. */
   readonly channels: readonly Channel[];
-  readonly events: readonly RunEvent[];
   /** It followed a real clock, so its `wallClock` channels hold the laptop's own lateness. */
   readonly live: boolean;
+  /** The steps at which events of a kind began, in order. */
+  eventSteps(kind: EventKind): number[];
   /** Rows `firstStep` to `lastStep` of a channel, both included. */
   read(channel: string, firstStep: number, lastStep: number): Float32Array;
 }

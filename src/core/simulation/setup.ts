@@ -11,6 +11,8 @@ export interface RunSetup {
   readonly scenario: Scenario;
   /** Every vehicle parameter as the file gave it, before overrides. */
   readonly parameters: Readonly<Record<string, number>>;
+  /** Where that file lay, so that a baseline can be run again with its present contents. No result depends on it. */
+  readonly vehiclePath?: string;
   readonly terrain: ElevationGrid | null;
   /** `link.trace`: the times, in ms, at which 1500 bytes may cross. */
   readonly trace: Float64Array | null;

@@ -33,7 +33,9 @@ export async function loadScenarioFile(path: string, settings: Settings = {}): P
 }
 
 export function nameOfFile(path: string): string {
-  return basename(path).replace(/\.jsonc?$/i, '').slice(0, 200);
+  return basename(path)
+    .replace(/\.jsonc?$/i, '')
+    .slice(0, 200);
 }
 
 export async function loadScenario(text: string, options: LoadOptions): Promise<LoadedScenario> {
@@ -44,12 +46,13 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
     !!earlier && JSON.stringify(part(earlier.setup.scenario)) === JSON.stringify(part(scenario));
 
   const { vehicle, world, link, controller } = scenario;
-  let { parameters, terrain, trace, cadence } = earlier?.setup ?? NO_FILES;
+  let { parameters, vehiclePath, terrain, trace, cadence } = earlier?.setup ?? NO_FILES;
   let tape = earlier?.tape ?? null;
   if (!isKept((each) => each.vehicle.file)) {
     const path = vehicle.file === undefined ? null : locate(vehicle.file, 'vehicle.file');
     const file = path === null ? null : readPolarisFile(readTextFile(path), path);
     parameters = file?.values ?? NO_FILES.parameters;
+    vehiclePath = path ?? undefined;
     warnings.push(...(file?.warnings ?? []));
   }
   if (!isKept((each) => each.world.terrain)) terrain = await loadTerrain(world.terrain, locate);
@@ -67,14 +70,22 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
   if (controller.kind === 'log') {
     scenario = parseScenario(text, { ...options, defaults: { ...options.defaults, durationS: logS } });
   }
-  return { setup: { scenario, parameters, terrain, trace, cadence }, tape, warnings };
+  return { setup: { scenario, parameters, vehiclePath, terrain, trace, cadence }, tape, warnings };
 }
 
-const NO_FILES: Omit<RunSetup, 'scenario'> = { parameters: DEFAULT_PARAMETER_VALUES, terrain: null, trace: null, cadence: null };
+const NO_FILES: Omit<RunSetup, 'scenario'> = {
+  parameters: DEFAULT_PARAMETER_VALUES,
+  terrain: null,
+  trace: null,
+  cadence: null,
+};
 
 // The readers below are large, so they load only when a scenario needs them.
 
-async function loadTerrain(terrain: Scenario['world']['terrain'], locate: LoadOptions['locate']): Promise<RunSetup['terrain']> {
+async function loadTerrain(
+  terrain: Scenario['world']['terrain'],
+  locate: LoadOptions['locate'],
+): Promise<RunSetup['terrain']> {
   if (typeof terrain !== 'string' || terrain === 'flat' || terrain === 'farm') return null;
   if (!/[./\\]/.test(terrain)) {
     const message = `There is no terrain "${terrain}". Use flat, farm, { "slopeDeg": 10 }, or an .asc or .tif file.`;
@@ -101,7 +112,9 @@ async function loadLog({ kind, file, log }: Scenario['controller'], locate: Load
   }
   const { timesS, warnings } = await readLogCadence(path, log);
   if (!(timesS[timesS.length - 1] > 0)) {
-    throw new InputError([{ file: path, message: 'This stream has no timing to lend. Choose one with two or more times.' }]);
+    throw new InputError([
+      { file: path, message: 'This stream has no timing to lend. Choose one with two or more times.' },
+    ]);
   }
   return { tape: null, cadence: timesS, warnings };
 }

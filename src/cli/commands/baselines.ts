@@ -1,0 +1,40 @@
+import type { Command } from 'commander';
+import { isPass, VERDICTS } from '../../core/analysis/compare.ts';
+import { acceptBaseline, checkBaselines } from '../../host/compare/baselines.ts';
+import { titleOf } from '../../host/compare/tables.ts';
+import type { BaselineCheck } from '../../protocol/compare.ts';
+import { Exit, type Cli } from '../cli.ts';
+import { plural } from '../format.ts';
+import { addToleranceOptions, findings, tolerancesFrom, type ToleranceOptions } from '../verdicts.ts';
+
+interface Options extends ToleranceOptions {
+  readonly vehicle?: string;
+  readonly accept?: boolean;
+}
+
+export function define(command: Command, cli: Cli): void {
+  addToleranceOptions(command)
+    .argument('[id...]', 'the runs to check (default: every pinned run)')
+    .option('--vehicle <file>', "a polaris.json to use in place of each run's own")
+    .option('--accept', 'make each re-run that differs the new baseline')
+    .action(async (runIds: string[], options: Options) => {
+      const request = { runIds, vehicleFile: options.vehicle, tolerances: tolerancesFrom(cli, options) };
+      const checks = await checkBaselines(cli.store(), request, cli.progress('Re-running'));
+      const accepted = options.accept && !cli.interrupted ? checks.filter(({ rerunId }) => rerunId !== null) : [];
+      for (const { baseline, rerunId } of accepted) acceptBaseline(cli.store(), baseline.id, rerunId!);
+      const failed = checks.filter((check) => !isPass(check.verdict) && !accepted.includes(check)).length;
+      const total = `${plural(checks.length, 'baseline')}, ${failed} failed${options.accept ? `, ${accepted.length} accepted` : ''}.`;
+      cli.print(checks, () => [...checks.map(report), total].join('\n'));
+      cli.exitCode = cli.interrupted ? Exit.interrupted : failed > 0 ? Exit.checkFailed : Exit.fine;
+    });
+}
+
+function report(check: BaselineCheck): string {
+  const { baseline, verdict, changes, rerunId } = check;
+  const details = [
+    ...findings(check),
+    ...(changes.length > 0 ? [`Changed: ${changes.map(({ key }) => key).join(', ')}.`] : []),
+    ...(rerunId ? [`See more with: furrow compare ${baseline.id} ${rerunId}`] : []),
+  ];
+  return [`${titleOf(baseline)}: ${VERDICTS[verdict].toLowerCase()}.`, ...details].join('\n  ');
+}

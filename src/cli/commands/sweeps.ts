@@ -1,0 +1,63 @@
+import type { Command } from 'commander';
+import { variantsOf, WHOLE } from '../../core/analysis/sweep-plan.ts';
+import type { Grouping } from '../../core/analysis/sweep-table.ts';
+import { InputError } from '../../core/errors.ts';
+import { openVariant } from '../../host/sweep/open.ts';
+import { findSweep, listSweeps } from '../../host/sweep/saved-sweeps.ts';
+import { writeShard } from '../../host/sweep/shard-file.ts';
+import { parseWhole } from '../arguments.ts';
+import type { Cli } from '../cli.ts';
+import { table, whole } from '../format.ts';
+import { finish } from '../report.ts';
+import { printSweep, rowsOption } from '../sweep-report.ts';
+
+interface Options {
+  readonly rows?: Grouping;
+  readonly out?: string;
+  readonly save?: number;
+  readonly delete?: boolean;
+}
+
+export function define(command: Command, cli: Cli): void {
+  command
+    .argument('[id]', "a sweep's id, or the start of it")
+    .addOption(rowsOption())
+    .option('--out <file>', 'also write its results to a file that "furrow import" merges')
+    .option('--save <variant>', 'run one variant again and save it in full', parseWhole)
+    .option('--delete', 'delete the sweep and its results')
+    .action(async (id: string | undefined, options: Options) => {
+      if (id !== undefined) return act(cli, id, options);
+      if (Object.keys(options).length > 0) throw new InputError('Name a sweep. "furrow sweeps" lists them.');
+      list(cli);
+    });
+}
+
+function list(cli: Cli): void {
+  const sweeps = listSweeps(cli.store());
+  const rows = sweeps.map(({ id, done, total, name, axes }) => [
+    id,
+    `${whole(done)} of ${whole(total)}`,
+    name,
+    axes.map(({ key }) => key).join(', '),
+  ]);
+  const none = 'There are no sweeps yet. "furrow sweep SCENARIO --vary KEY=a,b,c" makes one.';
+  cli.print(sweeps, () => (rows.length > 0 ? table([['ID', 'RUNS', 'NAME', 'VARIED'], ...rows], [1]) : none));
+}
+
+async function act(cli: Cli, id: string, options: Options): Promise<void> {
+  const sweep = findSweep(cli.store(), id);
+  if (options.out !== undefined) await writeShard(sweep, variantsOf(sweep.plan.axes, WHOLE), options.out);
+  if (options.save !== undefined) {
+    const { runId } = await openVariant(
+      cli.store(),
+      { sweepId: sweep.id, variant: options.save },
+      cli.progress('Running'),
+    );
+    finish(cli, cli.store().run(runId).summary());
+  } else if (options.delete) {
+    sweep.delete();
+    cli.print({ deleted: sweep.id }, () => `Deleted sweep ${sweep.id}.`);
+  } else {
+    printSweep(cli, sweep, options);
+  }
+}

@@ -1,0 +1,41 @@
+/** One run's arrivals under each delivery policy, side by side. */
+import { hypot } from '../math/scalar.ts';
+import type { Delivery } from '../scenario/schema.ts';
+import type { Summary } from '../simulation/summary.ts';
+import { headingOf, SUMMARY_METRICS, summaryFigures } from './metrics.ts';
+import { piecesOf, type Recording } from './recording.ts';
+import { figure, type TextTable } from './wording.ts';
+
+export interface PolicyOutcome {
+  readonly delivery: Delivery;
+  /** Null, like `driftM`, if the policy could not be tried. `error` then says why. */
+  readonly summary: (Summary & { readonly id: string | null }) | null;
+  /** The farthest that the vehicle was from where the original run had it at the same step. */
+  readonly driftM: number | null;
+  readonly error: string | null;
+}
+
+/** For runs with the same step size, over the steps that both have. */
+export function greatestDriftM(original: Recording, replay: Recording): number {
+  let driftM = 0;
+  for (const { first, last } of piecesOf({ first: 0, last: Math.min(original.summary.steps, replay.summary.steps) })) {
+    const [[x0, y0], [x, y]] = [original, replay].map((run) =>
+      ['vehicle.xM', 'vehicle.yM'].map((key) => run.read(key, first, last)),
+    );
+    for (let row = 0; row < x.length; row++) driftM = Math.max(driftM, hypot(x[row] - x0[row], y[row] - y0[row]));
+  }
+  return driftM;
+}
+
+/** A column for each policy. Beyond timeouts and latency, a figure that is zero throughout is left out. */
+export function policyTable(outcomes: readonly PolicyOutcome[]): TextTable {
+  const figures = outcomes.map(({ summary }) => summary && summaryFigures(summary));
+  const metrics = SUMMARY_METRICS.filter(
+    ({ key }) => /timeout|latency/.test(key) || (/^(timing|path)\./.test(key) && figures.some((row) => row?.[key])),
+  );
+  return [
+    ['Delivery', ...outcomes.map(({ delivery }) => delivery)],
+    ...metrics.map((metric) => [headingOf(metric), ...figures.map((row) => figure(row?.[metric.key] ?? null))]),
+    ['Drift from the original path (m)', ...outcomes.map(({ driftM }) => figure(driftM))],
+  ];
+}

@@ -1,0 +1,118 @@
+/** A sweep's results as a table: one row a run, or one for all the seeds of a setting. */
+import type { Summary } from '../simulation/summary.ts';
+import { headingOf, SUMMARY_METRICS, summaryFigures, type Figures, type Metric } from './metrics.ts';
+import { variantAt, type Axis, type Varied } from './sweep-plan.ts';
+import { figure, settingText, type TextTable } from './wording.ts';
+
+/** What a sweep keeps of a variant: its summary, or the reason why it could not start. */
+export type VariantResult = Summary | { readonly status: 'faulted'; readonly error: string };
+
+export interface SweepRow {
+  /** The run that the row opens: for several seeds, the worst of them. */
+  readonly variant: number;
+  readonly varied: Varied;
+  readonly runs: number;
+  /** The runs that broke a bound of `expect`, faulted or could not start. */
+  readonly failed: number;
+  /** What went wrong in one of those. */
+  readonly problem: string | null;
+  /** Null for a variant that could not start. */
+  readonly figures: Figures | null;
+}
+
+export const GROUPINGS = { runs: 'Each run', mean: 'Mean over seeds', worst: 'Worst over seeds' } as const;
+export type Grouping = keyof typeof GROUPINGS;
+
+/** Why a run fails, or null if it passes. */
+export function problemOf(result: VariantResult): string | null {
+  if (result.status === 'faulted') return result.error ?? 'The simulation faulted.';
+  const broken = result.checks.find(({ passed }) => !passed);
+  if (!broken) return null;
+  const { key, value, min, max } = broken;
+  const bound = min !== undefined && value < min ? `below ${min}` : `above ${max}`;
+  return `${key} is ${figure(value)}, ${bound}.`;
+}
+
+/** Whether there are several seeds to join, and something else to tell the joined rows apart. */
+export function isSeeded(axes: readonly Axis[]): boolean {
+  const varying = axes.filter(({ values }) => values.length > 1);
+  return varying.length > 1 && varying.some(({ key }) => key === 'seed');
+}
+
+export function rowOf(axes: readonly Axis[], variant: number, result: VariantResult): SweepRow {
+  const problem = problemOf(result);
+  const figures = 'steps' in result ? summaryFigures(result) : null;
+  return { variant, varied: variantAt(axes, variant), runs: 1, failed: problem === null ? 0 : 1, problem, figures };
+}
+
+/** Failures first, then timeouts, then the longest wait for a command, then latency. */
+const BADNESS = ['timing.timeoutCount', 'timing.maxCommandAgeS', 'timing.latency.total.p99Ms'];
+
+function worse(a: SweepRow, b: SweepRow): SweepRow {
+  const gaps = [b.failed - a.failed, ...BADNESS.map((key) => (b.figures?.[key] ?? 0) - (a.figures?.[key] ?? 0))];
+  return (gaps.find((gap) => gap !== 0) ?? 0) > 0 ? b : a;
+}
+
+/** Joins the rows that agree on `keys`. */
+export function groupRows(rows: readonly SweepRow[], keys: readonly string[], how: 'mean' | 'worst'): SweepRow[] {
+  const groups = Map.groupBy(rows, ({ varied }) => JSON.stringify(keys.map((key) => varied[key])));
+  return [...groups.values()].map((members) => {
+    const combine = ({ key, lowIsBad }: Metric): number | null => {
+      const values = members.flatMap(({ figures }) => figures?.[key] ?? []);
+      if (values.length === 0) return null;
+      if (how === 'mean') return values.reduce((sum, value) => sum + value) / values.length;
+      return values.reduce((a, b) => (lowIsBad ? Math.min(a, b) : Math.max(a, b)));
+    };
+    const { variant, varied, problem, figures } = members.reduce(worse);
+    return {
+      variant,
+      varied: Object.fromEntries(keys.map((key) => [key, varied[key]])),
+      runs: members.length,
+      failed: members.filter(({ failed }) => failed > 0).length,
+      problem,
+      figures: figures && Object.fromEntries(SUMMARY_METRICS.map((metric) => [metric.key, combine(metric)])),
+    };
+  });
+}
+
+export interface SweepTable {
+  /** The varied keys that have more than one value. */
+  readonly keys: readonly string[];
+  /** The timeouts, and the other metrics that differ between the rows. */
+  readonly metrics: readonly Metric[];
+  readonly rows: readonly SweepRow[];
+}
+
+/** A metric that differs by less than this share gets a column only if none differs by more. */
+const TELLING_SPREAD = 0.01;
+
+export function tabulate(axes: readonly Axis[], runs: readonly SweepRow[], grouping: Grouping): SweepTable {
+  const varied = axes.filter(({ values }) => values.length > 1).map(({ key }) => key);
+  const keys = varied.filter((key) => grouping === 'runs' || key !== 'seed');
+  const rows = grouping === 'runs' ? runs : groupRows(runs, keys, grouping);
+  const [timeouts, ...others] = SUMMARY_METRICS;
+  const differing = others.filter((metric) => spreadOf(rows, metric) > 0);
+  const telling = differing.filter((metric) => spreadOf(rows, metric) >= TELLING_SPREAD);
+  return { keys, metrics: [timeouts, ...(telling.length > 0 ? telling : differing)], rows };
+}
+
+/** The range of a metric, as a share of its greatest size. */
+function spreadOf(rows: readonly SweepRow[], { key }: Metric): number {
+  const values = rows.flatMap(({ figures }) => figures?.[key] ?? []);
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  return high > low ? (high - low) / Math.max(high, -low) : 0;
+}
+
+export function outcomeOf({ runs, failed }: SweepRow): string {
+  if (runs === 1) return failed ? 'failed' : 'passed';
+  return failed ? `${failed} of ${runs} failed` : `${runs} passed`;
+}
+
+export function tableText({ keys, metrics, rows }: SweepTable): TextTable {
+  const cells = (row: SweepRow): string[] => [
+    ...keys.map((key) => settingText(row.varied[key])),
+    outcomeOf(row),
+    ...metrics.map(({ key }) => figure(row.figures?.[key] ?? null)),
+  ];
+  return [[...keys, 'Result', ...metrics.map(headingOf)], ...rows.map(cells)];
+}

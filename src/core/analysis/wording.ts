@@ -1,0 +1,34 @@
+/** Values as the command line, the window and the report all write them. */
+
+/** Four significant digits, but never fewer than the whole part has. A missing value is a dash. */
+export function figure(value: number | null, unit = ''): string {
+  if (value === null) return '–';
+  const size = Math.abs(value);
+  const text =
+    size > 0 && size < 1e-4 ? value.toExponential(2) : size >= 1000 ? value.toFixed(0) : `${+value.toPrecision(4)}`;
+  return unit ? `${text} ${unit}` : text;
+}
+
+export function signedFigure(value: number | null, unit = ''): string {
+  return `${value !== null && value > 0 ? '+' : ''}${figure(value, unit)}`;
+}
+
+/** A setting as it would be typed after `KEY=`. */
+export function settingText(value: unknown): string {
+  return value === undefined ? '–' : typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+/** A header and rows of text. */
+export type TextTable = readonly (readonly string[])[];
+
+/** Pads the columns, so the table reads as well in a terminal as in a review. Markup in a cell stays text. */
+export function toMarkdown(table: TextTable): string {
+  const escaped = table.map((row) =>
+    row.map((cell) => cell.replace(/\s+/g, ' ').replace(/[\\|<`*]|\](?=\()/g, '\\$&')),
+  );
+  const widths = escaped[0].map((_, column) => escaped.reduce((width, row) => Math.max(width, row[column].length), 3));
+  const [header, ...body] = escaped;
+  return [header, widths.map((width) => '-'.repeat(width)), ...body]
+    .map((row) => `| ${row.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`)
+    .join('\n');
+}

@@ -1,0 +1,50 @@
+/** Does the long jobs of comparisons and sweeps, so that the service goes on answering the window. */
+import type { MessagePort } from 'node:worker_threads';
+import { InputError, messageOf } from '../../core/errors.ts';
+import type { Reply } from '../../protocol/rpc.ts';
+import type { Progress } from '../runs/progress.ts';
+import { openStore, type Store } from '../store/store.ts';
+import { findMargin, type MarginSearch } from '../sweep/margin.ts';
+import { openVariant, saveInFull } from '../sweep/open.ts';
+import { checkBaselines } from './baselines.ts';
+import { writeReport } from './report.ts';
+import { compareSaved, traceSaved, violationInSaved, type CompareRequest } from './saved.ts';
+import { tryPolicies } from './what-if.ts';
+
+const JOBS = {
+  compareSaved,
+  traceSaved,
+  violationInSaved,
+  tryPolicies,
+  checkBaselines,
+  openVariant,
+  saveInFull,
+  findMargin: (_store: Store, search: MarginSearch, progress: Progress) => findMargin(search, progress),
+  report: (store: Store, request: CompareRequest & { path: string }) =>
+    writeReport(store, compareSaved(store, request), request.options, request.path),
+};
+export type Jobs = typeof JOBS;
+
+export interface Job {
+  readonly name: keyof Jobs;
+  readonly request: unknown;
+  readonly storeFile: string;
+  /** Progress goes out on it. Any message that comes in aborts the job. */
+  readonly port: MessagePort;
+}
+
+/** A failure is returned as data, since an InputError would lose its class on the way. */
+export default async function doJob({ name, request, storeFile, port }: Job): Promise<Reply> {
+  const abort = new AbortController();
+  port.on('message', () => abort.abort());
+  const progress: Progress = { signal: abort.signal, onProgress: (done, total) => port.postMessage([done, total]) };
+  const store = openStore(storeFile);
+  try {
+    return { result: await JOBS[name](store, request as never, progress) };
+  } catch (error) {
+    return { failure: { message: messageOf(error), problems: error instanceof InputError ? error.problems : [] } };
+  } finally {
+    store.close();
+    port.close();
+  }
+}

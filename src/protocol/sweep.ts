@@ -1,0 +1,60 @@
+/** Many runs of one scenario: sweeps, and the search for a margin. */
+import { z } from 'zod';
+import type { Bracket, Probe } from '../core/analysis/bisect.ts';
+import { MAX_VARIANTS, type Axis } from '../core/analysis/sweep-plan.ts';
+import type { SweepRow } from '../core/analysis/sweep-table.ts';
+import { fileToken, takes } from './rpc.ts';
+import { draft } from './session.ts';
+
+export interface SweepInfo {
+  /** A hash of the model, the scenario, its files and the axes, so every shard of a sweep has the same one. */
+  readonly id: string;
+  readonly name: string;
+  /** ISO 8601, in UTC. */
+  readonly createdAt: string;
+  readonly axes: readonly Axis[];
+  /** Variants with a result, and all of them. */
+  readonly done: number;
+  readonly total: number;
+}
+
+export interface Margin extends Bracket {
+  readonly key: string;
+  /** The answer in a sentence. */
+  readonly text: string;
+  /** Every run that was tried, in order. */
+  readonly probes: readonly Probe[];
+}
+
+/** A saved run, and its worst step. */
+export interface Opened {
+  readonly runId: string;
+  readonly step: number;
+}
+
+const sweepId = z.string().min(1).max(64);
+/** As `--vary` takes it. */
+const vary = z.string().max(100_000);
+
+export const sweepCalls = {
+  /** Newest first. */
+  'sweep.list': takes({}).gives<SweepInfo[]>(),
+  /** Stores the plan. If the same sweep was left unfinished, its results are kept. */
+  'sweep.create': takes({
+    draft,
+    vary: z.array(vary).max(31),
+    seeds: z.int().min(1).max(MAX_VARIANTS).optional(),
+  }).gives<SweepInfo>(),
+  /** Runs the variants that have no result yet, as the task `sweep`. */
+  'sweep.run': takes({ sweepId }).gives<SweepInfo>(),
+  'sweep.rows': takes({ sweepId }).gives<SweepRow[]>(),
+  /** Saves a variant in full, unless that was done before, and finds its worst step. */
+  'sweep.open': takes({ sweepId, variant: z.int().min(0) }).gives<Opened>(),
+  'sweep.delete': takes({ sweepId }).gives(),
+  'sweep.import': takes({ file: fileToken }).gives<SweepInfo>(),
+
+  /** The task `margin`. Null if it was cancelled. */
+  'margin.find': takes({ draft, vary }).gives<Margin | null>(),
+  /** Saves one of its runs in full. */
+  'margin.open': takes({ draft, key: z.string().max(200), value: z.number() }).gives<Opened>(),
+};

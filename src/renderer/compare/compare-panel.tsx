@@ -1,0 +1,29 @@
+import type { ReactElement } from 'react';
+import { Tabs } from '../ui/index.ts';
+import { BaselinesView } from './baselines-view.tsx';
+import { RunsView } from './runs-view.tsx';
+import { useCompare } from './state.ts';
+import { WhatIfView } from './what-if-view.tsx';
+
+const MODES = [
+  { value: 'runs', label: 'Runs' },
+  { value: 'what-if', label: 'What if' },
+  { value: 'baselines', label: 'Baselines' },
+] as const;
+
+const VIEWS = { runs: RunsView, 'what-if': WhatIfView, baselines: BaselinesView };
+
+export function ComparePanel(): ReactElement {
+  const mode = useCompare((state) => state.mode);
+  const View = VIEWS[mode];
+  return (
+    <Tabs
+      label="What to compare"
+      tabs={MODES}
+      value={mode}
+      onChange={(chosen) => useCompare.setState({ mode: chosen })}
+    >
+      <View />
+    </Tabs>
+  );
+}

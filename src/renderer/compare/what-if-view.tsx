@@ -1,0 +1,114 @@
+import { Split } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { create } from 'zustand';
+import { policyTable, type PolicyOutcome } from '../../core/analysis/policies.ts';
+import { call } from '../service/call.ts';
+import { refreshLibrary, runLabel, useLibrary, useRun } from '../state/runs.ts';
+import { openRun, useActiveRunId } from '../state/view.ts';
+import { Badge, Banner, Button, EmptyState, Table, type Column } from '../ui/index.ts';
+import { compareWith } from './state.ts';
+import { runTask, TaskProgress, useTask } from './task.tsx';
+
+interface Trial {
+  readonly runId: string | null;
+  readonly outcomes: readonly PolicyOutcome[];
+}
+
+const useTrial = create((): Trial => ({ runId: null, outcomes: [] }));
+
+export function tryPolicies(runId: string): Promise<void> {
+  return runTask('what-if', async () => {
+    const outcomes = await call('compare.whatIf', { runId });
+    await refreshLibrary();
+    useTrial.setState({ runId, outcomes });
+  });
+}
+
+export function WhatIfView(): ReactElement {
+  const active = useRun(useActiveRunId());
+  const { runId, outcomes } = useTrial();
+  const original = useRun(runId);
+  const { progress, error } = useTask('what-if');
+  return (
+    <div className="pane">
+      <div className="toolbar">
+        <Button
+          variant="primary"
+          icon={Split}
+          disabled={!active || progress !== null}
+          onClick={() => void tryPolicies(active!.id)}
+        >
+          Replay under all four policies
+        </Button>
+        <span className="muted truncate">{active ? runLabel(active) : 'Open a run first.'}</span>
+      </div>
+      <TaskProgress task="what-if" />
+      {error && <Banner tone="danger">{error.message}</Banner>}
+      {original && outcomes.length > 0 ? (
+        <Outcomes
+          title={runLabel(original)}
+          runId={original.id}
+          delivery={original.summary.delivery}
+          outcomes={outcomes}
+        />
+      ) : (
+        <EmptyState icon={Split} title="What if the commands had been delivered another way?">
+          The open run&apos;s commands are replayed, with the same arrivals, under timed, per-frame, buffered and
+          lockstep delivery. Each replay is saved as a run.
+        </EmptyState>
+      )}
+    </div>
+  );
+}
+
+function Outcomes({
+  title,
+  runId,
+  delivery,
+  outcomes,
+}: Trial & { title: string; runId: string; delivery: string }): ReactElement {
+  const saved = useLibrary(({ byId }) => byId);
+  const replays = outcomes.flatMap(({ summary }) => (summary?.id && saved.has(summary.id) ? [summary.id] : []));
+  const [, ...rows] = policyTable(outcomes);
+  const openButton = ({ delivery: policy, summary }: PolicyOutcome): ReactElement => (
+    <span className="row policy-links">
+      {policy === delivery && <Badge>As recorded</Badge>}
+      {summary?.id && saved.has(summary.id) && (
+        <Button
+          variant="link"
+          aria-label={`Open ${policy}`}
+          onClick={() => openRun(summary.id!, summary.timing.worstStep)}
+        >
+          Open
+        </Button>
+      )}
+    </span>
+  );
+  const columns: Column<readonly string[]>[] = [
+    { header: 'Delivery', cell: ([heading]) => heading },
+    ...outcomes.map((outcome, index) => ({
+      header: outcome.delivery,
+      numeric: true,
+      cell: (row: readonly string[]) => (row.length > 0 ? row[index + 1] : openButton(outcome)),
+    })),
+  ];
+  return (
+    <div className="grow scroll selectable">
+      <div className="row padded">
+        <h3 className="truncate grow">The arrivals of {title}</h3>
+        <Button disabled={replays.length === 0} onClick={() => compareWith(runId, replays)}>
+          Compare with the original
+        </Button>
+      </div>
+      <Table label="Policies" columns={columns} rows={[...rows, []]} rowKey={([heading]) => heading ?? ''} />
+      {outcomes.map(
+        ({ delivery: policy, error }) =>
+          error && (
+            <Banner key={policy} tone="warning">
+              {policy}: {error}
+            </Banner>
+          ),
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+import { ListFilter } from 'lucide-react';
+import { useState, type ReactElement } from 'react';
+import { resolvedValues } from '../../core/analysis/resolved.ts';
+import { settingText } from '../../core/analysis/wording.ts';
+import { useDraft } from '../state/draft.ts';
+import { IconButton, Input, Picker, type Choice } from '../ui/index.ts';
+
+interface KeyInputProps {
+  label: string;
+  example: string;
+  value: string;
+  onChange: (key: string) => void;
+}
+
+/** A `--set` key, typed or picked from those of the scenario in the editors. */
+export function KeyInput({ label, example, value, onChange }: KeyInputProps): ReactElement {
+  const [picking, setPicking] = useState(false);
+  const check = useDraft((state) => state.check);
+  const choices = (): Choice[] =>
+    [...(check?.scenario ? resolvedValues(check.scenario, check.parameters) : [])].map(([key, present]) => ({
+      label: key,
+      group: key.startsWith('polaris.') ? 'Vehicle parameters' : 'Scenario',
+      end: settingText(present),
+      onSelect: () => onChange(key),
+    }));
+  return (
+    <span className="row key-input">
+      <Input className="grow mono" aria-label={label} placeholder={example} value={value} onChange={onChange} />
+      <IconButton
+        label="Browse the keys"
+        icon={ListFilter}
+        disabled={!check?.scenario}
+        onClick={() => setPicking(true)}
+      />
+      {picking && <Picker label="Find a key" choices={choices()} onClose={() => setPicking(false)} />}
+    </span>
+  );
+}
+
+/** Says which scenario a search would start from. */
+export function DraftName(): ReactElement {
+  const check = useDraft((state) => state.check);
+  if (check?.problems.length)
+    return <span className="danger truncate grow">Mend the scenario in the editors first.</span>;
+  return <span className="muted truncate grow">Of “{check?.scenario?.name ?? '…'}”, as it stands in the editors</span>;
+}

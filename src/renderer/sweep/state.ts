@@ -1,0 +1,54 @@
+/** What is typed and chosen in the Sweep tab. */
+import { create } from 'zustand';
+import type { Grouping } from '../../core/analysis/sweep-table.ts';
+import type { Margin, Opened } from '../../protocol/sweep.ts';
+import type { Draft } from '../../protocol/session.ts';
+import { runTask } from '../compare/task.tsx';
+import { call } from '../service/call.ts';
+import { showPanel } from '../state/layout.ts';
+import { refreshLibrary } from '../state/runs.ts';
+import { openRun } from '../state/view.ts';
+import { toast } from '../ui/index.ts';
+
+export interface SweepState {
+  readonly mode: 'sweep' | 'margin';
+  readonly axes: readonly { readonly key: string; readonly values: string }[];
+  readonly seeds: string;
+  /** Null shows the newest. */
+  readonly sweepId: string | null;
+  readonly grouping: Grouping;
+  readonly metricKey: string | null;
+  readonly interval: { readonly key: string; readonly low: string; readonly high: string };
+  /** With the draft that it was found for. */
+  readonly margin: (Margin & { readonly draft: Draft }) | null;
+}
+
+export const useSweep = create((): SweepState => ({
+  mode: 'sweep',
+  axes: [{ key: '', values: '' }],
+  seeds: '1',
+  sweepId: null,
+  grouping: 'mean',
+  metricKey: null,
+  interval: { key: '', low: '', high: '' },
+  margin: null,
+}));
+
+/** Shows the sweep that `find` gives, and runs whatever it lacks. */
+export function runSweep(find: () => Promise<{ id: string }>): Promise<void> {
+  return runTask('sweep', async () => {
+    const { id: sweepId } = await find();
+    useSweep.setState({ sweepId });
+    await call('sweep.run', { sweepId });
+  });
+}
+
+/** Makes a run that is being saved the active one, at its worst step. The tab stays, so more can be opened. */
+export async function showRun(opening: Promise<Opened>): Promise<void> {
+  const { runId, step } = await opening;
+  await refreshLibrary();
+  openRun(runId, step);
+  toast('The run is saved, and open at its worst step.', {
+    action: { label: 'Show commands', run: () => showPanel('commands') },
+  });
+}
