@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { basename, extname } from 'node:path';
 import { FILE_KINDS, type FileGrant, type FileKind } from '../protocol/desktop.ts';
 import type { Settings } from './settings.ts';
@@ -7,6 +8,8 @@ const MAX_RECENT_FILES = 10;
 
 /** The kind of a file that came with no dialog to say so. */
 export function kindOfFile(path: string): FileKind {
+  // The only folder that Furrow reads is a ROS 2 bag.
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return 'log';
   if (/^(polaris|tractor).*\.jsonc?$/i.test(basename(path))) return 'vehicle';
   const extension = extname(path).slice(1).toLowerCase();
   const openable = ['scenario', 'bundle', 'log', 'terrain', 'trace'] as const;

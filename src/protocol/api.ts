@@ -1,15 +1,19 @@
 /** Everything that the window can ask of the service, and everything that it is told. */
 import type { z } from 'zod';
 import { compareCalls, type CompareNotices } from './compare.ts';
+import { bridgeCalls, type BridgeNotices } from './bridge.ts';
 import { dataCalls } from './data.ts';
 import { fileCalls, type FileNotices } from './files.ts';
 import { libraryCalls, type LibraryNotices } from './library.ts';
 import type { Call } from './rpc.ts';
+import { logCalls } from './logs.ts';
 import { sessionCalls, type SessionNotices } from './session.ts';
 import { sweepCalls } from './sweep.ts';
 import { worldCalls } from './world.ts';
 
 export const CALLS = {
+  ...bridgeCalls,
+  ...logCalls,
   ...sessionCalls,
   ...libraryCalls,
   ...dataCalls,
@@ -21,6 +25,7 @@ export const CALLS = {
 
 // prettier-ignore
 export type Notices = unknown
+  & BridgeNotices
   & SessionNotices
   & LibraryNotices
   & CompareNotices

@@ -22,7 +22,7 @@ export async function exportRun(run: SavedRun, request: ExportRequest, progress:
   }
   await writeWhole(path, async (file) => {
     if (format === 'csv') await (await import('./csv.ts')).exportCsv(run, file, selection, progress);
-    else if (format === 'mcap') throw new InputError('This build cannot write MCAP.');
+    else if (format === 'mcap') await (await import('./mcap.ts')).exportMcap(run, file, progress);
     else await (await import('./bundle-writer.ts')).exportBundle(run, file, progress);
   });
 }

@@ -8,7 +8,10 @@ export type DateOrder = NonNullable<LogOptions['dateOrder']>;
 export const UNIT_DIGITS: Readonly<Record<TimeUnit, number>> = { s: 9, ms: 6, us: 3, ns: 0 };
 
 const PLAIN = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
-const GROUPED = { point: /^[+-]?[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d*)?$/, comma: /^[+-]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?$/ };
+const GROUPED = {
+  point: /^[+-]?[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d*)?$/,
+  comma: /^[+-]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?$/,
+};
 
 /** A number in JavaScript's own spelling, or undefined if `cell` is not one under that decimal mark. */
 export function plainNumber(cell: string, mark: DecimalMark): string | undefined {

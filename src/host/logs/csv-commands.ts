@@ -17,7 +17,13 @@ const SUBJECTS: Readonly<Record<ColumnKind, RegExp>> = {
   gear: /^gear/,
 };
 
-const USUAL_HEADINGS = { steering: 'steering_deg', brake: 'brake_percent', throttle: 'throttle_percent', ulc: 'speed_mps', gear: 'gear' };
+const USUAL_HEADINGS = {
+  steering: 'steering_deg',
+  brake: 'brake_percent',
+  throttle: 'throttle_percent',
+  ulc: 'speed_mps',
+  gear: 'gear',
+};
 
 interface Unit {
   readonly scale: number;
@@ -100,7 +106,8 @@ export class CommandColumns {
   /** Once every row is read, asks for the unit if neither the heading nor the values settled it. */
   checkUnit(): void {
     const doubt = DOUBTS[this.kind];
-    if (!doubt || this.#unit || this.#columns.has('cmd_type') || this.#largest === 0 || this.#largest > doubt.largest) return;
+    if (!doubt || this.#unit || this.#columns.has('cmd_type') || this.#largest === 0 || this.#largest > doubt.largest)
+      return;
     const heading = this.#table.headings[this.#columns.get('cmd') ?? 0];
     const text = `The column "${heading}" names no unit, and never passes ${Number(this.#largest.toPrecision(3))}. What is its unit?`;
     throw new AmbiguousLog(this.#table.file, { option: doubt.option, text, choices: doubt.choices });
@@ -147,7 +154,11 @@ export function commandsByHeading(table: Table, warn: Scan['warn']): CommandColu
       else nearMiss ??= heading;
     });
     if (columns.has('cmd')) return [new CommandColumns(table, kind, columns, unit)];
-    if (nearMiss) warn({ file: table.file, message: `The column "${nearMiss}" is not read as a command. If it is one, name it ${USUAL_HEADINGS[kind]}.` });
+    if (nearMiss)
+      warn({
+        file: table.file,
+        message: `The column "${nearMiss}" is not read as a command. If it is one, name it ${USUAL_HEADINGS[kind]}.`,
+      });
     return [];
   });
 }
@@ -155,12 +166,22 @@ export function commandsByHeading(table: Table, warn: Scan['warn']): CommandColu
 /** For a file whose rows each name their topic, with columns named as the message's fields. */
 export function commandByFields(table: Table, kind: CommandKind): CommandColumns | undefined {
   if (!isStreamed(kind) && kind !== 'gear') return undefined;
-  const names = table.headings.map((heading) => wordsOf(heading).join('_').replace(/^(value|cmd_value)$/, 'cmd'));
-  const columns = new Map(fieldsOf(kind).map((field) => [field, names.indexOf(field)] as const).filter(([, column]) => column >= 0));
+  const names = table.headings.map((heading) =>
+    wordsOf(heading)
+      .join('_')
+      .replace(/^(value|cmd_value)$/, 'cmd'),
+  );
+  const columns = new Map(
+    fieldsOf(kind)
+      .map((field) => [field, names.indexOf(field)] as const)
+      .filter(([, column]) => column >= 0),
+  );
   return columns.has('cmd') ? new CommandColumns(table, kind, columns) : undefined;
 }
 
 function fieldsOf(kind: ColumnKind): string[] {
   const fields = definitionsOf(COMMAND_TOPICS[kind].type)[0].definitions;
-  return kind === 'gear' ? ['cmd'] : fields.filter((field) => !field.isConstant && !field.isComplex).map(({ name }) => name);
+  return kind === 'gear'
+    ? ['cmd']
+    : fields.filter((field) => !field.isConstant && !field.isComplex).map(({ name }) => name);
 }

@@ -29,7 +29,13 @@ export function parserOptions(delimiter: string): Options {
 
 /** The cells of a record without their padding, or null if it is empty. */
 export function tidy(record: readonly string[], delimiter: string): string[] | null {
-  const cells = record.map((cell) => cell.normalize('NFKC').trim().replace(/^=?"(.*)"$|^'(?=[\d+-])/, '$1').trim());
+  const cells = record.map((cell) =>
+    cell
+      .normalize('NFKC')
+      .trim()
+      .replace(/^=?"(.*)"$|^'(?=[\d+-])/, '$1')
+      .trim(),
+  );
   while (cells.at(-1) === '') cells.pop();
   return cells.length === 0 ? null : delimiter === ' ' ? cells.filter(Boolean) : cells;
 }
@@ -86,22 +92,33 @@ function* layoutsOf(rows: readonly string[][], delimiter: string): Generator<Lay
     if (!next || (isData(cells) && !cells.some((cell) => timeRank(cell) === 2))) continue;
     if (isData(next)) yield layout(cells, i + 1);
     else if (isData(rows[i + 2]) && next.some(isUnitCell)) {
-      yield layout(cells.map((cell, column) => (isUnitCell(next[column] ?? '') ? `${cell} ${next[column]}` : cell)), i + 2);
+      yield layout(
+        cells.map((cell, column) => (isUnitCell(next[column] ?? '') ? `${cell} ${next[column]}` : cell)),
+        i + 2,
+      );
     }
   }
   const first = rows.findIndex((cells) => !isComment(cells));
-  if (isData(rows[first])) yield layout(rows[first].map(() => ''), first);
+  if (isData(rows[first]))
+    yield layout(
+      rows[first].map(() => ''),
+      first,
+    );
 }
 
 function isUnitCell(cell: string): boolean {
-  return /^[[(]?(s|sec|seconds|ms|us|μs|ns|deg|degrees|rad|radians|°|m\/s|km\/h|mph|%|percent|bar|nm)[\])]?$/i.test(cell);
+  return /^[[(]?(s|sec|seconds|ms|us|μs|ns|deg|degrees|rad|radians|°|m\/s|km\/h|mph|%|percent|bar|nm)[\])]?$/i.test(
+    cell,
+  );
 }
 
 /** Headings that name a time count most, then that the rows fit under them, then the number of columns. */
 function scoreOf({ headings, sample }: Layout): number {
   const rows = sample.slice(0, 50);
   const share = (test: (cells: readonly string[]) => boolean): number => rows.filter(test).length / rows.length;
-  const timed = headings.map((heading, column) => timeRank(heading) > 0 && share((cells) => isValue(cells[column] ?? '')) >= 0.5);
+  const timed = headings.map(
+    (heading, column) => timeRank(heading) > 0 && share((cells) => isValue(cells[column] ?? '')) >= 0.5,
+  );
   const fit = share((cells) => cells.length <= headings.length && cells.some(isValue));
   const named = headings.filter((heading) => heading !== '' && !isUnitCell(heading)).length;
   return (timed.includes(true) ? 1000 : 0) + (fit >= 0.5 ? 500 : 0) + Math.min(named, 400) + 0.5;

@@ -69,7 +69,8 @@ export function timeColumn(table: Table): number {
   const top = Math.max(...usable.map(rank));
   const best = usable.filter((column) => rank(column) === top);
   if (best.length === 1 && (top > 0 || headings.length === 1)) return best[0];
-  const isUnique = (heading: string): boolean => heading !== '' && headings.filter((other) => other === heading).length === 1;
+  const isUnique = (heading: string): boolean =>
+    heading !== '' && headings.filter((other) => other === heading).length === 1;
   throw new AmbiguousLog(file, {
     option: 'timeColumn',
     text: top > 0 ? 'More than one column could be the time.' : 'No column is named as the time.',
@@ -82,7 +83,9 @@ function namedColumn({ file, headings }: Table, name: string): number {
   const column = exact >= 0 ? exact : headings.findIndex((heading) => heading.toLowerCase() === name.toLowerCase());
   if (column >= 0) return column;
   if (/^[1-9]\d*$/.test(name) && Number(name) <= headings.length) return Number(name) - 1;
-  throw new InputError([{ file, message: `There is no column "${name}". ${didYouMean(name, headings.filter(Boolean))}` }]);
+  throw new InputError([
+    { file, message: `There is no column "${name}". ${didYouMean(name, headings.filter(Boolean))}` },
+  ]);
 }
 
 /** The column's own cells decide, then any others. A file of whole numbers needs no decision. */
@@ -167,7 +170,9 @@ function dayReader({ file, options }: Table): (date: string) => bigint | undefin
     const valid = orders.filter((order) => dateToNs(date, order) !== undefined);
     if (valid.length === 0) return undefined;
     const origin = (first ??= date);
-    const [dayNs, other = dayNs] = valid.map((order) => (dateToNs(date, order) ?? 0n) - (dateToNs(origin, order) ?? 0n));
+    const [dayNs, other = dayNs] = valid.map(
+      (order) => (dateToNs(date, order) ?? 0n) - (dateToNs(origin, order) ?? 0n),
+    );
     if (dayNs !== other) {
       const text = `The date changes from ${origin} to ${date}. Does the day (dmy) or the month (mdy) come first?`;
       throw new AmbiguousLog(file, { option: 'dateOrder', text, choices: valid });

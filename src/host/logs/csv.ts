@@ -45,7 +45,8 @@ export async function scanCsv(file: string, scan: Scan): Promise<void> {
     const message = `${problem.message} Most of the column "${table.headings[column] || column + 1}" must be times of one form.`;
     throw new InputError([{ ...problem, message }]);
   }
-  if (untimed.count > 0) scan.warn({ ...problem, message: `${problem.message} Left out: ${plural(untimed.count, 'row')}.` });
+  if (untimed.count > 0)
+    scan.warn({ ...problem, message: `${problem.message} Left out: ${plural(untimed.count, 'row')}.` });
   for (const command of commands) command.checkUnit();
 }
 
@@ -99,14 +100,19 @@ function isHeading({ headings }: Table, column: number, cell: string): boolean {
 
 /** For a file in which each row names its stream. */
 function routeByTopic(table: Table, scan: Scan, commands: CommandColumns[]): Router | undefined {
-  const column = table.headings.findIndex((heading) => /^(topic|stream|channel)( name)?$|^can id$/.test(wordsOf(heading).join(' ')));
+  const column = table.headings.findIndex((heading) =>
+    /^(topic|stream|channel)( name)?$|^can id$/.test(wordsOf(heading).join(' ')),
+  );
   if (column < 0) return undefined;
   const routes = new Map<string, Router>();
   return (timeNs, cells) => {
     const name = cells[column] || ROWS;
     let route = routes.get(name);
     if (!route) {
-      if (routes.size === MAX_STREAMS) throw new BadMessage(`The column "${table.headings[column]}" names more than ${MAX_STREAMS} streams. Rename it to read the rows as one.`);
+      if (routes.size === MAX_STREAMS)
+        throw new BadMessage(
+          `The column "${table.headings[column]}" names more than ${MAX_STREAMS} streams. Rename it to read the rows as one.`,
+        );
       const kind = commandOf({ name, type: null })?.kind;
       const command = kind && commandByFields(table, kind);
       if (command) commands.push(command);
@@ -126,7 +132,12 @@ function routeByHeading(table: Table, time: number, scan: Scan, commands: Comman
   const parents = new Set(commands.map(({ kind }) => topicOf(kind)));
   table.headings.forEach((heading, column) => {
     const name = heading.replace(/(\/header(\/stamp)?)?\/[^/]*$/, '') || heading;
-    if (column === time || !heading.startsWith('/') || [...parents].some((parent) => `${name}/`.startsWith(`${parent}/`))) return;
+    if (
+      column === time ||
+      !heading.startsWith('/') ||
+      [...parents].some((parent) => `${name}/`.startsWith(`${parent}/`))
+    )
+      return;
     parents.add(name);
     const listener = scan.listen({ name, type: null });
     streams.push({ has: (cells) => Boolean(cells[column]), route: deliverTo(listener) });

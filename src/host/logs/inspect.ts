@@ -1,6 +1,7 @@
 /** Each stream's rate and gaps. No message is decoded, and memory does not grow with the log. */
 import { InputError, type Problem } from '../../core/errors.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
+import { didYouMean } from '../../core/suggest.ts';
 import { DEFAULT_TIMEOUT_MS, type Inspection, type StreamReport } from '../../protocol/logs.ts';
 import { isStreamed } from '../ros/commands.ts';
 import { GapCounter, SORT_WINDOW } from './gaps.ts';
@@ -49,12 +50,19 @@ export async function inspectLog(
     : first;
 
   const startNs = [...counters.values()].reduce((least, { counter }) => Math.min(least, counter.firstNs()), Infinity);
-  if (startNs === Infinity) throw new InputError([...found.warnings, { file: path, message: 'The log has no messages.' }]);
-  const streams = [...counters.values()].map(({ stream, counter }) => report(stream, counter, startNs));
-  const durationS = streams.reduce((most, { lastS }) => Math.max(most, lastS), 0);
+  if (startNs === Infinity)
+    throw new InputError([...found.warnings, { file: path, message: 'The log has no messages.' }]);
+  const all = [...counters.values()].map(({ stream, counter }) => report(stream, counter, startNs));
+  const streams = all.filter(({ name }) => name.includes(options.stream ?? ''));
+  if (streams.length === 0) {
+    const message = `No stream's name contains "${options.stream}". ${didYouMean(options.stream ?? '', counters.keys())}`;
+    throw new InputError([{ file: path, message }]);
+  }
+  const durationS = all.reduce((most, { lastS }) => Math.max(most, lastS), 0);
   const warnings = [...found.warnings];
   if (found.format === 'csv' && streams.some(hasCoarseTimes)) {
-    const message = 'Most rows share their time with another. If a spreadsheet rounded the times, export them again with every digit.';
+    const message =
+      'Most rows share their time with another. If a spreadsheet rounded the times, export them again with every digit.';
     warnings.push({ file: path, message });
   }
   return { ...found, durationS, timeoutMs, streams: streams.sort(byRoleThenName), warnings };

@@ -48,13 +48,18 @@ async function bagFiles(folder: string, scan: Scan): Promise<string[]> {
   const isUnpackedToo = (name: string): boolean => name.endsWith('.zstd') && all.includes(name.slice(0, -5));
   const names = all.filter((name) => BAG_FILE.test(name) && !name.startsWith('.') && !isUnpackedToo(name));
   if (names.length === 0) {
-    throw new InputError([{ file: folder, message: 'This folder has no .mcap or .db3 file. Name a bag or a CSV file.' }]);
+    throw new InputError([
+      { file: folder, message: 'This folder has no .mcap or .db3 file. Name a bag or a CSV file.' },
+    ]);
   }
   if (all.includes(METADATA)) {
     const listed = readTextFile(join(folder, METADATA)).match(/[^\s"'/\\]+\.(?:mcap|db3)\b/g) ?? [];
     for (const part of new Set(listed)) {
       if (names.some((name) => name.includes(part))) continue;
-      scan.warn({ file: folder, message: `${part} is listed in ${METADATA} but is missing. Its messages show as a gap.` });
+      scan.warn({
+        file: folder,
+        message: `${part} is listed in ${METADATA} but is missing. Its messages show as a gap.`,
+      });
     }
   }
   return names.sort(new Intl.Collator('en', { numeric: true }).compare).map((name) => join(folder, name));

@@ -4,7 +4,14 @@ import { Edge, Message, MESSAGE_WIDTH } from '../../core/link/message.ts';
 import { MAX_DURATION_S } from '../../core/scenario/fields.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
 import { didYouMean } from '../../core/suggest.ts';
-import { BadMessage, commandRow, isStreamed, OBEYED_TYPES, type CommandKind, type RosMessage } from '../ros/commands.ts';
+import {
+  BadMessage,
+  commandRow,
+  isStreamed,
+  OBEYED_TYPES,
+  type CommandKind,
+  type RosMessage,
+} from '../ros/commands.ts';
 import { AmbiguousLog, commandOf, plural, type LogStream } from './log.ts';
 import { scanLog } from './scan.ts';
 
@@ -36,10 +43,15 @@ export async function readLogCommands(path: string, options: LogOptions): Promis
   await scanWindow(path, options, warnings, (stream) => {
     const command = commandOf(stream);
     types.add(stream.type);
-    if (!command || (options.namespace !== undefined && command.namespace !== rooted(options.namespace))) return undefined;
+    if (!command || (options.namespace !== undefined && command.namespace !== rooted(options.namespace)))
+      return undefined;
     const rows = sets.get(command.namespace) ?? new Rows(path);
     sets.set(command.namespace, rows);
-    return (timeS, decode) => rows.add(timeS, decodeRow(command.kind, decode, (why) => dropped.add(`${stream.name}: ${why}`)));
+    return (timeS, decode) =>
+      rows.add(
+        timeS,
+        decodeRow(command.kind, decode, (why) => dropped.add(`${stream.name}: ${why}`)),
+      );
   });
   warnings.push(...dropped.problems(path));
 
@@ -93,7 +105,8 @@ async function scanWindow(
 ): Promise<void> {
   let originNs: bigint | undefined;
   if (options.fromS !== undefined || options.toS !== undefined) {
-    const lower = (timeNs: bigint): void => void (originNs = originNs === undefined || timeNs < originNs ? timeNs : originNs);
+    const lower = (timeNs: bigint): void =>
+      void (originNs = originNs === undefined || timeNs < originNs ? timeNs : originNs);
     await scanLog(path, { options, warn: () => undefined, listen: () => lower });
   }
   const { fromS = -Infinity, toS = Infinity } = options;
@@ -117,7 +130,8 @@ function decodeRow(kind: CommandKind, decode: () => RosMessage, note: (why: stri
   try {
     message = kind === 'enable' || kind === 'disable' ? {} : decode();
     const type = Number(message.cmd_type ?? 0);
-    if (isStreamed(kind) && !OBEYED_TYPES[kind].includes(type)) note(`cmd_type ${type} is not simulated, and counts as CMD_NONE.`);
+    if (isStreamed(kind) && !OBEYED_TYPES[kind].includes(type))
+      note(`cmd_type ${type} is not simulated, and counts as CMD_NONE.`);
     return commandRow(kind, message);
   } catch (error) {
     if (error instanceof InputError || (error instanceof BadMessage && !message)) throw error;
@@ -179,7 +193,8 @@ class Rows {
     });
     // Unless the log shows the system being enabled, that happened before the recording began, or by the button.
     const firstSwitch = order.find((row) => cell(row, Message.edges) & (Edge.enable | Edge.disable));
-    const wasEnabled = firstSwitch === undefined || (firstSwitch !== order[0] && cell(firstSwitch, Message.edges) & Edge.disable);
+    const wasEnabled =
+      firstSwitch === undefined || (firstSwitch !== order[0] && cell(firstSwitch, Message.edges) & Edge.disable);
     if (wasEnabled) messages[Message.edges] |= Edge.enable;
     return { messages, durationS };
   }
@@ -194,7 +209,9 @@ function noCommands(types: ReadonlySet<string | null>, { namespace, fromS, toS }
   if ([...types].some((type) => type?.startsWith('dbw_polaris_msgs/'))) {
     return 'The log has commands for the older dbw_polaris interface, which Furrow does not speak. A built-in controller can still take their timing: give it this file and controller.log.stream.';
   }
-  const where = (namespace === undefined ? '' : ` under ${namespace}`) + ((fromS ?? toS) === undefined ? '' : ' between fromS and toS');
+  const where =
+    (namespace === undefined ? '' : ` under ${namespace}`) +
+    ((fromS ?? toS) === undefined ? '' : ' between fromS and toS');
   return `The log has no steering, brake, throttle or speed commands${where}. In CSV, name their columns steering_deg, brake_percent, throttle_percent or speed_mps. To use only its timing, keep the file and set controller.kind to cruise.`;
 }
 

@@ -56,8 +56,8 @@ export class BadMessage extends Error {
 }
 
 const LAST_GEAR = 7;
-const AwdMode = { twoHigh: 1, fourLow: 4 } as const;
-const DIFF_UNLOCKED = 1;
+export const AwdMode = { twoHigh: 1, fourAuto: 2, fourLow: 4 } as const;
+export const DiffLock = { unlocked: 1, locked: 2 } as const;
 
 /** The row for one message, with its times left at 0. Null if it asks for nothing, as a gear of NONE does. */
 export function commandRow(kind: CommandKind, message: RosMessage): Float64Array | null {
@@ -115,7 +115,7 @@ function gearOf(message: RosMessage): number {
 function driveModeOf(message: RosMessage): number {
   const awd = enumerated(message.awd_mode_cmd);
   if (awd > AwdMode.twoHigh && awd <= AwdMode.fourLow) return DriveMode.allWheel;
-  if (enumerated(message.rear_diff_cmd) === DIFF_UNLOCKED) return DriveMode.turf;
+  if (enumerated(message.rear_diff_cmd) === DiffLock.unlocked) return DriveMode.turf;
   return awd === AwdMode.twoHigh ? DriveMode.twoWheel : DriveMode.none;
 }
 

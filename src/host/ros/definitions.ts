@@ -182,20 +182,16 @@ export function isKnownType(type: string): boolean {
 
 /** A known type's definition followed by those that it depends on, as bags and rosapi carry it. */
 export function fullText(type: string): string {
-  return joinDefinitions(LINES.get(shortType(type)) ?? []);
-}
-
-/** The same for a type of the caller's own, which may use the known ones. */
-export function joinDefinitions(lines: readonly string[]): string {
+  const lines = LINES.get(shortType(type)) ?? [];
   const needed = new Set<string>();
   const visit = (line: string): void => {
-    const type = line.split(/[ []/)[0];
-    if (!LINES.has(type)) return;
-    needed.add(type);
-    LINES.get(type)?.forEach(visit);
+    const [used] = line.split(/[ []/);
+    if (!LINES.has(used)) return;
+    needed.add(used);
+    LINES.get(used)?.forEach(visit);
   };
   lines.forEach(visit);
-  const dependencies = [...needed].flatMap((type) => ['='.repeat(80), `MSG: ${type}`, ...(LINES.get(type) ?? [])]);
+  const dependencies = [...needed].flatMap((used) => ['='.repeat(80), `MSG: ${used}`, ...(LINES.get(used) ?? [])]);
   return [...lines, ...dependencies, ''].join('\n');
 }
 
@@ -206,4 +202,22 @@ export function definitionsOf(type: string): Definition[] {
   let definitions = parsed.get(type);
   if (!definitions) parsed.set(type, (definitions = parse(fullText(type), { ros2: true })));
   return definitions;
+}
+
+const zeros = new Map<string, Readonly<Record<string, unknown>>>();
+
+/** A known type's message with every field at its default. It is shared, so copy it to change it. */
+export function zeroMessage(type: string): Readonly<Record<string, unknown>> {
+  let zero = zeros.get(type);
+  if (!zero) {
+    const fields = definitionsOf(type)[0].definitions.filter(({ isConstant }) => !isConstant);
+    zeros.set(type, (zero = Object.fromEntries(fields.map((field) => [field.name, zeroField(field)]))));
+  }
+  return zero;
+}
+
+function zeroField({ type, isComplex, isArray, arrayLength = 0 }: Definition['definitions'][number]): unknown {
+  const scalars: Record<string, unknown> = { bool: false, string: '', time: { sec: 0, nanosec: 0 } };
+  const zero = isComplex ? zeroMessage(type) : (scalars[type] ?? 0);
+  return isArray ? new Array(arrayLength).fill(zero) : zero;
 }

@@ -1,3 +1,4 @@
+import { logFeature } from '../logs/feature.ts';
 import { dataFeature } from './data.ts';
 import type { Feature, ServiceContext } from './feature.ts';
 import { fileFeature } from './files.ts';
@@ -7,6 +8,7 @@ import { worldFeature } from './world.ts';
 // prettier-ignore
 export const FEATURES: readonly ((context: ServiceContext) => Feature)[] = [
   fileFeature,
+  logFeature,
   libraryFeature,
   dataFeature,
   worldFeature,

@@ -36,9 +36,9 @@ export const PANELS: Readonly<Record<Area, readonly Panel[]>> = {
 
     // Sweep
 
-    // Connection
+    { id: 'connection', label: 'Connection', Content: load(() => import('../connection/connection-panel.tsx'), 'ConnectionPanel') },
 
-    // Log
+    { id: 'log', label: 'Log', tall: true, opens: ['log'], Content: load(() => import('../logs/log-panel.tsx'), 'LogPanel') },
   ],
   editor: [
     { id: 'scenario', label: 'Scenario', Content: load(() => import('../editor/editor-panel.tsx'), 'ScenarioPanel') },

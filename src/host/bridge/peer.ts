@@ -1,0 +1,134 @@
+/** One WebSocket connection: what it has subscribed to, and how much it has left unread. */
+import { Encoder } from 'cbor-x/encode';
+import type { WebSocket } from 'ws';
+import { serialize } from '../ros/cdr.ts';
+import { BadMessage, type RosMessage } from '../ros/commands.ts';
+import { show } from '../ros/json.ts';
+import { stampOf } from '../ros/reports.ts';
+import { LIMITS } from './limits.ts';
+
+export type OperationId = string | number | undefined;
+
+const LEVELS = ['info', 'warning', 'error', 'none'] as const;
+type Level = (typeof LEVELS)[number];
+
+/** `relay` is JSON for a stock rosbridge_server, which refuses a message with a null in it. */
+const ENCODINGS = ['none', 'cbor', 'cbor-raw'] as const;
+type Encoding = (typeof ENCODINGS)[number] | 'relay';
+
+const cbor = new Encoder({ useRecords: false, tagUint8Array: false, variableMapSize: true });
+
+/** A message on its way out. Each form of it is made once, however many clients want it. */
+export class Publication {
+  readonly topic: string;
+  readonly timeS: number;
+  readonly #type: string;
+  readonly #message: RosMessage;
+  readonly #frames: Partial<Record<Encoding, string | Uint8Array>> = {};
+
+  constructor(topic: string, type: string, timeS: number, message: RosMessage) {
+    this.topic = topic;
+    this.timeS = timeS;
+    this.#type = type;
+    this.#message = message;
+  }
+
+  frame(encoding: Encoding): string | Uint8Array {
+    return (this.#frames[encoding] ??= this.#encode(encoding));
+  }
+
+  #encode(encoding: Encoding): string | Uint8Array {
+    const operation = { op: 'publish', topic: this.topic, msg: this.#message };
+    switch (encoding) {
+      case 'none':
+        return JSON.stringify(operation);
+      case 'relay':
+        return JSON.stringify(operation, (_key, value: unknown) =>
+          typeof value === 'number' && !Number.isFinite(value) ? undefined : value,
+        );
+      case 'cbor':
+        return cbor.encode(operation);
+      case 'cbor-raw': {
+        const { sec: secs, nanosec: nsecs } = stampOf(this.timeS);
+        return cbor.encode({ ...operation, msg: { secs, nsecs, bytes: serialize(this.#type, this.#message) } });
+      }
+    }
+  }
+}
+
+/** All of a client's subscriptions to one topic give one stream, at the smallest throttle. */
+interface Feed {
+  readonly throttlesMs: Map<OperationId, number>;
+  encoding: Encoding;
+  leastGapS: number;
+  sentS: number;
+}
+
+export class Peer {
+  readonly id: number;
+  readonly address: string;
+  /** The peer is a rosbridge_server that Furrow has joined, not a client of its own. */
+  readonly isRelay: boolean;
+  readonly publishes = new Set<string>();
+  readonly feeds = new Map<string, Feed>();
+  readonly #socket: WebSocket;
+  #level: Level;
+
+  constructor(id: number, address: string, socket: WebSocket, isRelay: boolean) {
+    this.id = id;
+    this.address = address;
+    this.isRelay = isRelay;
+    this.#socket = socket;
+    this.#level = isRelay ? 'none' : 'error';
+  }
+
+  subscribe(topic: string, id: OperationId, throttleMs: number, compression: unknown): void {
+    // A client that asks for png also reads plain JSON.
+    const encoding = this.isRelay ? 'relay' : (ENCODINGS.find((known) => known === compression) ?? 'none');
+    const feed = this.feeds.get(topic) ?? { throttlesMs: new Map(), encoding, leastGapS: 0, sentS: -Infinity };
+    if (feed.throttlesMs.size >= LIMITS.subscriptionsPerTopic) {
+      throw new BadMessage(
+        `${topic} already has ${LIMITS.subscriptionsPerTopic} subscriptions. Subscribe once, not in each cycle.`,
+      );
+    }
+    feed.throttlesMs.set(id, throttleMs);
+    feed.encoding = encoding;
+    feed.leastGapS = Math.min(...feed.throttlesMs.values()) / 1000;
+    this.feeds.set(topic, feed);
+  }
+
+  /** Without an id, every subscription to the topic ends. */
+  unsubscribe(topic: string, id: OperationId): void {
+    const feed = this.feeds.get(topic);
+    feed?.throttlesMs.delete(id);
+    if (!feed || id === undefined || feed.throttlesMs.size === 0) this.feeds.delete(topic);
+    else feed.leastGapS = Math.min(...feed.throttlesMs.values()) / 1000;
+  }
+
+  /** Returns false if the client wanted it but has too much unread. Throttles count solver time, as lockstep needs. */
+  offer(publication: Publication): boolean {
+    const feed = this.feeds.get(publication.topic);
+    if (!feed) return true;
+    const sinceS = publication.timeS - feed.sentS;
+    if (sinceS >= 0 && sinceS + 1e-9 < feed.leastGapS) return true;
+    if (this.#socket.bufferedAmount > LIMITS.backlogBytes) return false;
+    feed.sentS = publication.timeS;
+    this.#socket.send(publication.frame(feed.encoding));
+    return true;
+  }
+
+  send(operation: RosMessage): void {
+    if (this.#socket.bufferedAmount > LIMITS.hopelessBacklogBytes) this.#socket.terminate();
+    else this.#socket.send(JSON.stringify(operation));
+  }
+
+  tell(level: Level, text: string, id?: OperationId): void {
+    if (LEVELS.indexOf(level) >= LEVELS.indexOf(this.#level)) this.send({ op: 'status', level, msg: text, id });
+  }
+
+  setLevel(level: unknown): void {
+    const known = LEVELS.find((candidate) => candidate === level);
+    if (!known) throw new BadMessage(`level must be one of ${LEVELS.join(', ')}, not ${show(level)}.`);
+    this.#level = known;
+  }
+}

@@ -1,0 +1,114 @@
+/** Small logs of each format, written for a test. */
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { zstdCompressSync } from 'node:zlib';
+import { McapWriter, TempBuffer } from '@mcap/core';
+import lz4 from 'lz4js';
+import { onTestFinished } from 'vitest';
+import { MESSAGE_WIDTH, type Message } from '../../core/link/message.ts';
+import { serialize } from '../ros/cdr.ts';
+import { COMMAND_TOPICS, topicOf, type CommandKind, type RosMessage } from '../ros/commands.ts';
+import { fullText } from '../ros/definitions.ts';
+
+export interface Entry {
+  readonly topic: string;
+  readonly type: string;
+  readonly schema: string;
+  readonly atMs: number;
+  readonly data: Uint8Array;
+}
+
+const EPOCH_NS = 1_790_000_000_000_000_000n;
+const timeNs = ({ atMs }: Entry): bigint => EPOCH_NS + BigInt(Math.round(atMs * 1e6));
+
+/** A folder that is removed when the test ends. */
+export function scratch(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'furrow-log-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function saved(name: string, contents: string | Uint8Array, folder = scratch()): string {
+  writeFileSync(join(folder, name), contents);
+  return join(folder, name);
+}
+
+export function command(kind: CommandKind, atMs: number, message: RosMessage = {}): Entry {
+  const { type } = COMMAND_TOPICS[kind];
+  return { topic: topicOf(kind), type, schema: fullText(type), atMs, data: serialize(type, message) };
+}
+
+/** Enable and Low gear, then 3 s at 50 Hz with a 60 ms gap at 1 s and a 200 ms gap at 2 s: 140 of each command. */
+export function slalom(): Entry[] {
+  const times = Array.from({ length: 151 }, (_, i) => 20 * i).filter(
+    (atMs) => !(atMs > 1000 && atMs < 1060) && !(atMs > 2000 && atMs < 2200),
+  );
+  return [
+    command('enable', 0),
+    command('gear', 0, { cmd: { value: 5 } }),
+    ...times.flatMap((atMs) => [
+      command('steering', atMs, { cmd: atMs / 20, cmd_type: 2, enable: true }),
+      command('ulc', atMs, { cmd: 3, cmd_type: 1, enable: true }),
+    ]),
+  ];
+}
+
+export async function mcap(entries: readonly Entry[], compression = '', chunkSize = 2048): Promise<Uint8Array> {
+  const writable = new TempBuffer();
+  const compress = (bytes: Uint8Array): Uint8Array =>
+    compression === 'zstd' ? zstdCompressSync(bytes) : compression === 'lz4' ? lz4.compress(bytes) : bytes;
+  const writer = new McapWriter({
+    writable,
+    chunkSize,
+    compressChunk: (bytes) => ({ compression, compressedData: compress(bytes) }),
+  });
+  const channels = new Map<string, number>();
+  await writer.start({ profile: 'ros2', library: 'test' });
+  for (const entry of entries) {
+    const { topic, type, schema, data } = entry;
+    if (!channels.has(topic)) {
+      const schemaId = await writer.registerSchema({
+        name: type,
+        encoding: schema ? 'ros2msg' : '',
+        data: Buffer.from(schema),
+      });
+      channels.set(
+        topic,
+        await writer.registerChannel({ topic, schemaId, messageEncoding: 'cdr', metadata: new Map() }),
+      );
+    }
+    await writer.addMessage({
+      channelId: channels.get(topic)!,
+      sequence: 0,
+      logTime: timeNs(entry),
+      publishTime: 0n,
+      data,
+    });
+  }
+  await writer.end();
+  return writable.get();
+}
+
+/** As ROS 2 Humble writes it: in WAL mode, and without definitions. */
+export function db3(entries: readonly Entry[], path = join(scratch(), 'bag.db3')): string {
+  const database = new DatabaseSync(path);
+  database.exec(`PRAGMA journal_mode = WAL; BEGIN;
+    CREATE TABLE topics(id INTEGER PRIMARY KEY, name TEXT UNIQUE, type TEXT, serialization_format TEXT);
+    CREATE TABLE messages(id INTEGER PRIMARY KEY, topic_id INTEGER, timestamp INTEGER, data BLOB)`);
+  const addTopic = database.prepare("INSERT OR IGNORE INTO topics VALUES (NULL, ?, ?, 'cdr')");
+  const addMessage = database.prepare('INSERT INTO messages SELECT NULL, id, ?, ? FROM topics WHERE name = ?');
+  for (const entry of entries) {
+    addTopic.run(entry.topic, entry.type);
+    addMessage.run(timeNs(entry), entry.data, entry.topic);
+  }
+  database.exec('COMMIT');
+  database.close();
+  return path;
+}
+
+/** One column of some message rows. */
+export function column(messages: Float64Array, at: (typeof Message)[keyof typeof Message]): number[] {
+  return [...messages.filter((_, index) => index % MESSAGE_WIDTH === at)];
+}

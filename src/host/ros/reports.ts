@@ -1,0 +1,205 @@
+/** What the vehicle publishes, and how often. */
+import type { BridgeOptions } from '../../core/scenario/outside.ts';
+import type { Polaris } from '../../core/vehicle/polaris.ts';
+import * as dbw from '../../core/vehicle/reports.ts';
+import { NAMESPACE, type RosMessage } from './commands.ts';
+import { zeroMessage } from './definitions.ts';
+
+export type Origin = Pick<BridgeOptions, 'latitudeDeg' | 'longitudeDeg'>;
+
+export interface Report {
+  readonly topic: string;
+  readonly type: string;
+  /** ds_dbw's nominal period, or 0 for every step. */
+  readonly periodMs: number;
+  readonly frameId?: string;
+  readonly fields: (polaris: Polaris, reporter: Reporter) => RosMessage;
+}
+
+const ODOMETRY_FRAME = 'odom';
+const BODY_FRAME = 'base_footprint';
+const DBW_ENABLED = `${NAMESPACE}/dbw_enabled`;
+
+/** An estimate: ds_dbw does not give a Ranger's. */
+const COUNTS_PER_TURN = 100;
+/** 43.5 L of petrol at 32 MJ/L. A run starts with a full tank, and never runs dry. */
+const FULL_TANK_J = 43.5 * 32e6;
+/** Of WGS 84. */
+const EARTH = { radiusM: 6_378_137, eccentricitySquared: 0.006_694_379_99 };
+const NO_ORIENTATION = [-1, 0, 0, 0, 0, 0, 0, 0, 0];
+
+function vehicle(path: string, type: string, periodMs: number, fields: Report['fields']): Report {
+  return {
+    topic: `${NAMESPACE}/${path}`,
+    type: type.includes('/') ? type : `ds_dbw_msgs/msg/${type}`,
+    periodMs,
+    fields,
+  };
+}
+
+/** The clock comes first, so that a tool that follows it has the time before the rest of the step's reports. */
+export const REPORTS: readonly Report[] = [
+  {
+    topic: '/clock',
+    type: 'rosgraph_msgs/msg/Clock',
+    periodMs: 0,
+    fields: (_, { timeS }) => ({ clock: stampOf(timeS) }),
+  },
+  { topic: '/furrow/odom', type: 'nav_msgs/msg/Odometry', periodMs: 0, frameId: ODOMETRY_FRAME, fields: odometry },
+  vehicle('steering/report', 'SteeringReport', 10, dbw.steeringReport),
+  vehicle('brake/report', 'BrakeReport', 20, dbw.brakeReport),
+  vehicle('throttle/report', 'ThrottleReport', 20, dbw.throttleReport),
+  vehicle('gear/report', 'GearReport', 100, dbw.gearReport),
+  vehicle('system/report', 'SystemReport', 100, dbw.systemReport),
+  vehicle('ulc/report', 'UlcReport', 20, dbw.ulcReport),
+  vehicle('vehicle_velocity', 'VehicleVelocity', 20, dbw.velocityReport),
+  vehicle('wheel_speeds', 'WheelSpeeds', 10, dbw.wheelSpeedsReport),
+  vehicle('wheel_positions', 'WheelPositions', 20, wheelPositions),
+  vehicle('dbw_enabled', 'std_msgs/msg/Bool', 50, ({ state }) => ({ data: state.dbw.enabled })),
+  vehicle('throttle/info', 'ThrottleInfo', 10, dbw.throttleInfoReport),
+  vehicle('propulsion/info', 'PropulsionInfo', 20, propulsionInfo),
+  vehicle('fuel_level', 'FuelLevel', 500, fuelLevel),
+  { ...vehicle('imu/data_raw', 'sensor_msgs/msg/Imu', 10, imu), frameId: BODY_FRAME },
+  vehicle('gps/fix', 'sensor_msgs/msg/NavSatFix', 1000, fix),
+];
+
+/** For viewers of an exported run. A live controller's graph may have its own idea of where the vehicle is. */
+export const TRANSFORMS: Report = { topic: '/tf', type: 'tf2_msgs/msg/TFMessage', periodMs: 20, fields: transforms };
+
+/** Lichtblick takes a graph for ROS 1 unless some topic has this type. */
+export const ROSOUT = { topic: '/rosout', type: 'rcl_interfaces/msg/Log' } as const;
+const LOG_LEVELS = { info: 20, warn: 30 } as const;
+
+export function logMessage(text: string, timeS: number, level: keyof typeof LOG_LEVELS = 'warn'): RosMessage {
+  // The CDR writer counts characters as bytes.
+  const msg = text.replace(/[^ -~]/g, '?');
+  return wholeMessage(ROSOUT.type, { stamp: stampOf(timeS), level: LOG_LEVELS[level], name: 'furrow', msg }, timeS);
+}
+
+export function stampOf(timeS: number): { sec: number; nanosec: number } {
+  const timeNs = Math.round(timeS * 1e9);
+  return { sec: Math.floor(timeNs / 1e9), nanosec: timeNs % 1e9 };
+}
+
+/** Every field of a known type: those given, a header if it has one, and zeros for the rest. */
+export function wholeMessage(type: string, fields: RosMessage, timeS: number, frameId = ''): RosMessage {
+  const zero = zeroMessage(type);
+  return 'header' in zero
+    ? { ...zero, ...fields, header: { stamp: stampOf(timeS), frame_id: frameId } }
+    : { ...zero, ...fields };
+}
+
+/** Follows one Ranger through a run, and makes its reports. Stamps are solver time. */
+export class Reporter {
+  readonly origin: Origin;
+  readonly wheelTurns = [0, 0, 0, 0];
+  readonly #polaris: Polaris;
+  readonly #stepHz: number;
+  #step = 0;
+  #wasEnabled = false;
+  #enabledChanged = false;
+
+  constructor(polaris: Polaris, stepHz: number, origin: Origin) {
+    this.origin = origin;
+    this.#polaris = polaris;
+    this.#stepHz = stepHz;
+  }
+
+  get timeS(): number {
+    return this.#step / this.#stepHz;
+  }
+
+  /** Call it after every step. */
+  advance(): void {
+    const {
+      wheels,
+      dbw: { enabled },
+    } = this.#polaris.state;
+    this.#step++;
+    this.#enabledChanged = enabled !== this.#wasEnabled;
+    this.#wasEnabled = enabled;
+    for (let i = 0; i < wheels.length; i++) this.wheelTurns[i] += wheels[i].spinRadPerS / (2 * Math.PI * this.#stepHz);
+  }
+
+  /** A report goes out with the step in which its period ends, so 100 Hz is five steps out of every six. */
+  isDue({ topic, periodMs }: Report): boolean {
+    const periodsBy = (step: number): number => Math.floor((1000 * step) / (this.#stepHz * periodMs));
+    return (
+      periodMs === 0 ||
+      periodsBy(this.#step) > periodsBy(this.#step - 1) ||
+      (this.#enabledChanged && topic === DBW_ENABLED)
+    );
+  }
+
+  message({ type, fields, frameId }: Report): RosMessage {
+    return wholeMessage(type, fields(this.#polaris, this), this.timeS, frameId);
+  }
+}
+
+/** base_footprint's true pose in the world, and its true twist in its own frame. */
+function odometry(polaris: Polaris): RosMessage {
+  const { x, y, z, w } = polaris.state.orientation;
+  const { comBodyM: arm } = polaris.parameters().chassis;
+  const [velocity, angular] = [polaris.velocityBody(), polaris.angularVelocityBody()];
+  const linear = {
+    x: velocity.x - (angular.y * arm.z - angular.z * arm.y),
+    y: velocity.y - (angular.z * arm.x - angular.x * arm.z),
+    z: velocity.z - (angular.x * arm.y - angular.y * arm.x),
+  };
+  return {
+    child_frame_id: BODY_FRAME,
+    pose: {
+      ...zeroMessage('geometry_msgs/PoseWithCovariance'),
+      pose: { position: polaris.baseFootprint(), orientation: { x, y, z, w } },
+    },
+    twist: { ...zeroMessage('geometry_msgs/TwistWithCovariance'), twist: { linear, angular } },
+  };
+}
+
+function transforms(polaris: Polaris, { timeS }: Reporter): RosMessage {
+  const transform = { translation: polaris.baseFootprint(), rotation: { ...polaris.state.orientation } };
+  const fields = { child_frame_id: BODY_FRAME, transform };
+  return { transforms: [wholeMessage('geometry_msgs/TransformStamped', fields, timeS, ODOMETRY_FRAME)] };
+}
+
+function fuelLevel({ state }: Polaris): RosMessage {
+  const fuel_level = Math.max(0, 100 * (1 - state.energy.fuelJ / FULL_TANK_J));
+  return { fuel_level, fuel_range: NaN, odometer: state.distanceM / 1000 };
+}
+
+function imu(polaris: Polaris): RosMessage {
+  return { ...dbw.imuReport(polaris), orientation_covariance: NO_ORIENTATION };
+}
+
+/** The counters are 16 bits wide, and wrap. */
+function wheelPositions(_polaris: Polaris, { wheelTurns }: Reporter): RosMessage {
+  const [front_left, front_right, rear_left, rear_right] = wheelTurns.map(
+    (turns) => (Math.round(turns * COUNTS_PER_TURN) << 16) >> 16,
+  );
+  return { front_left, front_right, rear_left, rear_right };
+}
+
+function propulsionInfo({ state }: Polaris): RosMessage {
+  return {
+    propulsion_torque_request: NaN,
+    propulsion_torque_actual: NaN,
+    engine_torque_request: NaN,
+    engine_torque_actual: state.engine.torqueNm,
+    transmission_ratio: state.cvt.ratio,
+  };
+}
+
+/** Without noise, on the plane that touches the ellipsoid at the origin. */
+function fix(polaris: Polaris, { origin }: Reporter): RosMessage {
+  const { x, y, z } = polaris.baseFootprint();
+  const latitudeRad = (origin.latitudeDeg * Math.PI) / 180;
+  const flattening = 1 - EARTH.eccentricitySquared * Math.sin(latitudeRad) ** 2;
+  const eastRadiusM = (EARTH.radiusM / Math.sqrt(flattening)) * Math.cos(latitudeRad);
+  const northRadiusM = (EARTH.radiusM * (1 - EARTH.eccentricitySquared)) / flattening ** 1.5;
+  return {
+    status: { status: 0, service: 1 },
+    latitude: origin.latitudeDeg + ((y / northRadiusM) * 180) / Math.PI,
+    longitude: origin.longitudeDeg + ((x / eastRadiusM) * 180) / Math.PI,
+    altitude: z,
+  };
+}

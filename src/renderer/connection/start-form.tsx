@@ -1,0 +1,66 @@
+import { useState, type FormEvent, type ReactElement } from 'react';
+import { messageOf } from '../../core/errors.ts';
+import { editScenario, useDraft } from '../state/draft.ts';
+import { runDraft } from '../state/launch.ts';
+import { Banner, Button, Checkbox, Field, Input, Select } from '../ui/index.ts';
+
+const MODES = [
+  { value: 'server', label: 'Listen for clients' },
+  { value: 'client', label: 'Join a rosbridge_server' },
+] as const;
+
+/** A live run has no natural length, so it gets a long one and is stopped by hand. */
+const LIVE_DURATION_S = 3600;
+
+/** Turns the scenario in the editor into a live one, and runs it. */
+export function StartForm(): ReactElement {
+  const [scenario] = useState(() => useDraft.getState().check?.scenario);
+  const [mode, setMode] = useState<'server' | 'client'>(scenario?.bridge.connect ? 'client' : 'server');
+  const [port, setPort] = useState(String(scenario?.bridge.port ?? 9090));
+  const [address, setAddress] = useState(scenario?.bridge.connect ?? '');
+  const [lockstep, setLockstep] = useState(scenario?.delivery === 'lockstep');
+  const [error, setError] = useState<string | null>(null);
+
+  const start = (event: FormEvent): void => {
+    event.preventDefault();
+    const present = useDraft.getState().check?.scenario;
+    if (present?.controller.kind !== 'bridge') {
+      editScenario(['controller'], { kind: 'bridge' });
+      editScenario(['durationS'], LIVE_DURATION_S);
+      editScenario(['bridge', 'waitForController'], true);
+    }
+    editScenario(['bridge', 'connect'], mode === 'client' ? address.trim() : undefined);
+    if (mode === 'server') editScenario(['bridge', 'port'], Number(port));
+    if (lockstep !== (present?.delivery === 'lockstep')) editScenario(['delivery'], lockstep ? 'lockstep' : 'timed');
+    runDraft().catch((failure: unknown) => setError(messageOf(failure)));
+  };
+
+  return (
+    <form className="stack connection-start" onSubmit={start}>
+      <div className="row">
+        <Select label="Connection" value={mode} options={MODES} onChange={setMode} width={180} />
+        {mode === 'server' ? (
+          <Field label="Port">
+            <Input type="number" required min={0} max={65_535} value={port} onChange={setPort} />
+          </Field>
+        ) : (
+          <Field label="Address">
+            <Input required placeholder="ws://localhost:9090" value={address} onChange={setAddress} />
+          </Field>
+        )}
+        <Checkbox checked={lockstep} onChange={setLockstep}>
+          Lockstep
+        </Checkbox>
+        <Button type="submit" variant="primary">
+          Start live run
+        </Button>
+      </div>
+      {mode === 'client' && (
+        <Banner tone="warning">
+          Never join a ROS graph that a real vehicle is on: your commands would drive both.
+        </Banner>
+      )}
+      {error && <Banner tone="danger">{error}</Banner>}
+    </form>
+  );
+}
