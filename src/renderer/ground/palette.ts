@@ -1,13 +1,24 @@
 /** The natural colours of the ground, which the map and the 3D view share. They are sRGB, from 0 to 255. */
-import { SURFACES } from '../../core/world/soil.ts';
+import { SURFACE_NAMES } from '../../core/world/soil.ts';
 import type { Crop } from '../../core/world/surface-map.ts';
 
 export type Rgb = readonly [red: number, green: number, blue: number];
 
-const FIRM: Partial<Record<string, Rgb>> = { asphalt: [112, 116, 122], gravel: [176, 170, 158], grass: [116, 150, 78] };
-const SANDIEST: Rgb = [206, 178, 128];
-const LOAMY: Rgb = [150, 116, 82];
-const HEAVIEST: Rgb = [146, 100, 80];
+const GROUNDS: Partial<Record<string, Rgb>> = {
+  asphalt: [134, 132, 128],
+  gravel: [180, 170, 152],
+  grass: [120, 150, 84],
+  sand: [220, 196, 144],
+  'loamy-sand': [200, 170, 118],
+  'sandy-loam': [182, 142, 92],
+  loam: [148, 116, 82],
+  'silt-loam': [166, 148, 124],
+  'sandy-clay-loam': [184, 128, 88],
+  'clay-loam': [154, 100, 78],
+  'silty-clay-loam': [116, 96, 84],
+  'silty-clay': [134, 112, 112],
+  clay: [168, 96, 64],
+};
 
 const CROPS: Partial<Record<string, Rgb>> = {
   maize: [66, 122, 46],
@@ -29,16 +40,8 @@ export function css([red, green, blue]: Rgb, alpha = 1): string {
   return `rgb(${red} ${green} ${blue} / ${alpha})`;
 }
 
-const soils = SURFACES.filter(({ soil }) => soil !== null);
-
-/** By surface class. The soils are listed from sand to clay, and shade from one to the other. */
-export const SURFACE_COLORS: readonly Rgb[] = SURFACES.map((surface) => {
-  const heaviness = soils.indexOf(surface) / (soils.length - 1);
-  return (
-    FIRM[surface.name] ??
-    (heaviness < 0.4 ? mix(SANDIEST, LOAMY, heaviness / 0.4) : mix(LOAMY, HEAVIEST, (heaviness - 0.4) / 0.6))
-  );
-});
+/** By surface class. A soil added to tractor.json looks like loam. */
+export const SURFACE_COLORS: readonly Rgb[] = SURFACE_NAMES.map((name) => GROUNDS[name] ?? GROUNDS.loam!);
 
 export function cropColor({ name }: Crop): Rgb {
   return CROPS[name] ?? [80, 140, 60];

@@ -3,10 +3,10 @@ import { SURFACE_NAMES, SurfaceSample } from '../../core/world/world.ts';
 import { RUT_CELLS, RUT_UNIT_M, TILE_M, tileKey } from '../../core/world/tile.ts';
 import type { LegendEntry } from '../ground/legend.tsx';
 import type { Marks } from '../ground/marks.ts';
-import { cropColor, CRUSHED, css, RUT, SURFACE_COLORS, WATER } from '../ground/palette.ts';
+import { cropColor, CRUSHED, css, RUT, WATER } from '../ground/palette.ts';
 import { formatValue } from '../ui/index.ts';
 import { DEEP_RUT_M } from './draw-ground.ts';
-import { washed, type Terrain } from './relief.ts';
+import { surfaceColors, type Terrain } from './relief.ts';
 import { boundsOf, type Point, type Viewport } from './viewport.ts';
 
 const LEGEND_SAMPLES = 48;
@@ -33,14 +33,12 @@ export function legendOf(terrain: Terrain, view: Viewport, { tiles }: Marks): Le
   }
 
   const marked = [...tiles.values()];
+  const colors = surfaceColors(theme);
   const rutFill = `linear-gradient(to right, ${css(RUT, 0.25)}, ${css(RUT)})`;
   return [
-    ...SURFACE_NAMES.map(
-      (name, i) => classes.has(i) && { label: inWords(name), fill: css(washed(SURFACE_COLORS[i], theme)) },
-    ),
+    ...SURFACE_NAMES.map((name, i) => classes.has(i) && { label: inWords(name), fill: css(colors[i]) }),
     ...world.map.fields.map(
-      ({ crop }, i) =>
-        crop && fields.has(i + 1) && { label: inWords(crop.name), fill: css(washed(cropColor(crop), theme)) },
+      ({ crop }, i) => crop && fields.has(i + 1) && { label: inWords(crop.name), fill: css(cropColor(crop), 0.8) },
     ),
     terrain.contourM > 0 && { label: `Contours, ${formatValue(terrain.contourM, 'm')} apart`, fill: CONTOUR_FILL },
     flooded && { label: 'Standing water', fill: css(WATER) },

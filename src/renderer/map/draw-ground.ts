@@ -4,7 +4,7 @@ import type { Marks } from '../ground/marks.ts';
 import { cropColor, CRUSHED, css, RUT } from '../ground/palette.ts';
 import { resolveColor } from '../theme/theme.ts';
 import { formatValue } from '../ui/index.ts';
-import { washed, type Terrain } from './relief.ts';
+import type { Terrain } from './relief.ts';
 import { boundsOf, roundUp, toPixel, type Viewport } from './viewport.ts';
 
 /** Rows closer than this would shimmer, so they become an even tint. */
@@ -12,7 +12,7 @@ const MIN_ROW_GAP_PX = 4;
 /** A rut this deep is drawn at full strength. */
 export const DEEP_RUT_M = 0.05;
 
-export function drawCrops(context: CanvasRenderingContext2D, view: Viewport, { world, theme }: Terrain): void {
+export function drawCrops(context: CanvasRenderingContext2D, view: Viewport, { world }: Terrain): void {
   const visible = boundsOf(view);
   context.save();
   // Only onto ground, and not beyond the map's edge.
@@ -26,7 +26,7 @@ export function drawCrops(context: CanvasRenderingContext2D, view: Viewport, { w
 
     const [gapPx, rowPx] = [crop.rowSpacingM * view.pxPerM, crop.rowWidthM * view.pxPerM];
     const striped = gapPx >= MIN_ROW_GAP_PX && rowPx < gapPx;
-    context.fillStyle = css(washed(cropColor(crop), theme), striped ? 0.9 : 0.3 + (0.5 * rowPx) / gapPx);
+    context.fillStyle = css(cropColor(crop), striped ? 0.7 : 0.2 + (0.4 * rowPx) / gapPx);
     if (!striped) {
       context.fillRect(left, top, right - left, bottom - top);
       continue;

@@ -69,7 +69,7 @@ export function drawVehicle(
   context.lineWidth = 1.5;
   context.globalAlpha = run.role === 'ghost' ? GHOST_OPACITY : 1;
   context.strokeStyle = active ? surface : color;
-  context.fillStyle = active ? color : `${color}33`;
+  context.fillStyle = active ? color : `rgb(from ${color} r g b / 0.2)`;
   if (chassis.lengthM * view.pxPerM < MIN_VEHICLE_PX) {
     context.stroke(ARROWHEAD);
     context.fill(ARROWHEAD);
@@ -85,7 +85,7 @@ export function drawVehicle(
   context.fill(body);
   if (!active) return context.restore();
 
-  context.fillStyle = `${surface}99`;
+  context.fillStyle = `rgb(from ${surface} r g b / 0.7)`;
   context.fill(new Path2D(`M${tail + 0.72 * length} 0l${-0.3 * length} ${0.28 * width}v${-0.56 * width}Z`));
   context.fillStyle = resolveColor('var(--text)');
   wheels.forEach(({ mountBodyM, widthM }, wheel) => {

@@ -22,7 +22,6 @@ import { useGestures } from './use-gestures.ts';
 import { boundsAround, fit, type Point, type Viewport } from './viewport.ts';
 import './map.css';
 
-const LEGEND_PX = 150;
 const HINTS: Readonly<Record<Tool, string>> = {
   look: '',
   start: 'Click to place the start, or drag to aim it. Then run the draft.',
@@ -59,7 +58,7 @@ function useViewport(size: Size, scenario: Scenario, tracks: ByRun<Track>, vehic
     const planned = followsPath(scenario) ? scenario.controller.waypoints : [];
     return boundsAround([scenario.vehicle.start, ...planned, ...[...tracks.values()].flatMap(({ points }) => points)]);
   }, [tracks, scenario]);
-  const { xM, yM, pxPerM } = { ...(camera ?? fit(travelled, size, legend ? LEGEND_PX : 0)), ...(following && vehicle) };
+  const { xM, yM, pxPerM } = { ...(camera ?? fit(travelled, size, legend)), ...(following && vehicle) };
   return useMemo(() => ({ xM, yM, pxPerM, ...size }), [xM, yM, pxPerM, size]);
 }
 

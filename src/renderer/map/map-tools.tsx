@@ -21,7 +21,7 @@ export function MapTools({ view, world: { terrain }, canClear }: MapToolsProps):
   const { grid } = terrain;
   const showWhole = (): void => {
     const [eastM, northM] = [(grid!.columns * grid!.cellXM) / 2, (grid!.rows * grid!.cellYM) / 2];
-    useMap.setState({ camera: fit({ westM: -eastM, eastM, southM: -northM, northM }, view), following: false });
+    useMap.setState({ camera: fit({ westM: -eastM, eastM, southM: -northM, northM }, view, legend), following: false });
   };
   const follow = (): void => {
     const pxPerM = following ? view.pxPerM : Math.max(view.pxPerM, FOLLOW_PX_PER_M);

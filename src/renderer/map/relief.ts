@@ -1,7 +1,7 @@
 /** The ground as a picture: surfaces, damp, standing water, shading and contours. */
 import { clamp } from '../../core/math/scalar.ts';
 import { Facet, OFF_MAP } from '../../core/world/terrain.ts';
-import { SurfaceSample, type World } from '../../core/world/world.ts';
+import { SURFACE_NAMES, SurfaceSample, type World } from '../../core/world/world.ts';
 import { mix, SURFACE_COLORS, WATER, type Rgb } from '../ground/palette.ts';
 import { boundsOf, roundUp, toPixel, type Viewport } from './viewport.ts';
 
@@ -27,9 +27,10 @@ const ZOOM_TOLERANCE = 1.35;
 /** Contours on ground of typical steepness are at least this far apart. */
 const CONTOUR_GAP_PX = 26;
 
-/** Washes a colour towards the page's own, so that the runs' lines stand out from the ground. */
-export function washed(color: Rgb, theme: Theme): Rgb {
-  return theme === 'light' ? mix(color, [255, 255, 255], 0.42) : mix(color, [24, 28, 33], 0.5);
+/** By surface class, washed towards the page's own colour so that the runs' lines stand out. Asphalt is a mere backdrop. */
+export function surfaceColors(theme: Theme): Rgb[] {
+  const page: Rgb = theme === 'light' ? [255, 255, 255] : [24, 28, 33];
+  return SURFACE_COLORS.map((color, i) => mix(color, page, SURFACE_NAMES[i] === 'asphalt' ? 0.84 : 0.42));
 }
 
 let relief: Relief | undefined;
@@ -85,7 +86,7 @@ function paint(terrain: Terrain, view: Viewport): Relief {
   const { width, height, pxPerM } = view;
   const { westM, northM } = boundsOf(view);
   const shading = 0.06 / Math.max(typicalSlope(world), 0.03);
-  const colors = SURFACE_COLORS.map((color) => washed(color, theme));
+  const colors = surfaceColors(theme);
   const contourInk = theme === 'light' ? -0.16 : 0.3;
   const [facet, sample, pixels] = [new Facet(), new SurfaceSample(), new ImageData(width, height)];
 

@@ -17,10 +17,11 @@ export type Pixel = readonly [x: number, y: number];
 
 const MIN_PX_PER_M = 0.0005;
 const MAX_PX_PER_M = 120;
-/** A vehicle that stands still is shown with this much ground around it. */
-const MIN_FIT_M = 14;
+/** Room for the vehicle at either end of its path. */
+const FIT_MARGIN_M = 3.5;
 /** Clear of the tools above and the scale below. */
-const FIT_MARGIN_PX = 40;
+const FIT_MARGIN_PX = 28;
+const LEGEND_PX = 150;
 
 export function toPixel(view: Viewport, { xM, yM }: Point): Pixel {
   return [view.width / 2 + (xM - view.xM) * view.pxPerM, view.height / 2 - (yM - view.yM) * view.pxPerM];
@@ -47,10 +48,11 @@ export function boundsAround(points: Iterable<Point>): Bounds {
   return bounds.westM === Infinity ? { westM: 0, eastM: 0, southM: 0, northM: 0 } : bounds;
 }
 
-/** Shows all of `bounds`, to the left of the `rightPx` that the legend covers. */
-export function fit({ westM, eastM, southM, northM }: Bounds, { width, height }: Size, rightPx = 0): Camera {
+/** Shows all of `bounds`, to the left of the legend if there is one. */
+export function fit({ westM, eastM, southM, northM }: Bounds, { width, height }: Size, legend: boolean): Camera {
+  const rightPx = legend ? LEGEND_PX : 0;
   const scale = (px: number, spanM: number): number =>
-    Math.max(px - 2 * FIT_MARGIN_PX, px / 3) / Math.max(spanM, MIN_FIT_M);
+    Math.max(px - 2 * FIT_MARGIN_PX, px / 3) / (spanM + 2 * FIT_MARGIN_M);
   const fitting = Math.min(scale(width - rightPx, eastM - westM), scale(height, northM - southM));
   const pxPerM = clamp(fitting, MIN_PX_PER_M, MAX_PX_PER_M);
   return { xM: (westM + eastM + rightPx / pxPerM) / 2, yM: (southM + northM) / 2, pxPerM };

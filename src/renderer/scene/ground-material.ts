@@ -48,7 +48,7 @@ const COLOR = /* glsl */ `
   float grid = max(stripes(place.x, 5.0, 0.04), stripes(place.y, 5.0, 0.04));
   vec2 tilt = vec2(0.0);
   if (kind < 0.5) {
-    ground *= 0.72 + 0.3 * grain.x + 0.06 * tufts.x + 0.12 * patches.x;
+    ground *= 0.8 + 0.3 * grain.x + 0.06 * tufts.x + 0.12 * patches.x;
     ground = mix(ground, vec3(0.7), 0.4 * grid);
   } else if (kind < 1.5) {
     ground *= 0.82 + 0.75 * grain.x + 0.25 * clods.x + 0.12 * tufts.x + 0.16 * patches.x;
@@ -58,7 +58,7 @@ const COLOR = /* glsl */ `
     ground *= 1.0 + vec3(0.55, 0.22, 0.1) * (patches.x + 0.5 * tufts.y);
     tilt = 0.3 * clods.yz;
   } else {
-    ground *= (1.0 + 0.35 * grain.x + 0.28 * clods.x + 0.14 * tufts.x + 0.2 * patches.x) * (1.2 - 0.75 * damp);
+    ground *= (1.0 + 0.35 * grain.x + 0.28 * clods.x + 0.14 * tufts.x + 0.2 * patches.x) * (1.25 - 0.6 * damp);
     tilt = 0.55 * clods.yz + 0.3 * grain.yz;
     tilt.y += 0.16 * sin(place.y * 15.0 + 3.0 * tufts.y) * (1.0 - smoothstep(0.03, 0.15, fwidth(place.y)));
   }
@@ -66,8 +66,8 @@ const COLOR = /* glsl */ `
   vec2 mark = marksAt(place + 0.05 * clods.zw);
   float rut = smoothstep(0.02, 0.12, mark.r);
   vec2 wall = vec2(marksAt(place + vec2(0.06, 0.0)).r, marksAt(place + vec2(0.0, 0.06)).r) - marksAt(place).r;
-  ground *= 1.0 - rut * (0.2 + 0.55 * mark.r);
-  tilt = tilt * (1.0 - 0.6 * rut) + 3.5 * wall;
+  ground *= 1.0 - rut * (0.36 + 0.5 * mark.r);
+  tilt = tilt * (1.0 - 0.6 * rut) + 5.0 * wall;
 
   int field = cellAt(place).y;
   vec2 rows = cropRows[field];
@@ -76,8 +76,9 @@ const COLOR = /* glsl */ `
     // From afar the plants hide the soil between them, and nearby they are models that stand in their own shade.
     float far = smoothstep(8.0, 45.0, length(vViewPosition));
     planted = rows.y < rows.x ? mix(0.55 * planted, min(1.0, 1.5 * planted), far) : 0.9;
-    vec3 crop = cropColors[field] * (mix(0.35, 0.8, far) + 0.3 * tufts.x + 0.3 * clods.x + 0.2 * patches.y);
-    ground = mix(ground, crop, planted * (1.0 - 0.7 * mark.g));
+    vec3 crop = mix(0.3 * ground + 0.12 * cropColors[field], 0.9 * cropColors[field], far);
+    crop *= 1.0 + 0.4 * tufts.x + 0.4 * clods.x + 0.25 * patches.y;
+    ground = mix(ground, crop, planted * (1.0 - 0.5 * mark.g));
   }
   diffuseColor.rgb = ground;
 `;

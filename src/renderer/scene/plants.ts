@@ -77,9 +77,9 @@ const GROWTH = /* glsl */ `
   #include <begin_vertex>
   vec2 root = (modelMatrix * instanceMatrix[3]).xy;
   float crushed = smoothstep(0.25, 0.6, marksAt(root).g);
-  transformed = mix(transformed, vec3(transformed.xy + vec2(0.45 * transformed.z, 0.0), 0.02 + 0.05 * transformed.z), crushed);
+  transformed = mix(transformed, vec3(transformed.xy + vec2(0.7 * transformed.z, 0.0), 0.03 + 0.09 * transformed.z), crushed);
   transformed *= 1.0 - smoothstep(0.6 * reach, reach, distance(root, focus.xy));
-  vColor.rgb = mix(vColor.rgb, vec3(0.24, 0.17, 0.05) * (0.4 + color.r), 0.8 * crushed);
+  vColor.rgb = mix(vColor.rgb, vec3(0.55, 0.44, 0.18) * (0.3 + color.r), 0.7 * crushed);
 `;
 
 /** The plants of one field that are near the vehicle. Farther off, the ground's own colour stands in for them. */

@@ -6,10 +6,10 @@ import { Rod } from './rod.ts';
 
 const FINISHES: Readonly<Record<Finish, THREE.MeshStandardMaterialParameters>> = {
   paint: { roughness: 0.28, metalness: 0.25 },
-  plastic: { color: '#24262a', roughness: 0.62 },
-  steel: { color: '#1b1c1f', roughness: 0.35, metalness: 0.5 },
-  seat: { color: '#4a4d54', roughness: 0.8 },
-  rubber: { color: '#1c1b1a', roughness: 0.92 },
+  plastic: { color: '#3b3e44', roughness: 0.62 },
+  steel: { color: '#34363b', roughness: 0.35, metalness: 0.5 },
+  seat: { color: '#6a6e76', roughness: 0.8 },
+  rubber: { color: '#33312f', roughness: 0.92 },
   alloy: { color: '#c4c8ce', roughness: 0.35, metalness: 0.6 },
   glass: { color: '#bcd8e8', roughness: 0.05, transparent: true, opacity: 0.22, depthWrite: false },
   lamp: { color: '#ffffff', emissive: '#eef4ff', emissiveIntensity: 1.2 },

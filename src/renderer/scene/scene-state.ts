@@ -13,8 +13,8 @@ export interface SceneState {
 }
 
 export const CAMERAS = {
-  chase: { camera: 'chase', azimuthRad: Math.PI + 0.5, elevationRad: 0.25, distanceM: 8 },
-  orbit: { camera: 'orbit', azimuthRad: -0.9, elevationRad: 0.36, distanceM: 11 },
+  chase: { camera: 'chase', azimuthRad: Math.PI + 0.5, elevationRad: 0.25, distanceM: 8.5 },
+  orbit: { camera: 'orbit', azimuthRad: -0.9, elevationRad: 0.24, distanceM: 11 },
 } as const;
 
 export const useScene = create((): SceneState => ({ ...CAMERAS.chase, forces: true, rays: false }));

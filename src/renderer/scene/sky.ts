@@ -3,8 +3,8 @@ import { discard } from './shapes.ts';
 
 /** Noon for the light theme, and evening for the dark. */
 const HOURS = {
-  light: { zenith: '#4f8fd8', horizon: '#d5e3ee', sun: '#fff4e0', sunlight: 2.7, skylight: 1.15, sunHeight: 1 },
-  dark: { zenith: '#182744', horizon: '#6d7488', sun: '#ffd2a0', sunlight: 2.2, skylight: 0.75, sunHeight: 0.55 },
+  light: { zenith: '#4f8fd8', horizon: '#d5e3ee', sun: '#fff4e0', sunlight: 2.4, skylight: 1.5, sunHeight: 1 },
+  dark: { zenith: '#182744', horizon: '#6d7488', sun: '#ffd2a0', sunlight: 2.2, skylight: 1, sunHeight: 0.55 },
 };
 
 const SHADOW_REACH_M = 12;
@@ -40,7 +40,7 @@ export class Sky extends THREE.Group {
   readonly #zenith = new THREE.Color();
   readonly #dome = dome(this.#zenith, this.fog.color);
   readonly #sun = new THREE.DirectionalLight();
-  readonly #skylight = new THREE.HemisphereLight('#dbe8ff', '#8a7c66');
+  readonly #skylight = new THREE.HemisphereLight('#e4ecfa', '#a8987e');
 
   constructor() {
     super();

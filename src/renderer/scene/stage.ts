@@ -46,7 +46,7 @@ export class Stage {
     Object.assign(this.#scene, {
       fog: this.#sky.fog,
       environment: this.#reflections.texture,
-      environmentIntensity: 0.45,
+      environmentIntensity: 0.35,
     });
     this.#camera.up.set(0, 0, 1);
   }
