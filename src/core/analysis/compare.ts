@@ -172,8 +172,8 @@ function tally(band: Band, { first }: Span, sums: { result: ChannelComparison; l
 }
 
 /**
- * Of the channels that part at the earliest step, the one that parts most by its own size there. A cause moves by a
- * good share of itself in one step, while its effects have only begun to.
+ * Of the channels that part at the earliest step, the one that looks most like a cause. A changed setting makes its
+ * whole difference at once and keeps it to the end, while its effects have only begun, or die away.
  */
 function earliest(
   pair: AlignedPair,
@@ -182,15 +182,16 @@ function earliest(
 ): Place | null {
   const step = Math.min(...channels.map((channel) => channel[field] ?? Infinity));
   if (step === Infinity) return null;
-  const jump = ({ key, maxDifference }: ChannelComparison): number => {
+  const steadiness = ({ key, maxDifference }: ChannelComparison): number => {
     const channel = pair.baseline.channels.find((recorded) => recorded.key === key)!;
-    const difference = pair.readRun(channel, { first: step, last: step })[0] - pair.baseline.read(key, step, step)[0];
-    return Number.isFinite(difference) ? Math.abs(difference / maxDifference) : Infinity;
+    const [first, last] = [step, pair.overlap.last].map((at) =>
+      Math.abs(pair.readRun(channel, { first: at, last: at })[0] - pair.baseline.read(key, at, at)[0]),
+    );
+    return Number.isFinite(first) ? (first + (last || 0)) / Math.abs(maxDifference) : Infinity;
   };
-  const tied = channels
-    .filter((channel) => channel[field] === step)
-    .map((channel) => [jump(channel), channel] as const);
-  return { step, channel: tied.reduce((best, next) => (next[0] > best[0] ? next : best))[1].key };
+  const tied = channels.filter((channel) => channel[field] === step);
+  const scores = tied.map(steadiness);
+  return { step, channel: tied[Math.max(0, scores.indexOf(Math.max(...scores)))].key };
 }
 
 function* runCaveats(pair: AlignedPair, { overlapOnly }: CompareOptions): Generator<Caveat> {

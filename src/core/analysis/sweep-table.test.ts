@@ -6,7 +6,12 @@ import { toMarkdown } from './wording.ts';
 
 function summaryOf(timeoutCount: number, lowWater: number): Summary {
   const check = { key: 'timing.timeoutCount', value: timeoutCount, max: 0, passed: timeoutCount === 0 };
-  return { status: 'finished', timing: { timeoutCount, lowWater, repeatedTicks: 4 }, checks: [check] } as Summary;
+  return {
+    status: 'finished',
+    steps: 1,
+    timing: { timeoutCount, lowWater, repeatedTicks: 4 },
+    checks: [check],
+  } as Summary;
 }
 
 const axes = planAxes([parseAxis('cushion=1,2'), parseAxis('fixed=5')], 2, 1);

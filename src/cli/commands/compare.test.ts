@@ -1,0 +1,127 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { Terminal } from '../terminal.fixture.ts';
+
+const SHORT = { durationS: 1 };
+const HEAVIER = ['--set', 'polaris.chassis.dry_mass_kg=950'];
+
+/** A store with a run of the scenario for each list of arguments, numbered from 1. */
+async function withRuns(scenario: object, ...runs: string[][]): Promise<Terminal> {
+  const terminal = new Terminal();
+  for (const args of runs) await terminal.json('run', terminal.write('scenario.json', scenario), ...args);
+  return terminal;
+}
+
+describe('furrow compare', () => {
+  it('exits with 0 for the same run made twice, and with 1 for a shorter one', async () => {
+    const terminal = await withRuns(SHORT, [], [], ['--set', 'durationS=0.5']);
+    expect(await terminal.json('compare', '1', '2')).toMatchObject({ verdict: 'identical', firstDivergence: null });
+    expect((await terminal.run('compare', '1', '2')).code).toBe(0);
+    expect(await terminal.run('compare', '1', '3')).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('120 steps in the baseline, 60 in the run'),
+    });
+    expect((await terminal.run('compare', '1', '3', '--overlap')).code).toBe(0);
+    expect(await terminal.json('compare', '1', '2', '3')).toMatchObject({
+      verdict: 'incomparable',
+      comparisons: [{}, {}],
+    });
+  });
+
+  it.each([0, 37, 1200])('reports a branch that changes a mass at step %i as first diverging there', async (step) => {
+    const terminal = await withRuns({ durationS: 10.5 }, []);
+    await terminal.json('branch', '1', '--step', `${step}`, ...HEAVIER);
+    expect(await terminal.json('compare', '1', '2')).toMatchObject({
+      verdict: 'outside',
+      firstDivergence: { step, channel: 'vehicle.massKg' },
+      changes: [{ key: 'polaris.chassis.dry_mass_kg', run: 950, fromStep: step }],
+    });
+  });
+
+  it('keeps tolerances only when asked to', async () => {
+    const terminal = await withRuns(SHORT, [], HEAVIER);
+    const verdict = async (...args: string[]): Promise<string> =>
+      (await terminal.json('compare', '1', '2', ...args)).verdict;
+    expect([await verdict('--absolute', '1e6'), await verdict()]).toEqual(['within', 'outside']);
+    const file = terminal.write('loose.jsonc', '{ "*": { "absolute": 1e6 }, /* in kg */ }');
+    expect([await verdict('--tolerances', file, '--save-tolerances'), await verdict()]).toEqual(['within', 'within']);
+  });
+
+  it('refuses tolerances that match no channel or are not amounts, and an unknown event', async () => {
+    const terminal = await withRuns(SHORT, []);
+    const refusal = async (...args: string[]): Promise<string> => {
+      const { code, stderr } = await terminal.run('compare', '1', '1', ...args);
+      expect(code).toBe(2);
+      return stderr;
+    };
+    expect(await refusal('--tolerances', terminal.write('t.json', { 'vehicle.speed': {} }))).toMatch(
+      /line 1.*vehicle\.speedMps/,
+    );
+    expect(await refusal('--tolerances', terminal.write('t.json', { '*': { abs: 1 } }))).toContain('"absolute"');
+    expect(await refusal('--relative', '5%')).toContain('such as 0.05');
+    expect(await refusal('--align', 'braking')).toContain('brake');
+  });
+
+  it('writes a report that needs no other file, in which names stay text', async () => {
+    const terminal = await withRuns(
+      SHORT,
+      ['--set', 'name=<script>alert(1)</script>'],
+      [...HEAVIER, '--set', 'name="><img src=x>'],
+    );
+    await terminal.run('compare', '1', '2', '--report', terminal.path('report.html'));
+    const html = readFileSync(terminal.path('report.html'), 'utf8');
+    expect(html).toContain('&#60;script&#62;alert(1)');
+    expect(html).toContain('First differs at step 0, in vehicle.massKg.');
+    expect(html).toMatch(/<path class="run" d="M[\d. ]+L/);
+    expect(html).not.toMatch(/<script|<img|<link|href=|https?:|NaN/);
+  });
+});
+
+it('furrow what-if shows the false timeout under per-frame delivery alone', async () => {
+  const terminal = await withRuns({ durationS: 2, delivery: 'per-frame', host: { frameHz: 10 } }, []);
+  const outcomes = await terminal.json('what-if', '1');
+  const timedOut = outcomes.filter(({ summary }) => summary.timing.timeoutCount > 0).map(({ delivery }) => delivery);
+  expect(outcomes.map(({ delivery }) => delivery)).toEqual(['timed', 'per-frame', 'buffered', 'lockstep']);
+  expect(timedOut).toEqual(['per-frame']);
+  expect(outcomes[1]).toMatchObject({ driftM: 0, summary: { timing: (await terminal.json('show', '1')).timing } });
+});
+
+describe('furrow baselines', () => {
+  const polaris = (massKg: number): object => ({ chassis: { dry_mass_kg: { value: massKg } } });
+
+  it('fails when nothing is pinned, so that an empty check is never green', async () => {
+    expect(await (await withRuns(SHORT, [])).run('baselines')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('--pin'),
+    });
+  });
+
+  it('finds runs and branches identical on the same build, and keeps no copy of them', async () => {
+    const terminal = await withRuns({ ...SHORT, link: { preset: 'lte' } }, []);
+    await terminal.json('branch', '1', '--step', '30', '--same-arrivals', '--set', 'delivery=buffered', ...HEAVIER);
+    expect(await terminal.json('baselines', '1', '2')).toMatchObject([
+      { verdict: 'identical' },
+      { verdict: 'identical' },
+    ]);
+    expect(await terminal.json('list')).toHaveLength(2);
+  });
+
+  it("reads a run's own vehicle file again, names what changed, and passes once that is accepted", async () => {
+    const terminal = new Terminal();
+    terminal.write('polaris.json', polaris(900));
+    await terminal.json('run', terminal.write('scenario.json', { ...SHORT, vehicle: { file: 'polaris.json' } }));
+    await terminal.json('label', '1', '--pin', '--name', 'Reference');
+    expect((await terminal.run('baselines')).code).toBe(0);
+
+    terminal.write('polaris.json', polaris(940));
+    expect((await terminal.run('baselines')).code).toBe(1);
+    expect(await terminal.json('baselines', '--accept')).toMatchObject([
+      {
+        firstDivergence: { step: 0, channel: 'vehicle.massKg' },
+        changes: [{ key: 'polaris.chassis.dry_mass_kg', baseline: 900, run: 940 }],
+      },
+    ]);
+    expect(await terminal.json('baselines')).toMatchObject([{ verdict: 'identical', baseline: { name: 'Reference' } }]);
+    expect((await terminal.run('baselines', '--vehicle', terminal.write('old.json', polaris(900)))).code).toBe(1);
+  });
+});
