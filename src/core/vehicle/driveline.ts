@@ -61,6 +61,20 @@ export function solveDriveline(rig: Rig): void {
   drive.regime = regime;
 }
 
+/**
+ * Has the tyres assume that no brake or clutch holds. A tyre that counts on one can push it past its limit and fling the
+ * light wheel. Assuming the least inertia converges more slowly, but cannot overshoot.
+ */
+export function loosenDriveline({ p, state, corners, drive }: Rig): void {
+  const perKgM2 = 1 / p.tyres.spinInertiaKgM2;
+  drive.shaftPerKgM2 = perKgM2 / 2;
+  for (let i = 0; i < corners.length; i++) {
+    const locked = i >= 2 && state.driveMode !== DriveMode.turf;
+    corners[i].gearing = locked ? 1 : 0;
+    corners[i].ownPerKgM2 = locked ? 0 : perKgM2;
+  }
+}
+
 /** A wheel that nothing drives. Friction takes its momentum towards zero, and no further. */
 function spinFreely({ p }: Rig, corner: Corner): void {
   const { momentumNms, frictionNms } = corner;

@@ -3,7 +3,7 @@ import type { FarmState } from '../world/farm-state.ts';
 import type { Conditions, World } from '../world/world.ts';
 import { beginChassisStep, integrateChassis, trackTravel } from './chassis.ts';
 import { clampBelt, shiftCvt } from './cvt.ts';
-import { commitDriveline, prepareDriveline, solveDriveline } from './driveline.ts';
+import { commitDriveline, loosenDriveline, prepareDriveline, solveDriveline } from './driveline.ts';
 import { fireEngine } from './engine.ts';
 import { bookStep, closeLedger } from './ledger.ts';
 import type { Rig } from './rig.ts';
@@ -12,6 +12,8 @@ import { findTraction } from './traction.ts';
 import { recordTyre, relaxTyre, warmStartTyre } from './tyre.ts';
 
 const MAX_SWEEPS = 24;
+/** After brakes and clutches have changed their grip this often in one solve, the sweeps are going round in circles. */
+const MAX_REGIME_CHANGES = 2;
 /** A sweep that changes no tyre's force by more than this per kilogram of vehicle, about 6 N, is the last. */
 const SETTLED_MPS2 = 0.005;
 
@@ -65,11 +67,13 @@ function solveImpulses(rig: Rig): void {
   const { corners, drive } = rig;
   const settledNs = SETTLED_MPS2 * rig.p.chassis.massKg * rig.dt;
   solveDriveline(rig);
-  for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
+  for (let sweep = 0, changes = 0; sweep < MAX_SWEEPS; sweep++) {
     const { regime } = drive;
+    if (changes > MAX_REGIME_CHANGES) loosenDriveline(rig);
     rig.changeNs = 0;
     for (let i = 0; i < corners.length; i++) if (corners[i].gripNs > 0) relaxTyre(rig, corners[i]);
     solveDriveline(rig);
-    if (rig.changeNs < settledNs && drive.regime === regime) break;
+    if (drive.regime !== regime) changes++;
+    else if (rig.changeNs < settledNs) break;
   }
 }

@@ -12,6 +12,7 @@ const BY_KEY = new Map(PARAMETERS.map((parameter) => [parameter.key, parameter])
 function complaint({ unit, min, max, whole, default: base }: Parameter, value: unknown): string | undefined {
   const wanted = `${whole ? 'a whole number' : 'a number'} from ${min} to ${max}${unit && !whole ? ` ${unit}` : ''}`;
   const remedy = `Use ${wanted}; the default is ${base}.`;
+  if (value === undefined) return `This has no "value". ${remedy}`;
   if (typeof value !== 'number') return `This is not a number. ${remedy}`;
   if (!(value >= min && value <= max)) return `${value} is out of range. ${remedy}`;
   if (whole && !Number.isInteger(value)) return `${value} is not whole. ${remedy}`;
@@ -37,13 +38,17 @@ interface Entry {
 
 /** The `value` of every parameter below a node. A bare number counts too; bare text is a note and is passed over. */
 function* entriesOf(node: unknown, key: string, path: JsonPath, inValue: boolean): Generator<Entry> {
-  if (Array.isArray(node)) {
+  if (BY_KEY.has(key) && Array.isArray(node)) {
+    yield { key, value: node, path };
+  } else if (Array.isArray(node)) {
     for (const [i, item] of node.entries()) yield* entriesOf(item, `${key}[${i}]`, [...path, i], inValue);
   } else if (inValue || !isJsonObject(node)) {
     const value = typeof node === 'boolean' ? Number(node) : node;
     if (inValue || typeof value === 'number' || BY_KEY.has(key)) yield { key, value, path };
   } else if ('value' in node) {
     yield* entriesOf(node.value, key, [...path, 'value'], true);
+  } else if (BY_KEY.has(key)) {
+    yield { key, value: undefined, path };
   } else {
     for (const [name, child] of Object.entries(node)) {
       yield* entriesOf(child, key ? `${key}.${name}` : name, [...path, name], false);
@@ -70,6 +75,10 @@ export function readPolarisFile(
   const seen = new Set<string>();
   for (const { key, value, path } of entriesOf(document.value, '', [], false)) {
     const parameter = BY_KEY.get(key);
+    if (BY_KEY.has(`${key}[0]`)) {
+      errors.push({ ...document.locate(path), key, message: 'This must be a list of numbers in [ ].' });
+      continue;
+    }
     if (parameter === undefined) {
       if (warnings.length === MAX_WARNINGS) continue;
       const message = `Furrow has no such parameter, and ignores it. ${didYouMean(key, BY_KEY.keys())}`;
