@@ -10,7 +10,7 @@ export function bundledNode() {
   const folders = createRequire(import.meta.url).resolve.paths('node') ?? [];
   const found = folders.map((folder) => join(folder, 'node', 'bin', name)).find((path) => existsSync(path));
   if (found) return found;
-  console.error(`Furrow needs Node 22.18 or newer, and this is ${process.version}. Install a newer Node.`);
+  console.error(`Furrow needs Node 24 or newer, and this is ${process.version}. Install a newer Node.`);
   process.exit(3);
 }
 

@@ -2,8 +2,8 @@
 // Starts the built command line on a Node that can run it. This file itself must run on Node 20.
 import module from 'node:module';
 
-// The SQLite driver crashes the process on older versions.
-const OLDEST_NODE = 22;
+// Node 20 lacks some modules that Furrow uses, and the SQLite driver crashes it.
+const OLDEST_NODE = 24;
 
 if (parseInt(process.versions.node) >= OLDEST_NODE) {
   module.enableCompileCache?.();
