@@ -34,7 +34,9 @@ const SYNTAX_REMEDIES: Record<string, string> = {
 export function parseJsonc(source: string, file?: string): JsonDocument {
   const text = source.replace(/^\uFEFF/, '');
   if (text.length > MAX_JSON_CHARACTERS) {
-    throw new InputError([{ file, message: 'This is over the 16 MB limit for JSON. Check that it is the right file.' }]);
+    throw new InputError([
+      { file, message: 'This is over the 16 MB limit for JSON. Check that it is the right file.' },
+    ]);
   }
   const placeAt = (offset: number, length: number): Place => {
     const lines = text.slice(0, offset).split(/\r\n|\r|\n/);

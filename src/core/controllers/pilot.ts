@@ -8,7 +8,12 @@ import { Script } from './script.ts';
 export class Pilot {
   readonly route = new Route();
   readonly script = new Script();
-  readonly state = { seen: { xM: 0, yM: 0, yawRad: 0, speedMps: 0 }, aborted: false, route: this.route.state, script: this.script.state };
+  readonly state = {
+    seen: { xM: 0, yM: 0, yawRad: 0, speedMps: 0 },
+    aborted: false,
+    route: this.route.state,
+    script: this.script.state,
+  };
   readonly command = createDbwCommand();
   private settings!: Scenario['controller'];
   private shifts = false;

@@ -61,7 +61,8 @@ export class Buffered implements Policy {
     for (let id = rows.first; id < rows.end; id++) {
       const at = rows.at(id);
       if (!commands.isOpen(id)) continue;
-      if (rows.cells[at + FALLBACK_FATE] === Fate.duplicate) commands.settle(id, Fate.duplicate, frames.frame.firstStep + 1);
+      if (rows.cells[at + FALLBACK_FATE] === Fate.duplicate)
+        commands.settle(id, Fate.duplicate, frames.frame.firstStep + 1);
       else rows.cells[at + Command.arrivedS] = rows.cells[at + Command.readS] = rows.cells[at + Command.readStep] = NaN;
     }
     state.buffer.clear();

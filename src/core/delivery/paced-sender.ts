@@ -130,7 +130,13 @@ export class PacedSender {
 
     state.sampledEnd = end;
     const sequence = ++state.sequence;
-    state.held.push({ sequence, tick: sequence, axes: [first, end, state.gear, state.driveMode], pressed, released: 0 });
+    state.held.push({
+      sequence,
+      tick: sequence,
+      axes: [first, end, state.gear, state.driveMode],
+      pressed,
+      released: 0,
+    });
     if (state.held.length > NET_COMMAND_MEMORY) state.held.shift();
   }
 
@@ -146,7 +152,8 @@ export class PacedSender {
     packet.bytes = COMMAND_BYTES * samples.length;
     this.transport.link.carry(packet);
     this.launch({ sentS: packet.sentS, arrivedS: packet.arrivedS, samples });
-    if (!Number.isNaN(packet.copyArrivedS)) this.launch({ sentS: packet.sentS, arrivedS: packet.copyArrivedS, samples });
+    if (!Number.isNaN(packet.copyArrivedS))
+      this.launch({ sentS: packet.sentS, arrivedS: packet.copyArrivedS, samples });
   }
 
   private launch(packet: SamplePacket): void {

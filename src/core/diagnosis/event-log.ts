@@ -101,7 +101,8 @@ export class EventLog {
     this.changed.clear();
     this.fired = 0;
     for (const event of earlier) {
-      if (event.index < this.state.count) this.events.set(event.index, { ...event, endStep: Math.min(event.endStep, step) });
+      if (event.index < this.state.count)
+        this.events.set(event.index, { ...event, endStep: Math.min(event.endStep, step) });
     }
   }
 

@@ -63,7 +63,10 @@ export function explainTimeout(evidence: Evidence, cause: Cause): Explanation {
     { step, text: `Its age reached ${limit}, and ${listed(subsystems)} timed out.` },
   ];
   if (freshStep !== null) {
-    facts.push({ step: freshStep, text: `A fresh command applied, ${duration((freshStep - trail.step) / stepHz)} after the last.` });
+    facts.push({
+      step: freshStep,
+      text: `A fresh command applied, ${duration((freshStep - trail.step) / stepHz)} after the last.`,
+    });
   }
   return { cause, text, facts, cure };
 }
@@ -80,7 +83,10 @@ export function explainHiddenSilence(evidence: Evidence): Explanation {
     cause,
     text: `For ${duration(arrivalS)} of wall time ${culprit}, which would trip the real vehicle, but ${squeeze} squeezed that into ${plural(step - trail.step, 'step')}.`,
     facts: [
-      { step: trail.step, text: `Command ${trail.sequence} arrived at ${trail.arrivedS.toFixed(3)} s on the wall clock.` },
+      {
+        step: trail.step,
+        text: `Command ${trail.sequence} arrived at ${trail.arrivedS.toFixed(3)} s on the wall clock.`,
+      },
       ...misfortunes(trail).map((text) => ({ step, text })),
       { step, text: `The next arrived at ${trail.nextArrivedS.toFixed(3)} s.` },
     ],
@@ -116,19 +122,32 @@ const ACCOUNTS: Record<Cause, (evidence: Evidence) => Account> = {
         : transitS < Infinity
           ? `took ${duration(transitS)} over the next command`
           : 'has not delivered the next command';
-    const effect = scenario.delivery === 'lockstep' ? 'lockstep does not wait for those' : `nothing arrived for ${silence}`;
-    return { text: `The controller kept sending, but the link ${harm}, and ${effect}.`, cure: waitLonger(evidence, 'Improve the link.') };
+    const effect =
+      scenario.delivery === 'lockstep' ? 'lockstep does not wait for those' : `nothing arrived for ${silence}`;
+    return {
+      text: `The controller kept sending, but the link ${harm}, and ${effect}.`,
+      cure: waitLonger(evidence, 'Improve the link.'),
+    };
   },
 
   delivery({ trail, scenario, frameS }) {
-    const cure = { text: 'Set delivery to "timed", which applies each command at the step that matches its arrival.', settings: { delivery: 'timed' } };
+    const cure = {
+      text: 'Set delivery to "timed", which applies each command at the step that matches its arrival.',
+      settings: { delivery: 'timed' },
+    };
     if (scenario.delivery === 'buffered') {
       const text = `Commands kept arriving, but the buffer had run dry and repeats had stood in for their ticks, so it dropped them as late.`;
       return { text, cure };
     }
     if (scenario.delivery === 'timed') {
       const text = `Commands arrived in time, but waited for a frame to read them and a step to fall due.`;
-      return { text, cure: { text: 'Raise host.frameHz, so that commands are read sooner.', settings: { 'host.frameHz': scenario.host.stepHz } } };
+      return {
+        text,
+        cure: {
+          text: 'Raise host.frameHz, so that commands are read sooner.',
+          settings: { 'host.frameHz': scenario.host.stepHz },
+        },
+      };
     }
     const { batchSize, batchStartS, arrivedS, step } = trail;
     const during = `during a ${duration(frameS)} frame`;
@@ -175,11 +194,15 @@ function sendFaster({ scenario, timeoutSteps }: Evidence): Explanation['cure'] {
 /** The silence was real, so the only setting that hides it is the timeout itself. */
 function waitLonger({ scenario, trail, freshStep }: Evidence, advice: string): Explanation['cure'] {
   const text = `${advice} The silence is real, and would trip the vehicle too.`;
-  const timeoutS = freshStep === null ? Infinity : Math.ceil((100 * (freshStep - trail.step + 1)) / scenario.host.stepHz) / 100;
+  const timeoutS =
+    freshStep === null ? Infinity : Math.ceil((100 * (freshStep - trail.step + 1)) / scenario.host.stepHz) / 100;
   if (timeoutS > PARAMETERS.find(({ key }) => key === TIMEOUT_KEY)!.max) {
     return { text: `${text} Only a longer ${TIMEOUT_KEY} would ride it out.`, settings: {} };
   }
-  return { text: `${text} A ${TIMEOUT_KEY} of ${timeoutS} would ride it out.`, settings: { [`polaris.${TIMEOUT_KEY}`]: timeoutS } };
+  return {
+    text: `${text} A ${TIMEOUT_KEY} of ${timeoutS} would ride it out.`,
+    settings: { [`polaris.${TIMEOUT_KEY}`]: timeoutS },
+  };
 }
 
 function lastCommand({ trail }: Evidence): string {

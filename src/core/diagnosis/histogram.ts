@@ -30,7 +30,8 @@ export class Histogram implements SelfSaving {
   }
 
   save(words: number[]): void {
-    for (let bin = 0; bin < BINS; bin++) if (this.counts[bin] > 0) words.push(bin, this.counts[bin], this.greatestUs[bin]);
+    for (let bin = 0; bin < BINS; bin++)
+      if (this.counts[bin] > 0) words.push(bin, this.counts[bin], this.greatestUs[bin]);
     words.push(-1);
   }
 

@@ -101,7 +101,9 @@ export class SilenceWatch {
 
     const event = this.events.revise(lane.event);
     if (event) event.subsystems = [...new Set([...event.subsystems!, STREAMED_SUBSYSTEMS[index]])];
-    const leader = lane.leads ? index : lanes.findIndex((each) => each.silent && each.leads && each.event === lane.event);
+    const leader = lane.leads
+      ? index
+      : lanes.findIndex((each) => each.silent && each.leads && each.event === lane.event);
     if (leader >= 0) this.account(leader, null, commands);
   }
 
@@ -145,7 +147,10 @@ export class SilenceWatch {
     const trail = lane.heard;
     const silenceS = trail.nextArrivedS - trail.arrivedS;
     if (trail.arrivedS >= state.hiddenEndS) {
-      state.hiddenEvent = events.add('hidden-silence', step, `Hidden silence of ${duration(silenceS)}`, { subsystems: [], silenceS });
+      state.hiddenEvent = events.add('hidden-silence', step, `Hidden silence of ${duration(silenceS)}`, {
+        subsystems: [],
+        silenceS,
+      });
       state.hiddenEndS = trail.nextArrivedS;
     }
     const event = events.revise(state.hiddenEvent);
@@ -154,7 +159,12 @@ export class SilenceWatch {
     event.why ??= explainHiddenSilence(this.evidence(lane, trail, event, step));
   }
 
-  private evidence({ frameS }: Lane, trail: Trail, { step, subsystems = [] }: RunEvent, freshStep: number | null): Evidence {
+  private evidence(
+    { frameS }: Lane,
+    trail: Trail,
+    { step, subsystems = [] }: RunEvent,
+    freshStep: number | null,
+  ): Evidence {
     const { scenario, timeoutSteps } = this;
     return { scenario, trail, subsystems, timeoutSteps, step, freshStep, nowS: this.frame.timeS, frameS };
   }

@@ -153,7 +153,8 @@ export class TimingWatch implements CommandListener {
   endStep(number: number): void {
     const { step, totals, events } = this;
     totals.maxQueueDepth = Math.max(totals.maxQueueDepth, step.queueDepth);
-    if (number > this.stepHz && (totals.lowWater < 0 || step.lowWater < totals.lowWater)) totals.lowWater = step.lowWater;
+    if (number > this.stepHz && (totals.lowWater < 0 || step.lowWater < totals.lowWater))
+      totals.lowWater = step.lowWater;
     if (step.ageSteps > totals.maxAgeSteps) {
       totals.maxAgeSteps = step.ageSteps;
       totals.worstStep = number;

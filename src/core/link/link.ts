@@ -74,7 +74,7 @@ export class Link {
     let lost = happens(faults.loss, streams.loss, n) || (state.inBurst && happens(burst.loss, streams.burstLoss, n));
 
     const retransmitS = faults.retransmitMs / 1000;
-    for (let losses = 0; losses <= MAX_RETRANSMISSIONS; ) {
+    for (let losses = 0; losses <= MAX_RETRANSMISSIONS;) {
       const downForS = outages.nextClearS(packet.arrivedS) - packet.arrivedS;
       if (downForS === 0 && !lost) return true;
       if (downForS > 0) state.droppedInOutages++;

@@ -32,7 +32,8 @@ export function isOutside({ controller }: Scenario): boolean {
   return controller.kind === 'log' || controller.kind === 'bridge';
 }
 
-const FIXED = /^(world\.(terrain|surface|crop|marks)|vehicle\.(file|start)|host\.stepHz|controller\.(file|log)|bridge)\b/;
+const FIXED =
+  /^(world\.(terrain|surface|crop|marks)|vehicle\.(file|start)|host\.stepHz|controller\.(file|log)|bridge)\b/;
 
 /** Throws an InputError for each change that cannot apply in mid-run. `taped` is for "same arrivals". */
 export function checkAmendment(before: Scenario, after: Scenario, { taped }: { taped: boolean }): void {

@@ -81,7 +81,9 @@ export function scenarioJsonSchema(baseValues: Values): JsonSchema {
   for (const [, node] of scenarioKeys(root)) {
     const range = `**Range** ${node.minimum} to ${node.maximum} ${node.unit ?? ''}`.trim();
     const facts = [
-      node.default === undefined || typeof node.default === 'object' ? '' : `**Default** ${JSON.stringify(node.default)}`,
+      node.default === undefined || typeof node.default === 'object'
+        ? ''
+        : `**Default** ${JSON.stringify(node.default)}`,
       node.minimum === undefined ? '' : range,
     ];
     node.markdownDescription = `${node.description ?? ''}\n\n${facts.filter(Boolean).join(' · ')}`.trim();

@@ -68,8 +68,18 @@ const controller = z.strictObject({
     .describe('Hold a speed, follow waypoints, play a script, drive by keyboard, replay a log, or serve rosbridge.'),
   speedMps: speed.default(3),
   steeringDeg: steering.default(0),
-  accelMps2: quantity(0.3, 3, 'm/s²', 'How fast the speed may rise. The drive-by-wire default is used without it.').optional(),
-  decelMps2: quantity(0.3, 6, 'm/s²', 'How fast the speed may fall. The drive-by-wire default is used without it.').optional(),
+  accelMps2: quantity(
+    0.3,
+    3,
+    'm/s²',
+    'How fast the speed may rise. The drive-by-wire default is used without it.',
+  ).optional(),
+  decelMps2: quantity(
+    0.3,
+    6,
+    'm/s²',
+    'How fast the speed may fall. The drive-by-wire default is used without it.',
+  ).optional(),
   rateHz: quantity(1.001, 1000, 'Hz', 'Cycles of a built-in controller each second.').default(50),
   workMs: quantity(0, 10_000, 'ms', 'How long a cycle works before its command is sent.').default(0),
   wakeJitterMs: quantity(0, 10_000, 'ms', 'A cycle wakes up to this much after its deadline.').default(0),
@@ -87,7 +97,10 @@ const controller = z.strictObject({
     .default([])
     .describe('For script: steering ramps from point to point; every other value holds until the next that sets it.'),
   maxSkippedCycles: count(0, 1e6, 'Strict mode: abort the move and stop when more are skipped in a row.').optional(),
-  file: z.string().optional().describe('For log, the commands. For a built-in controller, a log that lends its timing.'),
+  file: z
+    .string()
+    .optional()
+    .describe('For log, the commands. For a built-in controller, a log that lends its timing.'),
   log: logOptions.prefault({}).describe('How to read the file.'),
 });
 

@@ -37,4 +37,3 @@ function withFault(scenario: Scenario, fault: Fault, interval: Interval): Scenar
 export function stepsOf({ durationS, host }: Scenario): number {
   return Math.max(1, Math.round(durationS * host.stepHz));
 }
-

@@ -19,7 +19,11 @@ const UNITS = Object.entries({
 
 /** The parts of `state.`, each made only when it is asked for. */
 const PARTS: Record<string, (sim: Simulation) => unknown> = {
-  queue: ({ path }) => path.holding.waiting().slice(0, MAX_LISTED_COMMANDS).map((id) => describeCommand(path, id)),
+  queue: ({ path }) =>
+    path.holding
+      .waiting()
+      .slice(0, MAX_LISTED_COMMANDS)
+      .map((id) => describeCommand(path, id)),
   command: ({ path }) => path.inbox,
   frame: ({ path }) => path.frames.frame,
   link: ({ path }) => ({ ...path.link.state, openCommands: path.commands.rows.length, overflows: path.overflows() }),
@@ -39,7 +43,11 @@ const PARTS: Record<string, (sim: Simulation) => unknown> = {
 
 export function inspect(sim: Simulation): Reading[] {
   const row = sim.channels();
-  const readings: Reading[] = CHANNELS.map(({ key, unit, states }, i) => ({ key, unit, value: states?.[row[i]] ?? row[i] }));
+  const readings: Reading[] = CHANNELS.map(({ key, unit, states }, i) => ({
+    key,
+    unit,
+    value: states?.[row[i]] ?? row[i],
+  }));
   for (const [name, part] of Object.entries(PARTS)) {
     for (const [key, value] of leaves(part(sim), `state.${name}`)) readings.push({ key, value, unit: unitOf(key) });
   }

@@ -1,6 +1,7 @@
 /** What a run is a pure function of: its setup, its inputs and, if commands came from outside, its tape. */
 import type { Scenario } from '../scenario/schema.ts';
 import type { DriverInput } from '../vehicle/command.ts';
+import { DEFAULT_PARAMETER_VALUES } from '../vehicle/parameters.ts';
 import type { ElevationGrid } from '../world/world.ts';
 
 /** Rises whenever a change alters any run's result or the layout of a snapshot. Older runs then open but do not replay. */
@@ -18,6 +19,11 @@ export interface RunSetup {
   readonly trace: Float64Array | null;
   /** The send times, in s from the first, that a log lends to a built-in controller. */
   readonly cadence: Float64Array | null;
+}
+
+/** The setup of a scenario that names no files. */
+export function setupOf(scenario: Scenario): RunSetup {
+  return { scenario, parameters: DEFAULT_PARAMETER_VALUES, terrain: null, trace: null, cadence: null };
 }
 
 export const FAULTS = ['host-stall', 'controller-stall', 'outage'] as const;

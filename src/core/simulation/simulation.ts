@@ -80,7 +80,13 @@ export class Simulation {
 
     const { progress, polaris, farm, path, log, tracking, vehicleWatch } = this;
     this.state = {
-      physical: { progress, vehicle: polaris.state, farm: farm?.state ?? {}, command: path.inbox, controller: path.controller.state },
+      physical: {
+        progress,
+        vehicle: polaris.state,
+        farm: farm?.state ?? {},
+        command: path.inbox,
+        controller: path.controller.state,
+      },
       transit: path.state,
       accounts: { timing: path.watch.state, events: log.state, tracking, vehicle: vehicleWatch.state },
     };
@@ -162,7 +168,8 @@ export class Simulation {
   /** Adds a stall or an outage that begins as soon as it can: just after all that has already been sent. */
   inject(fault: Fault, ms: number): void {
     const { frames, controller } = this.path;
-    const atS = fault === 'host-stall' ? frames.frame.timeS : Math.max(frames.frame.timeS, controller.sentUntilS) + 1e-6;
+    const atS =
+      fault === 'host-stall' ? frames.frame.timeS : Math.max(frames.frame.timeS, controller.sentUntilS) + 1e-6;
     this.input({ kind: 'fault', step: this.steps, fault, atS, ms });
   }
 

@@ -61,7 +61,12 @@ function summariseTiming({ path, events, stepHz }: Simulation): TimingSummary {
     skippedCommands: totals.fates[Fate.superseded] + totals.fates[Fate.trimmed],
     skippedCycles: totals.skippedCycles,
     discardedS: totals.discardedSteps / stepHz,
-    latency: { total: total.percentiles(), link: link.percentiles(), frame: frame.percentiles(), queue: queue.percentiles() },
+    latency: {
+      total: total.percentiles(),
+      link: link.percentiles(),
+      frame: frame.percentiles(),
+      queue: queue.percentiles(),
+    },
   };
 }
 

@@ -21,7 +21,17 @@ export interface HostFrame {
 /** The simulated host's loop: the Runner's rule in whole numbers, so that at 60 Hz every frame has two steps. */
 export class Frames {
   readonly state = {
-    frame: { count: 0, startS: 0, timeS: 0, firstStep: 0, steps: 0, stepsLeft: 0, discardedSteps: 0, simS: 0, frameSimS: 0 },
+    frame: {
+      count: 0,
+      startS: 0,
+      timeS: 0,
+      firstStep: 0,
+      steps: 0,
+      stepsLeft: 0,
+      discardedSteps: 0,
+      simS: 0,
+      frameSimS: 0,
+    },
     /** In jiffies. */
     start: -1,
     end: 0,

@@ -5,7 +5,7 @@ import { parseTrace } from '../../core/link/trace.ts';
 import { parseScenario, type ParseOptions } from '../../core/scenario/parse.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import type { Settings } from '../../core/scenario/settings.ts';
-import type { RunSetup } from '../../core/simulation/setup.ts';
+import { setupOf, type RunSetup } from '../../core/simulation/setup.ts';
 import { DEFAULT_PARAMETER_VALUES, readPolarisFile } from '../../core/vehicle/parameters.ts';
 import { readTextFile } from '../text.ts';
 
@@ -46,12 +46,12 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
     !!earlier && JSON.stringify(part(earlier.setup.scenario)) === JSON.stringify(part(scenario));
 
   const { vehicle, world, link, controller } = scenario;
-  let { parameters, vehiclePath, terrain, trace, cadence } = earlier?.setup ?? NO_FILES;
+  let { parameters, vehiclePath, terrain, trace, cadence } = earlier?.setup ?? setupOf(scenario);
   let tape = earlier?.tape ?? null;
   if (!isKept((each) => each.vehicle.file)) {
     const path = vehicle.file === undefined ? null : locate(vehicle.file, 'vehicle.file');
     const file = path === null ? null : readPolarisFile(readTextFile(path), path);
-    parameters = file?.values ?? NO_FILES.parameters;
+    parameters = file?.values ?? DEFAULT_PARAMETER_VALUES;
     vehiclePath = path ?? undefined;
     warnings.push(...(file?.warnings ?? []));
   }
@@ -72,13 +72,6 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
   }
   return { setup: { scenario, parameters, vehiclePath, terrain, trace, cadence }, tape, warnings };
 }
-
-const NO_FILES: Omit<RunSetup, 'scenario'> = {
-  parameters: DEFAULT_PARAMETER_VALUES,
-  terrain: null,
-  trace: null,
-  cadence: null,
-};
 
 // The readers below are large, so they load only when a scenario needs them.
 

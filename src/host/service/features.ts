@@ -4,11 +4,13 @@ import type { Feature, ServiceContext } from './feature.ts';
 import { fileFeature } from './files.ts';
 import { libraryFeature } from './library.ts';
 import { worldFeature } from './world.ts';
+import { sessionFeature } from './session.ts';
 
 // prettier-ignore
 export const FEATURES: readonly ((context: ServiceContext) => Feature)[] = [
   fileFeature,
   logFeature,
+  sessionFeature,
   libraryFeature,
   dataFeature,
   worldFeature,

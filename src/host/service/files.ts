@@ -26,6 +26,11 @@ export class GrantedFiles {
     return this.#find(token, 'write');
   }
 
+  /** Whether the user has opened the file at this path. */
+  mayRead(path: string): boolean {
+    return [...this.#grants.values()].some((grant) => grant.access === 'read' && grant.path === path);
+  }
+
   #find(token: string, access: FileGrant['access']): FileGrant {
     const grant = this.#grants.get(token);
     if (grant?.access === access) return grant;
@@ -34,7 +39,7 @@ export class GrantedFiles {
 }
 
 /** Differs whenever the file has changed. Empty if it is not there. */
-function stampOf(path: string): string {
+export function stampOf(path: string): string {
   try {
     const { ino, size, mtimeMs } = statSync(path);
     return `${ino} ${size} ${mtimeMs}`;

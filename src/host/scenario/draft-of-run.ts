@@ -1,0 +1,54 @@
+import { applyEdits, modify } from 'jsonc-parser';
+import { differences } from '../../core/scenario/amend.ts';
+import { parseScenario } from '../../core/scenario/parse.ts';
+import type { Scenario } from '../../core/scenario/schema.ts';
+import { OVERRIDE_PREFIX, pathOf } from '../../core/scenario/settings.ts';
+import type { Draft } from '../../protocol/session.ts';
+import type { RunSource, SavedRun } from '../store/saved-run.ts';
+import type { Store } from '../store/store.ts';
+
+const BLANK: RunSource = { scenarioText: '{\n}\n', overridesText: '{\n}\n' };
+
+/** A run's scenario after its last branch, without the faults that were injected by hand. */
+export function finalScenario(run: SavedRun): Scenario {
+  const amendments = run.inputs().filter((input) => input.kind === 'amend');
+  return amendments.toSorted((a, b) => a.step - b.step).at(-1)?.scenario ?? run.setup().scenario;
+}
+
+/** The text that the user wrote, with its comments, edited to say what the run really had. */
+export function draftOfRun(store: Store, run: SavedRun): Draft {
+  const target = finalScenario(run);
+  let { scenarioText, overridesText } = sourceOf(store, run);
+  let written: Scenario;
+  try {
+    written = parseScenario(scenarioText);
+  } catch {
+    // It was only valid together with settings from the command line.
+    written = parseScenario((scenarioText = BLANK.scenarioText));
+  }
+
+  for (const [key, value] of Object.entries(differences(written, target))) {
+    const path = [...pathOf(key)];
+    if (!key.startsWith(OVERRIDE_PREFIX) || value === null) scenarioText = withValue(scenarioText, path, value);
+    if (key.startsWith(OVERRIDE_PREFIX))
+      overridesText = withValue(overridesText.trim() ? overridesText : BLANK.overridesText, path.slice(-1), value);
+  }
+  return { scenarioText, overridesText, scenarioFile: null, vehicleFile: null, fromRun: run.id };
+}
+
+/** A branch has the text of its nearest ancestor that is still there. */
+function sourceOf(store: Store, run: SavedRun): RunSource {
+  const source = run.source();
+  const { parent } = run.info();
+  if (source !== null || parent === null) return source ?? BLANK;
+  try {
+    return sourceOf(store, store.run(parent.id));
+  } catch {
+    return BLANK;
+  }
+}
+
+function withValue(text: string, path: (string | number)[], value: unknown): string {
+  const formattingOptions = { insertSpaces: true, tabSize: 2 };
+  return applyEdits(text, modify(text, path, value ?? undefined, { formattingOptions }));
+}

@@ -1,0 +1,126 @@
+import { InputError } from '../../core/errors.ts';
+import { isJsonObject, parseJsonc } from '../../core/jsonc.ts';
+import { differences } from '../../core/scenario/amend.ts';
+import { scenarioSchema } from '../../core/scenario/schema.ts';
+import { pathOf, type Settings } from '../../core/scenario/settings.ts';
+import { DEFAULT_PARAMETER_VALUES } from '../../core/vehicle/parameters.ts';
+import { DraftFile, type Draft, type DraftCheck, type SessionStatus } from '../../protocol/session.ts';
+import { prepareBranch, prepareContinue, prepareRerun, prepareRun, type PreparedRun } from '../runs/prepare.ts';
+import { DraftLoader } from '../scenario/draft-loader.ts';
+import { draftOfRun, finalScenario } from '../scenario/draft-of-run.ts';
+import { draftOfText, listExamples } from '../scenario/examples.ts';
+import { Supervisor } from '../session/supervisor.ts';
+import { readTextFile } from '../text.ts';
+import type { Feature, ServiceContext } from './feature.ts';
+
+export function sessionFeature({ store, files, notify }: ServiceContext): Feature {
+  const drafts = new DraftLoader(store, files);
+  const supervisor = new Supervisor((status) => notify('session', status));
+  let switching: Promise<unknown> = Promise.resolve();
+
+  /** Ends the present run and begins another. Input is checked first, so that a mistake leaves the present one alone. */
+  function switchTo(prepare: () => PreparedRun | Promise<PreparedRun>, paused: boolean): Promise<SessionStatus> {
+    const switched = switching.then(async () => {
+      const before = supervisor.status;
+      await supervisor.order({ kind: 'pause' });
+      let prepared: PreparedRun;
+      try {
+        prepared = await prepare();
+      } catch (error) {
+        if (before.state === 'running') await supervisor.order({ kind: 'play' });
+        throw error;
+      }
+      const { runId, step } = await supervisor.order({ kind: 'stop' });
+      // A run that never took a step holds nothing.
+      if (runId !== null && step === 0 && before.state !== 'ended') store.remove([runId], { undoable: false });
+      return supervisor.begin(prepared, paused);
+    });
+    switching = switched.catch(() => undefined);
+    return switched;
+  }
+
+  async function check(draft: Draft): Promise<DraftCheck> {
+    try {
+      const { setup, warnings } = await drafts.load(draft);
+      return { problems: [], warnings, scenario: setup.scenario, parameters: setup.parameters };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const problems = error.problems.map((problem) =>
+        problem.file === undefined && problem.key !== undefined
+          ? { ...parseJsonc(draft.scenarioText, DraftFile.scenario).locate(pathOf(problem.key)), ...problem }
+          : problem,
+      );
+      return { problems, warnings: [], scenario: null, parameters: DEFAULT_PARAMETER_VALUES };
+    }
+  }
+
+  /** What the user has edited since the run's own text. */
+  async function editsOf(draft: Draft, runId: string): Promise<Settings> {
+    const run = store.run(runId);
+    const { setup } = await drafts.load(draft);
+    const original = run.setup().parameters;
+    if (Object.entries(setup.parameters).some(([key, value]) => key in original && original[key] !== value)) {
+      const message = 'The vehicle file cannot change in mid-run. Use overrides, or start a fresh run with it.';
+      throw new InputError([{ key: 'vehicle.file', message }]);
+    }
+    return differences(finalScenario(run), setup.scenario);
+  }
+
+  function prepareReset(): PreparedRun {
+    if (supervisor.status.runId === null) throw new InputError('There is no run to reset. Run a scenario first.');
+    const run = store.run(supervisor.status.runId);
+    const setup = { ...run.setup(), scenario: finalScenario(run) };
+    if (setup.scenario.controller.kind === 'log') return prepareRerun(store, run.id, { setup });
+    const { scenarioText, overridesText } = draftOfRun(store, run);
+    return prepareRun(store, { setup, tape: null, source: { scenarioText, overridesText } });
+  }
+
+  return {
+    handlers: {
+      'draft.examples': listExamples,
+      'draft.open'({ file, into }) {
+        const text = readTextFile(files.toRead(file).path);
+        return isVehicleFile(text) ? { ...into, vehicleFile: file } : { ...draftOfText(text), scenarioFile: file };
+      },
+      'draft.ofRun': ({ runId }) => draftOfRun(store, store.run(runId)),
+      'draft.check': ({ draft }) => check(draft),
+
+      'session.status': () => supervisor.status,
+      'session.start': ({ draft, paused }) =>
+        switchTo(async () => {
+          const { scenarioText, overridesText } = draft;
+          return prepareRun(store, { ...(await drafts.load(draft)), source: { scenarioText, overridesText } });
+        }, paused),
+      'session.branch': ({ draft, settings, paused, ...branch }) =>
+        switchTo(async () => {
+          const edits = draft ? await editsOf(draft, branch.runId) : {};
+          return prepareBranch(store, { ...branch, settings: { ...edits, ...settings } });
+        }, paused),
+      'session.continue': ({ runId, paused }) => switchTo(() => prepareContinue(store, runId), paused),
+      'session.reset': () => switchTo(prepareReset, true),
+
+      'session.play': () => supervisor.order({ kind: 'play' }),
+      'session.pause': () => supervisor.order({ kind: 'pause' }),
+      'session.stop': () => supervisor.order({ kind: 'stop' }),
+      'session.step': (how) => supervisor.order({ kind: 'step', ...how }),
+      'session.speed': ({ speed }) => supervisor.order({ kind: 'speed', speed }),
+      'session.breakpoints': ({ conditions }) => supervisor.order({ kind: 'breakpoints', conditions }),
+      'session.inject': (fault) => supervisor.order({ kind: 'inject', ...fault }),
+      'session.drive': (driver) => supervisor.order({ kind: 'drive', driver }),
+    },
+    suspend: () => void supervisor.order({ kind: 'suspend' }).catch(console.error),
+    close: () => supervisor.close(),
+  };
+}
+
+/** A polaris.json holds objects with a `value`, and none of a scenario's sections. Broken text opens as a scenario. */
+function isVehicleFile(text: string): boolean {
+  const hasValue = (node: unknown): boolean =>
+    typeof node === 'object' && node !== null && ('value' in node || Object.values(node).some(hasValue));
+  try {
+    const { value } = parseJsonc(text);
+    return isJsonObject(value) && Object.keys(value).some((key) => !(key in scenarioSchema.shape)) && hasValue(value);
+  } catch {
+    return false;
+  }
+}

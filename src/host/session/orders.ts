@@ -1,0 +1,29 @@
+/** What the service and the simulation thread say to each other. */
+import type { Batch } from '../../core/simulation/batch.ts';
+import type { Condition } from '../../core/simulation/events.ts';
+import type { Fault } from '../../core/simulation/setup.ts';
+import type { DriverInput } from '../../core/vehicle/command.ts';
+import type { Failure } from '../../protocol/rpc.ts';
+import type { SessionStatus } from '../../protocol/session.ts';
+import type { RunStart } from '../runs/start.ts';
+
+export type Order =
+  | { kind: 'begin'; start: RunStart; paused: boolean; speed: number | null; conditions: readonly Condition[] }
+  | { kind: 'play' | 'pause' | 'stop' }
+  | { kind: 'step'; by: 'tick' | 'frame'; count: number }
+  | { kind: 'speed'; speed: number | null }
+  | { kind: 'breakpoints'; conditions: readonly Condition[] }
+  | { kind: 'inject'; fault: Fault; ms: number }
+  | { kind: 'drive'; driver: DriverInput }
+  /** The computer is about to sleep. */
+  | { kind: 'suspend' }
+  /** The store cannot take the run. */
+  | { kind: 'fail'; message: string };
+
+export type ToThread = { id: number; order: Order } | { savedCells: number };
+
+/** They arrive in order, so a status is never ahead of the batches that it speaks of. */
+export type FromThread =
+  | { kind: 'batch'; batch: Batch }
+  | { kind: 'status'; status: SessionStatus }
+  | { kind: 'done'; id: number; failure: Failure | null };

@@ -1,0 +1,151 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../core/errors.ts';
+import type { Batch } from '../../core/simulation/batch.ts';
+import type { Condition } from '../../core/simulation/events.ts';
+import type { Recorder } from '../../core/simulation/recorder.ts';
+import type { Simulation } from '../../core/simulation/simulation.ts';
+import type { SessionStatus } from '../../protocol/session.ts';
+import { Breakpoints } from './breakpoints.ts';
+import { Playback, SLICE_MS, type Pacer } from './pacer.ts';
+
+/** A running session saves this often, which is also the most that a crash can lose. */
+const FLUSH_MS = 100;
+
+export interface SessionOptions {
+  readonly runId: string;
+  readonly recorder: Recorder;
+  /** Given each batch, and then the status as of its end. */
+  save(batch: Batch): void;
+  report(status: SessionStatus): void;
+  /** While this is true the store has fallen far behind, and a modelled run waits for it. */
+  isBacklogged?(): boolean;
+  /** Makes the pacer of a live run, which takes its steps by calling `session.advance`. */
+  live?(session: Session): Pacer;
+}
+
+/** One run under the user's control: play, pause, step and break. It begins paused. */
+export class Session {
+  readonly sim: Simulation;
+  readonly #options: SessionOptions;
+  readonly #pacer: Pacer;
+  #breakpoints: Breakpoints;
+  #speed: number | null = 1;
+  #paused = true;
+  #stoppedBy: Condition | null = null;
+  #error: string | null = null;
+  #flushedMs = 0;
+  /** Counts orders that interrupt: a loop that began before the latest one gives up. */
+  #turn = 0;
+
+  constructor(options: SessionOptions) {
+    this.#options = options;
+    this.sim = options.recorder.sim;
+    this.#breakpoints = new Breakpoints(this.sim, []);
+    this.#pacer = options.live?.(this) ?? new Playback(this.sim.stepHz, () => this.advance());
+    this.#pacer.setPaused(true);
+    this.#pacer.setSpeed(this.#speed);
+  }
+
+  get ended(): boolean {
+    return this.sim.ending !== null || this.#error !== null;
+  }
+
+  status(): SessionStatus {
+    const { sim } = this;
+    return {
+      runId: this.#options.runId,
+      state: this.ended ? 'ended' : this.#paused ? 'paused' : 'running',
+      step: sim.steps,
+      totalSteps: sim.totalSteps,
+      speed: this.#speed,
+      live: this.#options.live !== undefined,
+      behindS: this.#pacer.behindS,
+      stoppedBy: this.#stoppedBy,
+      error: this.#error ?? (sim.ending === 'fault' ? sim.describeFault() : null),
+    };
+  }
+
+  play(): void {
+    if (this.ended || !this.#paused) return;
+    this.#paused = false;
+    this.#stoppedBy = null;
+    this.#pacer.setPaused(false);
+    this.#keepPlaying(++this.#turn).catch((error: unknown) => this.fail(messageOf(error)));
+  }
+
+  pause(): void {
+    this.#turn++;
+    this.#paused = true;
+    this.#pacer.setPaused(true);
+  }
+
+  /** Pauses, then takes `count` steps or finishes `count` frames. A breakpoint or another order cuts it short. */
+  async step(by: 'tick' | 'frame', count: number): Promise<void> {
+    this.pause();
+    this.#stoppedBy = null;
+    const turn = this.#turn;
+    const { frame } = this.sim.path.frames;
+    for (let sliceEndMs = performance.now() + SLICE_MS; count > 0 && turn === this.#turn && !this.ended;) {
+      this.#pacer.stepPaused();
+      if (by === 'tick' || frame.stepsLeft === 0) count--;
+      if (performance.now() < sliceEndMs) continue;
+      await this.#rest(0);
+      sliceEndMs = performance.now() + SLICE_MS;
+    }
+  }
+
+  /** Ends the run where it is. */
+  stop(): void {
+    this.pause();
+    this.sim.stop();
+  }
+
+  /** Gives up without ending the run, which stays in the store as interrupted. */
+  fail(message: string): void {
+    this.pause();
+    this.#error ??= message;
+    this.#options.report(this.status());
+  }
+
+  setSpeed(speed: number | null): void {
+    this.#speed = speed;
+    this.#pacer.setSpeed(speed);
+  }
+
+  setBreakpoints(conditions: readonly Condition[]): void {
+    this.#breakpoints = new Breakpoints(this.sim, conditions);
+  }
+
+  /** Takes one step, and pauses if it meets a breakpoint or ends the run. */
+  advance(): void {
+    const { recorder } = this.#options;
+    if (this.ended) return this.pause();
+    if (recorder.full) this.flush();
+    recorder.step();
+    this.#stoppedBy = this.#breakpoints.check();
+    if (this.#stoppedBy !== null || this.ended) this.pause();
+  }
+
+  /** Saves all that has been recorded, and reports. */
+  flush(): void {
+    if (this.#error === null) this.#options.save(this.#options.recorder.take());
+    this.#flushedMs = performance.now();
+    this.#options.report(this.status());
+  }
+
+  async #keepPlaying(turn: number): Promise<void> {
+    while (turn === this.#turn) {
+      const waitMs = this.#pacer.update();
+      if (this.#paused) return this.flush();
+      await this.#rest(waitMs);
+    }
+  }
+
+  /** Lets messages in. A promise alone would not, since it never returns to the event loop. */
+  async #rest(ms: number): Promise<void> {
+    const { isBacklogged, live } = this.#options;
+    if (performance.now() - this.#flushedMs >= FLUSH_MS) this.flush();
+    await (ms > 0 ? sleep(Math.ceil(ms)) : nextTurn());
+    while (!live && isBacklogged?.()) await sleep(SLICE_MS);
+  }
+}

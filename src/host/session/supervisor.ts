@@ -1,0 +1,123 @@
+import { Worker } from 'node:worker_threads';
+import { InputError, messageOf } from '../../core/errors.ts';
+import type { Batch } from '../../core/simulation/batch.ts';
+import type { Condition } from '../../core/simulation/events.ts';
+import type { Failure } from '../../protocol/rpc.ts';
+import type { SessionStatus } from '../../protocol/session.ts';
+import type { PreparedRun } from '../runs/prepare.ts';
+import type { RunWriter } from '../store/run-writer.ts';
+import { threadUrl } from '../threads.ts';
+import type { FromThread, Order, ToThread } from './orders.ts';
+
+/** The service's end of the simulation thread. It passes on orders, and saves what comes back. */
+export class Supervisor {
+  status: SessionStatus = {
+    runId: null,
+    state: 'idle',
+    step: 0,
+    totalSteps: 0,
+    speed: 1,
+    live: false,
+    behindS: 0,
+    stoppedBy: null,
+    error: null,
+  };
+  readonly #notify: (status: SessionStatus) => void;
+  readonly #waiting = new Map<number, (failure: Failure | null) => void>();
+  #thread: Worker | null = null;
+  #writer: RunWriter | null = null;
+  #conditions: readonly Condition[] = [];
+  #orders = 0;
+
+  constructor(notify: (status: SessionStatus) => void) {
+    this.#notify = notify;
+    // Started now, it loads while the window does.
+    this.#thread = this.#spawn();
+  }
+
+  /** Hands over a run. The one before must have been stopped. */
+  async begin({ writer, start }: PreparedRun, paused: boolean): Promise<SessionStatus> {
+    this.#writer = writer;
+    try {
+      return await this.order({ kind: 'begin', start, paused, speed: this.status.speed, conditions: this.#conditions });
+    } catch (error) {
+      this.#closeWriter();
+      throw error;
+    }
+  }
+
+  /** Resolves once the order has been carried out and its steps are in the store. */
+  async order(order: Order): Promise<SessionStatus> {
+    if (order.kind === 'speed') this.status = { ...this.status, speed: order.speed };
+    if (order.kind === 'breakpoints') this.#conditions = order.conditions;
+    const id = this.#orders++;
+    const failure = await new Promise<Failure | null>((resolve) => {
+      this.#waiting.set(id, resolve);
+      (this.#thread ??= this.#spawn()).postMessage({ id, order } satisfies ToThread);
+    });
+    if (failure === null) return this.status;
+    throw failure.problems.length > 0 ? new InputError(failure.problems) : new Error(failure.message);
+  }
+
+  /** Saves what there is. An unfinished run is left interrupted, so that it can be continued. */
+  async close(): Promise<void> {
+    if (this.#writer) await this.order({ kind: 'pause' });
+    this.#closeWriter();
+    await this.#thread?.terminate();
+  }
+
+  #spawn(): Worker {
+    const thread = new Worker(threadUrl(import.meta.url, 'simulation'));
+    let reason = 'it exited';
+    thread.on('message', (message: FromThread) => this.#receive(message));
+    thread.on('error', (error) => (reason = messageOf(error)));
+    thread.on('exit', () => {
+      const message = `The simulation stopped unexpectedly: ${reason}. The run is saved up to here, and can be continued.`;
+      this.#thread = null;
+      if (this.#writer) this.#update({ ...this.status, state: 'ended', error: message });
+      for (const resolve of this.#waiting.values()) resolve({ message, problems: [] });
+      this.#waiting.clear();
+    });
+    return thread;
+  }
+
+  #receive(message: FromThread): void {
+    switch (message.kind) {
+      case 'batch':
+        return this.#save(message.batch);
+      case 'status':
+        // Once saving has failed, the thread's head is ahead of what can be shown.
+        return this.#update(this.#writer ? message.status : { ...this.status, speed: message.status.speed });
+      case 'done':
+        this.#waiting.get(message.id)?.(message.failure);
+        this.#waiting.delete(message.id);
+    }
+  }
+
+  #save(batch: Batch): void {
+    this.#thread?.postMessage({ savedCells: batch.channels.length } satisfies ToThread);
+    try {
+      this.#writer?.append(batch);
+    } catch (error) {
+      const message = messageOf(error);
+      this.#update({ ...this.status, state: 'ended', error: message });
+      this.order({ kind: 'fail', message }).catch(console.error);
+    }
+  }
+
+  #update(status: SessionStatus): void {
+    if (status.state === 'ended') this.#closeWriter();
+    this.#notify((this.status = status));
+  }
+
+  #closeWriter(): void {
+    const writer = this.#writer;
+    this.#writer = null;
+    try {
+      writer?.close();
+    } catch (error) {
+      // A run that was never closed lists as interrupted all the same.
+      console.error(error);
+    }
+  }
+}
