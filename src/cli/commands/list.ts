@@ -10,9 +10,8 @@ export function define(command: Command, cli: Cli): void {
     const all = cli.store().list();
     const runs = all.filter((run) => matchesRun(run, words.join(' ')));
     const none = all.length > 0 ? 'No run matches.' : 'There are no runs yet. "furrow run SCENARIO" saves one.';
-    cli.print(
-      runs.map(({ id, summary }) => ({ id, ...summary })),
-      () => (runs.length > 0 ? table([HEADINGS, ...runs.map(rowOf)], [0, 4, 5, 6]) : none),
+    cli.print(cli.json && runs.map(({ id }) => cli.store().run(id).summary()), () =>
+      runs.length > 0 ? table([HEADINGS, ...runs.map(rowOf)], [0, 4, 5, 6]) : none,
     );
   });
 }

@@ -70,7 +70,7 @@ function summariseTiming({ path, events, stepHz }: Simulation): TimingSummary {
   };
 }
 
-function silenceOf({ step, endStep, silenceS, subsystems = [], why }: RunEvent, stepHz: number): Silence {
+export function silenceOf({ step, endStep, silenceS, subsystems = [], why }: RunEvent, stepHz: number): Silence {
   return {
     startS: step / stepHz,
     durationS: silenceS ?? (endStep - step + 1) / stepHz,

@@ -107,23 +107,25 @@ const input: z.ZodType<RunInput> = z.discriminatedUnion('kind', [
   z.looseObject({ kind: z.literal('sleep'), step, seconds: z.number() }),
 ]);
 
-const event: z.ZodType<RunEvent> = z.looseObject({
-  index: z.int().min(0),
-  kind: z.enum(Object.keys(EVENT_KINDS) as EventKind[]),
-  step,
-  endStep: step,
-  title: words,
-  why: z
-    .looseObject({
-      cause: z.enum(CAUSES),
-      text: words,
-      facts: z.array(z.object({ step, text: words })),
-      cure: z.object({ text: words, settings: z.record(z.string(), z.json()) }),
-    })
-    .optional(),
-  subsystems: z.array(words).optional(),
-  silenceS: figure.optional(),
-});
+const event: z.ZodType<RunEvent> = z
+  .looseObject({
+    index: z.int().min(0),
+    kind: z.enum(Object.keys(EVENT_KINDS) as EventKind[]),
+    step,
+    endStep: step,
+    title: words,
+    why: z
+      .looseObject({
+        cause: z.enum(CAUSES),
+        text: words,
+        facts: z.array(z.object({ step, text: words })),
+        cure: z.object({ text: words, settings: z.record(z.string(), z.json()) }),
+      })
+      .optional(),
+    subsystems: z.array(words).optional(),
+    silenceS: figure.optional(),
+  })
+  .refine(({ kind, why }) => why || !['timeout', 'hidden-silence'].includes(kind), { path: ['why'] });
 
 const keyframe: z.ZodType<Snapshot> = z.object({
   step,

@@ -128,7 +128,7 @@ function unpackRows(
   damage: () => InputError,
 ): Float32Array | Float64Array {
   try {
-    const block = new Block(record.block, shape.width, record.rows);
+    const block = new Block(record.block, shape.width);
     const columns = Array.from({ length: shape.width }, () => new shape.Values(record.rows));
     columns.forEach((column, index) => block.unpack(index, 0, column));
     return interleave(columns, shape);

@@ -1,5 +1,5 @@
 /** The state of a saved run at any step, from the keyframe before it. */
-import { InputError } from '../../core/errors.ts';
+import { InputError, messageOf } from '../../core/errors.ts';
 import { CHANNELS } from '../../core/simulation/channels.ts';
 import { MODEL_VERSION, type RunSetup } from '../../core/simulation/setup.ts';
 import { Simulation } from '../../core/simulation/simulation.ts';
@@ -93,7 +93,7 @@ export class Replay {
 
   #simulation(step: number): Simulation {
     if (this.#sim && step <= this.#knownSteps) return this.#sim;
-    const { modelVersion } = this.run.summary();
+    const { modelVersion } = this.run.outline().summary;
     if (modelVersion !== MODEL_VERSION) {
       throw new ReplayError(
         `Run #${this.run.number} was made by model version ${modelVersion}, and this is version ${MODEL_VERSION}, ` +
@@ -113,7 +113,12 @@ export class Replay {
     const snapshot = this.run.keyframes.snapshot(step);
     if (!snapshot) throw new ReplayError(`Run #${this.run.number} has no keyframe to replay step ${step} from.`);
     const events = withEvents ? this.run.events({ to: snapshot.step }).sort((a, b) => a.index - b.index) : undefined;
-    sim.restore(snapshot, events);
+    try {
+      sim.restore(snapshot, events);
+    } catch (error) {
+      this.#sim = undefined;
+      throw new ReplayError(`Run #${this.run.number} cannot be replayed by this version. ${messageOf(error)}`);
+    }
   }
 
   #advance(sim: Simulation, step: number): Simulation {

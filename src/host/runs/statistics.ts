@@ -62,7 +62,7 @@ class Tally {
 }
 
 async function commandStatistics(run: SavedRun, from: number, to: number): Promise<CommandStatistics> {
-  const { stepHz } = run.summary();
+  const { stepHz } = run.outline().summary;
   const [first, end] = commandIds(run, from, to);
   const fates = Object.fromEntries(FATES.map((fate) => [fate, 0])) as Record<FateName, number>;
   const room = (): Float64Array => new Float64Array(Math.max(0, end - first));

@@ -1,4 +1,4 @@
-import { UNDO_DELETE_S, type Bookmark, type RunInfo } from '../../protocol/library.ts';
+import { UNDO_DELETE_S, type Bookmark } from '../../protocol/library.ts';
 import { exportRun } from '../export/export.ts';
 import { checkStep } from '../runs/replay.ts';
 import type { Feature, ServiceContext } from './feature.ts';
@@ -46,7 +46,7 @@ export function libraryFeature({ store, files, notify }: ServiceContext): Featur
 
   return {
     handlers: {
-      'library.list': () => store.list().map(withoutSilences),
+      'library.list': () => store.list(),
       'library.run': ({ runId }) => store.run(runId).info(),
       'library.edit': ({ runId, labels }) => changing(() => store.edit(runId, labels)),
       'library.delete': ({ runIds }) => changing(() => store.remove(runIds)),
@@ -69,8 +69,4 @@ export function libraryFeature({ store, files, notify }: ServiceContext): Featur
       store.purge();
     },
   };
-}
-
-function withoutSilences(run: RunInfo): RunInfo {
-  return { ...run, summary: { ...run.summary, timing: { ...run.summary.timing, timeouts: [], hiddenSilences: [] } } };
 }

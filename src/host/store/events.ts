@@ -1,5 +1,7 @@
 /** A run's events, which are read a page at a time: a bad hour has tens of thousands. */
 import type { EventKind, RunEvent } from '../../core/simulation/events.ts';
+import { MAX_LISTED_SILENCES, silenceOf } from '../../core/simulation/summarise.ts';
+import type { Silence } from '../../core/simulation/summary.ts';
 import type { Direction, EventMark } from '../../protocol/data.ts';
 import type { Connection } from './connection.ts';
 import { fromText, toText } from './serialize.ts';
@@ -37,6 +39,14 @@ export class EventLog {
   list({ offset = 0, limit = -1, ...filter }: EventQuery): RunEvent[] {
     const sql = `SELECT body ${MATCHING} ORDER BY step, position LIMIT ? OFFSET ?`;
     return this.#db.all<{ body: string }>(sql, ...this.#values(filter), limit, offset).map((row) => fromText(row.body));
+  }
+
+  /** Those that a summary lists. They are kept only here, as the summary is written again with every batch. */
+  silences(kind: 'timeout' | 'hidden-silence', stepHz: number): Silence[] {
+    const sql = `SELECT body FROM events WHERE run = ? AND kind IN ('timeout', 'hidden-silence') AND kind = ?
+                 ORDER BY position LIMIT ?`;
+    const rows = this.#db.all<{ body: string }>(sql, this.#run, kind, MAX_LISTED_SILENCES);
+    return rows.map((row) => silenceOf(fromText(row.body), stepHz));
   }
 
   counts(filter: EventFilter): Partial<Record<EventKind, number>> {

@@ -32,9 +32,17 @@ export function followExtremes(channels: TableWriter): TableWriter[] {
   for (let level = writers.length - 1; level > 0; level--) {
     const [finer, coarser] = writers.slice(level - 1);
     const summarise = (columns: readonly Column[]): void =>
-      coarser.extend(Math.floor(columns[0].length / FAN), (index, out) =>
-        (index % 2 ? greatestOf : leastOf)(columns[level === 1 ? index >> 1 : index], out),
-      );
+      coarser.extend(Math.floor(columns[0].length / FAN), (cells, firstRow) => {
+        for (let index = 0; index < coarser.table.shape.width; index += 2) {
+          const [lows, highs] =
+            level === 1 ? [columns[index / 2], columns[index / 2]] : columns.slice(index, index + 2);
+          const [min, max] = [index, index + 1].map((column) => {
+            const start = column * CHUNK_ROWS + firstRow;
+            return cells.subarray(start, start + Math.floor(lows.length / FAN)).fill(NaN) as Float32Array;
+          });
+          widen({ min, max }, lows, highs, 0, FAN);
+        }
+      });
     while (coarser.length * FAN + CHUNK_ROWS <= finer.length) {
       summarise(finer.table.columns(coarser.length * FAN, CHUNK_ROWS));
     }
@@ -78,36 +86,18 @@ export function readEnvelopes(channels: Table, indices: readonly number[], bucke
   return envelopes;
 }
 
-/** Widens an envelope to hold rows that begin `offset` rows into it. */
+/** Widens an envelope to hold rows that begin `offset` rows into it. NaN gives way to any number. */
 export function widen({ min, max }: Envelope, lows: Column, highs: Column, offset: number, bucketRows: number): void {
-  for (let row = 0; row < lows.length;) {
-    const bucket = Math.floor((offset + row) / bucketRows);
-    const end = Math.min(lows.length, (bucket + 1) * bucketRows - offset);
-    min[bucket] = least(lows, row, end, min[bucket]);
-    max[bucket] = greatest(highs, row, end, max[bucket]);
-    row = end;
+  let row = 0;
+  for (let bucket = Math.floor(offset / bucketRows); bucket < min.length && row < lows.length; bucket++) {
+    let least = Infinity;
+    let greatest = -Infinity;
+    for (const end = Math.min(lows.length, (bucket + 1) * bucketRows - offset); row < end; row++) {
+      if (lows[row] < least) least = lows[row];
+      if (highs[row] > greatest) greatest = highs[row];
+    }
+    if (least > greatest) continue;
+    if (!(min[bucket] <= least)) min[bucket] = least;
+    if (!(max[bucket] >= greatest)) max[bucket] = greatest;
   }
-}
-
-function leastOf(values: Column, out: Column): void {
-  for (let row = 0; row < out.length; row++) out[row] = least(values, row * FAN, (row + 1) * FAN, NaN);
-}
-
-function greatestOf(values: Column, out: Column): void {
-  for (let row = 0; row < out.length; row++) out[row] = greatest(values, row * FAN, (row + 1) * FAN, NaN);
-}
-
-/** NaN gives way to any number. */
-function least(values: Column, start: number, end: number, soFar: number): number {
-  let at = start;
-  while (Number.isNaN(soFar) && at < end) soFar = values[at++];
-  for (; at < end; at++) if (values[at] < soFar) soFar = values[at];
-  return soFar;
-}
-
-function greatest(values: Column, start: number, end: number, soFar: number): number {
-  let at = start;
-  while (Number.isNaN(soFar) && at < end) soFar = values[at++];
-  for (; at < end; at++) if (values[at] > soFar) soFar = values[at];
-  return soFar;
 }

@@ -5,7 +5,7 @@ import type { RunSetup } from '../../core/simulation/setup.ts';
 import type { Summary } from '../../core/simulation/summary.ts';
 import { COLOUR_SLOTS, type RunInfo } from '../../protocol/library.ts';
 import type { Connection } from './connection.ts';
-import type { RunKey } from './run-rows.ts';
+import { summaryText, type RunKey } from './run-rows.ts';
 import type { RunSource } from './saved-run.ts';
 import { toText } from './serialize.ts';
 
@@ -39,7 +39,7 @@ export function insertRun(db: Connection, run: NewRun): RunKey {
     run.createdAt ?? new Date().toISOString(),
     run.runtime ?? RUNTIME,
     run.summary.name,
-    toText(run.summary),
+    summaryText(run.summary),
   )!;
   const { terrain, ...setup } = run.setup;
   const texts = [run.channels, run.source ?? null, setup].map(toText);

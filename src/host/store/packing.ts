@@ -1,105 +1,146 @@
 /**
- * Packs columns of numbers without loss, each in the narrowest form that holds it.
+ * Packs columns of numbers without loss.
  *
- * A packed block has one byte for each column, which names its form, and then the columns in turn, little-endian.
+ * A block has three bytes for each column, its form and its length, then the columns in turn, then a CRC-32 of all
+ * that. Everything is little-endian.
+ *
+ * Physical signals are smooth, and so are the bits of their floats, read as integers. Each such word is therefore
+ * stored as its distance from the straight line through the two before it, in as few bytes as its group of rows needs.
+ * That halves a run, and costs less than writing the other half would.
  */
+import { crc32 } from 'node:zlib';
 import { bytesOf } from './serialize.ts';
 
 export type Column = Float32Array | Float64Array;
 
-/** `byte` and `short` are whole numbers, stored as their rise above the least. That and a constant are doubles. */
-const Form = { constant: 0, byte: 1, short: 2, single: 3, double: 4 } as const;
-const HEAD_BYTES = [8, 8, 8, 0, 0];
-const ROW_BYTES = [0, 1, 2, 4, 8];
+/** A constant is one double. `whole` words are 32-bit integers, and `single` words the bits of floats. */
+const Form = { constant: 0, whole: 1, single: 2, double: 3 } as const;
 
+/** A column's length must fit in 16 bits. */
+const MAX_ROWS = 8000;
+const GROUP_ROWS = 20;
+const ENTRY_BYTES = 3;
+const CRC_BYTES = 4;
+
+const words = new Int32Array(MAX_ROWS);
+const singles = new Float32Array(words.buffer);
+const residuals = new Int32Array(GROUP_ROWS);
 let scratch = Buffer.alloc(0);
 
 /** The result is valid until the next call. */
 export function pack(columns: readonly Column[]): Buffer {
-  const most = columns.length * (9 + 8 * columns[0].length);
+  const most = columns.length * (ENTRY_BYTES + 8 * (columns[0].length + 1)) + CRC_BYTES;
   if (scratch.length < most) scratch = Buffer.alloc(most);
   const view = new DataView(scratch.buffer, scratch.byteOffset);
-  let at = columns.length;
+  let at = ENTRY_BYTES * columns.length;
   columns.forEach((column, index) => {
-    const form = packColumn(column, view, at);
-    scratch[index] = form;
-    at += HEAD_BYTES[form] + ROW_BYTES[form] * column.length;
+    const form = formOf(column);
+    let end = at + 8;
+    if (form === Form.constant) view.setFloat64(at, column[0], true);
+    else if (form === Form.double) end = at + bytesOf(column).copy(scratch, at);
+    else {
+      (form === Form.whole ? words : singles).set(column);
+      end = writeWords(column.length, view, at);
+    }
+    view.setUint8(ENTRY_BYTES * index, form);
+    view.setUint16(ENTRY_BYTES * index + 1, end - at, true);
+    at = end;
   });
-  return scratch.subarray(0, at);
+  view.setUint32(at, crc32(scratch.subarray(0, at)), true);
+  return scratch.subarray(0, at + CRC_BYTES);
 }
 
-/** A packed block, whose columns are unpacked only when asked for. */
+/** A packed block, whose columns are unpacked only when asked for. It throws a RangeError where it is malformed. */
 export class Block {
   readonly #bytes: Uint8Array;
   readonly #view: DataView;
-  readonly #starts: number[] = [];
+  readonly #starts: number[];
 
-  /** Throws a RangeError unless `bytes` holds exactly that many columns and rows. */
-  constructor(bytes: Uint8Array, width: number, rows: number) {
+  constructor(bytes: Uint8Array, width: number) {
     this.#bytes = bytes;
     this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    let at = width;
+    this.#starts = [ENTRY_BYTES * width];
     for (let index = 0; index < width; index++) {
-      this.#starts.push(at);
-      at += HEAD_BYTES[bytes[index]] + ROW_BYTES[bytes[index]] * rows;
+      this.#starts.push(this.#starts[index] + this.#view.getUint16(ENTRY_BYTES * index + 1, true));
     }
-    if (at !== bytes.length) throw new RangeError('A block of samples has the wrong length.');
+    const end = this.#starts[width];
+    if (end + CRC_BYTES !== bytes.length || this.#view.getUint32(end, true) !== crc32(bytes.subarray(0, end))) {
+      throw new RangeError('A block of samples fails its checksum.');
+    }
   }
 
   /** Fills `out` from column `index`, beginning at `firstRow`. */
   unpack(index: number, firstRow: number, out: Column): void {
-    const view = this.#view;
-    const form = this.#bytes[index];
-    const base = HEAD_BYTES[form] ? view.getFloat64(this.#starts[index], true) : 0;
-    const at = this.#starts[index] + HEAD_BYTES[form] + ROW_BYTES[form] * firstRow;
-    if (form === Form.constant) out.fill(base);
-    else if (form === Form.byte) for (let i = 0; i < out.length; i++) out[i] = base + view.getUint8(at + i);
-    else if (form === Form.short) for (let i = 0; i < out.length; i++) out[i] = base + view.getUint16(at + 2 * i, true);
-    else if (ROW_BYTES[form] === out.BYTES_PER_ELEMENT) bytesOf(out).set(this.#bytes.subarray(at, at + out.byteLength));
-    else if (form === Form.single) for (let i = 0; i < out.length; i++) out[i] = view.getFloat32(at + 4 * i, true);
-    else throw new RangeError('A column of single precision holds doubles.');
+    const form = this.#bytes[ENTRY_BYTES * index];
+    const start = this.#starts[index];
+    const endRow = firstRow + out.length;
+    let end = Infinity;
+    if (form === Form.constant) {
+      out.fill(this.#view.getFloat64(start, true));
+      end = start + 8;
+    } else if (form === Form.whole || form === Form.single) {
+      end = readWords(endRow, this.#view, start);
+      out.set((form === Form.whole ? words : singles).subarray(firstRow, endRow));
+    } else if (form === Form.double && out instanceof Float64Array) {
+      end = start + 8 * endRow;
+      bytesOf(out).set(this.#bytes.subarray(start + 8 * firstRow, end));
+    }
+    if (end > this.#starts[index + 1]) throw new RangeError('A column of samples is malformed.');
   }
 }
 
-function packColumn(column: Column, view: DataView, at: number): number {
-  if (isConstant(column)) {
-    view.setFloat64(at, column[0], true);
-    return Form.constant;
-  }
-  const [least, span] = wholeRange(column);
-  if (span <= 0xffff) {
-    view.setFloat64(at, least, true);
-    if (span <= 0xff) for (let i = 0; i < column.length; i++) view.setUint8(at + 8 + i, column[i] - least);
-    else for (let i = 0; i < column.length; i++) view.setUint16(at + 8 + 2 * i, column[i] - least, true);
-    return span <= 0xff ? Form.byte : Form.short;
-  }
-  if (column instanceof Float64Array && fitsSingle(column)) {
-    for (let i = 0; i < column.length; i++) view.setFloat32(at + 4 * i, column[i], true);
-    return Form.single;
-  }
-  scratch.set(bytesOf(column), at);
-  return column instanceof Float64Array ? Form.double : Form.single;
+function formOf(column: Column): number {
+  // A column that equals itself shifted by one row is constant.
+  const [bytes, size] = [bytesOf(column), column.BYTES_PER_ELEMENT];
+  if (bytes.compare(bytes, size, bytes.length, 0, bytes.length - size) === 0) return Form.constant;
+  if (isWhole(column)) return Form.whole;
+  if (column instanceof Float32Array) return Form.single;
+  return column.every((value) => Math.fround(value) === value || Number.isNaN(value)) ? Form.single : Form.double;
 }
 
-function isConstant(column: Column): boolean {
-  for (let i = 1; i < column.length; i++) if (!Object.is(column[i], column[0])) return false;
+/** An integer has no negative zero. */
+function isWhole(column: Column): boolean {
+  for (let row = 0; row < column.length; row++) {
+    const value = column[row];
+    if (value !== (value | 0) || (value === 0 && 1 / value < 0)) return false;
+  }
   return true;
 }
 
-/** The least value and the rise to the greatest. The rise is infinite unless all are 32-bit integers. */
-function wholeRange(column: Column): [least: number, span: number] {
-  let least = Infinity;
-  let most = -Infinity;
-  for (let i = 0; i < column.length; i++) {
-    const value = column[i];
-    if (!Object.is(value | 0, value)) return [0, Infinity];
-    if (value < least) least = value;
-    if (value > most) most = value;
+/** Each group is a byte that gives the size of its residuals, 0 to 4, and then those, with the sign in the low bit. */
+function writeWords(count: number, view: DataView, at: number): number {
+  let last = 0;
+  let slope = 0;
+  for (let first = 0; first < count; first += GROUP_ROWS) {
+    const rows = Math.min(GROUP_ROWS, count - first);
+    let bits = 0;
+    for (let row = 0; row < rows; row++) {
+      const rise = (words[first + row] - last) | 0;
+      const bend = (rise - slope) | 0;
+      bits |= residuals[row] = (bend << 1) ^ (bend >> 31);
+      last = words[first + row];
+      slope = rise;
+    }
+    const size = (39 - Math.clz32(bits)) >> 3;
+    view.setUint8(at++, size);
+    // Each write is four bytes, and the next overwrites those that were not needed.
+    for (let row = 0; row < rows; row++, at += size) view.setInt32(at, residuals[row], true);
   }
-  return [least, most - least];
+  return at;
 }
 
-function fitsSingle(column: Float64Array): boolean {
-  for (let i = 0; i < column.length; i++) if (!Object.is(Math.fround(column[i]), column[i])) return false;
-  return true;
+function readWords(count: number, view: DataView, at: number): number {
+  let last = 0;
+  let slope = 0;
+  for (let first = 0; first < count; first += GROUP_ROWS) {
+    const end = Math.min(count, first + GROUP_ROWS);
+    const size = view.getUint8(at++);
+    const mask = size === 0 ? 0 : (-1 >>> (32 - 8 * size)) | 0;
+    for (let row = first; row < end; row++, at += size) {
+      const residual = view.getInt32(at, true) & mask;
+      slope = (slope + ((residual >>> 1) ^ -(residual & 1))) | 0;
+      words[row] = last = (last + slope) | 0;
+    }
+  }
+  return at;
 }

@@ -4,7 +4,7 @@ import type { RunStatus, Summary } from '../../core/simulation/summary.ts';
 import type { RunInfo } from '../../protocol/library.ts';
 import { isClaimed } from './claim.ts';
 import type { Connection } from './connection.ts';
-import { fromText } from './serialize.ts';
+import { fromText, toText } from './serialize.ts';
 
 /** Names a run in the store's tables, and to the user. */
 export interface RunKey {
@@ -29,6 +29,11 @@ interface RunRow extends RunKey {
 }
 
 const SELECT = 'SELECT runs.*, bytes FROM runs JOIN sizes ON run = number';
+
+/** A summary as the `runs` table keeps it: with empty lists of timeouts and hidden silences. */
+export function summaryText(summary: Summary): string {
+  return toText({ ...summary, timing: { ...summary.timing, timeouts: [], hiddenSilences: [] } });
+}
 
 /** Newest first. */
 export function listRuns(db: Connection): RunInfo[] {

@@ -4,7 +4,7 @@ import { saveEvent } from './events.ts';
 import { followExtremes } from './extremes.ts';
 import { saveKeyframe } from './keyframes.ts';
 import type { Column } from './packing.ts';
-import { updateRun } from './run-rows.ts';
+import { summaryText, updateRun } from './run-rows.ts';
 import type { SavedRun } from './saved-run.ts';
 import { toText } from './serialize.ts';
 import { TABLE_NAMES, type TableName } from './table.ts';
@@ -69,7 +69,7 @@ export class RunWriter {
       for (const event of events) saveEvent(db, number, event);
       for (const input of inputs) db.run('INSERT INTO inputs (run, body) VALUES (?, ?)', number, toText(input));
       if (keyframe) saveKeyframe(db, number, keyframe);
-      if (summary) updateRun(db, this.run, 'status = ?, summary = ?', summary.status, toText(summary));
+      if (summary) updateRun(db, this.run, 'status = ?, summary = ?', summary.status, summaryText(summary));
     });
   }
 

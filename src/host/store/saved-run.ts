@@ -51,8 +51,16 @@ export class SavedRun implements RunKey {
     this.eventLog = new EventLog(db, number);
   }
 
-  info(): RunInfo {
+  /** As the store's list has it, without the summary's lists of timeouts and hidden silences. */
+  outline(): RunInfo {
     return describeRun(this.db, this);
+  }
+
+  info(): RunInfo {
+    const { summary, ...info } = this.outline();
+    const timeouts = this.eventLog.silences('timeout', summary.stepHz);
+    const hiddenSilences = this.eventLog.silences('hidden-silence', summary.stepHz);
+    return { ...info, summary: { ...summary, timing: { ...summary.timing, timeouts, hiddenSilences } } };
   }
 
   summary(): { id: string } & Summary {

@@ -66,6 +66,7 @@ export const MIGRATIONS: readonly string[] = [
      UNIQUE (run, position)
    ) STRICT;
    CREATE INDEX events_by_step ON events (run, step, position, kind, end_step);
+   CREATE INDEX silences ON events (run, kind, position) WHERE kind IN ('timeout', 'hidden-silence');
    CREATE TABLE keyframes (
      ${OF_RUN},
      step INTEGER NOT NULL,

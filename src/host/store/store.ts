@@ -53,7 +53,7 @@ export class Store {
     this.file = db.file;
   }
 
-  /** Newest first. */
+  /** Newest first. The summaries' lists of timeouts and hidden silences are empty; `SavedRun.info` has them. */
   list(): RunInfo[] {
     return listRuns(this.db);
   }

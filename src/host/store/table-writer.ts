@@ -10,7 +10,8 @@ export class TableWriter {
   onChunk: ((columns: readonly Column[]) => void) | null = null;
 
   readonly table: Table;
-  readonly #columns: Column[];
+  /** The present chunk, column after column. */
+  readonly #cells: Column;
   #firstRow: number;
   #rows: number;
   #savedRows = 0;
@@ -20,11 +21,8 @@ export class TableWriter {
     this.table = table;
     this.#rows = keep % CHUNK_ROWS;
     this.#firstRow = keep - this.#rows;
-    this.#columns = table.columns(this.#firstRow, this.#rows).map((saved) => {
-      const column = new table.shape.Values(CHUNK_ROWS);
-      column.set(saved);
-      return column;
-    });
+    this.#cells = new table.shape.Values(table.shape.width * CHUNK_ROWS);
+    table.columns(this.#firstRow, this.#rows).forEach((column, index) => this.#cells.set(column, index * CHUNK_ROWS));
     this.#deletePieces();
     this.flush();
   }
@@ -39,14 +37,15 @@ export class TableWriter {
     const total = values.length / width;
     for (let done = 0; done < total;) {
       const count = Math.min(total - done, CHUNK_ROWS - this.#rows);
-      this.extend(count, (index, out) => gather(values, done * width + index, width, out));
+      const rows = values.subarray(done * width, (done + count) * width);
+      this.extend(count, (cells, firstRow) => transpose(rows, width, cells, firstRow));
       done += count;
     }
   }
 
-  /** Adds `count` rows, which must fit in the present chunk, by having `fill` write each column. */
-  extend(count: number, fill: (index: number, out: Column) => void): void {
-    this.#columns.forEach((column, index) => fill(index, column.subarray(this.#rows, this.#rows + count)));
+  /** Adds `count` rows, which must fit in the present chunk, by having `fill` write them into its cells. */
+  extend(count: number, fill: (cells: Column, firstRow: number) => void): void {
+    fill(this.#cells, this.#rows);
     this.#rows += count;
     if (this.#rows < CHUNK_ROWS) return;
     this.seal();
@@ -68,7 +67,9 @@ export class TableWriter {
 
   #save(from: number): Column[] {
     const { db, run, shape } = this.table;
-    const columns = this.#columns.map((column) => column.subarray(from, this.#rows));
+    const columns = Array.from({ length: shape.width }, (_, index) =>
+      this.#cells.subarray(index * CHUNK_ROWS + from, index * CHUNK_ROWS + this.#rows),
+    );
     for (let stripe = 0; stripe * STRIPE_COLUMNS < shape.width; stripe++) {
       const firstStep = stripe === 0 && shape.stepColumn !== undefined ? columns[shape.stepColumn][0] : null;
       const data = pack(columns.slice(stripe * STRIPE_COLUMNS, (stripe + 1) * STRIPE_COLUMNS));
@@ -88,6 +89,9 @@ export class TableWriter {
   }
 }
 
-function gather(values: Column, at: number, stride: number, out: Column): void {
-  for (let row = 0; row < out.length; row++) out[row] = values[at + row * stride];
+function transpose(rows: Column, width: number, cells: Column, firstRow: number): void {
+  for (let column = 0; column < width; column++) {
+    let to = column * CHUNK_ROWS + firstRow;
+    for (let from = column; from < rows.length; from += width) cells[to++] = rows[from];
+  }
 }

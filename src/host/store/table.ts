@@ -115,7 +115,7 @@ export class Table<Values extends Column = Column> {
       if (Math.max(0, firstRow - first) !== filled) break;
       const end = Math.min(count, firstRow + rows - first);
       try {
-        visit(new Block(data, width, rows), first + filled - firstRow, filled, end);
+        visit(new Block(data, width), first + filled - firstRow, filled, end);
       } catch (error) {
         throw damaged(this.db.file, error);
       }

@@ -1,0 +1,74 @@
+/** Stores and runs for tests. Each is cleared away when its test ends. */
+import { hash } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { parseScenario } from '../../core/scenario/parse.ts';
+import type { RunSetup } from '../../core/simulation/setup.ts';
+import { DEFAULT_PARAMETER_VALUES } from '../../core/vehicle/parameters.ts';
+import { prepareRun } from '../runs/prepare.ts';
+import { createSimulation, runToEnd } from '../runs/run.ts';
+import type { RunWriter } from './run-writer.ts';
+import type { SavedRun } from './saved-run.ts';
+import { bytesOf } from './serialize.ts';
+import { openStore, type Store } from './store.ts';
+
+export function temporaryFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'furrow-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function temporaryStore(file = join(temporaryFolder(), 'runs.db')): Store {
+  const store = openStore(file);
+  onTestFinished(() => store.close());
+  return store;
+}
+
+export function setupOf(scenario: object = {}): RunSetup {
+  const files = { parameters: DEFAULT_PARAMETER_VALUES, terrain: null, trace: null, cadence: null };
+  return { scenario: parseScenario(JSON.stringify(scenario)), ...files };
+}
+
+export async function saveRun(store: Store, scenario: object = {}): Promise<SavedRun> {
+  const prepared = prepareRun(store, { setup: setupOf(scenario) });
+  await runToEnd(prepared);
+  return prepared.writer.run;
+}
+
+/** A run whose channels are `a`, `b` and so on, and whose rows the test writes itself. */
+export function blankRun(store: Store, width = 1, setup = setupOf()): RunWriter {
+  const channels = Array.from({ length: width }, (_, index) => ({
+    key: String.fromCharCode(97 + index),
+    unit: 'm',
+    meaning: '',
+    aggregate: 'level' as const,
+  }));
+  const writer = store.create({
+    setup,
+    channels,
+    summary: createSimulation({ setup: setupOf() }).summary(),
+    totalSteps: 2400,
+  });
+  onTestFinished(() => writer.close());
+  return writer;
+}
+
+/** A closed run with these samples as its one channel, `a`. */
+export function runOfSamples(store: Store, samples: ArrayLike<number>): SavedRun {
+  const writer = blankRun(store);
+  writer.write({ rows: { channels: Float32Array.from(samples) } });
+  writer.close();
+  return writer.run;
+}
+
+/** All that a run recorded, for comparing. Each table is a hash of its bits. */
+export function contentsOf(run: SavedRun): Record<string, unknown> {
+  const { id, name, ...summary } = run.summary();
+  const tables = (['channels', 'commands', 'frames'] as const).map((table) => {
+    const rows = run.tables[table].rows(0, Infinity);
+    return [table, hash('sha1', bytesOf(rows.map((value) => (Number.isNaN(value) ? NaN : value))))];
+  });
+  return { summary, events: run.events(), ...Object.fromEntries(tables) };
+}
