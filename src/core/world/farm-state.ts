@@ -2,7 +2,7 @@ import type { Channel } from '../channel.ts';
 import type { Page } from '../state/page.ts';
 import { Footprint } from './footprint.ts';
 import { cropOfCell, type Crop, type SurfaceMap } from './surface-map.ts';
-import { CROP_CELLS, RUT_CELLS, RUT_UNIT_M, TILE_M } from './tile.ts';
+import { CROP_CELLS, RUT_CELLS, RUT_UNIT_M, TILE_M, type Tile } from './tile.ts';
 import { TileStore } from './tile-store.ts';
 import type { RutReader, SurfaceSample, World } from './world.ts';
 
@@ -177,9 +177,9 @@ export class FarmState implements RutReader {
   /** Deepens the ruts under the footprint to at least `units`. */
   #press(units: number): void {
     footprint.cover(RUT_CELLS_PER_M);
-    for (let row = footprint.firstRow; row <= footprint.lastRow; row++) {
-      footprint.crossRow(row);
-      for (let column = footprint.firstColumn; column <= footprint.lastColumn; column++) {
+    const { firstRow, lastRow, spans } = footprint;
+    for (let row = firstRow, at = 0; row <= lastRow; row++, at += 2) {
+      for (let column = spans[at]; column <= spans[at + 1]; column++) {
         const tile = this.#tiles.at(column >> 5, row >> 5);
         const cell = ((row & 31) << 5) | (column & 31);
         if (tile.ruts[cell] >= units) continue;
@@ -190,30 +190,42 @@ export class FarmState implements RutReader {
     }
   }
 
-  /** Crushes the standing crop under the footprint, 32 cells at a time. */
+  /** Crushes the standing crop under the footprint, a tile at a time. */
   #crush(stamp: FarmStamp): number {
     if (this.#map.fields.length === 0) return 0;
     let cells = 0;
     footprint.cover(CROP_CELLS_PER_M);
-    for (let row = footprint.firstRow; row <= footprint.lastRow; row++) {
-      footprint.crossRow(row);
-      const { firstColumn, lastColumn } = footprint;
-      for (let word = firstColumn >> 5; word <= lastColumn >> 5; word++) {
-        const crop = cropOfCell(this.#map, word >> 1, row >> 6);
-        if (crop === null || crop.heightM <= stamp.clearanceM || !isPlanted(crop, row)) continue;
-        const tile = this.#tiles.at(word >> 1, row >> 6);
-        const at = ((row & 63) << 1) | (word & 1);
-        const covered =
-          (-1 << Math.max(firstColumn - 32 * word, 0)) & (-1 >>> Math.max(32 * word + 31 - lastColumn, 0));
-        const standing = covered & ~tile.crushed[at];
-        if (standing === 0) continue;
-        tile.crushed[at] |= standing;
-        tile.changed = true;
-        cells += countBits(standing);
+    for (let north = footprint.firstRow >> 6; north <= footprint.lastRow >> 6; north++) {
+      for (let east = footprint.firstColumn >> 6; east <= footprint.lastColumn >> 6; east++) {
+        const crop = cropOfCell(this.#map, east, north);
+        if (crop !== null && crop.heightM > stamp.clearanceM) cells += crushTile(this.#tiles.at(east, north), crop);
       }
     }
     return cells;
   }
+}
+
+/** Works along each row 32 cells at a time. Most are crushed already, so that is asked first. */
+function crushTile(tile: Tile, crop: Crop): number {
+  const { firstRow, spans } = footprint;
+  const { crushed } = tile;
+  const westColumn = tile.east << 6;
+  const lastRow = Math.min(footprint.lastRow, (tile.north << 6) + 63);
+  let cells = 0;
+  for (let row = Math.max(firstRow, tile.north << 6); row <= lastRow; row++) {
+    const first = Math.max(spans[2 * (row - firstRow)] - westColumn, 0);
+    const last = Math.min(spans[2 * (row - firstRow) + 1] - westColumn, 63);
+    for (let word = first >> 5; word <= last >> 5; word++) {
+      const covered = (word === first >> 5 ? -1 << first : -1) & (word === last >> 5 ? ~(-2 << last) : -1);
+      const at = ((row & 63) << 1) | word;
+      const standing = covered & ~crushed[at];
+      if (standing === 0 || !isPlanted(crop, row)) continue;
+      crushed[at] |= standing;
+      tile.changed = true;
+      cells += countBits(standing);
+    }
+  }
+  return cells;
 }
 
 function isPlanted({ rowSpacingM, rowWidthM }: Crop, row: number): boolean {

@@ -11,44 +11,42 @@ export class Footprint {
   lengthM = 0;
   widthM = 0;
 
-  /** Cell (column, row) has its south-west corner at (column, row) / cellsPerM. All four bounds are inclusive. */
+  /** Cell (column, row) has its south-west corner at (column, row) / cellsPerM. All bounds are inclusive. */
   firstRow = 0;
   lastRow = 0;
   firstColumn = 0;
   lastColumn = 0;
+  /** The first and the last column of each row in turn. The last is the lesser where a row has none. */
+  spans = new Int32Array(256);
 
-  // In cells. The rectangle is where two strips cross, and each meets a row in an interval that slides along it.
-  #column = 0;
-  #row = 0;
-  #endsSlide = 0;
-  #endsReach = 0;
-  #sidesSlide = 0;
-  #sidesReach = 0;
-
-  /** Finds the rows that it covers. */
+  /** The rectangle is where two strips cross, and each meets a row in an interval that slides along it. */
   cover(cellsPerM: number): void {
     const cos = Math.abs(this.headingX) < NEARLY_ZERO ? NEARLY_ZERO : this.headingX;
     const sin = Math.abs(this.headingY) < NEARLY_ZERO ? NEARLY_ZERO : this.headingY;
     const halfLength = (this.lengthM * cellsPerM) / 2;
     const halfWidth = (this.widthM * cellsPerM) / 2;
-    this.#column = this.xM * cellsPerM - 0.5;
-    this.#row = this.yM * cellsPerM - 0.5;
-    this.#endsSlide = -sin / cos;
-    this.#endsReach = halfLength / Math.abs(cos);
-    this.#sidesSlide = cos / sin;
-    this.#sidesReach = halfWidth / Math.abs(sin);
-    const halfHeight = halfLength * Math.abs(sin) + halfWidth * Math.abs(cos);
-    this.firstRow = Math.ceil(this.#row - halfHeight) | 0;
-    this.lastRow = Math.floor(this.#row + halfHeight) | 0;
-  }
+    const middleColumn = this.xM * cellsPerM - 0.5;
+    const middleRow = this.yM * cellsPerM - 0.5;
+    const halfRows = halfLength * Math.abs(sin) + halfWidth * Math.abs(cos);
+    const halfColumns = halfLength * Math.abs(cos) + halfWidth * Math.abs(sin);
+    const firstRow = (this.firstRow = Math.ceil(middleRow - halfRows) | 0);
+    const lastRow = (this.lastRow = Math.floor(middleRow + halfRows) | 0);
+    this.firstColumn = Math.ceil(middleColumn - halfColumns) | 0;
+    this.lastColumn = Math.floor(middleColumn + halfColumns) | 0;
+    if (2 * (lastRow - firstRow) >= this.spans.length) this.spans = new Int32Array(4 * (lastRow - firstRow));
 
-  /** Finds the columns that it covers in one of those rows. There may be none. */
-  crossRow(row: number): void {
-    const ends = (row - this.#row) * this.#endsSlide;
-    const sides = (row - this.#row) * this.#sidesSlide;
-    const west = Math.max(ends - this.#endsReach, sides - this.#sidesReach);
-    const east = Math.min(ends + this.#endsReach, sides + this.#sidesReach);
-    this.firstColumn = Math.ceil(this.#column + west) | 0;
-    this.lastColumn = east < west ? this.firstColumn - 1 : Math.floor(this.#column + east) | 0;
+    const { spans } = this;
+    const endsSlide = -sin / cos;
+    const endsReach = halfLength / Math.abs(cos);
+    const sidesSlide = cos / sin;
+    const sidesReach = halfWidth / Math.abs(sin);
+    for (let row = firstRow, at = 0; row <= lastRow; row++, at += 2) {
+      const ends = (row - middleRow) * endsSlide;
+      const sides = (row - middleRow) * sidesSlide;
+      const west = ends - endsReach > sides - sidesReach ? ends - endsReach : sides - sidesReach;
+      const east = ends + endsReach < sides + sidesReach ? ends + endsReach : sides + sidesReach;
+      spans[at] = Math.ceil(middleColumn + west);
+      spans[at + 1] = east < west ? spans[at] - 1 : Math.floor(middleColumn + east);
+    }
   }
 }
