@@ -14,7 +14,7 @@ export function brixius(
   const bn = (((1000 * coneIndexKpa * widthM * 0.66) / loadN) * (1 + 5 * 0.15)) / (1 + (3 * widthM) / 0.66);
   return {
     gtr: 0.88 * (1 - Math.exp(-0.1 * bn)) * (1 - Math.exp(-7.5 * slip)) + 0.04,
-    mrr: 1 / bn + 0.04 + (0.5 * slip) / Math.sqrt(bn),
+    mrr: 1 / bn + 0.04 + (0.5 * Math.max(0, slip)) / Math.sqrt(bn),
   };
 }
 
@@ -22,9 +22,9 @@ export function brixius(
 export function predictedPullN(p: PolarisParameters, coneIndexKpa: number, rearSlip: number): number {
   const frontSlip = 1 - 1.2 * (1 - rearSlip);
   return p.wheels.reduce((sumN, { staticLoadN, widthM }, i) => {
-    const slip = i < 2 ? frontSlip : rearSlip;
-    const { gtr, mrr } = brixius(coneIndexKpa, staticLoadN, widthM, Math.max(0, slip));
-    return sumN + staticLoadN * ((slip > 0 ? gtr : 0) - mrr);
+    const { gtr, mrr } = brixius(coneIndexKpa, staticLoadN, widthM, i < 2 ? frontSlip : rearSlip);
+    // A towed wheel has no torque, and so no gross traction.
+    return sumN + staticLoadN * (Math.max(0, gtr) - mrr);
   }, 0);
 }
 
@@ -64,7 +64,7 @@ export function measureDrawbar(
   const p = drawbar.polaris.parameters();
   const stageN = predictedPullN(p, coneIndexKpa, 0.4) / stages;
   return Array.from({ length: stages }, (_, stage) => {
-    drawbar.run(6, (timeS) => void (drawbar.pullN = stageN * (stage + Math.min(1, timeS / 2))));
+    drawbar.run(10, (timeS) => void (drawbar.pullN = stageN * (stage + Math.min(1, timeS))));
     const slip = drawbar.rearSlip();
     return { slip, pullN: drawbar.pullN, predictedN: predictedPullN(p, coneIndexKpa, slip) };
   });

@@ -211,6 +211,19 @@ describe('drive modes', () => {
 });
 
 describe('stepping', () => {
+  test('the members describe the chassis, and a bad step or start is refused', () => {
+    const drive = new TestDrive({ yawRad: Math.PI / 2, speedMps: 3 }).run(2, { speedMps: 3 });
+    const { polaris, world, info } = drive;
+    expect([polaris.steps, polaris.timeS, info.stampCount]).toEqual([240, 2, 5]);
+    expect(polaris.velocity.y).toBeCloseTo(polaris.velocityBody().x, 4);
+    expect(polaris.com.y - polaris.baseFootprint().y).toBeCloseTo(polaris.comBody.x - polaris.footprintBody.x, 2);
+    expect(polaris.mountBody.map(({ x }) => x)).toEqual([2.97, 2.97, 0, 0]);
+    expectWithin(polaris.kineticEnergy(), 0.5 * MASS_KG * 9, 0.01);
+    for (const dt of [0, -1, NaN])
+      expect(() => polaris.step(dt, drive.command, world, drive.conditions)).toThrow(RangeError);
+    expect(() => polaris.reset(world, NaN, 0, 0)).toThrow(/finite/);
+    expect(() => polaris.reset(world, 0, 0, 0, 0, true, 9)).toThrow(/not a gear/);
+  });
   test.each(['asphalt', 'loam'])("halving the step moves a 30 s slalom's end on %s by under 1 percent", (surface) => {
     const [coarse, fine] = [1 / 120, 1 / 240].map((dt) => new TestDrive({ dt, surface }).run(30, slalom));
     const [a, b] = [coarse, fine].map(({ polaris }) => polaris.baseFootprint());

@@ -1,9 +1,10 @@
-import { vec3, type Vec3 } from '../math/vec3.ts';
+import { vec3, type Quaternion, type Vec3 } from '../math/vec3.ts';
+import { loadTree, saveTree } from '../state/tree.ts';
 import { FarmStamp, STAMP_COUNT, type FarmState } from '../world/farm-state.ts';
 import { createWorld, type Conditions, type World } from '../world/world.ts';
 import { steerWheels } from './ackermann.ts';
 import { locateFootprint, measureAttitude, measureYaw, readPose } from './chassis.ts';
-import { DriveMode, Gear, type DbwCommand } from './command.ts';
+import { DRIVE_MODE_NAMES, DriveMode, Gear, GEAR_NAMES, type DbwCommand } from './command.ts';
 import { readGearRatio } from './cvt.ts';
 import { readPedalCommands, workPedals } from './dbw/pedals.ts';
 import { shift } from './dbw/shifter.ts';
@@ -22,6 +23,7 @@ export { timeoutSteps } from './dbw/system.ts';
 
 /** The cosine of 70 degrees, well past the tipping point. The body has no shape to land on, so a run should end here. */
 const UPRIGHT_COSINE = 0.342;
+const MAX_STEP_S = 1;
 const DEFAULT_CONDITIONS: Conditions = { soilWater: 0.5 };
 
 /** What one step did. Keep one and pass it to each step. */
@@ -35,6 +37,8 @@ export class PolarisStepInfo {
   grounded = 0;
   /** Four tyres, then the body. A wheel in the air is not `touching`. */
   readonly stamps = Array.from({ length: STAMP_COUNT }, () => new FarmStamp());
+  /** How many of them were applied: all, or none without a farm. */
+  stampCount = 0;
 }
 
 /** base_footprint's place and heading, and the forward speed. */
@@ -84,7 +88,14 @@ export class Polaris {
     driveMode: number = DriveMode.allWheel,
     conditions = DEFAULT_CONDITIONS,
   ): void {
-    overwrite(this.state, createPolarisState());
+    if (![xM, yM, yawRad, speedMps].every(Number.isFinite))
+      throw new RangeError('The place, heading and speed must be finite numbers.');
+    if (gear === Gear.none || !(gear in GEAR_NAMES)) throw new RangeError(`${gear} is not a gear. Use one from Gear.`);
+    if (driveMode === DriveMode.none || !(driveMode in DRIVE_MODE_NAMES))
+      throw new RangeError(`${driveMode} is not a drive mode. Use one from DriveMode.`);
+    const blank: number[] = [];
+    saveTree(createPolarisState(), blank);
+    loadTree(this.state, Float64Array.from(blank));
     this.state.gear = gear;
     this.state.driveMode = driveMode;
     this.state.awdArmed = driveMode === DriveMode.allWheel;
@@ -114,6 +125,9 @@ export class Polaris {
     info: PolarisStepInfo,
   ): void {
     const { rig } = this;
+    if (!(rig.dt > 0 && rig.dt <= MAX_STEP_S))
+      throw new RangeError(`A step must be over 0 s and at most ${MAX_STEP_S} s.`);
+    this.state.stepS = rig.dt;
     if (this.#parametersMayHaveChanged) bookParameterChange(rig);
     this.#parametersMayHaveChanged = false;
 
@@ -132,6 +146,7 @@ export class Polaris {
     this.state.steps++;
 
     describeStep(rig, info);
+    info.stampCount = farm ? STAMP_COUNT : 0;
     farm?.stamp(info.stamps, info);
   }
 
@@ -150,6 +165,50 @@ export class Polaris {
   refresh(): void {
     readPose(this.rig);
     this.#parametersMayHaveChanged = true;
+  }
+
+  /** The centre of mass, in the world, as are the next three. */
+  get com(): Readonly<Vec3> {
+    return this.state.comM;
+  }
+
+  get orientation(): Readonly<Quaternion> {
+    return this.state.orientation;
+  }
+
+  get velocity(): Readonly<Vec3> {
+    return this.state.velocityMps;
+  }
+
+  get angularVelocity(): Readonly<Vec3> {
+    return this.state.angularVelocityRadPerS;
+  }
+
+  /** Over the last step, without gravity. */
+  get accelerationBody(): Readonly<Vec3> {
+    return this.state.accelerationBodyMps2;
+  }
+
+  get steps(): number {
+    return this.state.steps;
+  }
+
+  /** Since the reset, given steps of one length. */
+  get timeS(): number {
+    return this.state.steps * this.state.stepS;
+  }
+
+  get comBody(): Readonly<Vec3> {
+    return this.rig.p.chassis.comBodyM;
+  }
+
+  get mountBody(): Readonly<Vec3>[] {
+    return this.rig.p.wheels.map((wheel) => wheel.mountBodyM);
+  }
+
+  /** The body frame has its origin there. */
+  get footprintBody(): Vec3 {
+    return vec3();
   }
 
   /** The middle of the rear axle, on the ground at the static ride height. */
@@ -243,12 +302,4 @@ function describeStep({ p, state, corners, forward }: Rig, info: PolarisStepInfo
   body.lengthM = lengthM;
   body.widthM = widthM;
   body.clearanceM = Math.max(0, clearanceM - (state.wheels[0].sinkageM + state.wheels[1].sinkageM) / 2);
-}
-
-function overwrite<T extends object>(target: T, source: T): void {
-  for (const key of Object.keys(source) as (keyof T)[]) {
-    const value = source[key];
-    if (typeof value === 'object') overwrite(target[key] as object, value as object);
-    else target[key] = value;
-  }
 }

@@ -60,6 +60,8 @@ export interface EnergyLedger {
 /** All that the Ranger's next step depends on. The world frame is ENU and the body frame FLU. */
 export interface PolarisState {
   steps: number;
+  /** The length of the last step. */
+  stepS: number;
   readonly comM: Vec3;
   /** World from body. */
   readonly orientation: Quaternion;
@@ -120,6 +122,7 @@ function createWheelState(): WheelState {
 export function createPolarisState(): PolarisState {
   return {
     steps: 0,
+    stepS: 0,
     comM: vec3(),
     orientation: { w: 1, x: 0, y: 0, z: 0 },
     velocityMps: vec3(),

@@ -34,7 +34,7 @@ describe('Brixius', () => {
   });
 
   test.each(CONE_INDICES_KPA)("the whole vehicle's drawbar pull follows the curve at %i kPa", (coneIndexKpa) => {
-    const points = measureDrawbar(coneIndexKpa, 5);
+    const points = measureDrawbar(coneIndexKpa, 12);
     for (const { pullN, predictedN } of points) expectWithin(pullN, predictedN, 0.05);
     expect(points.at(-1).slip).toBeGreaterThan(0.3);
   });

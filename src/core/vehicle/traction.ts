@@ -51,7 +51,8 @@ function gripSoil({ p, dt, operand }: Rig, corner: Corner): void {
   corner.gripNs = loadNs * peakTraction * (1 - applyExp(operand).value);
   corner.slipStiffness = m;
   corner.rollingNms = loadNs * r0 * radiusM;
-  corner.soilDragLimitNs = loadNs * (q * inverseBn + 0.5 * Math.abs(state.slip) * Math.sqrt(inverseBn));
+  const drivingSlip = Math.max(0, state.spinRadPerS < 0 ? -state.slip : state.slip);
+  corner.soilDragLimitNs = loadNs * (q * inverseBn + 0.5 * drivingSlip * Math.sqrt(inverseBn));
 }
 
 /** Drag on the tyre's wetted face, measured from the rut's bottom, and on a quarter of the body's once the floor is wet. */

@@ -260,7 +260,7 @@ describe('the ULC', () => {
   test('coasting uses no brake, and a direct pedal command preempts it', () => {
     const drive = new TestDrive({ speedMps: 10, gear: Gear.high });
     drive.command.ulc.coastDecel = true;
-    expect(drive.run(3, { speedMps: 2 }).state.energy.brakesJ).toBe(0);
+    expect(drive.run(8, { speedMps: 0 }).state.energy.brakesJ).toBe(0);
     drive.run(1, { speedMps: 2, throttle: 30 });
     expect([ulcReport(drive.polaris).preempted, drive.state.dbw.throttle.outputPercent]).toEqual([true, 30]);
   });

@@ -16,6 +16,7 @@ const MAX_ACCEL_MPS2 = 3;
 const MAX_INTEGRAL_MPS2 = 8;
 /** Rolling against the gear faster than this applies the brake, as on a hill start. */
 const ROLLBACK_MPS = 0.05;
+const HOLD_BELOW_MPS = 0.3;
 /** When it may shift, it chooses High for speeds above this. */
 const HIGH_RANGE_MPS = 9;
 
@@ -48,7 +49,7 @@ export function controlSpeed(rig: Rig, command: UlcCommand): void {
   if (rig.gearRatio === 0 || dbw.shifter.target !== Gear.none) goal.speedMps = 0;
   readJerkLimits(rig, command);
   ramp(rig);
-  ulc.holding = goal.speedMps === 0 && ulc.referenceMps === 0;
+  ulc.holding = goal.speedMps === 0 && ulc.referenceMps === 0 && goal.direction * rig.twist.vx < HOLD_BELOW_MPS;
   if (ulc.holding) ulc.integralMps2 = 0;
   else track(rig);
   if (ulc.holding && command.enableShift && command.cmdType === UlcCmdType.velocity) chooseGear(rig, command);
