@@ -5,8 +5,6 @@ import { defineConfig } from 'electron-vite';
 
 const threads = globSync('src/host/**/*.thread.ts').map((file) => [basename(file, '.ts'), file]);
 
-const entries = globSync(['src/cli/main.ts', 'src/core/index.ts']).map((file) => [file.split(/\W/)[1], file]);
-
 /** The licences of the libraries that are bundled in. */
 const license = { fileName: 'LICENSES.md' };
 
@@ -23,7 +21,9 @@ export default defineConfig({
         input: {
           index: 'src/main/index.ts',
           service: 'src/main/service-process.ts',
-          ...Object.fromEntries([...entries, ...threads]),
+          cli: 'src/cli/main.ts',
+          core: 'src/core/index.ts',
+          ...Object.fromEntries(threads),
         },
         // These load files of their own at run time. The last two are optional add-ons of `ws`.
         external: ['better-sqlite3', 'tinypool', 'cbor-extract', 'bufferutil', 'utf-8-validate'],

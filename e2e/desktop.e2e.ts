@@ -14,6 +14,10 @@ async function expectDraft(furrow: Furrow, text: string): Promise<void> {
     .toContain(text);
 }
 
+function isDark({ page }: Furrow): Promise<boolean> {
+  return page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches);
+}
+
 test('files open from the command line, a dialog, a drop, a second launch and the recent list', async ({ furrow }) => {
   const [given, chosen, dropped, second] = ['Given', 'Chosen & kept', 'Dropped', 'Second é'].map((name) =>
     furrow.write(`${name}.json`, { name, durationS: 1 }),
@@ -76,13 +80,13 @@ test('the menus hold every command, and the window comes back as it was left', a
   const bounds = { x: 40, y: 30, width: 1100, height: 700 };
   await furrow.app.evaluate(({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0].setBounds(to), bounds);
   await furrow.menu('view.themeDark');
-  await expect(furrow.page.locator('html')).toHaveAttribute('data-theme', 'dark');
+  await expect.poll(() => isDark(furrow)).toBe(true);
   await furrow.quit();
 
-  const page = await furrow.launch();
+  await furrow.launch();
   expect(await furrow.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds())).toEqual(
     bounds,
   );
-  await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
+  expect(await isDark(furrow)).toBe(true);
   expect(readFileSync(join(furrow.userData, 'logs', 'furrow.log'), 'utf8')).toMatch(/Furrow .* on Electron/);
 });

@@ -13,8 +13,14 @@ import type {} from '../src/protocol/window-api.ts';
 
 export { expect };
 
-/** Software WebGL, for machines with no GPU. */
-const TEST_FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-gpu-compositing'];
+/** Software WebGL, for machines with no GPU. All else is drawn without it, which is far cheaper. */
+const TEST_FLAGS = [
+  '--use-angle=swiftshader',
+  '--enable-unsafe-swiftshader',
+  '--disable-gpu-compositing',
+  '--disable-gpu-rasterization',
+  '--disable-accelerated-2d-canvas',
+];
 const SCREEN = { x: 0, y: 0, width: 1366, height: 768 };
 
 /** One user's Furrow: a folder, a store and settings that last through any number of launches. */
@@ -51,7 +57,6 @@ export class Furrow {
     const args = this.launchArguments(...files);
     // Playwright would otherwise pin the colour scheme to light.
     const app = await _electron.launch({ executablePath, args, env: this.env, colorScheme: null });
-    app.on('console', (message) => message.type() === 'error' && console.error('main:', message.text()));
     app.context().on('console', (message) => message.type() === 'error' && this.errors.push(message.text()));
     app.context().on('weberror', (error) => this.errors.push(error.error().stack ?? error.error().message));
     const page = await app.firstWindow();

@@ -6,12 +6,9 @@ const SOAK = { name: 'Soak', durationS: 600 };
 
 /** Starts a long run in real time, and returns once it has made some way. */
 async function startSoak(furrow: Furrow): Promise<string> {
-  await furrow.launch();
-  await expect.poll(async () => (await furrow.call('session.status', {})).runId).not.toBeNull();
-  const [{ draft }] = await furrow.call('draft.examples', {});
-  const { runId } = await furrow.call('session.start', { draft: { ...draft, scenarioText: JSON.stringify(SOAK) } });
-  await expect.poll(() => headOf(furrow)).toBeGreaterThan(STEPS_PER_SECOND);
-  return runId!;
+  await furrow.launch(furrow.write('soak.json', SOAK));
+  await expect.poll(() => headOf(furrow)).toBeGreaterThan(STEPS_PER_SECOND / 2);
+  return (await furrow.call('session.status', {})).runId!;
 }
 
 async function headOf(furrow: Furrow): Promise<number> {

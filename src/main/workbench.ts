@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { app, dialog, nativeTheme, type BrowserWindow, type RenderProcessGoneDetails } from 'electron';
 import { IPC, type DesktopEvent, type FileGrant, type FileKind } from '../protocol/desktop.ts';
 import { Grants, kindOfFile } from './grants.ts';
@@ -102,6 +103,8 @@ export class Workbench {
     this.log.write('main', `The window's process stopped: ${reason}`);
     const repeated = performance.now() - this.#reloadedAtMs < RELOAD_GRACE_MS;
     if (repeated && !(await this.#askToRetry('The window keeps stopping', reason))) return;
+    // Navigating from inside the event, while Chromium is still clearing up, crashes the main process.
+    await nextTurn();
     this.#reloadedAtMs = performance.now();
     this.#load();
     this.tell({ type: 'warning', message: `The window stopped (${reason}) and was reloaded. No run was affected.` });
