@@ -52,6 +52,8 @@ const TABLE = {
   'run.pin': { label: 'Pin or unpin as a baseline', menu: 'Run', group: 'saved' },
   'run.duplicate': { label: 'Duplicate into the editors', menu: 'Run', group: 'saved' },
   'run.verify': { label: 'Verify the replay', menu: 'Run', group: 'saved' },
+  'run.whatIf': { label: 'What if: replay under all four policies', menu: 'Run', group: 'saved' },
+  'run.baselines': { label: 'Re-run the pinned baselines', menu: 'Run', group: 'saved' },
   'run.delete': { label: 'Delete the run', menu: 'Run', group: 'saved' },
 
   'go.backTick': { label: 'Back one tick', menu: 'Go', group: 'back', key: 'Left', repeats: true },

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { Terminal } from '../terminal.fixture.ts';
+import { Terminal } from '../program.fixture.ts';
 
 const SHORT = { durationS: 1 };
 const HEAVIER = ['--set', 'polaris.chassis.dry_mass_kg=950'];
@@ -16,12 +17,12 @@ describe('furrow compare', () => {
   it('exits with 0 for the same run made twice, and with 1 for a shorter one', async () => {
     const terminal = await withRuns(SHORT, [], [], ['--set', 'durationS=0.5']);
     expect(await terminal.json('compare', '1', '2')).toMatchObject({ verdict: 'identical', firstDivergence: null });
-    expect((await terminal.run('compare', '1', '2')).code).toBe(0);
-    expect(await terminal.run('compare', '1', '3')).toMatchObject({
+    expect((await terminal.furrow('compare', '1', '2')).code).toBe(0);
+    expect(await terminal.furrow('compare', '1', '3')).toMatchObject({
       code: 1,
       stdout: expect.stringContaining('120 steps in the baseline, 60 in the run'),
     });
-    expect((await terminal.run('compare', '1', '3', '--overlap')).code).toBe(0);
+    expect((await terminal.furrow('compare', '1', '3', '--overlap')).code).toBe(0);
     expect(await terminal.json('compare', '1', '2', '3')).toMatchObject({
       verdict: 'incomparable',
       comparisons: [{}, {}],
@@ -50,7 +51,7 @@ describe('furrow compare', () => {
   it('refuses tolerances that match no channel or are not amounts, and an unknown event', async () => {
     const terminal = await withRuns(SHORT, []);
     const refusal = async (...args: string[]): Promise<string> => {
-      const { code, stderr } = await terminal.run('compare', '1', '1', ...args);
+      const { code, stderr } = await terminal.furrow('compare', '1', '1', ...args);
       expect(code).toBe(2);
       return stderr;
     };
@@ -68,8 +69,8 @@ describe('furrow compare', () => {
       ['--set', 'name=<script>alert(1)</script>'],
       [...HEAVIER, '--set', 'name="><img src=x>'],
     );
-    await terminal.run('compare', '1', '2', '--report', terminal.path('report.html'));
-    const html = readFileSync(terminal.path('report.html'), 'utf8');
+    await terminal.furrow('compare', '1', '2', '--report', join(terminal.folder, 'report.html'));
+    const html = readFileSync(join(terminal.folder, 'report.html'), 'utf8');
     expect(html).toContain('&#60;script&#62;alert(1)');
     expect(html).toContain('First differs at step 0, in vehicle.massKg.');
     expect(html).toMatch(/<path class="run" d="M[\d. ]+L/);
@@ -90,7 +91,7 @@ describe('furrow baselines', () => {
   const polaris = (massKg: number): object => ({ chassis: { dry_mass_kg: { value: massKg } } });
 
   it('fails when nothing is pinned, so that an empty check is never green', async () => {
-    expect(await (await withRuns(SHORT, [])).run('baselines')).toMatchObject({
+    expect(await (await withRuns(SHORT, [])).furrow('baselines')).toMatchObject({
       code: 2,
       stderr: expect.stringContaining('--pin'),
     });
@@ -111,10 +112,10 @@ describe('furrow baselines', () => {
     terminal.write('polaris.json', polaris(900));
     await terminal.json('run', terminal.write('scenario.json', { ...SHORT, vehicle: { file: 'polaris.json' } }));
     await terminal.json('label', '1', '--pin', '--name', 'Reference');
-    expect((await terminal.run('baselines')).code).toBe(0);
+    expect((await terminal.furrow('baselines')).code).toBe(0);
 
     terminal.write('polaris.json', polaris(940));
-    expect((await terminal.run('baselines')).code).toBe(1);
+    expect((await terminal.furrow('baselines')).code).toBe(1);
     expect(await terminal.json('baselines', '--accept')).toMatchObject([
       {
         firstDivergence: { step: 0, channel: 'vehicle.massKg' },
@@ -122,6 +123,6 @@ describe('furrow baselines', () => {
       },
     ]);
     expect(await terminal.json('baselines')).toMatchObject([{ verdict: 'identical', baseline: { name: 'Reference' } }]);
-    expect((await terminal.run('baselines', '--vehicle', terminal.write('old.json', polaris(900)))).code).toBe(1);
+    expect((await terminal.furrow('baselines', '--vehicle', terminal.write('old.json', polaris(900)))).code).toBe(1);
   });
 });

@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { openStore } from '../../host/store/store.ts';
 import { runVariants } from '../../host/sweep/pool.ts';
 import { findSweep } from '../../host/sweep/saved-sweeps.ts';
-import { Terminal } from '../terminal.fixture.ts';
+import { Terminal } from '../program.fixture.ts';
 
 const RADIO = { durationS: 1, link: { jitterMs: 20, loss: 0.1, trace: 'link.up' } };
 const VARY = ['--vary', 'link.delayMs=0,30', '--vary', 'polaris.brakes.lag_s=0.1,0.2', '--seeds', '2'];
@@ -25,7 +26,7 @@ describe('furrow sweep', () => {
     let merged;
     for (const shard of ['2/2', '1/2']) {
       const machine = new Terminal();
-      const out = machine.path('part.sweep');
+      const out = join(machine.folder, 'part.sweep');
       await machine.json('sweep', radio(machine), ...VARY, '--workers', '1', '--shard', shard, '--out', out);
       merged = await merger.json('import', out);
     }
@@ -57,7 +58,7 @@ describe('furrow sweep', () => {
       '--workers',
       '1',
     ];
-    const { code, stdout } = await terminal.run('--json', ...args);
+    const { code, stdout } = await terminal.furrow('--json', ...args);
     expect(code).toBe(1);
     expect(JSON.parse(stdout)).toMatchObject([
       { status: 'faulted', error: expect.stringContaining('no such file') },
@@ -75,7 +76,7 @@ describe('furrow sweep', () => {
     [[], 'nothing to sweep'],
   ])('refuses %j before it touches the store', async (args, remedy) => {
     const terminal = new Terminal();
-    expect(await terminal.run('sweep', radio(terminal), ...args)).toMatchObject({
+    expect(await terminal.furrow('sweep', radio(terminal), ...args)).toMatchObject({
       code: 2,
       stderr: expect.stringContaining(remedy),
     });
@@ -85,7 +86,7 @@ describe('furrow sweep', () => {
   it('keeps what was done before a cancel, and resumes with the rest', async () => {
     const terminal = new Terminal();
     const args = ['--json', 'sweep', radio(terminal), ...VARY, '--workers', '1'];
-    await terminal.run(...args, '--shard', '1/8');
+    await terminal.furrow(...args, '--shard', '1/8');
     const store = openStore(terminal.store);
     const sweep = findSweep(store, (await terminal.json('sweeps'))[0].id);
     const abort = new AbortController();
@@ -94,15 +95,15 @@ describe('furrow sweep', () => {
     expect(sweep.info().done).toBe(3);
     store.close();
 
-    const { code, stdout, stderr } = await terminal.run(...args);
+    const { code, stdout, stderr } = await terminal.furrow(...args);
     expect(stderr).toContain('5 runs to go');
     expect([code, JSON.parse(stdout).length]).toEqual([0, 8]);
   });
 
   it('refuses a shard that is cut short, altered or newer, and leaves the store untouched', async () => {
     const [maker, taker] = [new Terminal(), new Terminal()];
-    await maker.json('sweep', radio(maker), '--seeds', '1', '--out', maker.path('a.sweep'));
-    const text = readFileSync(maker.path('a.sweep'), 'utf8');
+    await maker.json('sweep', radio(maker), '--seeds', '1', '--out', join(maker.folder, 'a.sweep'));
+    const text = readFileSync(join(maker.folder, 'a.sweep'), 'utf8');
     const spoilt = {
       'cut short': text.slice(0, -40),
       'variant 0 was altered': text.replace('"lowWater":', '"lowWater":1e1,"was":'),
@@ -110,7 +111,7 @@ describe('furrow sweep', () => {
       'Update Furrow': text.replace('"format":1', '"format":2'),
     };
     for (const [reason, contents] of Object.entries(spoilt)) {
-      expect(await taker.run('import', taker.write('b.sweep', contents))).toMatchObject({
+      expect(await taker.furrow('import', taker.write('b.sweep', contents))).toMatchObject({
         code: 2,
         stderr: expect.stringContaining(reason),
       });
@@ -122,7 +123,7 @@ describe('furrow sweep', () => {
 describe('furrow margin', () => {
   async function margin(scenario: object, vary: string) {
     const terminal = new Terminal();
-    const { code, stdout, stderr } = await terminal.run(
+    const { code, stdout, stderr } = await terminal.furrow(
       '--json',
       'margin',
       terminal.write('s.json', scenario),

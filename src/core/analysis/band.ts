@@ -23,8 +23,10 @@ export class Band {
   readonly #reach: number;
   /** Rows read before the piece, for the time tolerance. */
   readonly #lead: number;
-  readonly #padded: readonly Float32Array[];
-  #envelopes: Envelope[] | undefined;
+  readonly #wideBaseline: Float32Array;
+  readonly #wideRun: Float32Array;
+  #roundBaseline: Envelope | undefined;
+  #roundRun: Envelope | undefined;
 
   constructor(pair: AlignedPair, channel: Channel, tolerance: Tolerance, { first, last }: Span) {
     this.#tolerance = tolerance;
@@ -35,17 +37,19 @@ export class Band {
       last: Math.min(pair.overlap.last, last + this.#reach),
     };
     this.#lead = first - wide.first;
-    this.#padded = [pair.baseline.read(channel.key, wide.first, wide.last), pair.readRun(channel, wide)];
-    [this.baseline, this.run] = this.#padded.map((rows) => rows.subarray(this.#lead, last - wide.first + 1));
+    this.#wideBaseline = pair.baseline.read(channel.key, wide.first, wide.last);
+    this.#wideRun = pair.readRun(channel, wide);
+    this.baseline = this.#wideBaseline.subarray(this.#lead, last - wide.first + 1);
+    this.run = this.#wideRun.subarray(this.#lead, last - wide.first + 1);
   }
 
   /** The least value of the run that passes at a row. */
   low(row: number): number {
-    return this.#envelope(0).low[row + this.#lead] - this.#allowance(row);
+    return this.#baselineEnvelope().low[row + this.#lead] - this.#allowance(row);
   }
 
   high(row: number): number {
-    return this.#envelope(0).high[row + this.#lead] + this.#allowance(row);
+    return this.#baselineEnvelope().high[row + this.#lead] + this.#allowance(row);
   }
 
   /** A value that is not finite passes only beside the same. */
@@ -56,21 +60,20 @@ export class Band {
     if (!Number.isFinite(expected - value)) return false;
     const allowance = this.#allowance(row);
     if (Math.abs(value - expected) <= allowance) return true;
-    if (this.#reach === 0 || value < this.low(row) || value > this.high(row)) return false;
-    const { low, high } = this.#envelope(1);
-    return expected >= low[row + this.#lead] - allowance && expected <= high[row + this.#lead] + allowance;
+    if (this.#reach === 0) return false;
+    const at = row + this.#lead;
+    const near = this.#baselineEnvelope();
+    if (value < near.low[at] - allowance || value > near.high[at] + allowance) return false;
+    const { low, high } = (this.#roundRun ??= envelopeOf(this.#wideRun, this.#reach));
+    return expected >= low[at] - allowance && expected <= high[at] + allowance;
   }
 
   #allowance(row: number): number {
     return Math.max(this.#tolerance.absolute, this.#tolerance.relative * Math.abs(this.baseline[row]));
   }
 
-  #envelope(side: number): Envelope {
-    this.#envelopes ??= this.#padded.map((rows) => ({
-      low: slidingExtreme(rows, this.#reach, -1),
-      high: slidingExtreme(rows, this.#reach, 1),
-    }));
-    return this.#envelopes[side];
+  #baselineEnvelope(): Envelope {
+    return (this.#roundBaseline ??= envelopeOf(this.#wideBaseline, this.#reach));
   }
 }
 
@@ -79,22 +82,37 @@ export function differ(a: number, b: number): boolean {
   return a !== b && (a === a || b === b);
 }
 
-/** The greatest (`sign` 1) or least (-1) finite value within `reach` of each row, in linear time by a monotone queue. */
-function slidingExtreme(rows: Float32Array, reach: number, sign: 1 | -1): Float32Array {
-  if (reach === 0) return rows;
-  const extremes = new Float32Array(rows.length);
-  const queue = new Int32Array(rows.length);
-  let head = 0;
-  let tail = 0;
-  for (let next = 0; next < rows.length + reach; next++) {
-    if (next < rows.length && Number.isFinite(rows[next])) {
-      while (tail > head && sign * rows[queue[tail - 1]] <= sign * rows[next]) tail--;
-      queue[tail++] = next;
+/**
+ * By van Herk's method, at a cost that does not grow with `reach`. The rows are cut into blocks as long as
+ * the window, so that any window is the tail of one block and the head of the next. NaN is passed over.
+ */
+function envelopeOf(rows: Float32Array, reach: number): Envelope {
+  if (reach === 0) return { low: rows, high: rows };
+  const { length } = rows;
+  const low = new Float32Array(length);
+  const high = new Float32Array(length);
+  // The windows of rows `block` to `block + 2 * reach` all hold row `block + reach`, where tail and head meet.
+  for (let block = 0; block < length; block += 2 * reach + 1) {
+    const end = Math.min(length, block + 2 * reach + 1);
+    let least = Infinity;
+    let most = -Infinity;
+    for (let row = block + 2 * reach; row >= block; row--) {
+      const value = row >= reach && row - reach < length ? rows[row - reach] : NaN;
+      if (value < least) least = value;
+      if (value > most) most = value;
+      if (row >= end) continue;
+      low[row] = least;
+      high[row] = most;
     }
-    const row = next - reach;
-    if (row < 0) continue;
-    while (tail > head && queue[head] < row - reach) head++;
-    extremes[row] = tail > head ? rows[queue[head]] : NaN;
+    least = Infinity;
+    most = -Infinity;
+    for (let row = block; row < end; row++) {
+      const value = row + reach < length ? rows[row + reach] : NaN;
+      if (value < least) least = value;
+      if (value > most) most = value;
+      if (least < low[row]) low[row] = least;
+      if (most > high[row]) high[row] = most;
+    }
   }
-  return extremes;
+  return { low, high };
 }

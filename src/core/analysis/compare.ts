@@ -141,34 +141,55 @@ function blankResult(pair: AlignedPair, channel: Channel, { tolerances }: Compar
 
 /** `low` and `high` are the range that both runs have covered so far. */
 function tally(band: Band, { first }: Span, sums: { result: ChannelComparison; low: number; high: number }): void {
-  const { baseline, run } = band;
   const { result } = sums;
-  let { low, high } = sums;
+  const { low, high, widestRow, firstRow, nonFinite } = survey(band.baseline, band.run);
+  sums.low = Math.min(sums.low, low);
+  sums.high = Math.max(sums.high, high);
+  result.nonFiniteSteps += nonFinite;
+  if (firstRow < 0) return;
+  result.firstDifferenceStep ??= first + firstRow;
+  const widest = widestRow < 0 ? 0 : band.run[widestRow] - band.baseline[widestRow];
+  if (Math.abs(widest) > Math.abs(result.maxDifference)) {
+    result.maxDifference = widest;
+    result.maxDifferenceStep = first + widestRow;
+  }
+  let violations = 0;
+  for (let row = firstRow; row < band.baseline.length; row++) {
+    if (!band.passes(row) && violations++ === 0) result.firstViolationStep ??= first + row;
+  }
+  result.violatingSteps += violations;
+}
+
+/** What no tolerance bears on. A row that does not exist is -1. */
+function survey(
+  baseline: Float32Array,
+  run: Float32Array,
+): Record<'low' | 'high' | 'widestRow' | 'firstRow' | 'nonFinite', number> {
+  let low = Infinity;
+  let high = -Infinity;
+  let widest = 0;
+  let widestRow = -1;
+  let firstRow = -1;
+  let nonFinite = 0;
   for (let row = 0; row < baseline.length; row++) {
     const expected = baseline[row];
     const value = run[row];
-    const difference = value - expected;
-    if (Number.isFinite(difference)) {
-      if (expected < low) low = expected;
-      if (expected > high) high = expected;
-      if (difference === 0) continue;
-      if (value < low) low = value;
-      if (value > high) high = value;
-      if (Math.abs(difference) > Math.abs(result.maxDifference)) {
-        result.maxDifference = difference;
-        result.maxDifferenceStep = first + row;
-      }
-    } else {
-      result.nonFiniteSteps++;
-      if (!differ(expected, value)) continue;
+    const gap = Math.abs(value - expected);
+    if (firstRow < 0 && gap !== 0 && differ(expected, value)) firstRow = row;
+    if (!(gap < Infinity)) {
+      nonFinite++;
+      continue;
     }
-    result.firstDifferenceStep ??= first + row;
-    if (band.passes(row)) continue;
-    result.firstViolationStep ??= first + row;
-    result.violatingSteps++;
+    if (expected < low) low = expected;
+    if (expected > high) high = expected;
+    if (value < low) low = value;
+    if (value > high) high = value;
+    if (gap > widest) {
+      widest = gap;
+      widestRow = row;
+    }
   }
-  sums.low = low;
-  sums.high = high;
+  return { low, high, widestRow, firstRow, nonFinite };
 }
 
 /**

@@ -70,7 +70,7 @@ export function traceDifference(
       baseline.add(step, expected);
       run.add(step, band.run[row]);
       difference.add(step, band.run[row] - expected);
-      if (Number.isFinite(expected)) {
+      if (Number.isFinite(expected + band.low(row) + band.high(row))) {
         low = Math.min(low, band.low(row) - expected);
         high = Math.max(high, band.high(row) - expected);
       }

@@ -1,4 +1,5 @@
 import { logFeature } from '../logs/feature.ts';
+import { compareFeature } from './compare.ts';
 import { dataFeature } from './data.ts';
 import type { Feature, ServiceContext } from './feature.ts';
 import { fileFeature } from './files.ts';
@@ -13,5 +14,6 @@ export const FEATURES: readonly ((context: ServiceContext) => Feature)[] = [
   sessionFeature,
   libraryFeature,
   dataFeature,
+  compareFeature,
   worldFeature,
 ];

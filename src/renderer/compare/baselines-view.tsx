@@ -1,6 +1,5 @@
 import { Pin, RefreshCw } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { create } from 'zustand';
 import type { Place } from '../../core/analysis/compare.ts';
 import type { BaselineCheck } from '../../protocol/compare.ts';
 import type { RunInfo } from '../../protocol/library.ts';
@@ -9,20 +8,10 @@ import { useDraft } from '../state/draft.ts';
 import { refreshLibrary, runLabel, useLibrary } from '../state/runs.ts';
 import { jumpTo } from '../state/view.ts';
 import { attempt, Badge, Banner, Button, EmptyState, plural, toast } from '../ui/index.ts';
+import { checkBaselines, useChecks } from './actions.ts';
 import { compareWith, useCompare } from './state.ts';
-import { runTask, TaskProgress, useTask } from './task.tsx';
+import { TaskProgress, useTask } from './task.tsx';
 import { PlaceLink, VerdictBadge } from './verdict.tsx';
-
-const useChecks = create((): { checks: readonly BaselineCheck[] } => ({ checks: [] }));
-
-export function checkBaselines(): Promise<void> {
-  return runTask('baselines', async () => {
-    useChecks.setState({ checks: [] });
-    const checks = await call('baselines.check', { vehicleFile: useDraft.getState().draft.vehicleFile });
-    await refreshLibrary();
-    useChecks.setState({ checks });
-  });
-}
 
 export function BaselinesView(): ReactElement {
   const pinned = (useLibrary(({ runs }) => runs) ?? []).filter((run) => run.pinned).toReversed();

@@ -1,28 +1,12 @@
 import { Split } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { create } from 'zustand';
 import { policyTable, type PolicyOutcome } from '../../core/analysis/policies.ts';
-import { call } from '../service/call.ts';
-import { refreshLibrary, runLabel, useLibrary, useRun } from '../state/runs.ts';
+import { runLabel, useLibrary, useRun } from '../state/runs.ts';
 import { openRun, useActiveRunId } from '../state/view.ts';
 import { Badge, Banner, Button, EmptyState, Table, type Column } from '../ui/index.ts';
+import { tryPolicies, useTrial, type Trial } from './actions.ts';
 import { compareWith } from './state.ts';
-import { runTask, TaskProgress, useTask } from './task.tsx';
-
-interface Trial {
-  readonly runId: string | null;
-  readonly outcomes: readonly PolicyOutcome[];
-}
-
-const useTrial = create((): Trial => ({ runId: null, outcomes: [] }));
-
-export function tryPolicies(runId: string): Promise<void> {
-  return runTask('what-if', async () => {
-    const outcomes = await call('compare.whatIf', { runId });
-    await refreshLibrary();
-    useTrial.setState({ runId, outcomes });
-  });
-}
+import { TaskProgress, useTask } from './task.tsx';
 
 export function WhatIfView(): ReactElement {
   const active = useRun(useActiveRunId());

@@ -5,6 +5,7 @@ import { persist } from 'zustand/middleware';
 import type { RunInfo } from '../../protocol/library.ts';
 import { useFileHandler } from '../commands/files.ts';
 import { useCommand } from '../commands/registry.ts';
+import { useCompareCommands } from '../compare/actions.ts';
 import { continueRun } from '../state/launch.ts';
 import { refreshLibrary, useLibrary, useRun } from '../state/runs.ts';
 import { useActiveRunId, useView } from '../state/view.ts';
@@ -40,6 +41,7 @@ export function RunList(): ReactElement {
   const active = useRun(useActiveRunId());
   const rows = useMemo(() => treeRows(runs ?? [], search, sort), [runs, search, sort]);
   useRunCommands(active, setEditingId);
+  useCompareCommands();
 
   let content = <RunTree rows={rows} onEdit={setEditingId} />;
   if (error) content = <ErrorState title="The saved runs cannot be read" error={error} onRetry={refreshLibrary} />;

@@ -32,9 +32,9 @@ export const PANELS: Readonly<Record<Area, readonly Panel[]>> = {
 
     { id: 'energy', label: 'Energy', Content: load(() => import('../energy/energy-panel.tsx'), 'EnergyPanel') },
 
-    // Compare
+    { id: 'compare', label: 'Compare', tall: true, Content: load(() => import('../compare/compare-panel.tsx'), 'ComparePanel') },
 
-    // Sweep
+    { id: 'sweep', label: 'Sweep', tall: true, opens: ['sweep'], Content: load(() => import('../sweep/sweep-panel.tsx'), 'SweepPanel') },
 
     { id: 'connection', label: 'Connection', Content: load(() => import('../connection/connection-panel.tsx'), 'ConnectionPanel') },
 

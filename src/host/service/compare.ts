@@ -1,0 +1,75 @@
+/** The window's comparisons and sweeps, which share one set of worker threads. */
+import { parseAxis, parseInterval, variantsOf, WHOLE } from '../../core/analysis/sweep-plan.ts';
+import { Background } from '../compare/background.ts';
+import { acceptBaseline } from '../compare/baselines.ts';
+import { inputHistory, inputsText } from '../compare/inputs.ts';
+import { savedTolerances, saveTolerances } from '../compare/tolerances.ts';
+import { DraftLoader } from '../scenario/draft-loader.ts';
+import { runVariants } from '../sweep/pool.ts';
+import { findSweep, listSweeps, saveSweep } from '../sweep/saved-sweeps.ts';
+import { importShard } from '../sweep/shard-file.ts';
+import { amended, named, planSweep } from '../sweep/sweep.ts';
+import type { Feature, Handlers, ServiceContext } from './feature.ts';
+
+export function compareFeature(context: ServiceContext): Feature {
+  const background = new Background(context);
+  return {
+    handlers: {
+      ...compareHandlers(context, background),
+      ...sweepHandlers(context, background),
+      'task.cancel': ({ task }) => background.cancel(task),
+    },
+    close: () => background.close(),
+  };
+}
+
+function compareHandlers({ store, files }: ServiceContext, background: Background): Handlers {
+  return {
+    'compare.runs': (request) => background.job('compareSaved', request),
+    'compare.inputs': ({ runId }) => inputsText(inputHistory(store.run(runId))),
+    'compare.trace': (request) => background.job('traceSaved', request),
+    'compare.violation': (request) => background.job('violationInSaved', request),
+    'compare.report': ({ file, ...request }) =>
+      background.job('report', { ...request, path: files.toWrite(file).path }),
+    'compare.tolerances': () => savedTolerances(store),
+    'compare.saveTolerances': ({ tolerances }) => saveTolerances(store, tolerances),
+    'compare.whatIf': (request) =>
+      background.task('what-if', (progress) => background.job('tryPolicies', request, progress)),
+    'baselines.check': ({ vehicleFile: token }) => {
+      const vehicleFile = token === null ? undefined : files.toRead(token).path;
+      const request = { runIds: [], vehicleFile, tolerances: savedTolerances(store) };
+      return background.task('baselines', (progress) => background.job('checkBaselines', request, progress));
+    },
+    'baselines.accept': ({ baselineId, rerunId }) => acceptBaseline(store, baselineId, rerunId),
+  };
+}
+
+function sweepHandlers({ store, files }: ServiceContext, background: Background): Handlers {
+  const drafts = new DraftLoader(store, files);
+  return {
+    'sweep.list': () => listSweeps(store),
+    'sweep.create': async ({ draft, vary, seeds }) => {
+      const plan = await planSweep((settings) => drafts.load(draft, settings), vary.map(parseAxis), seeds);
+      const sweep = saveSweep(store, plan);
+      sweep.reopen(variantsOf(plan.axes, WHOLE));
+      return sweep.info();
+    },
+    'sweep.run': async ({ sweepId }) => {
+      const sweep = findSweep(store, sweepId);
+      await background.task('sweep', (progress) => runVariants(sweep, variantsOf(sweep.plan.axes, WHOLE), progress));
+      return sweep.info();
+    },
+    'sweep.rows': ({ sweepId }) => findSweep(store, sweepId).rows(),
+    'sweep.open': (request) => background.job('openVariant', request),
+    'sweep.delete': ({ sweepId }) => findSweep(store, sweepId).delete(),
+    'sweep.import': ({ file }) => importShard(() => store, files.toRead(file).path).info(),
+    'margin.find': async ({ draft, vary }) => {
+      const search = { ...parseInterval(vary), base: await drafts.load(draft) };
+      return background.task('margin', (progress) => background.job('findMargin', search, progress));
+    },
+    'margin.open': async ({ draft, key, value }) => {
+      const varied = { [key]: value };
+      return background.job('saveInFull', named(amended(await drafts.load(draft), varied), varied));
+    },
+  };
+}

@@ -1,0 +1,50 @@
+/** What if and the check of the baselines, which the menus can start while their tab is hidden. */
+import { create } from 'zustand';
+import type { PolicyOutcome } from '../../core/analysis/policies.ts';
+import type { BaselineCheck } from '../../protocol/compare.ts';
+import { useCommand } from '../commands/registry.ts';
+import { call } from '../service/call.ts';
+import { useDraft } from '../state/draft.ts';
+import { showPanel } from '../state/layout.ts';
+import { refreshLibrary } from '../state/runs.ts';
+import { useActiveRunId } from '../state/view.ts';
+import { useCompare, type CompareState } from './state.ts';
+import { runTask } from './task.tsx';
+
+export interface Trial {
+  readonly runId: string | null;
+  readonly outcomes: readonly PolicyOutcome[];
+}
+
+export const useTrial = create((): Trial => ({ runId: null, outcomes: [] }));
+export const useChecks = create((): { checks: readonly BaselineCheck[] } => ({ checks: [] }));
+
+function show(mode: CompareState['mode']): void {
+  useCompare.setState({ mode });
+  showPanel('compare');
+}
+
+export function tryPolicies(runId: string): Promise<void> {
+  show('what-if');
+  return runTask('what-if', async () => {
+    const outcomes = await call('compare.whatIf', { runId });
+    await refreshLibrary();
+    useTrial.setState({ runId, outcomes });
+  });
+}
+
+export function checkBaselines(): Promise<void> {
+  show('baselines');
+  return runTask('baselines', async () => {
+    useChecks.setState({ checks: [] });
+    const checks = await call('baselines.check', { vehicleFile: useDraft.getState().draft.vehicleFile });
+    await refreshLibrary();
+    useChecks.setState({ checks });
+  });
+}
+
+export function useCompareCommands(): void {
+  const runId = useActiveRunId();
+  useCommand('run.whatIf', () => tryPolicies(runId!), runId !== null);
+  useCommand('run.baselines', checkBaselines);
+}
