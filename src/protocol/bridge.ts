@@ -39,6 +39,22 @@ export interface BridgeCounts {
   refused: number;
 }
 
+const COUNT_LABELS: Readonly<Record<keyof BridgeCounts, string>> = {
+  malformed: 'Malformed messages',
+  unknownFields: 'Unknown fields ignored',
+  droppedCommands: 'Commands over the limit',
+  droppedReports: 'Reports dropped for a slow reader',
+  refused: 'Connections refused',
+};
+
+/** A sentence for each count that is not zero. */
+export function describeCounts(counts: BridgeCounts): string {
+  return (Object.keys(COUNT_LABELS) as (keyof BridgeCounts)[])
+    .filter((key) => counts[key] > 0)
+    .map((key) => `${COUNT_LABELS[key]}: ${counts[key]}.`)
+    .join(' ');
+}
+
 /** Counts and gaps start afresh with each run. Clients stay connected from one to the next. */
 export interface BridgeStatus {
   readonly mode: 'server' | 'client';
@@ -61,6 +77,8 @@ export const bridgeCalls = {
   'bridge.status': takes({}).gives<BridgeStatus | null>(),
   /** As if the controller had published on /vehicle/enable or /vehicle/disable. */
   'bridge.enable': takes({ enabled: z.boolean() }).gives(),
+  /** Ends a live run, drops the clients and frees the port. */
+  'bridge.close': takes({}).gives(),
 };
 
 export interface BridgeNotices {

@@ -53,6 +53,11 @@ export class Controller {
     this.reports.configure(scenario);
   }
 
+  /** Also the position on the tape of the next message to read. */
+  get commandsSent(): number {
+    return this.sent.sequence;
+  }
+
   /** The wall time up to which commands have already been sent. */
   get sentUntilS(): number {
     return this.sent.madeS < 0 ? 0 : this.schedule.sentS(this.sent.madeS);

@@ -8,7 +8,7 @@ import type { BridgeSettings, FromBridge, ToBridge } from './messages.ts';
 import { join, listen } from './transport.ts';
 
 export interface Bridge {
-  post(message: ToBridge): void;
+  readonly post: (message: ToBridge) => void;
   /** Hands over, now, whatever has arrived and is still waiting for the event loop. */
   poll(): void;
   close(): Promise<void>;

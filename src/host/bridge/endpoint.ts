@@ -63,7 +63,7 @@ export class Endpoint {
     });
     if (isRelay) for (const { topic } of REPORTS) peer.subscribe(topic, undefined, 0, 'none');
     this.#tellWanted();
-    this.#deliver({ kind: 'connected' });
+    this.#deliver({ kind: 'connected', client: peer.id });
     return peer;
   }
 

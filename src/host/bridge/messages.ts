@@ -45,6 +45,6 @@ export type Arrival =
 export type FromBridge =
   | Arrival
   | { readonly kind: 'wanted'; readonly topics: readonly string[] }
-  | { readonly kind: 'connected' }
+  | { readonly kind: 'connected'; readonly client: number }
   | { readonly kind: 'subscribed'; readonly client: number; readonly topic: string }
   | { readonly kind: 'status'; readonly status: BridgeStatus };

@@ -15,7 +15,10 @@ import type { Feature, ServiceContext } from './feature.ts';
 
 export function sessionFeature({ store, files, notify }: ServiceContext): Feature {
   const drafts = new DraftLoader(store, files);
-  const supervisor = new Supervisor((status) => notify('session', status));
+  const supervisor = new Supervisor((status) => notify('session', status), {
+    status: (status) => notify('bridge', status),
+    reset: () => switchTo(prepareReset, true),
+  });
   let switching: Promise<unknown> = Promise.resolve();
 
   /** Ends the present run and begins another. Input is checked first, so that a mistake leaves the present one alone. */
@@ -33,7 +36,11 @@ export function sessionFeature({ store, files, notify }: ServiceContext): Featur
       const { runId, step } = await supervisor.order({ kind: 'stop' });
       // A run that never took a step holds nothing.
       if (runId !== null && step === 0 && before.state !== 'ended') store.remove([runId], { undoable: false });
-      return supervisor.begin(prepared, paused);
+      return supervisor.begin(prepared, paused).catch((error: unknown) => {
+        // So does one that could not begin, as when its port is taken.
+        if (prepared.writer.run.lastStep() < 0) store.remove([prepared.writer.id], { undoable: false });
+        throw error;
+      });
     });
     switching = switched.catch(() => undefined);
     return switched;
@@ -107,6 +114,10 @@ export function sessionFeature({ store, files, notify }: ServiceContext): Featur
       'session.breakpoints': ({ conditions }) => supervisor.order({ kind: 'breakpoints', conditions }),
       'session.inject': (fault) => supervisor.order({ kind: 'inject', ...fault }),
       'session.drive': (driver) => supervisor.order({ kind: 'drive', driver }),
+
+      'bridge.status': () => supervisor.bridge,
+      'bridge.enable': async ({ enabled }) => void (await supervisor.order({ kind: 'enable', enabled })),
+      'bridge.close': async () => void (await supervisor.order({ kind: 'disconnect' })),
     },
     suspend: () => void supervisor.order({ kind: 'suspend' }).catch(console.error),
     close: () => supervisor.close(),

@@ -3,6 +3,7 @@ import type { Batch } from '../../core/simulation/batch.ts';
 import type { Condition } from '../../core/simulation/events.ts';
 import type { Fault } from '../../core/simulation/setup.ts';
 import type { DriverInput } from '../../core/vehicle/command.ts';
+import type { BridgeStatus } from '../../protocol/bridge.ts';
 import type { Failure } from '../../protocol/rpc.ts';
 import type { SessionStatus } from '../../protocol/session.ts';
 import type { RunStart } from '../runs/start.ts';
@@ -15,6 +16,11 @@ export type Order =
   | { kind: 'breakpoints'; conditions: readonly Condition[] }
   | { kind: 'inject'; fault: Fault; ms: number }
   | { kind: 'drive'; driver: DriverInput }
+  | { kind: 'enable'; enabled: boolean }
+  /** A controller's /furrow/reset could not be carried out. */
+  | { kind: 'refuse-reset'; message: string }
+  /** Closes the bridge. */
+  | { kind: 'disconnect' }
   /** The computer is about to sleep. */
   | { kind: 'suspend' }
   /** The store cannot take the run. */
@@ -24,6 +30,10 @@ export type ToThread = { id: number; order: Order } | { savedCells: number };
 
 /** They arrive in order, so a status is never ahead of the batches that it speaks of. */
 export type FromThread =
-  | { kind: 'batch'; batch: Batch }
+  /** `tape` is a live run's messages since the batch before. */
+  | { kind: 'batch'; batch: Batch; tape?: Float64Array }
+  | { kind: 'bridge'; status: BridgeStatus | null }
+  /** A controller has called /furrow/reset. */
+  | { kind: 'reset' }
   | { kind: 'status'; status: SessionStatus }
   | { kind: 'done'; id: number; failure: Failure | null };

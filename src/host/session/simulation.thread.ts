@@ -1,7 +1,9 @@
 /** The thread that simulates. It never writes to the store or answers a query, so neither can hold up a step. */
 import { parentPort } from 'node:worker_threads';
 import { InputError, messageOf } from '../../core/errors.ts';
-import { startRecording, type Recording } from '../runs/start.ts';
+import { Feed } from '../bridge/feed.ts';
+import type { Live } from '../bridge/live.ts';
+import { startRecording, type Recording, type RunStart } from '../runs/start.ts';
 import type { FromThread, Order, ToThread } from './orders.ts';
 import { Session } from './session.ts';
 
@@ -10,6 +12,7 @@ const MAX_UNSAVED_CELLS = 8_000_000;
 
 let recording: Recording | null = null;
 let session: Session | null = null;
+let live: Live | null = null;
 let unsavedCells = 0;
 /** When the computer went to sleep, by the calendar, which unlike the monotonic clock runs on. */
 let suspendedAtMs: number | null = null;
@@ -18,19 +21,43 @@ function post(message: FromThread, transfer: ArrayBuffer[] = []): void {
   parentPort!.postMessage(message, transfer);
 }
 
-function begin({ start, paused, speed, conditions }: Order & { kind: 'begin' }): void {
+function isBacklogged(): boolean {
+  return unsavedCells > MAX_UNSAVED_CELLS;
+}
+
+/** Opens or closes the bridge as the run needs, and returns the feed of a live one. */
+async function connect({ setup: { scenario }, from }: RunStart): Promise<Feed | null> {
+  // A branch replays its parent's tape. The controller stays connected for the next fresh run.
+  if (from !== null) live?.detach();
+  else if (scenario.controller.kind !== 'bridge') await live?.close();
+  else {
+    const { Live } = await import('../bridge/live.ts');
+    live ??= new Live({
+      status: (status) => post({ kind: 'bridge', status }),
+      reset: () => post({ kind: 'reset' }),
+      isBacklogged,
+    });
+    await live.open(scenario);
+    return new Feed();
+  }
+  return null;
+}
+
+async function begin({ start, paused, speed, conditions }: Order & { kind: 'begin' }): Promise<void> {
   recording?.close();
   session = recording = suspendedAtMs = null;
-  recording = startRecording(start);
+  const feed = await connect(start);
+  const { sim } = (recording = startRecording(start, { tape: feed?.tape }));
   session = new Session({
     runId: start.runId,
     recorder: recording.recorder,
     save(batch) {
       unsavedCells += batch.channels.length;
-      post({ kind: 'batch', batch }, [batch.channels.buffer as ArrayBuffer]);
+      post({ kind: 'batch', batch, tape: feed?.takeUnsaved(sim) }, [batch.channels.buffer as ArrayBuffer]);
     },
     report: (status) => post({ kind: 'status', status }),
-    isBacklogged: () => unsavedCells > MAX_UNSAVED_CELLS,
+    isBacklogged,
+    live: feed ? (made) => live!.attach(made, feed) : undefined,
   });
   session.setSpeed(speed);
   session.setBreakpoints(conditions);
@@ -39,6 +66,11 @@ function begin({ start, paused, speed, conditions }: Order & { kind: 'begin' }):
 
 async function obey(order: Order): Promise<void> {
   if (order.kind === 'begin') return begin(order);
+  if (order.kind === 'refuse-reset') return live?.refuseReset(order.message);
+  if (order.kind === 'disconnect') {
+    if (session?.status().live) session.stop();
+    return live?.close();
+  }
   if (session === null) return;
   const { sim } = session;
   if (suspendedAtMs !== null && !session.ended && (order.kind === 'play' || order.kind === 'step')) {
@@ -64,6 +96,9 @@ async function obey(order: Order): Promise<void> {
     case 'drive':
       if (!session.ended) sim.input({ kind: 'driver', step: sim.steps, driver: order.driver });
       return;
+    case 'enable':
+      if (!live) throw new InputError('No live run is going on. Start one first.');
+      return live.enable(order.enabled);
     case 'suspend':
       if (session.status().state === 'running') suspendedAtMs = Date.now();
       return session.pause();

@@ -1,13 +1,19 @@
 import { Worker } from 'node:worker_threads';
 import { InputError, messageOf } from '../../core/errors.ts';
-import type { Batch } from '../../core/simulation/batch.ts';
 import type { Condition } from '../../core/simulation/events.ts';
+import type { BridgeStatus } from '../../protocol/bridge.ts';
 import type { Failure } from '../../protocol/rpc.ts';
 import type { SessionStatus } from '../../protocol/session.ts';
 import type { PreparedRun } from '../runs/prepare.ts';
 import type { RunWriter } from '../store/run-writer.ts';
 import { threadUrl } from '../threads.ts';
 import type { FromThread, Order, ToThread } from './orders.ts';
+
+export interface BridgeListener {
+  status(status: BridgeStatus | null): void;
+  /** Begins the run again, as a controller has asked. */
+  reset(): Promise<unknown>;
+}
 
 /** The service's end of the simulation thread. It passes on orders, and saves what comes back. */
 export class Supervisor {
@@ -22,6 +28,8 @@ export class Supervisor {
     stoppedBy: null,
     error: null,
   };
+  bridge: BridgeStatus | null = null;
+  readonly #bridgeListener: BridgeListener | undefined;
   readonly #notify: (status: SessionStatus) => void;
   readonly #waiting = new Map<number, (failure: Failure | null) => void>();
   #thread: Worker | null = null;
@@ -29,8 +37,9 @@ export class Supervisor {
   #conditions: readonly Condition[] = [];
   #orders = 0;
 
-  constructor(notify: (status: SessionStatus) => void) {
+  constructor(notify: (status: SessionStatus) => void, bridgeListener?: BridgeListener) {
     this.#notify = notify;
+    this.#bridgeListener = bridgeListener;
     // Started now, it loads while the window does.
     this.#thread = this.#spawn();
   }
@@ -62,6 +71,7 @@ export class Supervisor {
   /** Saves what there is. An unfinished run is left interrupted, so that it can be continued. */
   async close(): Promise<void> {
     if (this.#writer) await this.order({ kind: 'pause' });
+    if (this.bridge) await this.order({ kind: 'disconnect' });
     this.#closeWriter();
     await this.#thread?.terminate();
   }
@@ -74,6 +84,7 @@ export class Supervisor {
     thread.on('exit', () => {
       const message = `The simulation stopped unexpectedly: ${reason}. The run is saved up to here, and can be continued.`;
       this.#thread = null;
+      if (this.bridge) this.#bridgeListener?.status((this.bridge = null));
       if (this.#writer) this.#update({ ...this.status, state: 'ended', error: message });
       for (const resolve of this.#waiting.values()) resolve({ message, problems: [] });
       this.#waiting.clear();
@@ -84,7 +95,15 @@ export class Supervisor {
   #receive(message: FromThread): void {
     switch (message.kind) {
       case 'batch':
-        return this.#save(message.batch);
+        return this.#save(message);
+      case 'bridge':
+        this.bridge = message.status;
+        return this.#bridgeListener?.status(message.status);
+      case 'reset':
+        return void this.#bridgeListener
+          ?.reset()
+          .catch((error: unknown) => this.order({ kind: 'refuse-reset', message: messageOf(error) }))
+          .catch(console.error);
       case 'status':
         // Once saving has failed, the thread's head is ahead of what can be shown.
         return this.#update(this.#writer ? message.status : { ...this.status, speed: message.status.speed });
@@ -94,9 +113,10 @@ export class Supervisor {
     }
   }
 
-  #save(batch: Batch): void {
+  #save({ batch, tape }: FromThread & { kind: 'batch' }): void {
     this.#thread?.postMessage({ savedCells: batch.channels.length } satisfies ToThread);
     try {
+      if (tape) this.#writer?.appendTape(tape);
       this.#writer?.append(batch);
     } catch (error) {
       const message = messageOf(error);

@@ -1,6 +1,6 @@
-import { Cable, Copy, Power, PowerOff } from 'lucide-react';
+import { Cable, Copy, Power, PowerOff, Unplug } from 'lucide-react';
 import { useEffect, useState, type ReactElement } from 'react';
-import type { BridgeCounts, BridgeStatus, ClientStatus, TopicStatus } from '../../protocol/bridge.ts';
+import { describeCounts, type BridgeStatus, type ClientStatus, type TopicStatus } from '../../protocol/bridge.ts';
 import { call, desktop, onNotice } from '../service/call.ts';
 import { useQuery } from '../service/use-query.ts';
 import { useSession } from '../state/runs.ts';
@@ -15,7 +15,6 @@ import {
   formatValue,
   IconButton,
   Loading,
-  plural,
   Table,
   toast,
   type Column,
@@ -42,7 +41,7 @@ export function ConnectionPanel(): ReactElement {
 
 function Connection({ status }: { status: BridgeStatus }): ReactElement {
   const { address, mode, lockstep, dbwEnabled, clients, topics, hints, caution, trouble } = status;
-  const isOver = useSession(({ state }) => state !== 'running' && state !== 'paused');
+  const isOver = useSession(({ state, live }) => !live || state === 'ended');
   const copy = async (): Promise<void> => {
     await desktop.copyText(address);
     toast('Copied the address.');
@@ -70,11 +69,14 @@ function Connection({ status }: { status: BridgeStatus }): ReactElement {
         >
           Disable
         </Button>
+        <IconButton
+          label="End the run and close the connection"
+          icon={Unplug}
+          onClick={() => void attempt(() => call('bridge.close', {}))}
+        />
       </div>
       <div className="grow scroll">
-        {isOver && (
-          <Banner>The run has ended. Clients stay connected for the next, which Run or /furrow/reset starts.</Banner>
-        )}
+        {isOver && <Banner>The live run has ended. Clients stay connected for the next one.</Banner>}
         {trouble && <Banner tone="danger">{trouble}</Banner>}
         {[...(caution ? [{ id: 'caution', text: caution }] : []), ...hints].map(({ id, text }) => (
           <Banner key={id} tone="warning">
@@ -108,20 +110,9 @@ function Connection({ status }: { status: BridgeStatus }): ReactElement {
   );
 }
 
-const COUNTED: Readonly<Record<keyof BridgeCounts, readonly [noun: string, fate: string]>> = {
-  malformed: ['malformed message', 'refused'],
-  unknownFields: ['unknown field', 'ignored'],
-  droppedCommands: ['command', 'over the limit'],
-  droppedReports: ['report', 'dropped for a slow reader'],
-  refused: ['connection', 'refused'],
-};
-
 function Refusals({ status: { counts, lastError } }: { status: BridgeStatus }): ReactElement | null {
-  const phrases = (Object.keys(COUNTED) as (keyof BridgeCounts)[])
-    .filter((key) => counts[key] > 0)
-    .map((key) => `${plural(counts[key], COUNTED[key][0])} ${COUNTED[key][1]}.`);
-  if (lastError) phrases.push(`Last error: ${lastError}`);
-  return phrases.length === 0 ? null : <Banner tone={lastError ? 'warning' : 'neutral'}>{phrases.join(' ')}</Banner>;
+  const text = `${describeCounts(counts)} ${lastError ? `Last error: ${lastError}` : ''}`.trim();
+  return text === '' ? null : <Banner tone={lastError ? 'warning' : 'neutral'}>{text}</Banner>;
 }
 
 const TOPIC_COLUMNS: readonly Column<TopicStatus>[] = [

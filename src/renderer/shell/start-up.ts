@@ -74,8 +74,17 @@ function acceptStatus(status: SessionStatus): void {
   useSession.setState(status);
   if (status.state !== before.state) void desktop.setRunning(status.state === 'running');
   if (status.error !== null && status.error !== before.error) toast(status.error, { tone: 'danger' });
+  if (status.live && status.runId !== before.runId) showLiveRun(status, before);
   const hitBreakpoint = status.stoppedBy !== null && (before.stoppedBy === null || before.step !== status.step);
   if (hitBreakpoint && status.runId === useView.getState().runId) jumpTo(status.step);
+}
+
+/** A controller may begin a run by itself, with /furrow/reset. */
+function showLiveRun({ runId }: SessionStatus, before: SessionStatus): void {
+  if (!before.live) showPanel('connection');
+  else if (runId !== null && before.runId === useView.getState().runId) {
+    void attempt(() => refreshLibrary().then(() => useView.setState({ runId })));
+  }
 }
 
 function acceptEvent(event: DesktopEvent): void {

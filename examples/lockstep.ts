@@ -1,0 +1,41 @@
+// The same lane change in lockstep: as fast as the computer allows, and with the same result every time.
+//   furrow serve resources/examples/bridge.jsonc --set delivery=lockstep --set durationS=20
+//   node examples/lockstep.ts [ws://127.0.0.1:9090]
+import { Ros, Service, Topic } from 'roslib';
+
+const LANE_M = 2;
+const CMD_ANGLE = 2;
+const CMD_VELOCITY = 1;
+
+interface Odometry {
+  pose: { pose: { position: { y: number }; orientation: { z: number; w: number } } };
+}
+
+const ros = new Ros({ url: process.argv[2] ?? 'ws://127.0.0.1:9090' });
+const enable = new Topic({ ros, name: '/vehicle/enable', messageType: 'std_msgs/Empty' });
+const steering = new Topic({ ros, name: '/vehicle/steering/cmd', messageType: 'ds_dbw_msgs/SteeringCmd' });
+const ulc = new Topic({ ros, name: '/vehicle/ulc/cmd', messageType: 'ds_dbw_msgs/UlcCmd' });
+const step = new Service({ ros, name: '/furrow/step', serviceType: 'furrow_msgs/Step' });
+let wheelDeg = 0;
+
+new Topic<Odometry>({ ros, name: '/furrow/odom', messageType: 'nav_msgs/Odometry' }).subscribe(({ pose }) => {
+  const { position, orientation } = pose.pose;
+  const yawRad = 2 * Math.atan2(orientation.z, orientation.w);
+  wheelDeg = 120 * (LANE_M - position.y) - 900 * yawRad;
+});
+
+// The reports of the two steps arrive before the reply does. The call fails once the run has ended.
+function cycle(): void {
+  steering.publish({ cmd: wheelDeg, cmd_type: CMD_ANGLE, enable: true });
+  ulc.publish({ cmd: 3, cmd_type: CMD_VELOCITY, enable: true });
+  step.callService({ steps: 2 }, cycle, () => ros.close());
+}
+
+ros.on('connection', () => {
+  enable.publish({});
+  step.callService({ steps: 0 }, cycle);
+});
+ros.on('error', () => {
+  console.error('No connection. Is "furrow serve" running at that address?');
+  process.exitCode = 1;
+});

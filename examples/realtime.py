@@ -1,0 +1,41 @@
+"""Changes into the lane 2 m to the left and holds 3 m/s, sending at 50 Hz as a controller on the vehicle would.
+
+pip install roslibpy
+furrow serve resources/examples/bridge.jsonc
+python examples/realtime.py [ws://127.0.0.1:9090]
+"""
+
+import math
+import sys
+import time
+
+import roslibpy
+
+LANE_M = 2
+CMD_ANGLE = 2
+CMD_VELOCITY = 1
+
+ros = roslibpy.Ros(sys.argv[1] if len(sys.argv) > 1 else "ws://127.0.0.1:9090")
+ros.run()
+enable = roslibpy.Topic(ros, "/vehicle/enable", "std_msgs/Empty")
+steering = roslibpy.Topic(ros, "/vehicle/steering/cmd", "ds_dbw_msgs/SteeringCmd")
+ulc = roslibpy.Topic(ros, "/vehicle/ulc/cmd", "ds_dbw_msgs/UlcCmd")
+wheel_deg = 0.0
+
+
+def on_odometry(message):
+    global wheel_deg
+    pose = message["pose"]["pose"]
+    yaw_rad = 2 * math.atan2(pose["orientation"]["z"], pose["orientation"]["w"])
+    wheel_deg = 120 * (LANE_M - pose["position"]["y"]) - 900 * yaw_rad
+
+
+roslibpy.Topic(ros, "/furrow/odom", "nav_msgs/Odometry").subscribe(on_odometry)
+enable.publish({})
+due = time.monotonic()
+while ros.is_connected:
+    steering.publish({"cmd": wheel_deg, "cmd_type": CMD_ANGLE, "enable": True})
+    ulc.publish({"cmd": 3, "cmd_type": CMD_VELOCITY, "enable": True})
+    due += 0.02
+    time.sleep(max(0, due - time.monotonic()))
+ros.terminate()
