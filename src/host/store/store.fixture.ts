@@ -5,8 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { parseScenario } from '../../core/scenario/parse.ts';
-import type { RunSetup } from '../../core/simulation/setup.ts';
-import { DEFAULT_PARAMETER_VALUES } from '../../core/vehicle/parameters.ts';
+import { setupOf, type RunSetup } from '../../core/simulation/setup.ts';
 import { prepareRun } from '../runs/prepare.ts';
 import { createSimulation, runToEnd } from '../runs/run.ts';
 import type { RunWriter } from './run-writer.ts';
@@ -26,19 +25,18 @@ export function temporaryStore(file = join(temporaryFolder(), 'runs.db')): Store
   return store;
 }
 
-export function setupOf(scenario: object = {}): RunSetup {
-  const files = { parameters: DEFAULT_PARAMETER_VALUES, terrain: null, trace: null, cadence: null };
-  return { scenario: parseScenario(JSON.stringify(scenario)), ...files };
+export function setupFrom(scenario: object = {}): RunSetup {
+  return setupOf(parseScenario(JSON.stringify(scenario)));
 }
 
 export async function saveRun(store: Store, scenario: object = {}): Promise<SavedRun> {
-  const prepared = prepareRun(store, { setup: setupOf(scenario) });
+  const prepared = prepareRun(store, { setup: setupFrom(scenario) });
   await runToEnd(prepared);
   return prepared.writer.run;
 }
 
 /** A run whose channels are `a`, `b` and so on, and whose rows the test writes itself. */
-export function blankRun(store: Store, width = 1, setup = setupOf()): RunWriter {
+export function blankRun(store: Store, width = 1, setup = setupFrom()): RunWriter {
   const channels = Array.from({ length: width }, (_, index) => ({
     key: String.fromCharCode(97 + index),
     unit: 'm',
@@ -48,7 +46,7 @@ export function blankRun(store: Store, width = 1, setup = setupOf()): RunWriter 
   const writer = store.create({
     setup,
     channels,
-    summary: createSimulation({ setup: setupOf() }).summary(),
+    summary: createSimulation({ setup: setupFrom() }).summary(),
     totalSteps: 2400,
   });
   onTestFinished(() => writer.close());

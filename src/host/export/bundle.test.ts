@@ -1,0 +1,92 @@
+import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { InputError } from '../../core/errors.ts';
+import { prepareBranch } from '../runs/prepare.ts';
+import { Replay } from '../runs/replay.ts';
+import { runToEnd } from '../runs/run.ts';
+import { verifyRun } from '../runs/verify.ts';
+import type { SavedRun } from '../store/saved-run.ts';
+import { contentsOf, saveRun, temporaryFolder, temporaryStore } from '../store/store.fixture.ts';
+import { importBundle } from './bundle-reader.ts';
+import { exportRun } from './export.ts';
+
+async function bundleOf(run: SavedRun): Promise<string> {
+  const path = join(temporaryFolder(), 'run.furrow');
+  await exportRun(run, { format: 'bundle', path });
+  return path;
+}
+
+test('export then import keeps every channel, record, label and hash, and the copy replays', async () => {
+  const [mine, theirs] = [temporaryStore(), temporaryStore()];
+  const link = { preset: 'lte', outages: [{ atS: 2, ms: 300 }] };
+  const parent = await saveRun(mine, { durationS: 12, world: { surface: 'loam', crop: true }, link });
+  const prepared = prepareBranch(mine, {
+    runId: parent.id,
+    step: 600,
+    sameArrivals: true,
+    settings: { delivery: 'buffered' },
+  });
+  await runToEnd(prepared);
+  const { run } = prepared.writer;
+  run.edit({ name: '<script>', notes: 'See 1,300', tags: ['radio'] });
+  run.setBookmark(1300, 'Here');
+
+  const path = await bundleOf(run);
+  const copy = theirs.run(await importBundle(path, () => theirs));
+  const { number, colour, bytes, ...shared } = run.info();
+  expect(copy.info()).toMatchObject(shared);
+  expect(contentsOf(copy)).toEqual(contentsOf(run));
+  expect(copy.bookmarks()).toEqual([{ step: 1300, note: 'Here' }]);
+  expect(new Replay(copy).at(1300).stateHash()).toBe(new Replay(run).at(1300).stateHash());
+  expect((await verifyRun(copy)).verified).toBe(true);
+
+  expect(await importBundle(path, () => theirs)).not.toBe(run.id);
+  expect(theirs.list()).toHaveLength(2);
+});
+
+test('a bad bundle is refused with the reason, before the store is even opened', async () => {
+  const path = await bundleOf(await saveRun(temporaryStore(), { durationS: 0.5 }));
+  const good = readFileSync(path);
+  const lines = gunzipSync(good)
+    .toString()
+    .split(/(?<=\n)/);
+  const edited = (from: string | RegExp, to: string): Buffer => gzipSync(lines.join('').replace(from, to));
+  const refusal = async (): Promise<string> => {
+    const error = await importBundle(path, () => expect.unreachable()).catch((thrown: Error) => thrown);
+    expect(error).toBeInstanceOf(InputError);
+    return String(error);
+  };
+  const cases: [Uint8Array | string, string][] = [
+    ['', 'not a Furrow bundle'],
+    ['{ "durationS": 5 }', 'not a Furrow bundle'],
+    [gzipSync(Buffer.alloc(5e6)), 'not a Furrow bundle'],
+    [good.subarray(0, -1), 'damaged'],
+    [good.subarray(0, good.length >> 1), 'damaged'],
+    ...[0.1, 0.5, 0.99].map((share): [Uint8Array, string] => [
+      good.map((byte, at) => (at === Math.floor(share * good.length) ? ~byte : byte)),
+      'damaged',
+    ]),
+    [edited('"format":1', '"format":99'), 'format 99'],
+    [edited('"durationS":0.5', '"durationS":-1'), 'bad setup.scenario.durationS'],
+    [edited('"rows":61', '"rows":1200'), 'bad samples'],
+    [edited(/"id":"\w+"/, '"id":"../../x"'), 'bad id'],
+    [gzipSync(lines.slice(0, -1).join('')), 'its end is missing'],
+    [gzipSync(lines.filter((line) => !line.includes('"table":"channels"')).join('')), 'steps are missing'],
+  ];
+  for (const [bytes, reason] of cases) {
+    writeFileSync(path, bytes);
+    expect(await refusal()).toContain(reason);
+  }
+  truncateSync(path, 5 * 2 ** 30);
+  expect(await refusal()).toContain('too large');
+});
+
+test('an import that fails half-way leaves no run', async () => {
+  const path = await bundleOf(await saveRun(temporaryStore(), { durationS: 30 }));
+  const store = temporaryStore();
+  store.db.script(`PRAGMA max_page_count = ${store.db.value<number>('PRAGMA page_count')! + 30}`);
+  await expect(importBundle(path, () => store)).rejects.toThrow('the disk is full');
+  expect(store.db.value('SELECT count(*) FROM runs')).toBe(0);
+});
