@@ -17,7 +17,7 @@ import { resolvePolarisParameters } from './parameters/resolve.ts';
 import type { PolarisParameters } from './parameters/types.ts';
 import { place } from './placement.ts';
 import { Rig } from './rig.ts';
-import { createPolarisState, type PolarisState } from './state.ts';
+import { PolarisState } from './state.ts';
 
 export { timeoutSteps } from './dbw/system.ts';
 
@@ -54,7 +54,7 @@ export type EnergySummary = Record<'fuelJ' | 'slipJ' | 'lateralJ' | 'soilJ' | 'g
 /** One simulated Ranger: drive-by-wire, powertrain and tyres on a rigid chassis. The world is ENU and the body FLU. */
 export class Polaris {
   /** Plain data, changed in place. After writing to it, call `refresh`. */
-  readonly state: PolarisState = createPolarisState();
+  readonly state = new PolarisState();
   /** The step's working memory, for the vehicle's own modules. */
   readonly rig: Rig;
   readonly #info = new PolarisStepInfo();
@@ -94,7 +94,7 @@ export class Polaris {
     if (driveMode === DriveMode.none || !(driveMode in DRIVE_MODE_NAMES))
       throw new RangeError(`${driveMode} is not a drive mode. Use one from DriveMode.`);
     const blank: number[] = [];
-    saveTree(createPolarisState(), blank);
+    saveTree(new PolarisState(), blank);
     loadTree(this.state, Float64Array.from(blank));
     this.state.gear = gear;
     this.state.driveMode = driveMode;

@@ -27,20 +27,25 @@ export function sinkTyre(tyre: TyrePress, surface: SurfaceSample): void {
 
   const numeric =
     (surface.coneIndexPa * widthM * diameterM * Math.sqrt(deflectionRatio)) / (loadN * (1 + widthM / (2 * diameterM)));
-  const firstPassM = (0.224 * diameterM) / (numeric * Math.sqrt(Math.sqrt(numeric)));
-  const deeperM = Math.max(rutM, firstPassM);
-  const ratio = rutM === 0 ? 0 : Math.min(rutM, firstPassM) / deeperM;
-  tyre.sinkageM = Math.min(deeperM * passGain(ratio, soil.passExponent), tyre.maxSinkageM);
+  tyre.sinkageM = (0.224 * diameterM) / (numeric * Math.sqrt(Math.sqrt(numeric)));
+  if (rutM > 0) joinRut(tyre, surface, soil.passExponent);
+  tyre.sinkageM = Math.min(tyre.sinkageM, tyre.maxSinkageM);
 }
 
-/** (1 + ratio^a)^(1/a) for a ratio from 0 to 1 and `a` of 2, 3 or 4, at a fraction of the cost of two powers. */
-function passGain(ratio: number, a: number): number {
+/** The deeper of the two times (1 + ratio^a)^(1/a), for `a` of 2, 3 or 4, at a fraction of the cost of two powers. */
+function joinRut(tyre: TyrePress, { rutM }: SurfaceSample, a: number): void {
+  const deeperM = Math.max(rutM, tyre.sinkageM);
+  const ratio = Math.min(rutM, tyre.sinkageM) / deeperM;
   const squared = ratio * ratio;
-  if (a === 2) return Math.sqrt(1 + squared);
-  if (a === 4) return Math.sqrt(Math.sqrt(1 + squared * squared));
-  // One step of Halley's method from a close guess is right to a part in a million.
-  const cube = 1 + squared * ratio;
-  const guess = 0.72 + 0.28 * cube;
-  const guessCubed = guess * guess * guess;
-  return (guess * (guessCubed + 2 * cube)) / (2 * guessCubed + cube);
+  if (a === 2) {
+    tyre.sinkageM = deeperM * Math.sqrt(1 + squared);
+  } else if (a === 4) {
+    tyre.sinkageM = deeperM * Math.sqrt(Math.sqrt(1 + squared * squared));
+  } else {
+    // One step of Halley's method from a close guess is right to a part in a million.
+    const cube = 1 + squared * ratio;
+    const guess = 0.72 + 0.28 * cube;
+    const guessCubed = guess * guess * guess;
+    tyre.sinkageM = deeperM * ((guess * (guessCubed + 2 * cube)) / (2 * guessCubed + cube));
+  }
 }

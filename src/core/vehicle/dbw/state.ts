@@ -12,149 +12,91 @@ export const CommandSource = { user: 0, ulc: 1, commsLoss: 4 } as const;
 /** ds_dbw's GearReject. */
 export const GearReject = { none: 0, unsupported: 2, shiftInProgress: 3, vehicleSpeed: 6 } as const;
 
-export interface SubsystemState {
+export class SubsystemState {
   /** A command has arrived since the reset. */
-  commanded: boolean;
+  commanded = false;
   /** Steps since the last command, counting the one in which it came. */
-  ageSteps: number;
+  ageSteps = 0;
   /** Also true before the first command. */
-  timedOut: boolean;
+  timedOut = true;
   /** The last command had its enable bit set, and the system has been enabled since it came. */
-  claimed: boolean;
+  claimed = false;
   /** Claimed and not timed out: the subsystem has the actuator. */
-  enabled: boolean;
-  overrideActive: boolean;
-  overrideLatched: boolean;
+  enabled = false;
+  overrideActive = false;
+  overrideLatched = false;
 }
 
-export interface SteeringState {
+export class SteeringState {
   /** Of the steering wheel. Left is positive. */
-  angleDeg: number;
-  rateDegPerS: number;
+  angleDeg = 0;
+  rateDegPerS = 0;
   /** The angle that the last command asked for. */
-  cmdDeg: number;
+  cmdDeg = 0;
   /** As ds_dbw reports it: none, torque or angle. */
-  cmdType: number;
-  cmdTorqueNm: number;
-  driverTorqueNm: number;
-  rateLimitDegPerS: number;
-  limitingValue: boolean;
-  limitingRate: boolean;
+  cmdType = 0;
+  cmdTorqueNm = 0;
+  driverTorqueNm = 0;
+  rateLimitDegPerS = 0;
+  limitingValue = false;
+  limitingRate = false;
 }
 
-export interface PedalState {
+export class PedalState {
   /** The driver's foot, the by-wire request, that request after its rate limit, and what is applied. */
-  inputPercent: number;
-  cmdPercent: number;
-  limitedPercent: number;
-  outputPercent: number;
+  inputPercent = 0;
+  cmdPercent = 0;
+  limitedPercent = 0;
+  outputPercent = 0;
   /** Of the command in force. */
-  cmdType: number;
-  source: number;
-  limitingValue: boolean;
-  limitingRate: boolean;
+  cmdType = 0;
+  source = 0;
+  limitingValue = false;
+  limitingRate = false;
 }
 
-export interface UlcState {
-  cmdType: number;
+export class UlcState {
+  cmdType = 0;
   /** The last velocity asked for, and the ramp towards it that the controller follows. */
-  cmdMps: number;
-  referenceMps: number;
-  referenceMps2: number;
-  integralMps2: number;
-  throttlePercent: number;
-  brakePercent: number;
+  cmdMps = 0;
+  referenceMps = 0;
+  referenceMps2 = 0;
+  integralMps2 = 0;
+  throttlePercent = 0;
+  brakePercent = 0;
   /** It is working the pedals. */
-  driving: boolean;
+  driving = false;
   /** It wants the brake held: at rest, or rolling against the gear. */
-  holding: boolean;
+  holding = false;
   /** A direct brake or throttle command has priority. */
-  preempted: boolean;
-  coastDecel: boolean;
+  preempted = false;
+  coastDecel = false;
 }
 
-export interface ShifterState {
+export class ShifterState {
   /** The last gear asked for by wire, and the last that the driver chose. */
-  cmd: number;
-  driver: number;
-  reject: number;
+  cmd = 0;
+  driver = 0;
+  reject = 0;
   /** The gear being moved to, or none. */
-  target: number;
-  elapsedSteps: number;
-  overrideActive: boolean;
+  target = 0;
+  elapsedSteps = 0;
+  overrideActive = false;
 }
 
-export interface DbwState {
+export class DbwState {
   /** An enable request stands. It waits for the driver to let go, and falls when `enabled` does. */
-  requested: boolean;
+  requested = false;
   /** ds_dbw's dbw_enabled. A timeout does not lower it. */
-  enabled: boolean;
-  overridden: boolean;
+  enabled = false;
+  overridden = false;
   /** `dbw.timeout_brake_percent` is being applied. */
-  timeoutBraking: boolean;
+  timeoutBraking = false;
   /** In the order of `STREAMED_SUBSYSTEMS`. */
-  readonly subsystems: readonly SubsystemState[];
-  readonly steering: SteeringState;
-  readonly brake: PedalState;
-  readonly throttle: PedalState;
-  readonly ulc: UlcState;
-  readonly shifter: ShifterState;
-}
-
-function createPedalState(): PedalState {
-  return {
-    inputPercent: 0,
-    cmdPercent: 0,
-    limitedPercent: 0,
-    outputPercent: 0,
-    cmdType: 0,
-    source: 0,
-    limitingValue: false,
-    limitingRate: false,
-  };
-}
-
-export function createDbwState(): DbwState {
-  return {
-    requested: false,
-    enabled: false,
-    overridden: false,
-    timeoutBraking: false,
-    subsystems: STREAMED_SUBSYSTEMS.map(() => ({
-      commanded: false,
-      ageSteps: 0,
-      timedOut: true,
-      claimed: false,
-      enabled: false,
-      overrideActive: false,
-      overrideLatched: false,
-    })),
-    steering: {
-      angleDeg: 0,
-      rateDegPerS: 0,
-      cmdDeg: 0,
-      cmdType: 0,
-      cmdTorqueNm: 0,
-      driverTorqueNm: 0,
-      rateLimitDegPerS: 0,
-      limitingValue: false,
-      limitingRate: false,
-    },
-    brake: createPedalState(),
-    throttle: createPedalState(),
-    ulc: {
-      cmdType: 0,
-      cmdMps: 0,
-      referenceMps: 0,
-      referenceMps2: 0,
-      integralMps2: 0,
-      throttlePercent: 0,
-      brakePercent: 0,
-      driving: false,
-      holding: false,
-      preempted: false,
-      coastDecel: false,
-    },
-    shifter: { cmd: 0, driver: 0, reject: 0, target: 0, elapsedSteps: 0, overrideActive: false },
-  };
+  readonly subsystems: readonly SubsystemState[] = STREAMED_SUBSYSTEMS.map(() => new SubsystemState());
+  readonly steering = new SteeringState();
+  readonly brake = new PedalState();
+  readonly throttle = new PedalState();
+  readonly ulc = new UlcState();
+  readonly shifter = new ShifterState();
 }
