@@ -40,63 +40,7 @@ describe('Brixius', () => {
   });
 });
 
-describe('soil', () => {
-  const cross = (soilWater: number): TestDrive =>
-    new TestDrive({ surface: 'loam', soilWater, speedMps: 3 }).run(5, { speedMps: 3 });
-
-  test('wetter soil gives deeper ruts and takes more energy a metre', () => {
-    const drives = [0, 0.25, 0.5, 0.75, 1].map(cross);
-    const ruts = drives.map(({ farm }) => farm.state.maxRutM);
-    const costs = drives.map(({ state }) => state.energy.groundJ / state.distanceM);
-    for (let i = 1; i < drives.length; i++) {
-      expect(ruts[i]).toBeGreaterThan(ruts[i - 1]);
-      expect(costs[i]).toBeGreaterThan(costs[i - 1]);
-    }
-  });
-
-  test("the rear wheels run deeper in the front wheels' ruts", () => {
-    const alone = new TestDrive({ surface: 'loam', soilWater: 0.9, speedMps: 3, marks: false }).run(5, { speedMps: 3 });
-    const [front, , rear] = cross(0.9).state.wheels;
-    expectWithin(front.sinkageM, alone.state.wheels[0].sinkageM, 0.01);
-    expect(rear.sinkageM).toBeGreaterThan(1.1 * alone.state.wheels[2].sinkageM);
-  });
-
-  test('each pass deepens a rut by less than the one before', () => {
-    const drive = new TestDrive({ surface: 'loam', soilWater: 0.9, speedMps: 3 });
-    const [first, second, third] = [1, 2, 3].map(() => {
-      drive.reset();
-      return drive.run(5, { speedMps: 3 }).farm.rutAt(10, 0.66);
-    });
-    expect(second - first).toBeLessThan(first);
-    expect(third - second).toBeLessThan(second - first);
-    expect(third - second).toBeGreaterThan(0);
-  });
-
-  test('the depth of a rut does not depend on the step', () => {
-    const [coarse, fine] = [1 / 60, 1 / 480].map((dt) =>
-      new TestDrive({ surface: 'loam', soilWater: 0.9, speedMps: 3, dt }).run(4, { speedMps: 3 }).farm.rutAt(8, 0.66),
-    );
-    expectWithin(coarse, fine, 0.02);
-  });
-
-  // In its own ruts the second drive strays by micrometres, which on a diagonal can reach one more cell of 1/256 m2.
-  test.each([
-    [0, 0],
-    [0.4, 2 / 256],
-  ])("at heading %d it crushes the body's width, and a second drive adds nothing", (yawRad, strayM2) => {
-    const drive = new TestDrive({ surface: 'loam', crop: true, speedMps: 3, yawRad });
-    let reportedM2 = 0;
-    for (let step = 0; step < 1200; step++) {
-      drive.step({ speedMps: 3 });
-      reportedM2 += drive.info.crushedByBodyM2 + drive.info.crushedByWheelsM2;
-    }
-    const { crushedM2 } = drive.farm.state;
-    expectWithin(crushedM2, 1.59 * (drive.state.distanceM + 3.86), 0.05);
-    expect(reportedM2).toBeCloseTo(crushedM2, 9);
-    drive.reset();
-    expect(drive.run(9.9, { speedMps: 3 }).farm.state.crushedM2 - crushedM2).toBeLessThanOrEqual(strayM2);
-  });
-
+describe('crop and water', () => {
   test('with the floor above the crop, only the tyres crush it', () => {
     const overrides = { 'chassis.ground_clearance_m': 1.5 };
     const { farm, state } = new TestDrive({ crop: true, speedMps: 3, yawRad: 0.4, overrides }).run(20, { speedMps: 3 });

@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { TestDrive } from '../vehicle/drive.fixture.ts';
-import { groundEnergyJ } from '../vehicle/ledger.ts';
 
 const CRUISE = { speedMps: 3, steeringDeg: 0 };
 const HALF_TRACK_M = 0.66;
@@ -11,7 +10,7 @@ describe('the Ranger on soil', () => {
       new TestDrive({ surface, soilWater, speedMps: 3 }).run(8, CRUISE),
     );
     const ruts = drives.map(({ farm }) => farm!.rutAt(12, HALF_TRACK_M));
-    const costs = drives.map(({ state }) => groundEnergyJ(state.energy) / state.distanceM);
+    const costs = drives.map(({ state }) => state.energy.groundJ / state.distanceM);
     for (const [dry, damp, wet] of [ruts, costs]) {
       expect(dry).toBeGreaterThan(0);
       expect(damp).toBeGreaterThan(dry);
