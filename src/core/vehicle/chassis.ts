@@ -2,7 +2,7 @@
 import { applyAtan2, Operand } from '../math/elementary.ts';
 import { GRAVITY_MPS2 } from '../math/scalar.ts';
 import type { Vec3 } from '../math/vec3.ts';
-import type { ContactAxis, Rig, Twist } from './rig.ts';
+import type { ContactAxis, Corner, Rig, Twist } from './rig.ts';
 
 /** Derives the body's axes, and its velocities along them, from the state. */
 export function readPose({ state, forward, left, up, twist }: Rig): void {
@@ -82,6 +82,19 @@ export function push({ twist, mobility }: Rig, axis: ContactAxis): void {
   twist.wx += pushNs * (mobility.wx * axis.armX);
   twist.wy += pushNs * (mobility.wy * axis.armY);
   twist.wz += pushNs * (mobility.wz * axis.armZ);
+}
+
+/** `push` along both of a contact's axes in the ground's plane, in half the time. */
+export function pushAlongGround({ twist, mobility }: Rig, { forward, left }: Corner): void {
+  const aheadNs = forward.pushNs;
+  const asideNs = left.pushNs;
+  const perKg = mobility.vx;
+  twist.vx += perKg * (aheadNs * forward.x + asideNs * left.x);
+  twist.vy += perKg * (aheadNs * forward.y + asideNs * left.y);
+  twist.vz += perKg * (aheadNs * forward.z + asideNs * left.z);
+  twist.wx += mobility.wx * (aheadNs * forward.armX + asideNs * left.armX);
+  twist.wy += mobility.wy * (aheadNs * forward.armY + asideNs * left.armY);
+  twist.wz += mobility.wz * (aheadNs * forward.armZ + asideNs * left.armZ);
 }
 
 /** Notes the velocity that the step starts with, and applies gravity and the air's drag. */

@@ -1,9 +1,9 @@
 /** Finds the ground under a wheel with a ray, and carries the body on a spring and a damper along it. */
 import { sinkTyre } from '../world/sinkage.ts';
 import type { World } from '../world/world.ts';
-import { measure, push } from './chassis.ts';
+import { push } from './chassis.ts';
 import { FULL_DROOP_M } from './parameters/resolve.ts';
-import type { ContactAxis, Corner, Rig } from './rig.ts';
+import type { Corner, Rig } from './rig.ts';
 
 const RAY_BEYOND_RADIUS_M = 0.75;
 /** Ground steeper than this cosine against the body's up axis meets the tyre's side wall, and carries nothing. */
@@ -14,9 +14,7 @@ const SETTLING_M = 0.25;
 /** Casts the wheel's ray from its mount down the body's up axis. On a hit, points its surface sample there. */
 export function findGround({ p, state, forward, left, up }: Rig, corner: Corner, world: World): boolean {
   const { ray, surface } = corner;
-  const x = corner.p.mountBodyM.x - p.chassis.comBodyM.x;
-  const y = corner.p.mountBodyM.y - p.chassis.comBodyM.y;
-  const z = corner.p.mountBodyM.z - p.chassis.comBodyM.z;
+  const { x, y, z } = corner.p.mountFromComM;
   ray.originXM = state.comM.x + (forward.x * x + left.x * y + up.x * z);
   ray.originYM = state.comM.y + (forward.y * x + left.y * y + up.y * z);
   ray.originZM = state.comM.z + (forward.z * x + left.z * y + up.z * z);
@@ -80,22 +78,19 @@ export function layContactAxes(rig: Rig, corner: Corner): void {
   left.x = normal.y * forward.z - normal.z * forward.y;
   left.y = normal.z * forward.x - normal.x * forward.z;
   left.z = normal.x * forward.y - normal.y * forward.x;
-  attach(rig, corner, normal);
-  attach(rig, corner, forward);
-  attach(rig, corner, left);
-}
 
-function attach({ p, mobility, startTwist }: Rig, corner: Corner, axis: ContactAxis): void {
-  const { mountBodyM } = corner.p;
-  const { comBodyM } = p.chassis;
-  const x = mountBodyM.x - comBodyM.x;
-  const y = mountBodyM.y - comBodyM.y;
-  const z = mountBodyM.z - comBodyM.z - p.tyres.radiusM - corner.state.extensionM;
-  const armX = (axis.armX = y * axis.z - z * axis.y);
-  const armY = (axis.armY = z * axis.x - x * axis.z);
-  const armZ = (axis.armZ = x * axis.y - y * axis.x);
-  axis.perKg = mobility.vx + armX * armX * mobility.wx + armY * armY * mobility.wy + armZ * armZ * mobility.wz;
-  measure(axis, startTwist);
+  const { x, y, z } = corner.p.mountFromComM;
+  const dropM = z - rig.p.tyres.radiusM - corner.state.extensionM;
+  const { vx, vy, vz, wx, wy, wz } = rig.startTwist;
+  const { vx: perKg, wx: rollPerKgM2, wy: pitchPerKgM2, wz: yawPerKgM2 } = rig.mobility;
+  for (let i = 0; i < 3; i++) {
+    const axis = i === 0 ? normal : i === 1 ? forward : left;
+    const armX = (axis.armX = y * axis.z - dropM * axis.y);
+    const armY = (axis.armY = dropM * axis.x - x * axis.z);
+    const armZ = (axis.armZ = x * axis.y - y * axis.x);
+    axis.perKg = perKg + armX * armX * rollPerKgM2 + armY * armY * pitchPerKgM2 + armZ * armZ * yawPerKgM2;
+    axis.speedMps = axis.x * vx + axis.y * vy + axis.z * vz + (armX * wx + armY * wy + armZ * wz);
+  }
 }
 
 /**

@@ -1,6 +1,6 @@
 /** What the ground offers a loaded tyre in one step: grip, motion resistance and the drag of standing water. */
 import { applyExp } from '../math/elementary.ts';
-import { push } from './chassis.ts';
+import { pushAlongGround } from './chassis.ts';
 import type { Corner, Rig } from './rig.ts';
 
 /** Only keeps 0 / 0 away. A tyre held at this rolling speed creeps a tenth of a millimetre in a fortnight. */
@@ -68,6 +68,5 @@ function wade(rig: Rig, corner: Corner): void {
   const sweptKg = Math.min(0.5 * waterDrag.densityKgM3 * (tyreM2 + bodyM2) * speedMps * rig.dt, mostKg);
   forward.pushNs = corner.waterForwardNs = -sweptKg * forward.speedMps;
   left.pushNs = corner.waterLeftNs = -sweptKg * left.speedMps;
-  push(rig, forward);
-  push(rig, left);
+  pushAlongGround(rig, corner);
 }

@@ -6,7 +6,7 @@
  * is a damper, u = -gamma P, whose compliance gamma depends on x. As the rolling speed vanishes so does gamma, and the same
  * law becomes static friction: there is no mode to switch, and a braked vehicle does not creep.
  */
-import { measure, push, rotateToWorld } from './chassis.ts';
+import { measure, pushAlongGround, rotateToWorld } from './chassis.ts';
 import type { Corner, Rig } from './rig.ts';
 
 const MAX_NEWTON_STEPS = 12;
@@ -26,8 +26,7 @@ export function warmStartTyre(rig: Rig, corner: Corner): void {
   corner.soilDragNs = Math.max(-soilDragLimitNs, Math.min(soilDragLimitNs, state.soilDragN * dt));
   forward.pushNs = corner.tractionNs + corner.soilDragNs;
   left.pushNs = corner.lateralNs;
-  push(rig, forward);
-  push(rig, left);
+  pushAlongGround(rig, corner);
 }
 
 /** Makes one tyre's impulses right for the present velocities, with the other three held as they are. */
@@ -50,8 +49,7 @@ export function relaxTyre(rig: Rig, corner: Corner): void {
   rig.drive.shaftChangeRadPerS -= addedNs * rig.p.tyres.radiusM * corner.gearing * rig.drive.shaftPerKgM2;
   forward.pushNs = addedNs + (corner.soilDragNs - soilDragNs);
   left.pushNs = corner.lateralNs - lateralNs;
-  push(rig, forward);
-  push(rig, left);
+  pushAlongGround(rig, corner);
   rig.changeNs = Math.max(rig.changeNs, Math.abs(addedNs), Math.abs(forward.pushNs), Math.abs(left.pushNs));
 }
 

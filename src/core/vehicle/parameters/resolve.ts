@@ -111,8 +111,10 @@ function resolveWheel(read: Read, { massKg, comBodyM, wheelbaseM }: ChassisParam
   const bumpRateNPerM = read('suspension.bump_stop_rate_n_m');
   const travelM = read('suspension.travel_m');
   const sagM = Math.min(staticLoadN / rateNPerM, (staticLoadN + bumpRateNPerM * travelM) / (rateNPerM + bumpRateNPerM));
+  const mountBodyM = vec3(axle === 'front' ? wheelbaseM : 0, yM, read('tyres.radius_m') + FULL_DROOP_M - sagM);
   return {
-    mountBodyM: vec3(axle === 'front' ? wheelbaseM : 0, yM, read('tyres.radius_m') + FULL_DROOP_M - sagM),
+    mountBodyM,
+    mountFromComM: vec3(mountBodyM.x - comBodyM.x, mountBodyM.y - comBodyM.y, mountBodyM.z - comBodyM.z),
     staticLoadN,
     sagM,
     rateNPerM,
@@ -128,15 +130,18 @@ function resolveWheel(read: Read, { massKg, comBodyM, wheelbaseM }: ChassisParam
  * Semi-implicit Euler on a damped spring is stable while (k dt^2 + 2 c dt) / m < 4. This is the step that reaches 2.5 in
  * the quickest of heave, roll and pitch, with every wheel on its bump stop.
  */
-function longestStableStep({ massKg, inertiaKgM2, comBodyM }: ChassisParameters, wheels: WheelParameters[]): number {
+function longestStableStep({ massKg, inertiaKgM2 }: ChassisParameters, wheels: WheelParameters[]): number {
   const modes = [
     (): number => 1 / massKg,
-    (mount: Vec3): number => square(mount.y - comBodyM.y) / inertiaKgM2.x,
-    (mount: Vec3): number => square(mount.x - comBodyM.x) / inertiaKgM2.y,
+    (mount: Vec3): number => square(mount.y) / inertiaKgM2.x,
+    (mount: Vec3): number => square(mount.x) / inertiaKgM2.y,
   ];
   const steps = modes.map((perKg) => {
-    const k = wheels.reduce((sum, wheel) => sum + (wheel.rateNPerM + wheel.bumpRateNPerM) * perKg(wheel.mountBodyM), 0);
-    const c = wheels.reduce((sum, wheel) => sum + wheel.dampingNsPerM * perKg(wheel.mountBodyM), 0);
+    const k = wheels.reduce(
+      (sum, wheel) => sum + (wheel.rateNPerM + wheel.bumpRateNPerM) * perKg(wheel.mountFromComM),
+      0,
+    );
+    const c = wheels.reduce((sum, wheel) => sum + wheel.dampingNsPerM * perKg(wheel.mountFromComM), 0);
     return (Math.sqrt(c * c + 2.5 * k) - c) / k;
   });
   return Math.min(...steps);

@@ -19,6 +19,7 @@ export interface WheelParameters extends Numbers<
   'staticLoadN' | 'rateNPerM' | 'bumpRateNPerM' | 'travelM' | 'dampingNsPerM' | 'widthM' | 'brakeTorqueNm'
 > {
   readonly mountBodyM: Readonly<Vec3>;
+  readonly mountFromComM: Readonly<Vec3>;
   /** Compression from full droop under the static load. */
   readonly sagM: number;
 }
