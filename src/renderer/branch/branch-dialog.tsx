@@ -75,12 +75,11 @@ export function BranchDialog(): ReactElement | undefined {
           />
         </Field>
       </div>
-      <Field label="Other changes, one a line, as --set takes them">
+      <Field label="Other changes" hint="One a line, such as link.delayMs=40 or polaris.chassis.dry_mass_kg=950.">
         <textarea
           className="input mono"
           rows={3}
           spellCheck={false}
-          placeholder={'link.delayMs=40\npolaris.chassis.dry_mass_kg=950'}
           value={lines}
           onChange={(event) => setLines(event.target.value)}
         />

@@ -39,7 +39,7 @@ export function ChartLegend({ chart, channels, runs }: ChartLegendProps): ReactE
               {index === 0 && unit && <span className="muted"> {unit}</span>}
             </span>
             {listed.map((run, column) => (
-              <span key={run.id} className="trace-value" style={{ color: run.color }}>
+              <span key={run.id} className="trace-value numeric" style={{ color: run.color }}>
                 {show(key, values[column]?.[key])}
               </span>
             ))}

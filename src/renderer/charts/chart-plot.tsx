@@ -4,7 +4,7 @@ import { GHOST_OPACITY } from '../state/shown-runs.ts';
 import { formatValue } from '../ui/index.ts';
 import type { Chart, Trace } from './chart-list.ts';
 import type { StepScale } from './geometry.ts';
-import { domainOf, pointsOf, type Point } from './points.ts';
+import { domainOf, outlineOf } from './points.ts';
 import { SeriesChart, type ChartLine, type SeriesChartProps } from './series-chart.tsx';
 import { StateLane } from './state-lane.tsx';
 import type { RunSeries } from './use-chart-data.ts';
@@ -13,8 +13,6 @@ import type { RunSeries } from './use-chart-data.ts';
 const TRIM_DEPTH = 10;
 /** How much of a lane's height its tallest spike takes. */
 const LANE_FILL = 0.8;
-/** Steps are drawn as stairs once each is this wide. */
-const STAIR_PX = 3;
 
 interface ChartPlotProps {
   chart: Chart;
@@ -42,57 +40,53 @@ function draw(
 ): Omit<SeriesChartProps, 'label'> {
   const stepHz = series[0]?.run.stepHz ?? 1;
   const counts = chart.counts ?? (channel?.aggregate === 'count' || channel?.aggregate === 'state');
-  const stepped = counts || (chart.inMs && scale.x(1) - scale.x(0) >= STAIR_PX);
-  const byTrace = chart.traces.map((trace) =>
-    series.map((ofRun): ChartLine => {
-      const envelope = ofRun.envelopes.get(trace.key);
-      const points = envelope ? pointsOf(ofRun, envelope, 1 / ofRun.run.stepHz) : [];
-      return { ...styleOf(trace, ofRun), stepped, points: chart.inMs ? mapY(points, (y) => y * 1000) : points };
-    }),
-  );
+  const stepped = counts || chart.inMs === true;
+  const linesOf = (trace: Trace, y: (value: number) => number): ChartLine[] =>
+    series.map((ofRun) => lineOf(trace, ofRun, stepped, y));
   const xDomain = [scale.range.from / stepHz, scale.range.to / stepHz] as const;
-  if (chart.lanes) return { xDomain, ...inLanes(byTrace) };
+  if (chart.lanes) {
+    // The lanes stack from the top down. Each is scaled to its own peak, which labels it.
+    const lanes = chart.traces.map((trace, index) => {
+      const floor = chart.traces.length - 1 - index;
+      const peak = peakOf(trace, series);
+      const lines = linesOf(trace, (value) => floor + (LANE_FILL * value) / (peak || 1));
+      return { lines, y: floor, label: peak > 0 ? `≤ ${formatValue(peak)}` : '0' };
+    });
+    return { xDomain, yDomain: [0, lanes[0].y + LANE_FILL], yTicks: lanes, lines: lanes.flatMap(({ lines }) => lines) };
+  }
 
-  const lines = byTrace.flat();
+  const lines = chart.traces.flatMap((trace) => linesOf(trace, (value) => (chart.inMs ? 1000 * value : value)));
   const trimmed = chart.traces[0].key === 'timing.queueDepth' && series.some(({ run }) => run.delivery === 'buffered');
   if (!trimmed) return { xDomain, lines, wholeNumbers: counts };
-  const yDomain = domainOf([0, TRIM_DEPTH + 1, ...valuesOf(lines)]);
+  const yDomain = domainOf([0, TRIM_DEPTH + 1, peakOf(chart.traces[0], series)]);
   return { xDomain, yDomain, lines, wholeNumbers: true, references: [{ y: TRIM_DEPTH, label: 'trim depth' }] };
 }
 
-function styleOf({ key, form }: Trace, { run }: RunSeries): Omit<ChartLine, 'points'> {
-  const line = {
-    id: `${key} ${run.id}`,
-    color: run.color,
-    dash: run.dash,
-    opacity: run.role === 'ghost' ? GHOST_OPACITY : 1,
-  };
-  if (form === 'limit') return { ...line, color: 'var(--danger)', width: 1 };
-  return form === 'shaded' ? { ...line, filled: true, width: 0.6 } : line;
-}
+function lineOf({ key, form }: Trace, ofRun: RunSeries, stepped: boolean, y: (value: number) => number): ChartLine {
+  const { run, firstStep, bucketSteps, envelopes } = ofRun;
+  const { color, dash, stepHz } = run;
+  const line = { id: `${key} ${run.id}`, color, dash, stepped, opacity: run.role === 'ghost' ? GHOST_OPACITY : 1 };
+  const envelope = envelopes.get(key);
+  if (!envelope) return { ...line, points: [] };
 
-/** Stacks the traces from the top down, each scaled to its own peak, which labels it. */
-function inLanes(byTrace: readonly ChartLine[][]): Pick<SeriesChartProps, 'lines' | 'yDomain' | 'yTicks'> {
-  const lanes = byTrace.map((lines, index) => {
-    const floor = byTrace.length - 1 - index;
-    const peak = Math.max(0, ...valuesOf(lines));
-    const placed = lines.map((line) => ({
+  const middle = stepped ? 0 : (bucketSteps - 1) / 2;
+  const x = (bucket: number): number => (firstStep + bucket * bucketSteps + middle) / stepHz;
+  const { upper, lower, spread } = outlineOf(envelope, x, y);
+  if (form === 'limit') return { ...line, points: upper, color: 'var(--danger)', width: 1 };
+  // The least low water is the one that matters.
+  if (form === 'shaded')
+    return {
       ...line,
-      points: mapY(line.points, (y) => floor + (LANE_FILL * y) / (peak || 1)),
-    }));
-    return { placed, tick: { y: floor, label: peak > 0 ? `≤ ${formatValue(peak)}` : '0' } };
-  });
-  return {
-    lines: lanes.flatMap(({ placed }) => placed),
-    yDomain: [0, byTrace.length - 1 + LANE_FILL],
-    yTicks: lanes.map(({ tick }) => tick),
-  };
+      points: outlineOf({ min: envelope.min, max: envelope.min }, x, y).upper,
+      filled: true,
+      width: 0.6,
+    };
+  return { ...line, points: [...upper, { x: 0, y: null }, ...lower], spread };
 }
 
-function mapY(points: readonly Point[], map: (y: number) => number): Point[] {
-  return points.map(({ x, y }) => ({ x, y: y === null ? null : map(y) }));
-}
-
-function valuesOf(lines: readonly ChartLine[]): number[] {
-  return lines.flatMap(({ points }) => points.map(({ y }) => y ?? 0));
+function peakOf({ key }: Trace, series: readonly RunSeries[]): number {
+  return Math.max(
+    0,
+    ...series.flatMap(({ envelopes }) => [...(envelopes.get(key)?.max ?? [])].filter(Number.isFinite)),
+  );
 }

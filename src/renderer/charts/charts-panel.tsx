@@ -19,6 +19,8 @@ import { Ruler } from './ruler.tsx';
 import { STATE_LANE_PX } from './state-lane.tsx';
 import { isReplayed, useChartData } from './use-chart-data.ts';
 
+/** Narrower buckets only turn a 50 Hz sawtooth into moire. */
+const BUCKET_PX = 3;
 const NONE: readonly never[] = [];
 
 export function ChartsPanel(): ReactElement {
@@ -76,7 +78,7 @@ function ChartStack({ runs }: { runs: readonly ShownRun[] }): ReactElement {
   const channels = useMemo(() => new Map(channelList?.map((channel) => [channel.key, channel])), [channelList]);
   const [measure, { width }] = useSize();
   const wanted = useRange();
-  const buckets = Math.max(0, width - PLOT_LEFT - PLOT_RIGHT);
+  const buckets = Math.max(0, Math.round((width - PLOT_LEFT - PLOT_RIGHT) / BUCKET_PX));
   const keys = keysOf(charts);
   const saved = useChartData(
     runs,

@@ -10,11 +10,12 @@ interface EventMarksProps {
   height: number;
 }
 
-/** A lane of events, with the gravest on top. An event of one step is still two pixels wide. */
+/** A lane of events, with the gravest on top. Each is a post where it begins, and a line for as long as it lasts. */
 export function EventMarks({ marks, scale, top, height }: EventMarksProps): ReactElement[] {
   const outline = ({ step, endStep }: EventMark): string => {
     const left = scale.x(Math.max(step, scale.range.from));
-    return box(left, top, Math.max(2, scale.x(Math.min(endStep + 1, scale.range.to)) - left), height);
+    const tail = box(left, top + height - 1.5, scale.x(Math.min(endStep + 1, scale.range.to)) - left, 1.5);
+    return step < scale.range.from ? tail : box(left - 1, top, 3, height) + tail;
   };
   return SEVERITIES.map((severity) => (
     <path

@@ -1,28 +1,39 @@
 import { expect, test } from 'vitest';
-import { domainOf, pointsOf, stretchesOf, ticksOf } from './points.ts';
+import { domainOf, outlineOf, stretchesOf, ticksOf } from './points.ts';
 
 const envelope = (min: number[], max = min) => ({ min: Float32Array.from(min), max: Float32Array.from(max) });
 
-test('a spike of one step in an hour is drawn, and the flat rest costs four points', () => {
-  const max = Array(600).fill(0).with(333, 7);
-  expect(pointsOf({ firstStep: 0, bucketSteps: 720 }, envelope(Array(600).fill(0), max))).toEqual([
+const outline = (min: number[], max = min) => outlineOf(envelope(min, max), Number, Number);
+const heights = (points: readonly { y: unknown }[]) => points.map(({ y }) => y);
+
+test('a spike of one step is drawn, and the flat rest costs four points', () => {
+  const flat = Array(600).fill(0);
+  expect(outline(flat, flat.with(333, 7)).upper).toEqual([
     { x: 0, y: 0 },
-    { x: 333 * 720, y: 0 },
-    { x: 333.5 * 720, y: 7 },
-    { x: 334 * 720, y: 0 },
-    { x: 599 * 720, y: 0 },
+    { x: 332, y: 0 },
+    { x: 333, y: 7 },
+    { x: 334, y: 0 },
+    { x: 599, y: 0 },
   ]);
 });
 
-test('a falling ramp is drawn falling, not as a saw', () => {
-  const points = pointsOf({ firstStep: 0, bucketSteps: 2 }, envelope([9, 7, 5], [9, 8, 6]));
-  expect(points.map(({ y }) => y)).toEqual([9, 8, 7, 6, 5]);
+test('a dip of one step is drawn too, joined to the line', () => {
+  const { upper, lower, spread } = outline([5, 5, 5, 1, 5, 5, 5], [5, 5, 5, 5, 5, 5, 5]);
+  expect(heights(upper)).toEqual([5, 5]);
+  expect(heights(lower)).toEqual([null, null, 5, 1, 5, null, null]);
+  expect(spread).toContainEqual({ x: 3, y: [1, 5] });
+});
+
+test('a ramp is one line, but a spike on it is kept', () => {
+  expect(outline([9, 7, 5, 4], [9, 8, 6, 4])).toMatchObject({
+    upper: [{ y: 9 }, { y: 7.5 }, { y: 5.5 }, { y: 4 }],
+    lower: [],
+  });
+  expect(heights(outline([9, 7, 5, 4], [9, 8, 20, 4]).upper)).toContain(20);
 });
 
 test('a bucket with no number breaks the line', () => {
-  const points = pointsOf({ firstStep: 120, bucketSteps: 1 }, envelope([1, NaN, 2]), 1 / 120);
-  expect(points.map(({ y }) => y)).toEqual([1, null, 2]);
-  expect(points[0].x).toBe(1);
+  expect(heights(outline([1, NaN, 2]).upper)).toEqual([1, null, 2]);
 });
 
 test('a state that changes within a bucket is shown as a change', () => {

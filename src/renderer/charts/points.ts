@@ -9,32 +9,45 @@ export interface Point {
 
 export type Domain = readonly [number, number];
 
-/**
- * Both extremes of every bucket, so that no spike is lost, with the nearer one first, so that a ramp stays thin.
- * The inside of a flat stretch is left out. `x` is the step times `xPerStep`.
- */
-export function pointsOf(
-  { firstStep, bucketSteps }: Omit<Series, 'envelopes'>,
+export interface BandPoint {
+  readonly x: number;
+  readonly y: readonly [low: number, high: number] | null;
+}
+
+/** A decimated signal: its greatest value in each bucket, and where a bucket has a spread, its least too. */
+export interface Outline {
+  readonly upper: readonly Point[];
+  readonly lower: readonly Point[];
+  /** Between the two edges. It is empty when they are one line. */
+  readonly spread: readonly BandPoint[];
+}
+
+/** No extreme is lost. `x` and `y` place a bucket and a value. The inside of a flat stretch is left out. */
+export function outlineOf(
   { min, max }: Envelope,
-  xPerStep = 1,
-): Point[] {
-  const points: Point[] = [];
-  const add = (x: number, y: number | null): void => {
-    if (points.at(-1)?.y === y && points.at(-2)?.y === y) points.pop();
-    points.push({ x, y });
-  };
-  for (let bucket = 0; bucket < min.length; bucket++) {
-    const x = (firstStep + bucket * bucketSteps) * xPerStep;
-    const [low, high] = [min[bucket], max[bucket]];
-    if (!Number.isFinite(low + high)) add(x, null);
-    else if (low === high) add(x, low);
-    else {
-      const rising = (points.at(-1)?.y ?? low) <= (low + high) / 2;
-      add(x, rising ? low : high);
-      add(x + (bucketSteps / 2) * xPerStep, rising ? high : low);
-    }
-  }
-  return points;
+  x: (bucket: number) => number,
+  y: (value: number) => number,
+): Outline {
+  const bands = Array.from(min, (low, i): BandPoint => {
+    const high = max[i];
+    if (!Number.isFinite(low + high)) return { x: x(i), y: null };
+    // On a ramp the neighbours bound a bucket, so one line through it hides nothing.
+    const ramp = (max[i - 1] < low && high < min[i + 1]) || (min[i - 1] > high && low > max[i + 1]);
+    return { x: x(i), y: ramp ? [y((low + high) / 2), y((low + high) / 2)] : [y(low), y(high)] };
+  });
+  const isWide = (band: BandPoint | undefined): boolean => band?.y?.[0] !== band?.y?.[1];
+  const upper = bands.map((band) => ({ x: band.x, y: band.y?.[1] ?? null }));
+  if (!bands.some(isWide)) return { upper: withoutFlats(upper), lower: [], spread: [] };
+  const lower = bands.map((band, i) => ({
+    x: band.x,
+    y: [bands[i - 1], band, bands[i + 1]].some(isWide) ? (band.y?.[0] ?? null) : null,
+  }));
+  return { upper: withoutFlats(upper), lower: withoutFlats(lower), spread: withoutFlats(bands) };
+}
+
+function withoutFlats<Sample extends Point | BandPoint>(samples: readonly Sample[]): Sample[] {
+  const heights = samples.map(({ y }) => String(y));
+  return samples.filter((_, i) => heights[i - 1] !== heights[i] || heights[i] !== heights[i + 1]);
 }
 
 /** The least of 1, 2 or 5 times a power of ten that is at least `size`. */

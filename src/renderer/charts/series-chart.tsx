@@ -1,9 +1,9 @@
-import { memo, useMemo, type ReactElement } from 'react';
+import { Fragment, memo, useMemo, type ReactElement } from 'react';
 import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, XAxis, YAxis } from 'recharts';
 import type { LineStyle } from '../state/shown-runs.ts';
 import { formatValue, useSize } from '../ui/index.ts';
 import { PLOT_LEFT, PLOT_RIGHT, xTickCount } from './geometry.ts';
-import { domainOf, ticksOf, type Domain, type Point } from './points.ts';
+import { domainOf, ticksOf, type BandPoint, type Domain, type Point } from './points.ts';
 
 export interface ChartLine extends LineStyle {
   readonly id: string;
@@ -11,16 +11,15 @@ export interface ChartLine extends LineStyle {
   readonly points: readonly Point[];
   /** Each value holds until the next, as counts do. */
   readonly stepped?: boolean;
+  /** Shaded between the least and greatest values, where many samples share a few pixels. */
+  readonly spread?: readonly BandPoint[];
   /** Shaded down to zero. */
   readonly filled?: boolean;
   readonly width?: number;
   readonly opacity?: number;
 }
 
-export interface BandPoint {
-  readonly x: number;
-  readonly y: readonly [low: number, high: number] | null;
-}
+export type { BandPoint };
 
 export interface SeriesChartProps {
   /** Its accessible name. */
@@ -40,7 +39,9 @@ export interface SeriesChartProps {
   wholeNumbers?: boolean;
 }
 
-const MARGIN = { top: 7, right: PLOT_RIGHT, bottom: 7, left: 0 };
+const MARGIN = { top: 6, right: PLOT_RIGHT, bottom: 6, left: 0 };
+/** Keeps a line at the end of the domain from being clipped to half its width. */
+const Y_PADDING = { top: 1, bottom: 1 };
 const TICK = { fill: 'var(--text-muted)', fontSize: 10 };
 const X_AXIS_HEIGHT = 16;
 
@@ -91,7 +92,16 @@ function Plot(props: SeriesChartProps & { width: number; height: number }): Reac
   const yAxis = useMemo(() => {
     const ticks = yTicks?.map(({ y }) => y) ?? ticksOf([yLow, yHigh], Math.max(3, height / 26), wholeNumbers ? 1 : 0);
     const format = (y: number, index: number): string => yTicks?.[index]?.label ?? formatTick(y);
-    return <YAxis {...AXIS} domain={[yLow, yHigh]} ticks={ticks} tickFormatter={format} width={PLOT_LEFT} />;
+    return (
+      <YAxis
+        {...AXIS}
+        domain={[yLow, yHigh]}
+        ticks={ticks}
+        tickFormatter={format}
+        width={PLOT_LEFT}
+        padding={Y_PADDING}
+      />
+    );
   }, [yLow, yHigh, yTicks, wholeNumbers, height]);
 
   return (
@@ -126,21 +136,25 @@ const AXIS = {
 } as const;
 const SERIES = { dataKey: 'y', dot: false, activeDot: false, isAnimationActive: false } as const;
 
-function drawLine({ id, points, color, dash, stepped, filled, width = 1.25, opacity = 1 }: ChartLine): ReactElement {
-  const shared = {
-    ...SERIES,
-    name: id,
-    data: points as Point[],
-    type: stepped ? 'stepAfter' : 'linear',
+function drawLine(line: ChartLine): ReactElement {
+  const { id, points, spread = [], color, dash, stepped, filled, width = 1.25, opacity = 1 } = line;
+  const shape = { ...SERIES, name: id, type: stepped ? 'stepAfter' : 'linear' } as const;
+  const stroke = {
     stroke: color,
     strokeWidth: width,
     strokeOpacity: opacity,
     strokeDasharray: dash.join(' ') || undefined,
-  } as const;
-  return filled ? (
-    <Area key={id} {...shared} fill={color} fillOpacity={0.22 * opacity} />
-  ) : (
-    <Line key={id} {...shared} />
+  };
+  const fill = { fill: color, fillOpacity: 0.24 * opacity };
+  return (
+    <Fragment key={id}>
+      {spread.length > 0 && <Area {...shape} {...fill} stroke="none" data={spread as BandPoint[]} />}
+      {filled ? (
+        <Area {...shape} {...stroke} {...fill} data={points as Point[]} />
+      ) : (
+        <Line {...shape} {...stroke} data={points as Point[]} />
+      )}
+    </Fragment>
   );
 }
 

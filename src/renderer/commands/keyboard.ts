@@ -19,7 +19,7 @@ export function isClaimed({ target }: KeyboardEvent): boolean {
 
 export function listenForKeys(): void {
   // A control reached by Tab keeps its own keys. One that was merely clicked does not take Space from the transport.
-  let tabbing = false;
+  const root = document.documentElement;
   let queue = Promise.resolve();
   let queued = 0;
 
@@ -29,13 +29,14 @@ export function listenForKeys(): void {
     const target = event.target as Element;
     if (id === undefined || target.closest('.dialog, .menu')) return undefined;
     if (isClaimed(event)) return COMMANDS[id].whileTyping && id;
+    const tabbing = root.hasAttribute('data-tabbing');
     if (tabbing && accelerator === 'Space' && target.matches(TAKES_SPACE)) return undefined;
     if (tabbing && ARROWS.includes(accelerator) && target.matches(TAKES_ARROWS)) return undefined;
     return id;
   };
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === 'Tab') tabbing = true;
+    if (event.key === 'Tab') root.toggleAttribute('data-tabbing', true);
     if (event.key === 'Escape' && event.target instanceof HTMLInputElement && !event.target.closest('.dialog')) {
       event.target.blur();
     }
@@ -52,5 +53,5 @@ export function listenForKeys(): void {
   };
 
   addEventListener('keydown', onKeyDown, { capture: true });
-  addEventListener('pointerdown', () => (tabbing = false), { capture: true });
+  addEventListener('pointerdown', () => root.removeAttribute('data-tabbing'), { capture: true });
 }

@@ -142,6 +142,5 @@ const DRAFT_OPTIONS = {
   // A dotted key is completed, and selected by a double click, as one word.
   wordSeparators: '{}:,"\' ',
   occurrencesHighlight: 'off',
-  bracketPairColorization: { enabled: false },
   dropIntoEditor: { enabled: false },
 } as const satisfies monaco.editor.IStandaloneEditorConstructionOptions;

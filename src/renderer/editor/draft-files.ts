@@ -8,7 +8,7 @@ import { useFileHandler } from '../commands/files.ts';
 import { runCommand, useCommand } from '../commands/registry.ts';
 import { call, desktop, onNotice } from '../service/call.ts';
 import { saveAs } from '../service/save.ts';
-import { editDraft, EMPTY_DRAFT, loadDraft, useDraft } from '../state/draft.ts';
+import { editDraft, editScenario, EMPTY_DRAFT, loadDraft, useDraft } from '../state/draft.ts';
 import { showPanel } from '../state/layout.ts';
 import { plural, toast } from '../ui/index.ts';
 
@@ -33,8 +33,8 @@ export async function openIntoDraft(file: Pick<FileGrant, 'token'>): Promise<voi
 export function useDraftFiles(): void {
   useFileHandler('scenario', openAndOffer);
   useFileHandler('vehicle', openAndOffer);
-  useFileHandler('terrain', ({ name }) => explainNaming(name, 'world.terrain'));
-  useFileHandler('trace', ({ name }) => explainNaming(name, 'link.trace'));
+  useFileHandler('terrain', (file) => nameInScenario(file, ['world', 'terrain']));
+  useFileHandler('trace', (file) => nameInScenario(file, ['link', 'trace']));
 
   useCommand('file.new', () => {
     loadDraft(EMPTY_DRAFT);
@@ -86,8 +86,10 @@ async function openAndOffer(file: FileGrant): Promise<void> {
   toast(`Opened ${file.name}.`, { action: RUN });
 }
 
-function explainNaming(name: string, key: string): void {
-  toast(`To use ${name}, name it as ${key} in a scenario file beside it, and open that.`);
+function nameInScenario({ name, path }: FileGrant, key: string[]): void {
+  editScenario(key, path);
+  showPanel('scenario', 'editor');
+  toast(`The draft's ${key.join('.')} is now ${name}.`, { action: RUN });
 }
 
 /** Those of the scenario, and over them those of the Overrides editor. */

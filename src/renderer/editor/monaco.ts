@@ -23,6 +23,8 @@ export const EDITOR_OPTIONS = {
   scrollBeyondLastLine: false,
   scrollbar: { verticalScrollbarSize: 8, horizontalScrollbarSize: 8, useShadows: false },
   overviewRulerBorder: false,
+  hideCursorInOverviewRuler: true,
+  renderLineHighlightOnlyWhenFocus: true,
   padding: { top: 6, bottom: 6 },
   // A blinking caret would keep an idle window drawing.
   cursorBlinking: 'solid',
@@ -50,6 +52,9 @@ function applyTheme(): void {
       'editorLineNumber.activeForeground': color('text'),
       'editorWidget.background': color('surface-raised'),
       'editorWidget.border': color('border-strong'),
+      ...Object.fromEntries(
+        [1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, color('text-muted')]),
+      ),
       'editorIndentGuide.background1': color('grid'),
     },
   });

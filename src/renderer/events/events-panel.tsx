@@ -5,7 +5,7 @@ import { call } from '../service/call.ts';
 import { useLoad, useQuery } from '../service/use-query.ts';
 import { RunGate } from '../shell/run-gate.tsx';
 import { showPanel } from '../state/layout.ts';
-import { jumpTo, useCursor, useRunVersion, useStepHz } from '../state/view.ts';
+import { jumpTo, rangeNow, setRange, useCursor, useRunVersion, useStepHz } from '../state/view.ts';
 import { Button, CommandButton, EmptyState, ErrorState, formatTime, Loading, plural, Select } from '../ui/index.ts';
 import { VirtualList } from '../ui/virtual-list.tsx';
 import './events.css';
@@ -15,6 +15,8 @@ import { Why } from './why.tsx';
 /** Two pages are read at a time, so the rows in sight are always among them. */
 const PAGE = 100;
 const REFRESH_MS = 200;
+/** Asking why zooms the charts to this many steps on each side of the event. */
+const CONTEXT_STEPS = 60;
 
 export function EventsPanel(): ReactElement {
   return (
@@ -29,6 +31,8 @@ function Events({ runId }: { runId: string }): ReactElement {
   const askWhy = (event: RunEvent): void => {
     setAsked(event);
     jumpTo(event.step);
+    const { from, to } = rangeNow();
+    if (to - from > 4 * CONTEXT_STEPS) setRange({ from: event.step - CONTEXT_STEPS, to: event.step + CONTEXT_STEPS });
     showPanel('commands');
   };
   return asked ? (
@@ -94,7 +98,7 @@ function EventRow({ event, current, onWhy }: EventRowProps): ReactElement {
   return (
     <div className="list-row" aria-current={current}>
       <button type="button" className="list-row-main" title={event.title} onClick={() => jumpTo(event.step)}>
-        <span className="event-time muted">{formatTime(event.step, useStepHz())}</span>
+        <span className="event-time numeric muted">{formatTime(event.step, useStepHz())}</span>
         <span className="event-dot" style={{ background: `var(--${severity})` }} />
         <span className={severity === 'danger' ? 'truncate danger' : 'truncate'}>{event.title}</span>
       </button>

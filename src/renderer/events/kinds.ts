@@ -6,11 +6,11 @@ const FAILURES: readonly EventKind[] = ['timeout', 'hidden-silence', 'abort', 'l
 const SYMPTOMS: readonly EventKind[] = ['repeat', 'skip', 'skipped-cycle', 'discard', 'outage', 'slow-loop'];
 
 /** From the least grave to the gravest, which is also the order of drawing. */
-export const SEVERITIES = ['text-muted', 'warning', 'danger'] as const;
+export const SEVERITIES = ['ghost', 'caution', 'danger'] as const;
 
 /** The name of the theme's colour for a kind. */
 export function severityOf(kind: EventKind): (typeof SEVERITIES)[number] {
-  return FAILURES.includes(kind) ? 'danger' : SYMPTOMS.includes(kind) ? 'warning' : 'text-muted';
+  return FAILURES.includes(kind) ? 'danger' : SYMPTOMS.includes(kind) ? 'caution' : 'ghost';
 }
 
 export const FILTERS = [

@@ -129,7 +129,7 @@ function ReadingRow({
     >
       <ChartLine visibility={plottable ? undefined : 'hidden'} />
       <span className="reading-name truncate">{name}</span>
-      <span className={changed ? 'reading-value truncate changed' : 'reading-value truncate'}>{show(value)}</span>
+      <span className={`reading-value numeric truncate ${changed ? 'changed' : ''}`}>{show(value)}</span>
       <span className="reading-unit muted truncate">{unit}</span>
     </button>
   );

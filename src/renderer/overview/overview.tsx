@@ -21,10 +21,10 @@ import {
 import { formatTime, useSize } from '../ui/index.ts';
 import './overview.css';
 
-const COLUMN_PX = 2;
+const COLUMN_PX = 3;
 const REDRAW_MS = 250;
 const HEIGHT = 34;
-const EVENTS_PX = 4;
+const EVENTS_PX = 5;
 /** The command age, as a share of the timeout, that fills a column. */
 const FULL_SCALE = 1.25;
 const NEAR_MISS = 0.75;
@@ -102,19 +102,14 @@ const Columns = memo(function Columns({
   scale: StepScale;
 }): ReactElement {
   const [age, timeout] = series.envelopes;
-  const paths = { 'border-strong': '', warning: '', danger: '' };
+  const paths = { 'border-strong': '', caution: '', danger: '' };
   const width = scale.x(series.bucketSteps) - scale.x(0);
   age?.max.forEach((worst, bucket) => {
     const share = worst / (timeout?.min[bucket] ?? NaN);
     if (!(share > 0)) return;
     const height = (Math.min(share, FULL_SCALE) / FULL_SCALE) * (HEIGHT - EVENTS_PX - 2);
-    const color = share > 0.9999 ? 'danger' : share >= NEAR_MISS ? 'warning' : 'border-strong';
-    paths[color] += box(
-      scale.x(series.firstStep + bucket * series.bucketSteps),
-      HEIGHT - height,
-      Math.max(width, 1.5),
-      height,
-    );
+    const color = share > 0.9999 ? 'danger' : share >= NEAR_MISS ? 'caution' : 'border-strong';
+    paths[color] += box(scale.x(series.firstStep + bucket * series.bucketSteps), HEIGHT - height, width + 0.5, height);
   });
   return (
     <>

@@ -4,7 +4,7 @@ import type { Draft, SessionStatus } from '../../protocol/session.ts';
 import { call } from '../service/call.ts';
 import { loadDraft, useDraft } from './draft.ts';
 import { refreshLibrary, useSession } from './runs.ts';
-import { useView, type View } from './view.ts';
+import { cursorNow, useView, type View } from './view.ts';
 
 const FRESH_VIEW = { ghostId: null, parkedAt: null, zoom: null, selection: null };
 
@@ -27,9 +27,10 @@ export async function runAfresh(draft: Draft): Promise<void> {
   await runDraft();
 }
 
-/** The parent remains as a ghost. */
+/** The parent remains as a ghost. A cursor beyond the branch stays, so that the same step is seen under the change. */
 export async function branchRun(branch: ParametersOf<'session.branch'>): Promise<void> {
-  await show(await call('session.branch', branch), { ghostId: branch.runId, parkedAt: null }, branch.draft);
+  const parkedAt = cursorNow() > branch.step ? cursorNow() : null;
+  await show(await call('session.branch', branch), { ghostId: branch.runId, parkedAt }, branch.draft);
 }
 
 export async function continueRun(runId: string): Promise<void> {

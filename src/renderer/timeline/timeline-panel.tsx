@@ -127,17 +127,19 @@ function Commands({ runId }: { runId: string }): ReactElement {
 
 function Life({ command, inForce }: { command: CommandRecord; inForce: boolean }): ReactElement {
   const { sequence, sentS, arrivedS, readS, step, fate } = command;
-  const after = (seconds: number): string => `+${(1000 * (seconds - sentS)).toFixed(1)} ms`;
+  const after = (seconds: number): string => `+${(1000 * (seconds - sentS)).toFixed(1)}`;
   const parts = [
-    `sent at ${sentS.toFixed(3)} s`,
+    `sent ${sentS.toFixed(3)} s`,
     !Number.isNaN(arrivedS) && `arrived ${after(arrivedS)}`,
-    !Number.isNaN(readS) && `read ${after(readS)}`,
-    Number.isNaN(step) ? fate : `${fate} at step ${formatCount(step)}`,
+    !Number.isNaN(readS) && `read ${after(readS)} ms`,
+    Number.isNaN(step) ? fate : `${fate} at ${formatCount(step)}`,
   ];
   return (
     <>
-      <strong>Command {formatCount(sequence)}</strong>
-      {inForce && ', in force'} <span className="muted">{parts.filter(Boolean).join(' · ')}</span>
+      <strong>
+        {inForce ? 'In force:' : 'Command'} {formatCount(sequence)}
+      </strong>{' '}
+      <span className="muted">{parts.filter(Boolean).join(' · ')}</span>
     </>
   );
 }

@@ -103,7 +103,7 @@ const Axes = memo(function Axes({
   const lanes = {
     Sent: y.sent,
     Arrived: y.arrived,
-    'Read by frame': y.frame + FRAME_PX / 2,
+    Read: y.frame + FRAME_PX / 2,
     Applied: y.step + STEP_PX / 2,
     Age: (y.ageTop + y.ageFloor) / 2,
   };
@@ -127,7 +127,7 @@ const Axes = memo(function Axes({
       />
       {wall[1] > wall[0] &&
         ticksOf(wall, width / 80)
-          .filter((seconds) => x(seconds) > LEFT + 8)
+          .filter((seconds) => x(seconds) > LEFT + 8 && x(seconds) < width - 2 * RIGHT)
           .map((seconds) => (
             <text key={seconds} x={x(seconds)} y={14} textAnchor="middle">
               {seconds} s
@@ -154,7 +154,7 @@ const Frames = memo(function Frames({
     const length = formatValue(1000 * (endS - startS), 'ms', 3);
     const discarded = discardedS > 0 ? `, ${formatValue(1000 * discardedS, 'ms', 3)} discarded` : '';
     const labels = [
-      `Frame ${formatCount(index)}: ${length}, ${steps} steps${discarded}`,
+      `Frame ${formatCount(index + 1)}: ${length}, ${steps} steps${discarded}`,
       `${length}${discarded}`,
       length,
     ];

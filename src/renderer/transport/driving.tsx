@@ -7,7 +7,7 @@ import { useCommand } from '../commands/registry.ts';
 import { call } from '../service/call.ts';
 import { useApplied } from '../state/applied.ts';
 import { isOpenEnded, useSession } from '../state/runs.ts';
-import { useActiveRunId, useDerived } from '../state/view.ts';
+import { seek, useActiveRunId, useDerived } from '../state/view.ts';
 import { attempt, CommandButton } from '../ui/index.ts';
 
 /** By position on the keyboard, so that the cluster keeps its shape on every layout. */
@@ -40,6 +40,7 @@ export function DriveButton(): ReactElement {
 
 /** Returns the way to let go. */
 function takeTheWheel(): () => void {
+  seek(Infinity);
   const held = new Set<string>();
   let effort = MODERATE;
   const send = (gear: number = Gear.none): void => {

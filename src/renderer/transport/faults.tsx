@@ -3,7 +3,7 @@ import type { Fault } from '../../core/simulation/setup.ts';
 import { useCommand } from '../commands/registry.ts';
 import { call } from '../service/call.ts';
 import { isOpenEnded } from '../state/runs.ts';
-import { useDerived, useView } from '../state/view.ts';
+import { seek, useDerived, useView } from '../state/view.ts';
 import { CommandButton, formatCount, Select, toast } from '../ui/index.ts';
 
 const LENGTHS = [20, 50, 80, 100, 150, 250, 500, 1000, 5000].map((ms) => ({ value: String(ms), label: `${ms} ms` }));
@@ -14,6 +14,7 @@ export function FaultButtons(): ReactElement {
   const enabled = useDerived(() => isOpenEnded(useView.getState().runId));
   const inject = (fault: Fault, name: string) => async () => {
     const { step } = await call('session.inject', { fault, ms: Number(ms) });
+    seek(Infinity);
     toast(`Injected a ${ms} ms ${name} at step ${formatCount(step)}.`);
   };
   useCommand('run.hostStall', inject('host-stall', 'host stall'), enabled);

@@ -72,6 +72,7 @@ function RunTitle(): ReactElement {
   const run = useRun(useActiveRunId());
   return (
     <h1 className="run-title row">
+      <title>{run ? `${runLabel(run)} - Furrow` : 'Furrow'}</title>
       {run && <Swatch {...runStyle(run, true)} />}
       <span className="truncate" title={run && runLabel(run)}>
         {run?.name ?? 'Furrow'}
@@ -87,7 +88,7 @@ function Position(): ReactElement {
   const { data } = useQuery('data.values', runId === null ? null : { runId, step, keys: ['host.frame'] });
   const frame = data?.['host.frame'];
   return (
-    <CommandButton command="go.to" className="position">
+    <CommandButton command="go.to" className="position numeric">
       <span className="position-step" data-testid="position">
         <span className={step < head ? 'warning' : 'muted'}>{step < head ? 'viewing' : 'step'}</span>{' '}
         <strong>{formatCount(step)}</strong> <span className="muted">of {formatCount(head)}</span>
@@ -126,7 +127,7 @@ function DeliverySelect(): ReactElement {
         options={DELIVERIES}
         onChange={choose}
         disabled={!delivery}
-        width={92}
+        width={98}
       />
     </>
   );
