@@ -42,7 +42,7 @@ describe('terrain', () => {
     expect([world.castRay(ray), ray.offMap]).toEqual([false, false]);
   });
 
-  it('puts every hit on both the ray and the ground, and misses none that ends underground', () => {
+  it('puts every hit on both the ray and the ground, and misses none that ends underground', async () => {
     const between = (min: number, max: number): fc.Arbitrary<number> => fc.double({ min, max, noNaN: true });
     const heights = fc.array(between(0, 0.6), { minLength: 169, maxLength: 169 });
     const lean = between(-0.6, 0.6);
@@ -55,7 +55,7 @@ describe('terrain', () => {
         expect(ray.xM).toBeCloseTo(ray.distanceM * directionX, 9);
       } else expect(originZM + directionZ).toBeGreaterThan(world.heightAt(directionX, directionY));
     });
-    fc.assert(property, { seed: 1, numRuns: 500 });
+    await fc.assert(property, { seed: 1, numRuns: 500 });
   });
 });
 
