@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { MessageChannelMain, utilityProcess, type MessagePortMain, type UtilityProcess } from 'electron';
+import { app, MessageChannelMain, utilityProcess, type MessagePortMain, type UtilityProcess } from 'electron';
 import type { FileGrant } from '../protocol/desktop.ts';
 import { SERVICE_NAME, type FromService, type ToService } from '../protocol/supervision.ts';
 import type { Log } from './log.ts';
@@ -34,6 +34,7 @@ export class Supervisor {
     const child = utilityProcess.fork(join(import.meta.dirname, 'service.js'), [], {
       serviceName: SERVICE_NAME,
       stdio: 'pipe',
+      env: { ...process.env, NODE_COMPILE_CACHE: join(app.getPath('userData'), 'Node Code Cache') },
     });
     this.#process = child;
     for (const output of [child.stdout, child.stderr]) {

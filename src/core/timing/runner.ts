@@ -144,7 +144,7 @@ export class Runner {
   }
 
   set simulationPaused(paused: boolean) {
-    this.require('running', 'pause or resume');
+    this.expectState('running', 'pause or resume');
     if (paused === this.paused) return;
     this.paused = paused;
     this.interrupted = true;
@@ -155,7 +155,7 @@ export class Runner {
 
   /** Loads the configuration given to the constructor, over anything set since. */
   start(): void {
-    this.require('idle', 'start');
+    this.expectState('idle', 'start');
     this.config = {
       timeStep: positive('timeStep', this.initial.timeStep),
       maxCatchUpSteps: wholePositive('maxCatchUpSteps', this.initial.maxCatchUpSteps),
@@ -173,7 +173,7 @@ export class Runner {
 
   /** Queues one step for the next update. Requested steps are neither scaled nor capped. */
   requestSimulationStep(): void {
-    this.require('running', 'request a step');
+    this.expectState('running', 'request a step');
     if (!this.paused) throw new RunnerStateError('Pause the simulation before requesting a step.');
     if (this.requestedSteps === Number.MAX_SAFE_INTEGER) throw new RangeError('Too many steps are requested.');
     this.requestedSteps++;
@@ -181,7 +181,7 @@ export class Runner {
 
   /** Returns to time zero and keeps the settings. Called inside a step, it waits for that step's end. */
   resetSimulation(): void {
-    this.require('running', 'reset');
+    this.expectState('running', 'reset');
     this.interrupted = true;
     this.resetAfterStep = this.stepping;
     this.requestedSteps = 0;
@@ -267,7 +267,7 @@ export class Runner {
     return this.lifecycle === 'running';
   }
 
-  private require(state: RunnerState, action: string): void {
+  private expectState(state: RunnerState, action: string): void {
     if (this.lifecycle !== state) throw new RunnerStateError(`A Runner that is ${this.lifecycle} cannot ${action}.`);
   }
 }
