@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { saved, scratch } from './logs/bags.fixture.ts';
 import { decodeText, readTextFile, streamTextFile } from './text.ts';
 
-test('text survives every Unicode encoding, with or without a mark', () => {
-  fc.assert(
+test('text survives every Unicode encoding, with or without a mark', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: 'grapheme', maxLength: 8 }), fc.constantFrom('', '\ufeff'), (name, mark) => {
       const text = `{ "name": "${name}", "durationS": 20, "delivery": "timed" }`;
       const utf16 = (): Buffer => Buffer.from(mark + text, 'utf16le');

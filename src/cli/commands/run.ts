@@ -14,6 +14,9 @@ export function define(command: Command, cli: Cli): void {
       const { settings } = cli;
       const { setup, tape, warnings } = await loadScenarioFile(file, settings);
       cli.warn(warnings);
+      if (setup.scenario.controller.kind === 'bridge') {
+        cli.note('Warning: no controller can connect to "furrow run", so nothing will drive. Use "furrow serve".');
+      }
       const progress = cli.progress('Running');
       if (!save) return finish(cli, await runUnsaved({ setup, tape }, progress));
 

@@ -18,9 +18,9 @@ test('a gap of the timeout trips it, and one within a step of it may', () => {
   ]);
 });
 
-test('every gap is counted once, and the longest survives the slicing', () => {
+test('every gap is counted once, and the longest survives the slicing', async () => {
   const gaps = fc.array(fc.integer({ min: 0, max: 300 }), { minLength: 1, maxLength: 3000, size: 'max' });
-  fc.assert(
+  await fc.assert(
     fc.property(gaps, (gapsMs) => {
       let timeMs = 0;
       const figures = figuresOf([0, ...gapsMs.map((gapMs) => (timeMs += gapMs))], 16);

@@ -21,8 +21,8 @@ describe('loose JSON', () => {
     });
   });
 
-  test('agrees with JSON.parse wherever that succeeds', () => {
-    fc.assert(
+  test('agrees with JSON.parse wherever that succeeds', async () => {
+    await fc.assert(
       fc.property(fc.jsonValue(), fc.string(), (value, text) => {
         const json = JSON.stringify([value, `${text}NaN`, { [`Infinity${text}`]: 1 }]);
         expect(parseLooseJson(json)).toEqual(JSON.parse(json));
@@ -64,7 +64,7 @@ describe('commands', () => {
     expect(commandRow(...commandMessages(row, 0)[0])).toEqual(row);
   });
 
-  test('that pass the check give a finite row, which gives the same message again', () => {
+  test('that pass the check give a finite row, which gives the same message again', async () => {
     const value = fc.oneof(
       { arbitrary: fc.boolean(), weight: 2 },
       fc.nat(15),
@@ -77,7 +77,7 @@ describe('commands', () => {
         maxKeys: 3,
       });
     const cases = fc.constantFrom(...COMMAND_KINDS).chain((kind) => fc.tuple(fc.constant(kind), messageOf(kind)));
-    fc.assert(
+    await fc.assert(
       fc.property(cases, ([kind, message]) => {
         let row: Float64Array | null = null;
         try {

@@ -1,0 +1,63 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { WebSocket } from 'ws';
+import { PACKAGE_ROOT } from '../src/host/installation.ts';
+import { expect, test } from './harness.ts';
+
+test('an outside controller drives from the Connection panel, and its mistakes are named', async ({ furrow }) => {
+  const page = await furrow.launch(furrow.write('field.json', { durationS: 0.1 }));
+  await expect(page.getByTestId('position')).toContainText('12');
+  await page.getByRole('tab', { name: 'Connection' }).click();
+  await page.getByLabel('Port', { exact: true }).fill('0');
+  await furrow.screenshots('connection-empty');
+  await page.getByRole('button', { name: 'Start live run' }).click();
+  const address = await page.getByText(/^ws:\/\/127\.0\.0\.1:\d+$/).innerText();
+
+  const controller = spawn(process.execPath, [join(PACKAGE_ROOT, 'examples', 'realtime.ts'), address]);
+  const exited = once(controller, 'exit');
+  await expect(page.getByRole('row', { name: /ulc\/cmd 3 m\/s/ })).toContainText('Hz');
+  await expect(page.getByText('Drive-by-wire enabled')).toBeVisible();
+  await page.getByRole('button', { name: 'Disable', exact: true }).click();
+  await expect(page.getByText('Drive-by-wire disabled')).toBeVisible();
+  await page.getByRole('button', { name: 'Enable', exact: true }).click();
+  await expect(page.getByText('Drive-by-wire enabled')).toBeVisible();
+  await furrow.screenshots('connection');
+
+  const other = new WebSocket(address);
+  await once(other, 'open');
+  const send = (operation: object): void => other.send(JSON.stringify(operation));
+  for (let i = 0; i < 20; i++) send({ op: 'publish', topic: '/vehicle/throttle/cmd', msg: { cmd: 0.2, cmd_type: 14, enable: true } });
+  send({ op: 'publish', topic: '/vehicle/steering_cmd' });
+  await expect(page.getByText(/Percent runs from 0 to 100/)).toBeVisible();
+  await expect(page.getByText(/Malformed messages: 1/)).toBeVisible();
+  await furrow.screenshots('connection-hints');
+
+  const { runId } = await furrow.call('session.status', {});
+  send({ op: 'call_service', service: '/furrow/reset' });
+  await expect(page.getByText(/Malformed messages/)).toBeHidden();
+  await expect(page.getByRole('row', { name: /ulc\/cmd/ })).toBeVisible();
+  await page.getByRole('button', { name: 'End the run and close the connection' }).click();
+  await expect(page.getByText('No controller can connect yet')).toBeVisible();
+  await exited;
+  expect(JSON.parse((await furrow.cli('verify', runId!, '--json')).stdout).verified).toBe(true);
+});
+
+test('a dropped CSV file is asked about, inspected and replayed', async ({ furrow }) => {
+  const page = await furrow.launch(furrow.write('field.json', { durationS: 0.1 }));
+  await expect(page.getByTestId('position')).toContainText('12');
+  const rows = Array.from({ length: 100 }, (_, i) => `${20 * i + (i % 3) + (i > 50 ? 180 : 0)};0,${i % 10};2`);
+  await furrow.drop(furrow.write('drive.csv', ['Field test', 'Time;Steering;Speed', ...rows].join('\r\n')));
+  await expect(page.getByText(/The column "Time" names no unit/)).toBeVisible();
+  await page.getByRole('button', { name: 'Milliseconds' }).click();
+  await expect(page.getByRole('row', { name: /steering\/cmd/ })).toContainText('198 ms');
+  await expect(page.getByRole('table', { name: 'Timeouts' })).toContainText('1.002 s');
+
+  await page.getByRole('button', { name: 'Replay commands' }).click();
+  await expect(page.getByRole('button', { name: 'Radians' })).toBeVisible();
+  await furrow.screenshots('log');
+  await page.getByRole('button', { name: 'Radians' }).click();
+  await expect
+    .poll(async () => (await furrow.call('library.list', {}))[0].summary)
+    .toMatchObject({ name: 'drive', status: 'finished', timing: { timeoutCount: 1 } });
+});

@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { zstdDecompressSync } from 'node:zlib';
+import { parse } from '@foxglove/rosmsg';
+import { MessageReader } from '@foxglove/rosmsg2-serialization';
+import { McapIndexedReader, TempBuffer } from '@mcap/core';
+import { expect, test } from 'vitest';
+import { readLogCommands } from '../logs/scenario.ts';
+import { runUnsaved } from '../runs/run.ts';
+import type { SavedRun } from '../store/saved-run.ts';
+import { saveRun, setupOf, temporaryFolder, temporaryStore } from '../store/store.fixture.ts';
+import { exportMcap } from './mcap.ts';
+
+const SCENARIO = { durationS: 3, controller: { steeringDeg: 90, stalls: [{ atS: 2, ms: 200 }] } };
+
+async function exported(run: SavedRun): Promise<string> {
+  const file = join(temporaryFolder(), 'run.mcap');
+  await exportMcap(run, file);
+  return file;
+}
+
+/** Every message by topic, read by the index and decoded by the file's own schemas, as a viewer does. */
+async function contentsOf(file: string): Promise<Record<string, ReturnType<typeof JSON.parse>[]>> {
+  const decompressHandlers = { zstd: (bytes: Uint8Array) => zstdDecompressSync(bytes) };
+  const bag = await McapIndexedReader.Initialize({ readable: new TempBuffer(new Uint8Array(readFileSync(file))), decompressHandlers });
+  const messages = await Array.fromAsync(bag.readMessages());
+  return Object.fromEntries(
+    [...bag.channelsById.values()].map(({ id, topic, schemaId }) => {
+      const reader = new MessageReader(parse(Buffer.from(bag.schemasById.get(schemaId)!.data).toString(), { ros2: true }));
+      return [topic, messages.filter(({ channelId }) => channelId === id).map(({ data }) => reader.readMessage(data))];
+    }),
+  );
+}
+
+test('holds every channel, the reports at their rates, and the events', async () => {
+  const run = await saveRun(temporaryStore(), SCENARIO);
+  const bag = await contentsOf(await exported(run));
+  expect(bag['/furrow/vehicle'].map(({ speed_mps }) => speed_mps)).toEqual([...run.columns(['vehicle.speedMps'], 0, 360)[0]!]);
+  const own = Object.entries(bag).filter(([topic]) => topic.startsWith('/furrow/') && topic !== '/furrow/odom');
+  expect(own.flatMap(([, [first]]) => Object.keys(first))).toHaveLength(run.channels.length);
+  expect(bag['/vehicle/steering/report']).toHaveLength(300);
+  expect(bag['/vehicle/steering/report'][150].steering_wheel_angle).toBeCloseTo(90, 0);
+  expect(bag['/furrow/odom'].at(-1).pose.pose.position.x).toBe(run.summary().vehicle.xM);
+  expect(bag['/rosout'].filter(({ level }) => level === 30)).toHaveLength(1);
+});
+
+test('replays as a log, to the same timeout and nearly the same place', async () => {
+  const run = await saveRun(temporaryStore(), SCENARIO);
+  const { messages, durationS } = await readLogCommands(await exported(run), {});
+  const replayed = await runUnsaved({ setup: setupOf({ durationS, controller: { kind: 'log', file: 'run.mcap' } }), tape: messages });
+  expect(replayed.timing.timeoutCount).toBe(1);
+  expect(replayed.vehicle.xM).toBeCloseTo(run.summary().vehicle.xM, 0);
+});
+
+test('of a run that no longer replays holds its channels, and says what is missing', async () => {
+  const run = await saveRun(temporaryStore(), { durationS: 0.5 });
+  run.db.run("UPDATE runs SET summary = json_set(summary, '$.modelVersion', 0)");
+  const bag = await contentsOf(await exported(run));
+  expect([bag['/furrow/vehicle'].length, bag['/furrow/odom']]).toEqual([61, undefined]);
+  expect(bag['/rosout'][0].msg).toMatch(/no vehicle reports.*model version 0/);
+});
