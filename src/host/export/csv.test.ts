@@ -25,14 +25,14 @@ test('a whole run reads back as the saved samples', async () => {
   expect(read).toEqual([...run.row(1300)].map((value) => value + 0));
 });
 
-test('every float is written in at most nine digits that give it back', () => {
+test('every float is written in at most nine digits that give it back', async () => {
   const check = (value: number): void => {
     expect(Math.fround(shortestSingle(value))).toBe(value);
     expect(Number.isInteger(value) || shortestSingle(value) === Number(shortestSingle(value).toPrecision(9))).toBe(
       true,
     );
   };
-  fc.assert(fc.property(fc.float({ noNaN: true }), check), { seed: 7, numRuns: 2000 });
+  await fc.assert(fc.property(fc.float({ noNaN: true }), check), { seed: 7, numRuns: 2000 });
 });
 
 test('a heading that looks like a formula stays text', async () => {

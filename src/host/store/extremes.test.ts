@@ -11,7 +11,7 @@ const samples = Float32Array.from({ length: 520_123 }, (_, step) =>
 );
 
 /** Any range at any zoom has the extremes that a look at every sample finds. */
-function expectTrueExtremes(run: SavedRun, truth: Float32Array): void {
+async function expectTrueExtremes(run: SavedRun, truth: Float32Array): Promise<void> {
   const step = fc.nat(truth.length - 1);
   const check = (a: number, b: number, wanted: number): void => {
     const buckets = bucketsOver(Math.min(a, b), Math.max(a, b), wanted);
@@ -23,7 +23,7 @@ function expectTrueExtremes(run: SavedRun, truth: Float32Array): void {
     });
     expect(readEnvelopes(run.tables.channels, [0], buckets)).toEqual([expected]);
   };
-  fc.assert(fc.property(step, step, fc.integer({ min: 1, max: 2000 }), check), { seed: 2, numRuns: 12 });
+  await fc.assert(fc.property(step, step, fc.integer({ min: 1, max: 2000 }), check), { seed: 2, numRuns: 12 });
   for (const wanted of [50, 3000]) check(0, truth.length - 1, wanted);
 }
 
@@ -37,17 +37,17 @@ test('a spike of one step shows in an hour at full zoom-out', () => {
   expect(min.every((value) => value === 0)).toBe(true);
 });
 
-test('the extremes are true while a run is written, once it is closed, and after it is cut and taken up again', () => {
+test('the extremes are true while a run is written, once it is closed, and after it is cut and taken up again', async () => {
   const store = temporaryStore();
   const writer = blankRun(store);
   writer.write({ rows: { channels: samples.subarray(0, 490_017) } });
-  expectTrueExtremes(writer.run, samples.subarray(0, 490_017));
+  await expectTrueExtremes(writer.run, samples.subarray(0, 490_017));
   writer.close();
-  expectTrueExtremes(writer.run, samples.subarray(0, 490_017));
+  await expectTrueExtremes(writer.run, samples.subarray(0, 490_017));
 
   const changed = samples.map((value, step) => (step < 470_011 ? value : value / 2));
   const resumed = store.resume(writer.id, { channels: 470_011 });
   resumed.write({ rows: { channels: changed.subarray(470_011) } });
   resumed.close();
-  expectTrueExtremes(writer.run, changed);
+  await expectTrueExtremes(writer.run, changed);
 });

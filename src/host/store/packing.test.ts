@@ -12,9 +12,9 @@ function roundTrip(column: Column, firstRow = 0): number[] {
 const awkward = fc.constantFrom(0, -0, NaN, Infinity, -Infinity, 2 ** 31, -(2 ** 31), 2 ** 31 - 1, 0.1);
 const kinds = [fc.double(), fc.float(), fc.integer(), fc.nat(3), awkward, fc.constantFrom(0, -0)];
 
-test('every column comes back to the bit, from any row on', () => {
+test('every column comes back to the bit, from any row on', async () => {
   const values = fc.oneof(...kinds.map((kind) => fc.array(kind, { minLength: 1, maxLength: 70, size: 'max' })));
-  fc.assert(
+  await fc.assert(
     fc.property(values, fc.constantFrom(Float32Array, Float64Array), fc.nat(), (numbers, Values, skip) => {
       const column = Values.from(numbers);
       expect(roundTrip(column, skip % column.length)).toEqual([...column].slice(skip % column.length));

@@ -6,13 +6,13 @@ import { InputError } from '../../core/errors.ts';
 import { blankRun, runOfSamples, saveRun, setupFrom, temporaryStore } from './store.fixture.ts';
 
 describe('writing', () => {
-  test('rows in any cut can be read at once, from another connection too', () => {
+  test('rows in any cut can be read at once, from another connection too', async () => {
     const store = temporaryStore();
     const reader = temporaryStore(store.file);
     const width = 18;
     const cuts = fc.array(fc.oneof(fc.nat(2), fc.nat(1500)), { minLength: 3, maxLength: 8 });
     const cell = (row: number, column: number): number => Math.fround(row * column + column / 7);
-    fc.assert(
+    await fc.assert(
       fc.property(cuts, (counts) => {
         const writer = blankRun(store, width);
         const run = reader.run(writer.id);

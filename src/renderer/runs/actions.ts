@@ -4,6 +4,7 @@ import type { Verification } from '../../protocol/data.ts';
 import type { FileGrant } from '../../protocol/desktop.ts';
 import { EXPORT_EXTENSIONS, type ExportFormat, type RunInfo } from '../../protocol/library.ts';
 import { call, desktop } from '../service/call.ts';
+import { saveWith } from '../service/save.ts';
 import { loadDraftOfRun } from '../state/draft.ts';
 import { showPanel } from '../state/layout.ts';
 import { isOpenEnded, refreshLibrary, runLabel } from '../state/runs.ts';
@@ -73,13 +74,9 @@ export async function deleteRuns(runs: readonly RunInfo[]): Promise<void> {
 
 export async function exportRun(run: RunInfo, format: ExportFormat): Promise<void> {
   const stem = `${run.name} ${run.number}`.replace(/[^\p{L}\p{N}]+/gu, '-').replace(/^-/, '');
-  const file = await desktop.saveFile(format, `${stem}.${EXPORT_EXTENSIONS[format]}`);
-  if (!file) return;
-  await busyWith(run.id, 'Exporting', call('library.export', { runId: run.id, format, file: file.token }));
-  toast(`Saved ${file.name}.`, {
-    tone: 'good',
-    action: { label: 'Show in folder', run: () => desktop.showInFolder(file.token) },
-  });
+  await saveWith(format, `${stem}.${EXPORT_EXTENSIONS[format]}`, (file) =>
+    busyWith(run.id, 'Exporting', call('library.export', { runId: run.id, format, file: file.token })),
+  );
 }
 
 export async function chooseBundle(): Promise<void> {
@@ -93,6 +90,6 @@ export async function importBundle(file: FileGrant): Promise<void> {
   const [[bookmark]] = await Promise.all([call('bookmarks.list', { runId: run.id }), refreshLibrary()]);
   setRange(null);
   openRun(run.id, bookmark?.step ?? run.summary.steps);
-  if (bookmark) toast(`Bookmark at step ${formatCount(bookmark.step)}${bookmark.note && `: ${bookmark.note}`}`);
+  if (bookmark) showPanel('bookmarks', 'events');
   await verifyRun(run);
 }
