@@ -40,16 +40,12 @@ export async function startUp(): Promise<void> {
   useBreakpoints.subscribe(() => void attempt(sendBreakpoints));
   useLibrary.subscribe(forgetDeletedRuns);
   try {
-    const [files, saved] = await Promise.all([
-      desktop.launchFiles(),
-      call('settings.get', { key: DESK_KEY }),
-      reconnect(),
-    ]);
-    restoreDesk(saved);
+    const [files, restored] = await Promise.all([desktop.launchFiles(), restoreDesk(), reconnect()]);
+    keepDeskSaved();
     const scenario = files.find(({ kind }) => kind === 'scenario');
     files.filter((file) => file !== scenario).forEach(openFile);
     if (scenario) await openIntoDraft(scenario).then(runDraft);
-    if (files.length === 0 && saved === null && useView.getState().runId === null) {
+    if (files.length === 0 && !restored && useView.getState().runId === null) {
       const [first] = await call('draft.examples', {});
       await runAfresh(first.draft);
     }
@@ -101,14 +97,17 @@ function acceptEvent(event: DesktopEvent): void {
   }
 }
 
-function restoreDesk(saved: unknown): void {
-  const { data } = desk.safeParse(saved);
+async function restoreDesk(): Promise<boolean> {
+  const { data } = desk.safeParse(await call('settings.get', { key: DESK_KEY }));
   if (data) {
     useDraft.setState({ draft: data.draft, ranAs: data.ranAs, unrelated: data.unrelated });
     useView.setState({ runId: data.runId, overlayIds: data.overlayIds });
   }
   forgetDeletedRuns();
+  return data !== undefined;
+}
 
+function keepDeskSaved(): void {
   const save = latestOnly(SAVE_INTERVAL_MS);
   useDraft.subscribe((now, before) => (now.draft !== before.draft || now.ranAs !== before.ranAs) && save(saveDesk));
   useView.subscribe((now, before) => {

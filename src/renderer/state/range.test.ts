@@ -26,11 +26,11 @@ test('following slides for a step and centres for a jump', () => {
   expect(revealStep(range, 2000, 2400)).toEqual({ from: 1900, to: 2100 });
 });
 
-test('a revealed step is always in sight', () => {
+test('a revealed step is always in sight', async () => {
   const steps = fc.integer({ min: 0, max: 5000 });
   const property = fc.property(steps, steps, steps, (start, span, step) => {
     const { from, to } = revealStep(placeRange(start, span, 5000), step, 5000);
     return from <= step && step <= to;
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
