@@ -3,7 +3,7 @@ import { SURFACE_NAMES, SurfaceSample } from '../../core/world/world.ts';
 import { RUT_CELLS, RUT_UNIT_M, TILE_M, tileKey } from '../../core/world/tile.ts';
 import type { LegendEntry } from '../ground/legend.tsx';
 import type { Marks } from '../ground/marks.ts';
-import { cropColor, CRUSHED, css, RUT, WATER } from '../ground/palette.ts';
+import { cropColor, CRUSHED, css, RUT, SURFACE_COLORS, WATER } from '../ground/palette.ts';
 import { formatValue } from '../ui/index.ts';
 import { DEEP_RUT_M } from './draw-ground.ts';
 import { surfaceColors, type Terrain } from './relief.ts';
@@ -34,7 +34,7 @@ export function legendOf(terrain: Terrain, view: Viewport, { tiles }: Marks): Le
 
   const marked = [...tiles.values()];
   const colors = surfaceColors(theme);
-  const rutFill = `linear-gradient(to right, ${css(RUT, 0.25)}, ${css(RUT)})`;
+  const rutFill = `linear-gradient(to right, ${css(RUT, 0.25)}, ${css(RUT)}), ${css(SURFACE_COLORS[SURFACE_NAMES.indexOf('sand')])}`;
   return [
     ...SURFACE_NAMES.map((name, i) => classes.has(i) && { label: inWords(name), fill: css(colors[i]) }),
     ...world.map.fields.map(

@@ -2,7 +2,7 @@
 import { clamp } from '../../core/math/scalar.ts';
 import { Facet, OFF_MAP } from '../../core/world/terrain.ts';
 import { SURFACE_NAMES, SurfaceSample, type World } from '../../core/world/world.ts';
-import { mix, SURFACE_COLORS, WATER, type Rgb } from '../ground/palette.ts';
+import { css, mix, SURFACE_COLORS, WATER, type Rgb } from '../ground/palette.ts';
 import { boundsOf, roundUp, toPixel, type Viewport } from './viewport.ts';
 
 export type Theme = 'light' | 'dark';
@@ -36,6 +36,11 @@ export function surfaceColors(theme: Theme): Rgb[] {
 let relief: Relief | undefined;
 
 export function drawRelief(context: CanvasRenderingContext2D, view: Viewport, terrain: Terrain): void {
+  const { world, theme, contourM } = terrain;
+  if (world.terrain.grid === null && contourM === 0) {
+    context.fillStyle = css(surfaceColors(theme)[world.map.classes[0]]);
+    return context.fillRect(0, 0, view.width, view.height);
+  }
   if (!relief || !serves(relief, terrain, view)) {
     const detail = Math.min(1, Math.sqrt(MAX_SAMPLES / (view.width * view.height)) / OVERSCAN);
     const [width, height] = [view.width, view.height].map((px) => Math.ceil(px * OVERSCAN * detail));

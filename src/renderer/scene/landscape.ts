@@ -30,6 +30,7 @@ export class Landscape extends THREE.Group {
       crop ? new Plants(world, crop, bounds, this.#marks) : [],
     );
     this.add(this.#terrain, ...this.#plants);
+    // Only the farm has a pond.
     if (world.pond && world.terrain.grid) this.add((this.#water = water(world.pond)), hedge(world, world.terrain.grid));
   }
 
@@ -46,9 +47,25 @@ export class Landscape extends THREE.Group {
   }
 }
 
+/** Still ripples, which break up the sky's reflection. They do not move, as nothing is drawn between steps. */
+const RIPPLES = /* glsl */ `
+  vec2 at = 3.0 * vUv;
+  at += 0.6 * sin(1.3 * at.yx) + 0.3 * sin(3.1 * at.yx + 1.0);
+  vec2 ripple = vec2(sin(2.3 * at.x + at.y), sin(3.1 * at.y - 1.4 * at.x));
+  normal = normalize(normal + mat3(viewMatrix) * vec3(0.035 * ripple, 0.0));
+`;
+
 function water({ xM, yM, radiusM }: Pond): THREE.Mesh {
-  const look = { color: '#4d6470', roughness: 0.06, metalness: 0.55, transparent: true, opacity: 0.86 };
-  const mesh = new THREE.Mesh(new THREE.CircleGeometry(radiusM / 2, 24), new THREE.MeshStandardMaterial(look));
+  const look = { color: '#7690a0', roughness: 0.12, metalness: 0.7, transparent: true, opacity: 0.8 };
+  const material = new THREE.MeshStandardMaterial(look);
+  material.defines = { ...material.defines, USE_UV: '' };
+  material.onBeforeCompile = (shader) => {
+    shader.fragmentShader = shader.fragmentShader.replace('#include <normal_fragment_maps>', RIPPLES);
+  };
+  const sheet = new THREE.CircleGeometry(radiusM / 2, 24);
+  // Texture coordinates in metres.
+  sheet.setAttribute('uv', sheet.getAttribute('position'));
+  const mesh = new THREE.Mesh(sheet, material);
   mesh.position.set(xM, yM, 0);
   mesh.receiveShadow = true;
   return mesh;

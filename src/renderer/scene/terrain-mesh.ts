@@ -58,6 +58,7 @@ export class TerrainMesh extends THREE.Mesh {
     const [xs, ys] = axes.map(({ cellM, count }, i) => axisNodes(centres[i], cellM, count));
     this.position.copy(focus);
     this.geometry.dispose();
+    // Only the farm has a pond. A survey ends where its data does.
     this.geometry = this.#world.pond
       ? this.#build(withSkirt(xs), withSkirt(ys), SKIRT_M.length, conditions)
       : this.#build(xs, ys, 0, conditions);
