@@ -23,8 +23,9 @@ import {
 } from './peers.ts';
 
 const WARM_UP_STEPS = 300_000;
-const TURNS = 15;
-const TURN_STEPS = 24_000;
+const TURNS = 101;
+const TURN_STEPS = 2400;
+const ALLOCATION_STEPS = 100_000;
 
 function createRanger(name: string, surface: string, marks: boolean): Contender {
   const heightsM = Float32Array.from({ length: FIELD_NODES * FIELD_NODES }, (_, at) =>
@@ -48,7 +49,7 @@ function createRanger(name: string, surface: string, marks: boolean): Contender 
         // Commands come at 50 Hz.
         const now = polaris.state.steps;
         command.steering.fresh = command.ulc.fresh = (now * 5) % 12 < 5;
-        command.steering.cmd = meanDeg * (1 + 0.3 * Math.sin(now / 300));
+        if (command.steering.fresh) command.steering.cmd = meanDeg * (1 + 0.3 * Math.sin(now / 300));
         polaris.step(STEP_S, command, world, conditions, farm);
       }
     },
@@ -73,12 +74,12 @@ function bytesPerStep(contender: Contender): number {
   const profiler = new GCProfiler();
   profiler.start();
   const before = getHeapStatistics().used_heap_size;
-  contender.drive(TURN_STEPS);
+  contender.drive(ALLOCATION_STEPS);
   let bytes = getHeapStatistics().used_heap_size - before;
   for (const { beforeGC, afterGC } of profiler.stop().statistics) {
     bytes += beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize;
   }
-  return bytes / TURN_STEPS;
+  return bytes / ALLOCATION_STEPS;
 }
 
 const contenders = [

@@ -6,12 +6,14 @@
  * a Taylor series there, to within a few units in the last place.
  */
 
+import { ZERO } from './scalar.ts';
+
 /**
  * A number that a function replaces with its result. V8 allocates a box for each number that it passes to or returns from
  * a call that it did not inline, and what it inlines varies. Code that must never allocate uses the `apply` forms.
  */
 export class Operand {
-  value = 0;
+  value = ZERO;
 }
 
 const scratch = new Operand();

@@ -6,6 +6,13 @@ export const RPM = Math.PI / 30;
 
 export const GRAVITY_MPS2 = 9.81;
 
+/**
+ * The first value of a field that will hold fractions, in a class that the step uses. V8 lays a field out as an integer
+ * if it starts as 0. The first fraction then replaces the class's layout, and from there on V8 checks the layout of
+ * every such object at every use. Negative zero is not an integer to it.
+ */
+export const ZERO: number = -0;
+
 export function clamp(value: number, low: number, high: number): number {
   return value < low ? low : value > high ? high : value;
 }

@@ -1,15 +1,21 @@
+import { ZERO } from './scalar.ts';
+
 export class Vec3 {
-  x = 0;
-  y = 0;
-  z = 0;
+  x = ZERO;
+  y = ZERO;
+  z = ZERO;
 }
 
 /** A unit quaternion, as a rotation. */
 export class Quaternion {
-  w = 1;
-  x = 0;
-  y = 0;
-  z = 0;
+  w = ZERO;
+  x = ZERO;
+  y = ZERO;
+  z = ZERO;
+
+  constructor() {
+    this.w = 1;
+  }
 }
 
 export function vec3(x = 0, y = 0, z = 0): Vec3 {

@@ -13,10 +13,8 @@ export function bookStep(rig: Rig): void {
   bookChassis(rig);
   bookPowertrain(rig);
   const { corners, state } = rig;
-  for (let i = 0; i < corners.length; i++) {
-    bookSpin(rig, corners[i]);
-    if (corners[i].state.grounded) bookContact(rig, corners[i]);
-  }
+  for (let i = 0; i < corners.length; i++) bookSpin(rig, corners[i]);
+  for (let i = 0; i < state.groundedWheels; i++) bookContact(rig, rig.touching[i]);
   // The springs' work went to the integrator line, and their stored energy comes off it. It keeps their disagreement.
   const { springsJ } = state;
   measureSprings(rig);

@@ -7,7 +7,7 @@ import { commitDriveline, loosenDriveline, prepareDriveline, solveDriveline } fr
 import { fireEngine } from './engine.ts';
 import { bookStep, closeLedger } from './ledger.ts';
 import type { Rig } from './rig.ts';
-import { carry, findGround, hang, layContactAxes, reachGround, sink } from './suspension.ts';
+import { carry, findGround, hang, layContactAxes, pressGround, reachGround, sink } from './suspension.ts';
 import { findTraction } from './traction.ts';
 import { recordTyre, relaxTyre, warmStartTyre } from './tyre.ts';
 
@@ -18,9 +18,9 @@ const MAX_REGIME_CHANGES = 2;
 const SETTLED_MPS2 = 0.005;
 
 export function advanceMechanics(rig: Rig, world: World, conditions: Conditions, farm: FarmState | null): void {
-  const { corners } = rig;
   beginChassisStep(rig);
-  meetGround(rig, world, conditions, farm);
+  probeGround(rig, world, conditions, farm);
+  touchGround(rig);
   fireEngine(rig);
   shiftCvt(rig);
   clampBelt(rig);
@@ -28,35 +28,39 @@ export function advanceMechanics(rig: Rig, world: World, conditions: Conditions,
   solveImpulses(rig);
 
   bookStep(rig);
-  for (let i = 0; i < corners.length; i++) if (corners[i].state.grounded) recordTyre(rig, corners[i]);
+  for (let i = 0; i < rig.state.groundedWheels; i++) recordTyre(rig, rig.touching[i]);
   commitDriveline(rig);
   integrateChassis(rig);
   trackTravel(rig);
   closeLedger(rig);
 }
 
-function meetGround(rig: Rig, world: World, conditions: Conditions, farm: FarmState | null): void {
+// Each stage takes all four wheels before the next begins. A stage is a chain of divisions and square roots that wait on
+// each other, and in a short loop the processor overlaps one wheel's chain with the next one's.
+
+function probeGround(rig: Rig, world: World, conditions: Conditions, farm: FarmState | null): void {
   const { state, corners } = rig;
-  state.groundedWheels = 0;
   state.offMap = false;
-  for (let i = 0; i < corners.length; i++) {
+  for (let i = 0; i < 4; i++) corners[i].near = findGround(rig, corners[i], world);
+  for (let i = 0; i < 4; i++) if (corners[i].near) world.surfaceAt(corners[i].surface, conditions, farm, i);
+  for (let i = 0; i < 4; i++) if (corners[i].near) pressGround(rig, corners[i]);
+}
+
+function touchGround(rig: Rig): void {
+  const { state, corners, touching } = rig;
+  let count = 0;
+  for (let i = 0; i < 4; i++) {
     const corner = corners[i];
-    const near = findGround(rig, corner, world);
-    if (near) {
-      world.surfaceAt(corner.surface, conditions, farm, i);
-      sink(rig, corner);
-    }
-    corner.state.grounded = near && reachGround(rig, corner);
-    if (!corner.state.grounded) {
-      hang(corner);
-      continue;
-    }
-    state.groundedWheels++;
-    layContactAxes(rig, corner);
-    carry(rig, corner);
-    findTraction(rig, corner);
-    warmStartTyre(rig, corner);
+    if (corner.near) sink(rig, corner);
+    corner.state.grounded = corner.near && reachGround(rig, corner);
+    if (corner.state.grounded) touching[count++] = corner;
+    else hang(corner);
   }
+  state.groundedWheels = count;
+  for (let i = 0; i < count; i++) layContactAxes(rig, touching[i]);
+  for (let i = 0; i < count; i++) carry(rig, touching[i]);
+  for (let i = 0; i < count; i++) findTraction(rig, touching[i]);
+  for (let i = 0; i < count; i++) warmStartTyre(rig, touching[i]);
 }
 
 /**

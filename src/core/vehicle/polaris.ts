@@ -95,7 +95,11 @@ export class Polaris {
       throw new RangeError(`${driveMode} is not a drive mode. Use one from DriveMode.`);
     const blank: number[] = [];
     saveTree(new PolarisState(), blank);
-    loadTree(this.state, Float64Array.from(blank));
+    // The blank state's fields start as ZERO, which is negative.
+    loadTree(
+      this.state,
+      Float64Array.from(blank, (word) => word || 0),
+    );
     this.state.gear = gear;
     this.state.driveMode = driveMode;
     this.state.awdArmed = driveMode === DriveMode.allWheel;

@@ -3,8 +3,10 @@
  *
  * None of it outlives a step but the body's axes and velocities, which `readPose` derives from the state. Numbers pass
  * between modules as fields here, because V8 allocates a box for each one passed to a call that it does not inline.
+ * Fields that a constructor sets are `declare`d, so that V8 never sees them hold undefined and can trust their type.
  */
 import { Operand } from '../math/elementary.ts';
+import { ZERO } from '../math/scalar.ts';
 import { vec3 } from '../math/vec3.ts';
 import { GroundRay } from '../world/ray.ts';
 import { TyrePress } from '../world/sinkage.ts';
@@ -14,107 +16,110 @@ import type { PolarisState, WheelState } from './state.ts';
 
 /** A velocity and an angular velocity of the chassis, in the body frame. */
 export class Twist {
-  vx = 0;
-  vy = 0;
-  vz = 0;
-  wx = 0;
-  wy = 0;
-  wz = 0;
+  vx = ZERO;
+  vy = ZERO;
+  vz = ZERO;
+  wx = ZERO;
+  wy = ZERO;
+  wz = ZERO;
 }
 
 /** A direction at a contact point, in the body frame: one row of the contact's Jacobian. */
 export class ContactAxis {
-  x = 0;
-  y = 0;
-  z = 0;
+  x = ZERO;
+  y = ZERO;
+  z = ZERO;
   /** The arm from the centre of mass, crossed with the direction. */
-  armX = 0;
-  armY = 0;
-  armZ = 0;
+  armX = ZERO;
+  armY = ZERO;
+  armZ = ZERO;
   /** The speed that the point gains along the axis from a unit impulse there. */
-  perKg = 0;
+  perKg = ZERO;
   /** That speed, at the chassis' present velocity, once `measure` has been called. */
-  speedMps = 0;
+  speedMps = ZERO;
   /** What `push` will apply. */
-  pushNs = 0;
+  pushNs = ZERO;
 }
 
 /** One wheel, its suspension and the ground under it. Impulses are over the present step. */
 export class Corner {
-  readonly state: WheelState;
-  p: WheelParameters;
-  readonly index: number;
+  declare readonly state: WheelState;
+  declare p: WheelParameters;
+  declare readonly index: number;
   readonly ray = new GroundRay();
   readonly surface = new SurfaceSample();
   readonly press = new TyrePress();
 
-  steerCos = 1;
-  steerSin = 0;
+  /** The ray found ground that could carry the wheel, though it may be past full droop. */
+  near = false;
+  steerCos = ZERO;
+  steerSin = ZERO;
   readonly normal = new ContactAxis();
   readonly forward = new ContactAxis();
   readonly left = new ContactAxis();
   /** The spring's part of the load. The rest is the damper's. */
-  springN = 0;
+  springN = ZERO;
   /** How far the ground under the tyre sank in this step, and the grade of the rut's floor where it rises. */
-  sankM = 0;
-  rutGrade = 0;
-  waterForwardNs = 0;
-  waterLeftNs = 0;
+  sankM = ZERO;
+  rutGrade = ZERO;
+  waterForwardNs = ZERO;
+  waterLeftNs = ZERO;
 
   /** The tyre's curve: impulse = grip (1 - exp(-stiffness slip)), with slip = sliding speed / rolling speed. */
-  gripNs = 0;
-  slipStiffness = 0;
-  rollingMps = 0;
-  soilDragLimitNs = 0;
-  tractionNs = 0;
-  lateralNs = 0;
-  soilDragNs = 0;
+  gripNs = ZERO;
+  slipStiffness = ZERO;
+  rollingMps = ZERO;
+  soilDragLimitNs = ZERO;
+  tractionNs = ZERO;
+  lateralNs = ZERO;
+  soilDragNs = ZERO;
 
   /** The most that each can take from the wheel's spin, and the share of all three that acts, from -1 to 1. */
-  brakeNms = 0;
-  rollingNms = 0;
-  gearLossNms = 0;
-  frictionNms = 0;
-  frictionShare = 0;
+  brakeNms = ZERO;
+  rollingNms = ZERO;
+  gearLossNms = ZERO;
+  frictionNms = ZERO;
+  frictionShare = ZERO;
   /** The wheel's angular momentum after the tyre's impulse, and its spin after the driveline's too. */
-  momentumNms = 0;
-  spinRadPerS = 0;
+  momentumNms = ZERO;
+  spinRadPerS = ZERO;
   /** How its spin answers an impulse: by itself, and through its gearing to the driveline's shaft. */
-  ownPerKgM2 = 0;
-  gearing = 0;
+  ownPerKgM2 = ZERO;
+  gearing = ZERO;
 
   constructor(state: WheelState, p: WheelParameters, index: number) {
     this.state = state;
     this.p = p;
     this.index = index;
+    this.steerCos = 1;
   }
 }
 
 /** The engine and the belt, and what the driveline's last solve made of them. */
 export class Drive {
   /** The gas's impulse on the crankshaft, and the engine's momentum after that and friction. */
-  indicatedNms = 0;
-  engineNms = 0;
+  indicatedNms = ZERO;
+  engineNms = ZERO;
   /** Engine speed over rear axle speed when the belt grips. Negative in Reverse, and 0 in Park and Neutral. */
-  ratio = 0;
-  capacityNms = 0;
+  ratio = ZERO;
+  capacityNms = ZERO;
   /** The direction in which the front clutches can drive, or 0 while they cannot. */
-  frontDirection = 0;
+  frontDirection = ZERO;
 
   /** What the belt takes from the engine. */
-  beltNms = 0;
+  beltNms = ZERO;
   /** How the shaft answers an impulse, and how far the tyres have moved it since the solve. */
-  shaftPerKgM2 = 0;
-  shaftChangeRadPerS = 0;
+  shaftPerKgM2 = ZERO;
+  shaftChangeRadPerS = ZERO;
   /** Which brakes hold and which clutches grip, as one number, to tell whether a solve changed any. */
   regime = 0;
 }
 
 export class Rig {
-  p: PolarisParameters;
-  readonly state: PolarisState;
+  declare p: PolarisParameters;
+  declare readonly state: PolarisState;
   /** The length of what is being advanced: the step for the controls, and a part of it for the mechanics. */
-  dt = 0;
+  dt = ZERO;
 
   /** The body's axes in the world. */
   readonly forward = vec3();
@@ -127,21 +132,24 @@ export class Rig {
   /** The inverses of the mass and of the inertia, laid out as a twist. */
   readonly mobility = new Twist();
   /** The aerodynamic impulse is minus this times the velocity at the start of the step. */
-  aeroKg = 0;
+  aeroKg = ZERO;
 
   readonly operand = new Operand();
 
-  readonly corners: readonly Corner[];
+  declare readonly corners: readonly Corner[];
+  /** The first `state.groundedWheels` of these are the corners on the ground. */
+  declare readonly touching: Corner[];
   readonly drive = new Drive();
   /** The tangent of the road-wheel angle of the equivalent bicycle. */
-  bicycleTan = 0;
-  gearRatio = 0;
+  bicycleTan = ZERO;
+  gearRatio = ZERO;
   /** The most that a tyre's impulse changed in the present sweep. */
-  changeNs = 0;
+  changeNs = ZERO;
 
   constructor(p: PolarisParameters, state: PolarisState) {
     this.p = p;
     this.state = state;
     this.corners = state.wheels.map((wheel, index) => new Corner(wheel, p.wheels[index], index));
+    this.touching = [...this.corners];
   }
 }

@@ -2,6 +2,7 @@
  * The state is plain data, but declared as classes. V8 shares one layout between all object literals with the same keys,
  * so a literal anywhere that held text under these keys would make every write of a number here allocate.
  */
+import { ZERO } from '../math/scalar.ts';
 import { Quaternion, vec3 } from '../math/vec3.ts';
 import { DriveMode, Gear } from './command.ts';
 import { DbwState } from './dbw/state.ts';
@@ -11,25 +12,25 @@ export const WHEEL_NAMES = ['fl', 'fr', 'rl', 'rr'] as const;
 export class WheelState {
   grounded = false;
   /** Rolling forward is positive. The angle stays within half a turn of zero. */
-  spinRad = 0;
-  spinRadPerS = 0;
+  spinRad = ZERO;
+  spinRadPerS = ZERO;
   /** Left is positive. */
-  steerRad = 0;
+  steerRad = ZERO;
   /** From the suspension mount down to the wheel's centre. */
-  extensionM = 0;
+  extensionM = ZERO;
   /** From the centre of mass down to the tread at full droop. It follows from the parameters, and shows their changes. */
-  droopReachM = 0;
+  droopReachM = ZERO;
   /** Of the rut's bottom below the undisturbed ground. */
-  sinkageM = 0;
-  loadN = 0;
+  sinkageM = ZERO;
+  loadN = ZERO;
   /** Tread speed less ground speed, over the greater of the two. Positive when driving forward. */
-  slip = 0;
+  slip = ZERO;
   /** The size of the slip along and across the wheel together. The next step's solve starts from it. */
-  combinedSlip = 0;
+  combinedSlip = ZERO;
   /** The tread's grip on the ground, ahead and to the left, and the soil's push ahead (so usually negative). */
-  tractionN = 0;
-  lateralN = 0;
-  soilDragN = 0;
+  tractionN = ZERO;
+  lateralN = ZERO;
+  soilDragN = ZERO;
   /** In the world: the contact at the rut's bottom, and the whole force on the vehicle there. */
   readonly contactM = vec3();
   readonly forceN = vec3();
@@ -37,59 +38,59 @@ export class WheelState {
 
 /** Running totals since the reset: fuel + parameter = every loss + kinetic + potential + integrator + residual. */
 export class EnergyLedger {
-  fuelJ = 0;
+  fuelJ = ZERO;
   /** Mechanical energy added by changing parameters in mid-run. */
-  parameterJ = 0;
-  engineJ = 0;
-  beltJ = 0;
-  gearsJ = 0;
-  brakesJ = 0;
-  slipJ = 0;
-  lateralJ = 0;
-  soilJ = 0;
-  waterJ = 0;
-  aeroJ = 0;
-  suspensionJ = 0;
-  angularDampingJ = 0;
+  parameterJ = ZERO;
+  engineJ = ZERO;
+  beltJ = ZERO;
+  gearsJ = ZERO;
+  brakesJ = ZERO;
+  slipJ = ZERO;
+  lateralJ = ZERO;
+  soilJ = ZERO;
+  waterJ = ZERO;
+  aeroJ = ZERO;
+  suspensionJ = ZERO;
+  angularDampingJ = ZERO;
   /** The rise since the reset, measured from the state. Spinning parts and springs are included. */
-  kineticJ = 0;
-  potentialJ = 0;
-  integratorJ = 0;
+  kineticJ = ZERO;
+  potentialJ = ZERO;
+  integratorJ = ZERO;
   /** Slip + lateral + soil. */
-  groundJ = 0;
+  groundJ = ZERO;
   /** What came in, less every place that it went. Rounding alone should make it differ from zero. */
-  residualJ = 0;
+  residualJ = ZERO;
 }
 
 /** What the ledger counts from. */
 class Datum {
-  heightM = 0;
-  kineticJ = 0;
-  springsJ = 0;
+  heightM = ZERO;
+  kineticJ = ZERO;
+  springsJ = ZERO;
 }
 
 class EngineState {
-  speedRadPerS = 0;
+  speedRadPerS = ZERO;
   /** At the crankshaft, after friction: now, and at full throttle. */
-  torqueNm = 0;
-  fullTorqueNm = 0;
+  torqueNm = ZERO;
+  fullTorqueNm = ZERO;
 }
 
 class CvtState {
-  ratio = 0;
+  ratio = ZERO;
   /** The engine speed that the ratio seeks to hold. */
-  shiftRadPerS = 0;
-  shiftRiseRadPerS2 = 0;
+  shiftRadPerS = ZERO;
+  shiftRiseRadPerS2 = ZERO;
   /** On the engine's side of the belt: what it carries, and the most that it could. */
-  torqueNm = 0;
-  capacityNm = 0;
+  torqueNm = ZERO;
+  capacityNm = ZERO;
 }
 
 /** All that the Ranger's next step depends on. The world frame is ENU and the body frame FLU. */
 export class PolarisState {
   steps = 0;
   /** The length of the last step. */
-  stepS = 0;
+  stepS = ZERO;
   readonly comM = vec3();
   /** World from body. */
   readonly orientation = new Quaternion();
@@ -98,8 +99,8 @@ export class PolarisState {
   /** Of the centre of mass over the last step, without gravity. */
   readonly accelerationBodyMps2 = vec3();
   /** The length of base_footprint's path. */
-  distanceM = 0;
-  maxSpeedMps = 0;
+  distanceM = ZERO;
+  maxSpeedMps = ZERO;
   groundedWheels = 0;
   /** A wheel is beyond the map's edge or over a hole in it. */
   offMap = false;
@@ -115,5 +116,5 @@ export class PolarisState {
   readonly energy = new EnergyLedger();
   readonly datum = new Datum();
   /** Energy in the four springs. */
-  springsJ = 0;
+  springsJ = ZERO;
 }

@@ -48,7 +48,6 @@ export function pressGround({ p }: Rig, { press, surface, state, p: wheel }: Cor
 /** Moves the sinkage towards that depth as the wheel rolls. Standing still changes nothing, so it cannot lift itself. */
 export function sink(rig: Rig, corner: Corner): void {
   const { state } = corner;
-  pressGround(rig, corner);
   const rolledM = Math.abs(rig.startTwist.vx) * rig.dt;
   const descent = (corner.press.sinkageM - state.sinkageM) / (rolledM + SETTLING_M);
   // Without the floor, the sinkage on firm ground would decay for ever, into slow subnormal numbers.

@@ -1,4 +1,5 @@
 import type { Channel } from '../channel.ts';
+import { ZERO } from '../math/scalar.ts';
 import type { Page } from '../state/page.ts';
 import { Footprint } from './footprint.ts';
 import { cropOfCell, type Crop, type SurfaceMap } from './surface-map.ts';
@@ -11,17 +12,17 @@ export class FarmStamp {
   /** False for a wheel in the air. */
   touching = false;
   /** A tyre's contact point, or the middle of the body. */
-  xM = 0;
-  yM = 0;
+  xM = ZERO;
+  yM = ZERO;
   /** A unit vector along the body. A tyre marks the way that it travels, whichever way it points. */
   headingX = 1;
-  headingY = 0;
-  lengthM = 0;
-  widthM = 0;
+  headingY = ZERO;
+  lengthM = ZERO;
+  widthM = ZERO;
   /** A tyre's sinkage below the undisturbed ground. */
-  depthM = 0;
+  depthM = ZERO;
   /** The body's clearance: it passes over a crop no taller than this. */
-  clearanceM = 0;
+  clearanceM = ZERO;
 }
 
 /** Four tyres, then the body. */
@@ -51,6 +52,7 @@ export interface FarmTotals {
   crushedM2: number;
   crushedByBodyM2: number;
   maxRutM: number;
+  /** The four tyres, the body's leading end, and the whole body. */
   readonly trails: readonly Trail[];
 }
 
@@ -78,7 +80,7 @@ export class FarmState implements RutReader {
     crushedM2: 0,
     crushedByBodyM2: 0,
     maxRutM: 0,
-    trails: Array.from({ length: STAMP_COUNT }, () => ({
+    trails: Array.from({ length: STAMP_COUNT + 1 }, () => ({
       started: false,
       lifted: false,
       xM: 0,
@@ -99,7 +101,7 @@ export class FarmState implements RutReader {
   stamp(stamps: readonly FarmStamp[], crushed: Crushed): void {
     let byWheels = 0;
     for (let wheel = 0; wheel < BODY; wheel++) byWheels += this.#roll(stamps[wheel], this.state.trails[wheel]);
-    const byBody = this.#sweep(stamps[BODY], this.state.trails[BODY]);
+    const byBody = this.#sweep(stamps[BODY], this.state.trails[BODY], this.state.trails[BODY + 1]);
     crushed.crushedByWheelsM2 = byWheels * CROP_CELL_M2;
     crushed.crushedByBodyM2 = byBody * CROP_CELL_M2;
     this.state.crushedM2 += (byWheels + byBody) * CROP_CELL_M2;
@@ -151,19 +153,34 @@ export class FarmState implements RutReader {
     return this.#crush(tyre);
   }
 
-  #sweep(body: FarmStamp, trail: Trail): number {
-    const turnedM =
-      ((Math.abs(body.headingX - trail.headingX) + Math.abs(body.headingY - trail.headingY)) * body.lengthM) / 2;
-    const eastM = body.xM - trail.xM;
-    const northM = body.yM - trail.yM;
-    if (!body.touching || (trail.started && Math.sqrt(eastM * eastM + northM * northM) + turnedM < STRIDE_M)) return 0;
+  /**
+   * Going forward or back, only the leading end meets new crop. The whole body is marked once it has swung or slid
+   * sideways by a stride since it last was.
+   */
+  #sweep(body: FarmStamp, end: Trail, whole: Trail): number {
+    if (!body.touching) return 0;
+    const { xM, yM, headingX, headingY, lengthM } = body;
+    const turnedM = ((Math.abs(headingX - whole.headingX) + Math.abs(headingY - whole.headingY)) * lengthM) / 2;
+    const slidM = Math.abs((yM - whole.yM) * whole.headingX - (xM - whole.xM) * whole.headingY);
+    const aheadM = (xM - end.xM) * headingX + (yM - end.yM) * headingY;
+    const swung = !whole.started || turnedM + slidM >= STRIDE_M;
+    if (!swung && Math.abs(aheadM) < STRIDE_M) return 0;
 
-    trail.started = true;
-    footprint.xM = trail.xM = body.xM;
-    footprint.yM = trail.yM = body.yM;
-    footprint.headingX = trail.headingX = body.headingX;
-    footprint.headingY = trail.headingY = body.headingY;
-    footprint.lengthM = body.lengthM;
+    end.xM = xM;
+    end.yM = yM;
+    if (swung) {
+      whole.started = true;
+      whole.xM = xM;
+      whole.yM = yM;
+      whole.headingX = headingX;
+      whole.headingY = headingY;
+    }
+    footprint.lengthM = swung ? lengthM : Math.min(lengthM, Math.abs(aheadM) + turnedM + OVERLAP_M);
+    const offsetM = (aheadM < 0 ? footprint.lengthM - lengthM : lengthM - footprint.lengthM) / 2;
+    footprint.xM = xM + headingX * offsetM;
+    footprint.yM = yM + headingY * offsetM;
+    footprint.headingX = headingX;
+    footprint.headingY = headingY;
     footprint.widthM = body.widthM;
     return this.#crush(body);
   }

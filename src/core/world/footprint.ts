@@ -1,15 +1,17 @@
+import { ZERO } from '../math/scalar.ts';
+
 /** Stands in for a zero component of the heading, so that an edge along a row needs no case of its own. */
 const NEARLY_ZERO = 1e-12;
 
 /** A rectangle on the ground, and the cells of a square grid whose centres it covers. */
 export class Footprint {
-  xM = 0;
-  yM = 0;
+  xM = ZERO;
+  yM = ZERO;
   /** A unit vector along its length. */
-  headingX = 1;
-  headingY = 0;
-  lengthM = 0;
-  widthM = 0;
+  headingX = ZERO;
+  headingY = ZERO;
+  lengthM = ZERO;
+  widthM = ZERO;
 
   /** Cell (column, row) has its south-west corner at (column, row) / cellsPerM. All bounds are inclusive. */
   firstRow = 0;

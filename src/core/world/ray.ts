@@ -1,26 +1,31 @@
+import { ZERO } from '../math/scalar.ts';
 import { Facet, OFF_MAP, type Terrain } from './terrain.ts';
 
 /** A suspension ray. Keep one, set its origin, direction and length, and pass it to `World.castRay`. */
 export class GroundRay {
-  originXM = 0;
-  originYM = 0;
-  originZM = 0;
+  originXM = ZERO;
+  originYM = ZERO;
+  originZM = ZERO;
   /** A unit vector. */
-  directionX = 0;
-  directionY = 0;
-  directionZ = -1;
-  lengthM = 0;
+  directionX = ZERO;
+  directionY = ZERO;
+  directionZ = ZERO;
+  lengthM = ZERO;
 
   /** Along the ray to the undisturbed ground. Negative if the origin is under it. This and the rest are results. */
-  distanceM = 0;
-  xM = 0;
-  yM = 0;
-  zM = 0;
-  normalX = 0;
-  normalY = 0;
-  normalZ = 1;
+  distanceM = ZERO;
+  xM = ZERO;
+  yM = ZERO;
+  zM = ZERO;
+  normalX = ZERO;
+  normalY = ZERO;
+  normalZ = ZERO;
   /** The ray missed because there is no ground here: the map has ended, or has a hole. */
   offMap = false;
+
+  constructor() {
+    this.directionZ = -1;
+  }
 }
 
 /** Enough halvings to place a hit within a micrometre, should following the planes fail. */

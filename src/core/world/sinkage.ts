@@ -1,16 +1,17 @@
+import { ZERO } from '../math/scalar.ts';
 import type { SurfaceSample } from './world.ts';
 
 /** A loaded tyre. Keep one for each wheel, and pass it to `sinkTyre`. */
 export class TyrePress {
-  loadN = 0;
-  widthM = 0;
-  diameterM = 0;
+  loadN = ZERO;
+  widthM = ZERO;
+  diameterM = ZERO;
   /** Deflection over section height. */
-  deflectionRatio = 0;
-  maxSinkageM = 0;
+  deflectionRatio = ZERO;
+  maxSinkageM = ZERO;
 
   /** The result: how far the bottom of this wheel's rut lies below the undisturbed ground. */
-  sinkageM = 0;
+  sinkageM = ZERO;
 }
 
 /**

@@ -1,3 +1,5 @@
+import { ZERO } from '../math/scalar.ts';
+
 /** Heights on a regular grid that is centred on (0, 0). Plain data: a run stores it. */
 export interface ElevationGrid {
   readonly columns: number;
@@ -11,12 +13,12 @@ export interface ElevationGrid {
 
 /** Asks a terrain for the plane of the triangle at (xM, yM), and receives it. */
 export class Facet {
-  xM = 0;
-  yM = 0;
-  zM = 0;
+  xM = ZERO;
+  yM = ZERO;
+  zM = ZERO;
   /** Rise per metre to the east and to the north. */
-  slopeX = 0;
-  slopeY = 0;
+  slopeX = ZERO;
+  slopeY = ZERO;
   /** Equal for two points of one triangle. `OFF_MAP` beyond the edge or over a hole. */
   triangle = 0;
 }

@@ -1,8 +1,10 @@
+import { ZERO } from '../../math/scalar.ts';
+
 /** How ds_dbw carries a rate, acceleration or jerk limit: in whole steps, at most 254 of them, and no less than a floor. */
 export class Limit {
   /** What a command asks for, and what `decode` makes of it: 0 stands for the default. */
-  asked = 0;
-  value = 0;
+  asked = ZERO;
+  value = ZERO;
   readonly #step: number = 0;
   readonly #floor: number = 0;
   readonly #unlimited: number = 0;

@@ -1,3 +1,4 @@
+import { ZERO } from '../../math/scalar.ts';
 import { STREAMED_SUBSYSTEMS } from '../command.ts';
 
 /** Places in `DbwState.subsystems`. */
@@ -29,25 +30,25 @@ export class SubsystemState {
 
 export class SteeringState {
   /** Of the steering wheel. Left is positive. */
-  angleDeg = 0;
-  rateDegPerS = 0;
+  angleDeg = ZERO;
+  rateDegPerS = ZERO;
   /** The angle that the last command asked for. */
-  cmdDeg = 0;
+  cmdDeg = ZERO;
   /** As ds_dbw reports it: none, torque or angle. */
   cmdType = 0;
-  cmdTorqueNm = 0;
-  driverTorqueNm = 0;
-  rateLimitDegPerS = 0;
+  cmdTorqueNm = ZERO;
+  driverTorqueNm = ZERO;
+  rateLimitDegPerS = ZERO;
   limitingValue = false;
   limitingRate = false;
 }
 
 export class PedalState {
   /** The driver's foot, the by-wire request, that request after its rate limit, and what is applied. */
-  inputPercent = 0;
-  cmdPercent = 0;
-  limitedPercent = 0;
-  outputPercent = 0;
+  inputPercent = ZERO;
+  cmdPercent = ZERO;
+  limitedPercent = ZERO;
+  outputPercent = ZERO;
   /** Of the command in force. */
   cmdType = 0;
   source = 0;
@@ -58,12 +59,12 @@ export class PedalState {
 export class UlcState {
   cmdType = 0;
   /** The last velocity asked for, and the ramp towards it that the controller follows. */
-  cmdMps = 0;
-  referenceMps = 0;
-  referenceMps2 = 0;
-  integralMps2 = 0;
-  throttlePercent = 0;
-  brakePercent = 0;
+  cmdMps = ZERO;
+  referenceMps = ZERO;
+  referenceMps2 = ZERO;
+  integralMps2 = ZERO;
+  throttlePercent = ZERO;
+  brakePercent = ZERO;
   /** It is working the pedals. */
   driving = false;
   /** It wants the brake held: at rest, or rolling against the gear. */
