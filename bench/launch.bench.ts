@@ -8,7 +8,6 @@ import { createInterface } from 'node:readline';
 import { provideElectron, sandboxFlags } from '../src/host/electron/binary.ts';
 import { PACKAGE_ROOT } from '../src/host/installation.ts';
 import { median, report } from './measure.ts';
-import { median, report } from './measure.ts';
 
 const WINDOW_ROUNDS = 7;
 const CLI_ROUNDS = 21;

@@ -51,7 +51,9 @@ if (process.platform === 'linux') {
         window.kill();
       }
       expect(await exited).toEqual([0, null]);
-      expect(readFileSync(join(home, '.config/Furrow/logs/furrow.log'), 'utf8')).not.toMatch(/ window: |Error|failed|stopped/);
+      expect(readFileSync(join(home, '.config/Furrow/logs/furrow.log'), 'utf8')).not.toMatch(
+        / window: |Error|failed|stopped/,
+      );
 
       expect(await cli('verify', (await cli('list'))[0].id)).toMatchObject({ verified: true });
       expect(await cli('run', scenario)).toMatchObject({ stateHash });
