@@ -62,7 +62,7 @@ export class ByArrival implements Policy {
     state.inFlight.rows.clear();
     state.read.clear();
     this.due.clear();
-    for (let id = commands.rows.first; id < commands.rows.end; id++) {
+    for (let id = commands.rows.first, { end } = commands.rows; id < end; id++) {
       if (!commands.isOpen(id)) continue;
       const at = commands.rows.at(id);
       const { cells } = commands.rows;

@@ -1,6 +1,8 @@
 /** Why a subsystem went without a command, and what would cure it. */
+import { isOnGrid } from '../scenario/amend.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import type { Cause, Explanation } from '../simulation/events.ts';
+import { NetPacing } from '../timing/pacing.ts';
 import { NET_PACKET_RATE_HZ } from '../timing/redundancy.ts';
 import { PARAMETERS } from '../vehicle/parameters.ts';
 import type { Trail } from './trail.ts';
@@ -20,39 +22,52 @@ export interface Evidence {
   /** The wall clock now, and the length of the frame in which the last command applied. */
   readonly nowS: number;
   readonly frameS: number;
+  /** The usual time between this subsystem's commands, or 0 while that is unknown. */
+  readonly periodS: number;
 }
 
-/** On the wall clock. Where the silence is still going on, they are its length so far. */
-function gapsOf({ trail, nowS }: Evidence): { sendS: number; arrivalS: number } {
+/** On the wall clock. While the silence lasts they are the least that it can come to. */
+function gapsOf({ trail, nowS, periodS }: Evidence): { sendS: number; arrivalS: number } {
   if (trail.nextArrivedS < Infinity) return { sendS: trail.sendGapS, arrivalS: trail.nextArrivedS - trail.arrivedS };
-  return { sendS: Math.max(trail.sendGapS, nowS - trail.lastSentS), arrivalS: nowS - trail.arrivedS };
+  const nextSendS = trail.lost > 0 || trail.lastSentS === trail.sentS ? trail.lastSentS + periodS : 0;
+  return {
+    sendS: Math.max(trail.sendGapS, nowS - trail.lastSentS, periodS),
+    arrivalS: Math.max(nowS - trail.arrivedS, nextSendS - trail.sentS),
+  };
+}
+
+/** A period this close to the timeout trips on the least disturbance, so it is a fault in itself. */
+function leavesNoMargin({ periodS, scenario, timeoutSteps }: Evidence): boolean {
+  return periodS * scenario.host.stepHz > 0.75 * timeoutSteps;
 }
 
 /**
  * Follows the silence from the controller to the solver. Each stage widens the gap that it was handed, and the one
  * that added most is the cause.
  */
-export function blame(evidence: Evidence): Cause {
-  const { scenario, trail, timeoutSteps } = evidence;
+function blame(evidence: Evidence): Cause {
+  const { scenario, trail, timeoutSteps, periodS } = evidence;
   const { stepHz, timeScale } = scenario.host;
   if (scenario.delivery === 'lockstep') return trail.lost > 0 ? 'link' : 'lockstep';
 
   const { sendS, arrivalS } = gapsOf(evidence);
+  const timeoutS = timeoutSteps / stepHz;
   const added: [Cause, number][] = [
-    ['controller', sendS],
+    ['controller', leavesNoMargin(evidence) ? sendS : sendS - periodS],
     ['link', arrivalS - sendS],
-    ['time-scale', arrivalS * (timeScale - 1)],
-    ['delivery', timeoutSteps / stepHz - arrivalS * timeScale],
+    ['delivery', timeoutS / timeScale - arrivalS],
+    ['time-scale', timeoutS - Math.max(timeoutS / timeScale, arrivalS)],
   ];
   const [cause] = added.reduce((most, stage) => (stage[1] > most[1] ? stage : most));
   if (cause !== 'delivery' || scenario.delivery !== 'buffered') return cause;
 
   // A buffer that once runs dry drops the next commands as late, so the blame goes to whatever emptied it.
-  if (timeScale > 1.05) return 'time-scale';
+  if (timeScale > 1 + NetPacing.MAX_DILATION) return 'time-scale';
   return arrivalS - sendS > 1 / NET_PACKET_RATE_HZ + 1 / stepHz ? 'link' : 'delivery';
 }
 
-export function explainTimeout(evidence: Evidence, cause: Cause): Explanation {
+export function explainTimeout(evidence: Evidence): Explanation {
+  const cause = blame(evidence);
   const { trail, step, freshStep, timeoutSteps, subsystems, scenario } = evidence;
   const { stepHz } = scenario.host;
   const { text, cure } = ACCOUNTS[cause](evidence);
@@ -103,11 +118,12 @@ type Account = Pick<Explanation, 'text' | 'cure'>;
 
 const ACCOUNTS: Record<Cause, (evidence: Evidence) => Account> = {
   controller(evidence) {
-    const { controller, host } = evidence.scenario;
     const text = `The controller sent nothing for ${gap(evidence, gapsOf(evidence).sendS)}.`;
-    const builtIn = controller.kind !== 'log' && controller.kind !== 'bridge' && controller.file === undefined;
-    if (builtIn && host.stepHz / controller.rateHz > 0.75 * evidence.timeoutSteps) {
-      return { text: `${text} At ${controller.rateHz} Hz its period leaves no margin.`, cure: sendFaster(evidence) };
+    if (leavesNoMargin(evidence)) {
+      return {
+        text: `${text} At ${Number((1 / evidence.periodS).toFixed(1))} Hz its period leaves no margin.`,
+        cure: sendFaster(evidence),
+      };
     }
     return { text, cure: waitLonger(evidence, 'Find what held the controller up.') };
   },
@@ -160,8 +176,7 @@ const ACCOUNTS: Record<Cause, (evidence: Evidence) => Account> = {
 
   'time-scale'(evidence) {
     const { timeScale } = evidence.scenario.host;
-    const { arrivalS, sendS } = gapsOf(evidence);
-    const gapS = Math.max(arrivalS, sendS);
+    const gapS = gapsOf(evidence).arrivalS;
     return {
       text: `At a time scale of ${timeScale} the simulation outran its controller: ${duration(gapS)} between commands became ${duration(gapS * timeScale)} of solver time.`,
       cure: {
@@ -172,13 +187,9 @@ const ACCOUNTS: Record<Cause, (evidence: Evidence) => Account> = {
   },
 
   lockstep(evidence) {
-    const { trail, step, freshStep, scenario, timeoutSteps } = evidence;
-    const steps = freshStep === null ? `${step - trail.step + 1} steps so far` : `${freshStep - trail.step} steps`;
-    const cure =
-      scenario.controller.kind === 'bridge' || scenario.controller.kind === 'log'
-        ? { text: `Send a command at least every ${plural(timeoutSteps - 1, 'step')}.`, settings: {} }
-        : sendFaster(evidence);
-    return { text: `In lockstep the simulation took ${steps} on one command.`, cure };
+    const { trail, step, freshStep } = evidence;
+    const steps = freshStep === null ? `at least ${step - trail.step + 1}` : freshStep - trail.step;
+    return { text: `In lockstep the simulation took ${steps} steps on one command.`, cure: sendFaster(evidence) };
   },
 };
 
@@ -188,6 +199,7 @@ function gap({ trail }: Evidence, seconds: number): string {
 
 function sendFaster({ scenario, timeoutSteps }: Evidence): Explanation['cure'] {
   const rateHz = Math.min(Math.ceil((5 * scenario.host.stepHz) / timeoutSteps), scenario.host.stepHz);
+  if (!isOnGrid(scenario)) return { text: `Send ${rateHz} commands in each second of solver time.`, settings: {} };
   return { text: `Set controller.rateHz to ${rateHz}.`, settings: { 'controller.rateHz': rateHz } };
 }
 

@@ -5,7 +5,8 @@ import type { RunEvent } from '../simulation/events.ts';
 import type { HostFrame } from '../timing/frames.ts';
 import { STREAMED_SUBSYSTEMS } from '../vehicle/command.ts';
 import type { EventLog } from './event-log.ts';
-import { blame, explainHiddenSilence, explainTimeout, type Evidence } from './explain.ts';
+import { explainHiddenSilence, explainTimeout, type Evidence } from './explain.ts';
+import type { Periods } from './periods.ts';
 import { Trail } from './trail.ts';
 import { duration } from './wording.ts';
 
@@ -45,10 +46,12 @@ export class SilenceWatch {
   };
   private readonly events: EventLog;
   private readonly frame: HostFrame;
+  private readonly periods: Periods;
   private scenario!: Scenario;
   private timeoutSteps = 0;
 
-  constructor(events: EventLog, frame: HostFrame) {
+  constructor(events: EventLog, frame: HostFrame, periods: Periods) {
+    this.periods = periods;
     this.events = events;
     this.frame = frame;
   }
@@ -113,7 +116,7 @@ export class SilenceWatch {
     if (event) event.endStep = step;
   }
 
-  /** Writes a timeout's explanation. The cause is settled when it trips; the figures are final when it ends. */
+  /** Writes a timeout's explanation. It is written when it trips, and again, with the whole story, when it ends. */
   private account(index: number, freshStep: number | null, { rows }: CommandLog): void {
     const lane = this.state.lanes[index];
     const event = this.events.revise(lane.event);
@@ -129,8 +132,7 @@ export class SilenceWatch {
       else trail.add(rows.cells, at);
       if (afterTrip && fate === Fate.applied) break;
     }
-    const evidence = this.evidence(lane, trail, event, freshStep);
-    event.why = explainTimeout(evidence, event.why?.cause ?? blame(evidence));
+    event.why = explainTimeout(this.evidence(index, trail, event, freshStep));
     event.title = `Timeout: ${event.why.cause}`;
   }
 
@@ -143,8 +145,7 @@ export class SilenceWatch {
 
   private reportHiddenSilence(index: number, step: number): void {
     const { state, events } = this;
-    const lane = state.lanes[index];
-    const trail = lane.heard;
+    const trail = state.lanes[index].heard;
     const silenceS = trail.nextArrivedS - trail.arrivedS;
     if (trail.arrivedS >= state.hiddenEndS) {
       state.hiddenEvent = events.add('hidden-silence', step, `Hidden silence of ${duration(silenceS)}`, {
@@ -156,16 +157,18 @@ export class SilenceWatch {
     const event = events.revise(state.hiddenEvent);
     if (event === undefined) return;
     event.subsystems = [...new Set([...event.subsystems!, STREAMED_SUBSYSTEMS[index]])];
-    event.why ??= explainHiddenSilence(this.evidence(lane, trail, event, step));
+    event.why ??= explainHiddenSilence(this.evidence(index, trail, event, step));
   }
 
   private evidence(
-    { frameS }: Lane,
+    index: number,
     trail: Trail,
     { step, subsystems = [] }: RunEvent,
     freshStep: number | null,
   ): Evidence {
     const { scenario, timeoutSteps } = this;
-    return { scenario, trail, subsystems, timeoutSteps, step, freshStep, nowS: this.frame.timeS, frameS };
+    const { frameS } = this.state.lanes[index];
+    const periodS = this.periods.periodS[index] < Infinity ? this.periods.periodS[index] : 0;
+    return { scenario, trail, subsystems, timeoutSteps, step, freshStep, nowS: this.frame.timeS, frameS, periodS };
   }
 }

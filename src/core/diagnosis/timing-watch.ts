@@ -1,7 +1,6 @@
 import type { Cycle } from '../controllers/schedule.ts';
 import type { CommandListener } from '../delivery/command-log.ts';
 import { Command, Fate, FATES, latencyOf, type Latency } from '../link/record.ts';
-import { isBuiltIn } from '../scenario/amend.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { CycleRateWatch } from '../timing/cycle-rate-watch.ts';
 import type { HostFrame } from '../timing/frames.ts';
@@ -62,32 +61,27 @@ export class TimingWatch implements CommandListener {
   private readonly events: EventLog;
   private readonly frame: HostFrame;
   private readonly stepHz: number;
-  private readonly onGrid: boolean;
   private rateHz = 0;
 
   constructor(scenario: Scenario, events: EventLog, frame: HostFrame) {
     this.events = events;
     this.frame = frame;
     this.stepHz = scenario.host.stepHz;
-    this.onGrid = isBuiltIn(scenario) && scenario.controller.file === undefined;
     this.depths = new Int32Array(Math.round(LOW_WATER_WINDOW_S * this.stepHz)).fill(0x7fffffff);
-    this.silences = new SilenceWatch(events, frame);
+    this.silences = new SilenceWatch(events, frame, this.periods);
     const { step, totals, arrivedS, rate, depths } = this;
     this.state = { step, totals, arrivedS, rate, depths, periods: this.periods.state, silences: this.silences.state };
   }
 
   configure(scenario: Scenario, timeoutSteps: number): void {
     this.rateHz = scenario.controller.rateHz;
+    this.periods.configure(scenario);
     this.silences.configure(scenario, timeoutSteps);
   }
 
   beginStep(): void {
     const { step } = this;
     step.skippedCommands = step.skippedCycles = step.discardedSteps = 0;
-  }
-
-  sent(message: Float64Array): void {
-    if (!this.onGrid) this.periods.add(message);
   }
 
   cycled({ skipped, timeS }: Readonly<Cycle>, aborts: boolean): void {
@@ -144,7 +138,7 @@ export class TimingWatch implements CommandListener {
       step.ageSteps = Math.max(step.ageSteps, ageSteps);
       step.timedOut ||= timedOut;
       step.fresh ||= ageSteps === 1;
-      const periodSteps = this.onGrid ? stepHz / this.rateHz : this.periods.state[i].medianS * stepHz;
+      const periodSteps = this.periods.periodS[i] * stepHz;
       if (ageSteps > 1 && ageSteps - 1 >= periodSteps - 1e-6) step.repeatedTicks = 1;
     }
   }

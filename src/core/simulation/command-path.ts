@@ -133,7 +133,7 @@ export class CommandPath implements ControllerListener {
   }
 
   send(message: Float64Array, sequence: number): void {
-    this.watch.sent(message);
+    this.watch.periods.add(message);
     const id = this.commands.open(message, 0, sequence, this.frames.frame.firstStep);
     if (id >= 0) this.policy.send(id);
   }
