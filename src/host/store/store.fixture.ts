@@ -1,5 +1,4 @@
 /** Stores and runs for tests. Each is cleared away when its test ends. */
-import { hash } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,9 +7,9 @@ import { parseScenario } from '../../core/scenario/parse.ts';
 import { setupOf, type RunSetup } from '../../core/simulation/setup.ts';
 import { prepareRun } from '../runs/prepare.ts';
 import { createSimulation, runToEnd } from '../runs/run.ts';
+import { tableHashes } from './digest.fixture.ts';
 import type { RunWriter } from './run-writer.ts';
 import type { SavedRun } from './saved-run.ts';
-import { bytesOf } from './serialize.ts';
 import { openStore, type Store } from './store.ts';
 
 export function temporaryFolder(): string {
@@ -61,12 +60,8 @@ export function runOfSamples(store: Store, samples: ArrayLike<number>): SavedRun
   return writer.run;
 }
 
-/** All that a run recorded, for comparing. Each table is a hash of its bits. */
+/** All that a run recorded, for comparing. */
 export function contentsOf(run: SavedRun): Record<string, unknown> {
   const { id, name, ...summary } = run.summary();
-  const tables = (['channels', 'commands', 'frames'] as const).map((table) => {
-    const rows = run.tables[table].rows(0, Infinity);
-    return [table, hash('sha1', bytesOf(rows.map((value) => (Number.isNaN(value) ? NaN : value))))];
-  });
-  return { summary, events: run.events(), ...Object.fromEntries(tables) };
+  return { summary, events: run.events(), ...tableHashes(run, ['channels', 'commands', 'frames']) };
 }

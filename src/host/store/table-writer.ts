@@ -15,6 +15,7 @@ export class TableWriter {
   #firstRow: number;
   #rows: number;
   #savedRows = 0;
+  #pieces = 0;
 
   /** Goes on after the first `keep` rows. Any others are deleted. */
   constructor(table: Table, keep: number) {
@@ -23,7 +24,7 @@ export class TableWriter {
     this.#firstRow = keep - this.#rows;
     this.#cells = new table.shape.Values(table.shape.width * CHUNK_ROWS);
     table.columns(this.#firstRow, this.#rows).forEach((column, index) => this.#cells.set(column, index * CHUNK_ROWS));
-    this.#deletePieces();
+    if (table.length() > this.#firstRow) this.#deletePieces();
     this.flush();
   }
 
@@ -50,7 +51,7 @@ export class TableWriter {
     if (this.#rows < CHUNK_ROWS) return;
     this.seal();
     this.#firstRow += CHUNK_ROWS;
-    this.#rows = this.#savedRows = 0;
+    this.#rows = this.#savedRows = this.#pieces = 0;
   }
 
   flush(): void {
@@ -60,16 +61,22 @@ export class TableWriter {
   /** Saves the present chunk as one piece. If it is short, nothing may be appended afterwards. */
   seal(): void {
     if (this.#rows === 0) return;
-    if (this.#savedRows > 0) this.#deletePieces();
-    const columns = this.#save(0);
-    this.onChunk?.(columns);
+    if (this.#pieces !== 1 || this.#savedRows < this.#rows) {
+      if (this.#pieces > 0) this.#deletePieces();
+      this.#save(0);
+    }
+    this.onChunk?.(this.#columnsFrom(0));
   }
 
-  #save(from: number): Column[] {
-    const { db, run, shape } = this.table;
-    const columns = Array.from({ length: shape.width }, (_, index) =>
-      this.#cells.subarray(index * CHUNK_ROWS + from, index * CHUNK_ROWS + this.#rows),
+  #columnsFrom(row: number): Column[] {
+    return Array.from({ length: this.table.shape.width }, (_, index) =>
+      this.#cells.subarray(index * CHUNK_ROWS + row, index * CHUNK_ROWS + this.#rows),
     );
+  }
+
+  #save(from: number): void {
+    const { db, run, shape } = this.table;
+    const columns = this.#columnsFrom(from);
     for (let stripe = 0; stripe * STRIPE_COLUMNS < shape.width; stripe++) {
       const firstStep = stripe === 0 && shape.stepColumn !== undefined ? columns[shape.stepColumn][0] : null;
       const data = pack(columns.slice(stripe * STRIPE_COLUMNS, (stripe + 1) * STRIPE_COLUMNS));
@@ -77,7 +84,7 @@ export class TableWriter {
       db.run(sql, run, shape.name, stripe, this.#firstRow + from, this.#rows - from, firstStep, data);
     }
     this.#savedRows = this.#rows;
-    return columns;
+    this.#pieces++;
   }
 
   #deletePieces(): void {
@@ -86,6 +93,7 @@ export class TableWriter {
     for (let stripe = 0; stripe * STRIPE_COLUMNS < shape.width; stripe++) {
       db.run(sql, run, shape.name, stripe, this.#firstRow);
     }
+    this.#pieces = 0;
   }
 }
 

@@ -112,7 +112,7 @@ function Figures({ run }: { run: RunInfo }): ReactElement {
     ['', delivery],
   ];
   return (
-    <span className="run-parts grow truncate">
+    <span className="run-parts grow">
       {parts.map(
         ([tone, text], index) =>
           text && (
