@@ -8,7 +8,6 @@ import { prepareRun } from '../src/host/runs/prepare.ts';
 import { runToEnd } from '../src/host/runs/run.ts';
 import { dataFeature } from '../src/host/service/data.ts';
 import { GrantedFiles } from '../src/host/service/files.ts';
-import { libraryFeature } from '../src/host/service/library.ts';
 import { openStore, type Store } from '../src/host/store/store.ts';
 import { CALLS, type CallName, type ParametersOf } from '../src/protocol/api.ts';
 import { median, report } from './measure.ts';
@@ -31,8 +30,7 @@ interface Run {
 }
 
 function serve(store: Store): Caller {
-  const context = { store, files: new GrantedFiles(), notify: () => {} };
-  const handlers = { ...libraryFeature(context).handlers, ...dataFeature(context).handlers };
+  const { handlers } = dataFeature({ store, files: new GrantedFiles(), notify: () => {} });
   return async (name, parameters) => handlers[name]!(CALLS[name].parameters.parse(parameters) as never);
 }
 

@@ -40,8 +40,12 @@ branch.edit({ notes: 'The radio is 10 ms further away.', tags: ['fixture'] });
 branch.setBookmark(72, 'It trips here');
 
 mkdirSync(FIXTURES, { recursive: true });
-await add(`bundle-${BUNDLE_FORMAT}.furrow`, [digestOf(branch)], (path) => exportRun(branch, { format: 'bundle', path }));
+await add(`bundle-${BUNDLE_FORMAT}.furrow`, [digestOf(branch)], (path) =>
+  exportRun(branch, { format: 'bundle', path }),
+);
 const digests = store.list().map(({ id }) => digestOf(store.run(id)));
 store.close();
-await add(`store-${MIGRATIONS.length}.db.gz`, digests, (path) => writeFileSync(path, gzipSync(readFileSync(store.file))));
+await add(`store-${MIGRATIONS.length}.db.gz`, digests, (path) =>
+  writeFileSync(path, gzipSync(readFileSync(store.file))),
+);
 rmSync(folder, { recursive: true });

@@ -64,6 +64,11 @@ export class Recorder {
   }
 
   take(): Batch {
+    return { ...this.takeRecords(), summary: this.sim.summary() };
+  }
+
+  /** A batch without its summary, whose cost grows with the run. */
+  takeRecords(): Omit<Batch, 'summary'> {
     const { sim, firstStep, keyframe, inputs } = this;
     if (sim.ending !== null && !this.closed) {
       const { rows } = sim.path.commands;
@@ -76,7 +81,7 @@ export class Recorder {
     this.keyframe = null;
     this.inputs = [];
     const [commands, frames, events] = [this.commands.take(), this.frames.take(), sim.log.takeChanged()];
-    return { firstStep, channels, commands, frames, events, inputs, keyframe, summary: sim.summary() };
+    return { firstStep, channels, commands, frames, events, inputs, keyframe };
   }
 
   private addRow(): void {

@@ -26,10 +26,12 @@ function* recordsOf(run: SavedRun, onProgress: Progress['onProgress']): Generato
     inputs: run.inputs(),
   }));
   const { id, notes, tags, createdAt, runtime, parent, totalSteps, summary } = info;
+  // Where a file lay on this computer is of no use on another, and may say more than the sender meant to.
+  const { vehiclePath, ...setup } = run.setup();
   yield {
     kind: 'run',
     ...{ id, notes, tags: [...tags], createdAt, runtime, parent, totalSteps, summary },
-    ...{ channels: run.channels, setup: run.setup(), source: run.source(), bookmarks: run.bookmarks() },
+    ...{ channels: run.channels, setup, source: run.source(), bookmarks: run.bookmarks() },
   };
   for (let at = 0; at < inputs.length; at += LIST_ITEMS)
     yield { kind: 'inputs', inputs: inputs.slice(at, at + LIST_ITEMS) };

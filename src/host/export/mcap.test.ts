@@ -22,11 +22,16 @@ async function exported(run: SavedRun): Promise<string> {
 /** Every message by topic, read by the index and decoded by the file's own schemas, as a viewer does. */
 async function contentsOf(file: string): Promise<Record<string, ReturnType<typeof JSON.parse>[]>> {
   const decompressHandlers = { zstd: (bytes: Uint8Array) => zstdDecompressSync(bytes) };
-  const bag = await McapIndexedReader.Initialize({ readable: new TempBuffer(new Uint8Array(readFileSync(file))), decompressHandlers });
+  const bag = await McapIndexedReader.Initialize({
+    readable: new TempBuffer(new Uint8Array(readFileSync(file))),
+    decompressHandlers,
+  });
   const messages = await Array.fromAsync(bag.readMessages());
   return Object.fromEntries(
     [...bag.channelsById.values()].map(({ id, topic, schemaId }) => {
-      const reader = new MessageReader(parse(Buffer.from(bag.schemasById.get(schemaId)!.data).toString(), { ros2: true }));
+      const reader = new MessageReader(
+        parse(Buffer.from(bag.schemasById.get(schemaId)!.data).toString(), { ros2: true }),
+      );
       return [topic, messages.filter(({ channelId }) => channelId === id).map(({ data }) => reader.readMessage(data))];
     }),
   );
@@ -35,7 +40,9 @@ async function contentsOf(file: string): Promise<Record<string, ReturnType<typeo
 test('holds every channel, the reports at their rates, and the events', async () => {
   const run = await saveRun(temporaryStore(), SCENARIO);
   const bag = await contentsOf(await exported(run));
-  expect(bag['/furrow/vehicle'].map(({ speed_mps }) => speed_mps)).toEqual([...run.columns(['vehicle.speedMps'], 0, 360)[0]!]);
+  expect(bag['/furrow/vehicle'].map(({ speed_mps }) => speed_mps)).toEqual([
+    ...run.columns(['vehicle.speedMps'], 0, 360)[0]!,
+  ]);
   const own = Object.entries(bag).filter(([topic]) => topic.startsWith('/furrow/') && topic !== '/furrow/odom');
   expect(own.flatMap(([, [first]]) => Object.keys(first))).toHaveLength(run.channels.length);
   expect(bag['/vehicle/steering/report']).toHaveLength(300);
@@ -47,7 +54,10 @@ test('holds every channel, the reports at their rates, and the events', async ()
 test('replays as a log, to the same timeout and nearly the same place', async () => {
   const run = await saveRun(temporaryStore(), SCENARIO);
   const { messages, durationS } = await readLogCommands(await exported(run), {});
-  const replayed = await runUnsaved({ setup: setupOf({ durationS, controller: { kind: 'log', file: 'run.mcap' } }), tape: messages });
+  const replayed = await runUnsaved({
+    setup: setupOf({ durationS, controller: { kind: 'log', file: 'run.mcap' } }),
+    tape: messages,
+  });
   expect(replayed.timing.timeoutCount).toBe(1);
   expect(replayed.vehicle.xM).toBeCloseTo(run.summary().vehicle.xM, 0);
 });

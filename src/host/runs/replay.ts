@@ -1,7 +1,7 @@
 /** The state of a saved run at any step, from the keyframe before it. */
 import { InputError, messageOf } from '../../core/errors.ts';
 import { CHANNELS } from '../../core/simulation/channels.ts';
-import { MODEL_VERSION, type RunSetup } from '../../core/simulation/setup.ts';
+import { MODEL_VERSION, type RunInput, type RunSetup } from '../../core/simulation/setup.ts';
 import { Simulation } from '../../core/simulation/simulation.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import type { Store } from '../store/store.ts';
@@ -66,7 +66,7 @@ export class Replay {
   #sim: Simulation | undefined;
   /** The run's length when its inputs and tape were last read. A live run may have added to them since. */
   #knownSteps = -1;
-  #knownInputs = 0;
+  #inputs: RunInput[] = [];
 
   constructor(run: SavedRun) {
     this.run = run;
@@ -103,9 +103,9 @@ export class Replay {
     const { setup, tape } = (this.#parts ??= { setup: this.run.setup(), tape: this.run.tape() });
     this.#knownSteps = this.run.lastStep();
     tape.refresh();
-    const inputs = this.run.inputs();
-    if (!this.#sim || inputs.length !== this.#knownInputs) this.#sim = new Simulation(setup, { inputs, tape });
-    this.#knownInputs = inputs.length;
+    const added = this.run.inputs(this.#inputs.length);
+    this.#inputs = this.#inputs.concat(added);
+    if (!this.#sim || added.length > 0) this.#sim = new Simulation(setup, { inputs: this.#inputs, tape });
     return this.#sim;
   }
 

@@ -8,14 +8,23 @@ import type { PreparedRun } from './prepare.ts';
 import { breathe, type Progress } from './progress.ts';
 import { startRecording } from './start.ts';
 
+/** Batches in one transaction. They take about a tenth of a second to simulate, which is all that a kill loses. */
+const BATCHES_AT_ONCE = 8;
+
 /** Saves as it goes, and closes the writer. A run that is aborted is kept as interrupted, and can be continued. */
 export async function runToEnd({ writer, start }: PreparedRun, progress: Progress = {}): Promise<RunSummary> {
   try {
     const { sim, recorder } = startRecording(start, { tape: writer.run.tape() });
-    do {
-      while (!sim.ending && !recorder.full) recorder.step();
-      writer.append(recorder.take());
-    } while (!sim.ending && (await breathe(progress, sim.steps, sim.totalSteps)));
+    // The first batch is saved by itself, so that the run can be looked at as soon as it is listed.
+    for (let going = true, most = 1; going; most = BATCHES_AT_ONCE) {
+      const batches = [];
+      while (going && batches.length < most) {
+        while (!sim.ending && !recorder.full) recorder.step();
+        batches.push(recorder.takeRecords());
+        going = !sim.ending && (await breathe(progress, sim.steps, sim.totalSteps));
+      }
+      writer.appendAll(batches, sim.summary());
+    }
   } finally {
     writer.close();
   }

@@ -33,8 +33,7 @@ export function dataFeature({ store }: ServiceContext): Feature {
       'data.traffic': ({ runId, from, to, limit }) => readTraffic(run(runId), from, to, limit),
       'data.events': ({ runId, ...query }) => {
         const { eventLog } = run(runId);
-        const total = Object.values(eventLog.counts(query)).reduce((sum, count) => sum + count, 0);
-        return { events: eventLog.list(query), total };
+        return { events: eventLog.list(query), total: eventLog.count(query) };
       },
       'data.marks': ({ runId, buckets, ...filter }) => {
         const saved = run(runId);

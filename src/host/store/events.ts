@@ -4,6 +4,7 @@ import { MAX_LISTED_SILENCES, silenceOf } from '../../core/simulation/summarise.
 import type { Silence } from '../../core/simulation/summary.ts';
 import type { Direction, EventMark } from '../../protocol/data.ts';
 import type { Connection } from './connection.ts';
+import { readSpans, SPAN_WIDTH } from './event-spans.ts';
 import { fromText, toText } from './serialize.ts';
 
 /** The events that begin in a range, ends included, and are of these kinds. What is left out does not narrow it. */
@@ -49,6 +50,10 @@ export class EventLog {
     return rows.map((row) => silenceOf(fromText(row.body), stepHz));
   }
 
+  count(filter: EventFilter): number {
+    return this.#db.value(`SELECT count(*) ${MATCHING}`, ...this.#values(filter)) ?? 0;
+  }
+
   counts(filter: EventFilter): Partial<Record<EventKind, number>> {
     const sql = `SELECT kind, count(*) AS count ${MATCHING} GROUP BY kind`;
     const rows = this.#db.all<{ kind: EventKind; count: number }>(sql, ...this.#values(filter));
@@ -56,10 +61,20 @@ export class EventLog {
   }
 
   /** One mark for each kind in each bucket. An event that began before the range and lasts into it is included. */
-  marks({ from = 0, ...filter }: EventFilter, bucketSteps: number): EventMark[] {
-    const sql = `SELECT kind, min(step) AS step, max(end_step) AS endStep, count(*) AS count ${MATCHING}
-                 AND end_step >= ? GROUP BY kind, step / CAST(? AS INTEGER) ORDER BY 2, kind`;
-    return this.#db.all(sql, ...this.#values(filter), from, bucketSteps);
+  marks({ from = 0, to = Infinity, kinds: wanted }: EventFilter, bucketSteps: number): EventMark[] {
+    const { kinds, rows } = readSpans(this.#db, this.#run);
+    const marks: EventMark[] = [];
+    const latest: { kind: EventKind; step: number; endStep: number; count: number }[] = [];
+    for (let at = 0; at < rows.length && rows[at] <= to; at += SPAN_WIDTH) {
+      const [step, endStep, place] = [rows[at], rows[at + 1], rows[at + 2]];
+      if (endStep < from || wanted?.includes(kinds[place]) === false) continue;
+      if (!(latest[place]?.step >= step - (step % bucketSteps))) {
+        marks.push((latest[place] = { kind: kinds[place], step, endStep, count: 0 }));
+      }
+      latest[place].endStep = Math.max(latest[place].endStep, endStep);
+      latest[place].count++;
+    }
+    return marks;
   }
 
   /** The nearest step strictly after or before `step` at which one begins. */

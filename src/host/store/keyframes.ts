@@ -17,11 +17,18 @@ export function saveKeyframe(db: Connection, run: number, { step, stateHash, wor
   db.run('INSERT INTO keyframes VALUES (?, ?, ?, ?, ?)', run, step, stateHash, bytesOf(directory), data);
 }
 
+interface Version {
+  readonly step: number;
+  readonly page: Page;
+}
+
 export class Keyframes {
   readonly #db: Connection;
   readonly #run: number;
-  /** The pages of each keyframe read so far. A page is the same object in every snapshot that shares it. */
-  readonly #changes: { step: number; pages: readonly Page[] }[] = [];
+  /** Each page's versions, oldest first, up to `#readStep`. A version is the same object in every snapshot that has it. */
+  readonly #versions = new Map<number, Version[]>();
+  #inKeyOrder: Version[][] = [];
+  #readStep = -1;
 
   constructor(db: Connection, run: number) {
     this.#db = db;
@@ -60,15 +67,26 @@ export class Keyframes {
   snapshot(step: number): Snapshot | null {
     const keyframe = this.changes(this.stepBefore(step) ?? -1);
     if (!keyframe) return null;
-    const sql =
-      'SELECT step FROM keyframes WHERE run = ? AND step > ? AND step <= ? AND length(directory) ORDER BY step';
-    for (const row of this.#db.all<{ step: number }>(sql, this.#run, this.#changes.at(-1)?.step ?? -1, step)) {
-      this.#changes.push({ step: row.step, pages: this.changes(row.step)?.pages ?? [] });
+    if (keyframe.step > this.#readStep) this.#readPages(keyframe.step);
+    const pages: Page[] = [];
+    for (const versions of this.#inKeyOrder) {
+      let newest = versions.length - 1;
+      while (newest >= 0 && versions[newest].step > step) newest--;
+      if (newest >= 0) pages.push(versions[newest].page);
     }
-    const latest = new Map<number, Page>();
-    for (const change of this.#changes) {
-      if (change.step <= step) for (const page of change.pages) latest.set(page.key, page);
+    return { ...keyframe, pages };
+  }
+
+  #readPages(lastStep: number): void {
+    const sql = `SELECT step FROM keyframes WHERE run = ? AND step > ? AND step <= ? AND length(directory)
+                 ORDER BY step`;
+    for (const { step } of this.#db.all<{ step: number }>(sql, this.#run, this.#readStep, lastStep)) {
+      for (const page of this.changes(step)?.pages ?? []) {
+        if (!this.#versions.has(page.key)) this.#versions.set(page.key, []);
+        this.#versions.get(page.key)!.push({ step, page });
+      }
     }
-    return { ...keyframe, pages: [...latest.values()].sort((a, b) => a.key - b.key) };
+    this.#readStep = lastStep;
+    this.#inKeyOrder = [...this.#versions.values()].sort(([a], [b]) => a.page.key - b.page.key);
   }
 }

@@ -1,5 +1,7 @@
 import type { Batch } from '../../core/simulation/batch.ts';
+import type { Summary } from '../../core/simulation/summary.ts';
 import type { Claim } from './claim.ts';
+import { dropSpans, saveSpans } from './event-spans.ts';
 import { saveEvent } from './events.ts';
 import { followExtremes } from './extremes.ts';
 import { saveKeyframe } from './keyframes.ts';
@@ -42,15 +44,23 @@ export class RunWriter {
       TableName,
       TableWriter
     >;
+    dropSpans(run.db, run.number);
     this.#levels = followExtremes(this.#tables.channels);
   }
 
-  append({ firstStep, channels, commands, frames, ...rest }: Batch): void {
-    const next = this.#tables.channels.length;
-    if (!this.#failure && channels.length > 0 && firstStep !== next) {
-      throw new Error(`Run ${this.id} was given step ${firstStep} to save, when step ${next} was due.`);
+  append(batch: Batch): void {
+    this.appendAll([batch], batch.summary);
+  }
+
+  /** Several batches at once, with the summary as of the last. */
+  appendAll(batches: readonly Omit<Batch, 'summary'>[], summary: Summary): void {
+    const [{ firstStep, channels }] = batches;
+    const due = this.#tables.channels.length;
+    if (!this.#failure && channels.length > 0 && firstStep !== due) {
+      throw new Error(`Run ${this.id} was given step ${firstStep} to save, when step ${due} was due.`);
     }
-    this.write({ rows: { channels, commands, frames }, ...rest });
+    const portions = batches.map(({ events, inputs, keyframe, ...rows }) => ({ rows, events, inputs, keyframe }));
+    this.write(...portions, { summary });
   }
 
   /** Adds rows of MESSAGE_WIDTH to the tape. A live run does so before it appends the batch that used them. */
@@ -58,18 +68,11 @@ export class RunWriter {
     if (tapeMessages.length > 0) this.write({ rows: { tapeMessages } });
   }
 
-  write({ rows = {}, events = [], inputs = [], keyframe, summary }: Portion): void {
+  write(...portions: Portion[]): void {
     if (this.#closed) throw new Error(`Run ${this.id} is closed.`);
-    const { db, number } = this.run;
     this.#commit(() => {
-      for (const name of TABLE_NAMES) {
-        if (rows[name]) this.#tables[name].append(rows[name]);
-        this.#tables[name].flush();
-      }
-      for (const event of events) saveEvent(db, number, event);
-      for (const input of inputs) db.run('INSERT INTO inputs (run, body) VALUES (?, ?)', number, toText(input));
-      if (keyframe) saveKeyframe(db, number, keyframe);
-      if (summary) updateRun(db, this.run, 'status = ?, summary = ?', summary.status, summaryText(summary));
+      for (const portion of portions) this.#add(portion);
+      for (const name of TABLE_NAMES) this.#tables[name].flush();
     });
   }
 
@@ -83,12 +86,22 @@ export class RunWriter {
       db.durably(() =>
         this.#commit(() => {
           for (const table of [...Object.values(this.#tables), ...this.#levels]) table.seal();
+          saveSpans(db, this.run.number);
           updateRun(db, this.run, "status = iif(status = 'running', 'interrupted', status)");
         }),
       );
     } finally {
       this.#claim.release();
     }
+  }
+
+  #add({ rows = {}, events = [], inputs = [], keyframe, summary }: Portion): void {
+    const { db, number } = this.run;
+    for (const name of TABLE_NAMES) if (rows[name]) this.#tables[name].append(rows[name]);
+    for (const event of events) saveEvent(db, number, event);
+    for (const input of inputs) db.run('INSERT INTO inputs (run, body) VALUES (?, ?)', number, toText(input));
+    if (keyframe) saveKeyframe(db, number, keyframe);
+    if (summary) updateRun(db, this.run, 'status = ?, summary = ?', summary.status, summaryText(summary));
   }
 
   #commit(work: () => void): void {

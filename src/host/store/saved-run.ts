@@ -82,9 +82,10 @@ export class SavedRun implements RunKey {
     return this.#setupColumn('source');
   }
 
-  inputs(): RunInput[] {
-    const sql = 'SELECT body FROM inputs WHERE run = ? ORDER BY position';
-    return this.db.all<{ body: string }>(sql, this.number).map((row) => fromText(row.body));
+  /** In the order in which they were recorded, after the first `skip`. */
+  inputs(skip = 0): RunInput[] {
+    const sql = 'SELECT body FROM inputs WHERE run = ? ORDER BY position LIMIT -1 OFFSET ?';
+    return this.db.all<{ body: string }>(sql, this.number, skip).map((row) => fromText(row.body));
   }
 
   /** Whether its frames were those of the real clock, so that their records are its tape. */

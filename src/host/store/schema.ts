@@ -67,6 +67,7 @@ export const MIGRATIONS: readonly string[] = [
    ) STRICT;
    CREATE INDEX events_by_step ON events (run, step, position, kind, end_step);
    CREATE INDEX silences ON events (run, kind, position) WHERE kind IN ('timeout', 'hidden-silence');
+   CREATE TABLE event_spans (${OF_RUN} PRIMARY KEY, kinds TEXT NOT NULL, data BLOB NOT NULL) STRICT;
    CREATE TABLE keyframes (
      ${OF_RUN},
      step INTEGER NOT NULL,

@@ -47,6 +47,29 @@ describe('writing', () => {
     expect(readdirSync(dirname(store.file)).filter((name) => name.endsWith('.lock'))).toEqual([]);
   });
 
+  test('events are paged, and thinned to one mark for each kind in a bucket, whether or not the run is closed', () => {
+    const writer = blankRun(temporaryStore());
+    const spans = [
+      ['skip', 5, 150],
+      ['repeat', 110, 111],
+      ['repeat', 190, 195],
+      ['skip', 199, 199],
+      ['repeat', 200, 200],
+    ] as const;
+    writer.write({ events: spans.map(([kind, step, endStep], index) => ({ index, kind, step, endStep, title: '' })) });
+    const { eventLog } = writer.run;
+    expect(eventLog.list({ kinds: ['repeat'], offset: 1, limit: 1 })).toMatchObject([{ step: 190 }]);
+    expect([eventLog.count({ from: 110, to: 199 }), eventLog.next(199, 'backward', ['skip'])]).toEqual([3, 5]);
+    const open = eventLog.marks({ from: 100, to: 199 }, 100);
+    writer.close();
+    expect(eventLog.marks({ from: 100, to: 199 }, 100)).toEqual(open);
+    expect(open).toEqual([
+      { kind: 'skip', step: 5, endStep: 150, count: 1 },
+      { kind: 'repeat', step: 110, endStep: 195, count: 2 },
+      { kind: 'skip', step: 199, endStep: 199, count: 1 },
+    ]);
+  });
+
   test('runs share a terrain, which goes with the last of them', () => {
     const store = temporaryStore();
     const terrain = { columns: 2, rows: 2, cellXM: 1, cellYM: 2, heightsM: Float32Array.of(1, NaN, -0, 4) };
