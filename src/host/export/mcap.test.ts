@@ -8,7 +8,7 @@ import { expect, test } from 'vitest';
 import { readLogCommands } from '../logs/scenario.ts';
 import { runUnsaved } from '../runs/run.ts';
 import type { SavedRun } from '../store/saved-run.ts';
-import { saveRun, setupOf, temporaryFolder, temporaryStore } from '../store/store.fixture.ts';
+import { saveRun, setupFrom, temporaryFolder, temporaryStore } from '../store/store.fixture.ts';
 import { exportMcap } from './mcap.ts';
 
 const SCENARIO = { durationS: 3, controller: { steeringDeg: 90, stalls: [{ atS: 2, ms: 200 }] } };
@@ -55,7 +55,7 @@ test('replays as a log, to the same timeout and nearly the same place', async ()
   const run = await saveRun(temporaryStore(), SCENARIO);
   const { messages, durationS } = await readLogCommands(await exported(run), {});
   const replayed = await runUnsaved({
-    setup: setupOf({ durationS, controller: { kind: 'log', file: 'run.mcap' } }),
+    setup: setupFrom({ durationS, controller: { kind: 'log', file: 'run.mcap' } }),
     tape: messages,
   });
   expect(replayed.timing.timeoutCount).toBe(1);
