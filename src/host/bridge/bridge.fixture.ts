@@ -9,7 +9,7 @@ import { WebSocket, type ClientOptions } from 'ws';
 import type { BridgeStatus } from '../../protocol/bridge.ts';
 import type { RunSummary } from '../../protocol/library.ts';
 import { PACKAGE_ROOT } from '../installation.ts';
-import { setupOf, temporaryStore } from '../store/store.fixture.ts';
+import { setupFrom, temporaryStore } from '../store/store.fixture.ts';
 import type { Store } from '../store/store.ts';
 import { serve } from './serve.ts';
 
@@ -29,7 +29,7 @@ export interface Served {
 
 export async function served({ bridge, ...scenario }: Record<string, unknown> = {}): Promise<Served> {
   const store = temporaryStore();
-  const setup = setupOf({ controller: { kind: 'bridge' }, bridge: { port: 0, ...(bridge as object) }, ...scenario });
+  const setup = setupFrom({ controller: { kind: 'bridge' }, bridge: { port: 0, ...(bridge as object) }, ...scenario });
   const [abort, opened] = [new AbortController(), Promise.withResolvers<void>()];
   let status!: BridgeStatus;
   const onStatus = (newest: BridgeStatus): void => opened.resolve(void (status = newest));

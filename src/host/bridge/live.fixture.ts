@@ -4,13 +4,13 @@ import { Recorder } from '../../core/simulation/recorder.ts';
 import { Simulation } from '../../core/simulation/simulation.ts';
 import type { BridgeStatus } from '../../protocol/bridge.ts';
 import { Session } from '../session/session.ts';
-import { setupOf } from '../store/store.fixture.ts';
+import { setupFrom } from '../store/store.fixture.ts';
 import { Client } from './bridge.fixture.ts';
 import { Feed } from './feed.ts';
 import { Live } from './live.ts';
 
 export async function lockstepRun(bridge: object = {}): Promise<{ session: Session; client: Client; status: () => BridgeStatus }> {
-  const setup = setupOf({ controller: { kind: 'bridge' }, delivery: 'lockstep', durationS: 1000, bridge: { ...bridge, port: 0 } });
+  const setup = setupFrom({ controller: { kind: 'bridge' }, delivery: 'lockstep', durationS: 1000, bridge: { ...bridge, port: 0 } });
   const ignore = (): void => undefined;
   let status!: BridgeStatus;
   const live = new Live({ status: (newest) => (status = newest ?? status), reset: ignore, isBacklogged: () => false });

@@ -8,7 +8,7 @@ import { Simulation } from '../../core/simulation/simulation.ts';
 import { MemoryTape } from '../../core/simulation/tape.ts';
 import { commandRow } from '../ros/commands.ts';
 import type { Session } from '../session/session.ts';
-import { setupOf } from '../store/store.fixture.ts';
+import { setupFrom } from '../store/store.fixture.ts';
 import { Feed } from './feed.ts';
 import { RealTime } from './real-time.ts';
 
@@ -21,7 +21,7 @@ class Rig {
   #sentS = 1000;
 
   constructor(scenario: object) {
-    this.sim = new Simulation(setupOf({ controller: { kind: 'bridge' }, ...scenario }), { tape: this.feed.tape });
+    this.sim = new Simulation(setupFrom({ controller: { kind: 'bridge' }, ...scenario }), { tape: this.feed.tape });
     this.recorder = new Recorder(this.sim);
     const bridge = { post: (): void => undefined, poll: (): void => this.receive() };
     const parts = { session: { sim: this.sim } as Session, feed: this.feed, bridge, step: () => this.recorder.step() };

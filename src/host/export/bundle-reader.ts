@@ -37,7 +37,7 @@ export async function importBundle(path: string, store: () => Store, progress: P
   const pass = (done: number): AsyncGenerator<Description | Portion> =>
     readBundle(path, (bytes) => onProgress?.(done + bytes, 2 * stats.size));
 
-  for await (const _ of pass(0)) signal?.throwIfAborted();
+  for (const check = pass(0); !(await check.next()).done;) signal?.throwIfAborted();
 
   let writer: RunWriter | undefined;
   try {
@@ -46,13 +46,14 @@ export async function importBundle(path: string, store: () => Store, progress: P
       if ('kind' in part) writer = createRun(store(), part);
       else writer?.write(part);
     }
-    writer!.close();
+    // Once the writer lets go, a run that is still hidden may be purged.
+    store().restore([writer!.id]);
   } catch (error) {
     writer?.close();
     store().purge(0);
     throw error;
   }
-  store().restore([writer!.id]);
+  writer!.close();
   return writer!.id;
 }
 

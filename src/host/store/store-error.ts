@@ -6,7 +6,7 @@ export class StoreError extends Error {
 }
 
 const ELSEWHERE = 'or choose another with --store or FURROW_STORE';
-const READ_ONLY = `is read-only. Allow writing to it and to its folder, ${ELSEWHERE}.`;
+const READ_ONLY = `is read-only. Allow writing to it, to any -wal and -shm files beside it, and to its folder, ${ELSEWHERE}.`;
 const DAMAGED = `is damaged, or is not a Furrow store. It was left as it is. Restore it from a backup, ${ELSEWHERE}.`;
 const FULL = 'cannot grow, because the disk is full. Everything saved so far is kept. Free some space, or delete runs.';
 

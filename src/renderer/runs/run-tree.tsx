@@ -16,6 +16,7 @@ export function RunTree({ rows, onEdit }: RunTreeProps): ReactElement {
   const scroller = useRef<HTMLDivElement>(null);
   const activeId = useActiveRunId();
   const activeIndex = rows.findIndex((row) => row.run.id === activeId);
+  // eslint-disable-next-line react-hooks/incompatible-library -- The warning concerns the React compiler, which is not used.
   const list = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
