@@ -36,7 +36,7 @@ test('an outside controller drives from the Connection panel, and its mistakes a
   const { runId } = await furrow.call('session.status', {});
   send({ op: 'call_service', service: '/furrow/reset' });
   await expect(page.getByText(/Malformed messages/)).toBeHidden();
-  await expect(page.getByRole('row', { name: /ulc\/cmd/ })).toBeVisible();
+  await expect(page.getByRole('row', { name: /ulc\/cmd 3 m\/s/ })).toBeVisible();
   await page.getByRole('button', { name: 'End the run and close the connection' }).click();
   await expect(page.getByText('No controller can connect yet')).toBeVisible();
   await exited;
