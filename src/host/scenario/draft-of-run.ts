@@ -1,4 +1,4 @@
-import { applyEdits, modify } from 'jsonc-parser';
+import { withValue } from '../../core/jsonc.ts';
 import { differences } from '../../core/scenario/amend.ts';
 import { parseScenario } from '../../core/scenario/parse.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
@@ -28,7 +28,7 @@ export function draftOfRun(store: Store, run: SavedRun): Draft {
   }
 
   for (const [key, value] of Object.entries(differences(written, target))) {
-    const path = [...pathOf(key)];
+    const path = pathOf(key);
     if (!key.startsWith(OVERRIDE_PREFIX) || value === null) scenarioText = withValue(scenarioText, path, value);
     if (key.startsWith(OVERRIDE_PREFIX))
       overridesText = withValue(overridesText.trim() ? overridesText : BLANK.overridesText, path.slice(-1), value);
@@ -46,9 +46,4 @@ function sourceOf(store: Store, run: SavedRun): RunSource {
   } catch {
     return BLANK;
   }
-}
-
-function withValue(text: string, path: (string | number)[], value: unknown): string {
-  const formattingOptions = { insertSpaces: true, tabSize: 2 };
-  return applyEdits(text, modify(text, path, value ?? undefined, { formattingOptions }));
 }

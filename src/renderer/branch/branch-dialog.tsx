@@ -102,5 +102,5 @@ export function BranchDialog(): ReactElement | undefined {
 function putInDraft(key: string, value: unknown): void {
   if (key.startsWith(OVERRIDE_PREFIX))
     editOverride(key.slice(OVERRIDE_PREFIX.length), value === null ? undefined : Number(value));
-  else editScenario([...pathOf(key)], value ?? undefined);
+  else editScenario(pathOf(key), value);
 }

@@ -23,7 +23,7 @@ export function BreakpointsDialog(): ReactElement {
   return (
     <Dialog title="Breakpoints and search" onClose={closeDialog} footer={footer} width={580}>
       <p className="muted">
-        A ticked condition pauses the simulation on the exact step. The arrows search the open run for it.
+        A ticked condition pauses the simulation on the exact step. The arrows search the open run.
       </p>
       <NewCondition />
       <ul aria-label="Conditions">

@@ -4,15 +4,19 @@ import { GHOST_OPACITY } from '../state/shown-runs.ts';
 import { formatValue } from '../ui/index.ts';
 import type { Chart, Trace } from './chart-list.ts';
 import type { StepScale } from './geometry.ts';
-import { domainOf, outlineOf } from './points.ts';
+import { domainOf, narrowRamps, outlineOf } from './points.ts';
 import { SeriesChart, type ChartLine, type SeriesChartProps } from './series-chart.tsx';
 import { StateLane } from './state-lane.tsx';
 import type { RunSeries } from './use-chart-data.ts';
 
 /** The depth at which a buffered queue is trimmed. */
 const TRIM_DEPTH = 10;
+/** The queue's axis reaches at least this far, so that a healthy depth of one or two looks small. */
+const QUIET_DEPTH = 6;
 /** How much of a lane's height its tallest spike takes. */
 const LANE_FILL = 0.8;
+
+type Drawing = Omit<SeriesChartProps, 'label'>;
 
 interface ChartPlotProps {
   chart: Chart;
@@ -24,7 +28,9 @@ interface ChartPlotProps {
 
 export const ChartPlot = memo(function ChartPlot({ chart, channel, series, scale }: ChartPlotProps): ReactElement {
   const { key } = chart.traces[0];
-  const drawing = useMemo(() => draw(chart, channel, series, scale), [chart, channel, series, scale]);
+  // One more step seldom changes the picture, and comparing it costs far less than having Recharts draw it again.
+  const json = JSON.stringify(draw(chart, channel, series, scale));
+  const drawing = useMemo(() => JSON.parse(json) as Drawing, [json]);
   if (series.length > 0 && series.every(({ envelopes }) => envelopes.get(key) === null)) {
     return <div className="chart-missing muted">This run has no {key}.</div>;
   }
@@ -32,12 +38,7 @@ export const ChartPlot = memo(function ChartPlot({ chart, channel, series, scale
   return <SeriesChart label={chart.title} {...drawing} />;
 });
 
-function draw(
-  chart: Chart,
-  channel: Channel | undefined,
-  series: readonly RunSeries[],
-  scale: StepScale,
-): Omit<SeriesChartProps, 'label'> {
+function draw(chart: Chart, channel: Channel | undefined, series: readonly RunSeries[], scale: StepScale): Drawing {
   const stepHz = series[0]?.run.stepHz ?? 1;
   const counts = chart.counts ?? (channel?.aggregate === 'count' || channel?.aggregate === 'state');
   const stepped = counts || chart.inMs === true;
@@ -52,14 +53,25 @@ function draw(
       const lines = linesOf(trace, (value) => floor + (LANE_FILL * value) / (peak || 1));
       return { lines, y: floor, label: peak > 0 ? `≤ ${formatValue(peak)}` : '0' };
     });
-    return { xDomain, yDomain: [0, lanes[0].y + LANE_FILL], yTicks: lanes, lines: lanes.flatMap(({ lines }) => lines) };
+    return {
+      xDomain,
+      yDomain: [0, lanes[0].y + LANE_FILL],
+      yTicks: lanes.map(({ y, label }) => ({ y, label })),
+      lines: lanes.flatMap(({ lines }) => lines),
+    };
   }
 
   const lines = chart.traces.flatMap((trace) => linesOf(trace, (value) => (chart.inMs ? 1000 * value : value)));
-  const trimmed = chart.traces[0].key === 'timing.queueDepth' && series.some(({ run }) => run.delivery === 'buffered');
-  if (!trimmed) return { xDomain, lines, wholeNumbers: counts };
-  const yDomain = domainOf([0, TRIM_DEPTH + 1, peakOf(chart.traces[0], series)]);
-  return { xDomain, yDomain, lines, wholeNumbers: true, references: [{ y: TRIM_DEPTH, label: 'trim depth' }] };
+  if (chart.traces[0].key !== 'timing.queueDepth') return { xDomain, lines, wholeNumbers: counts };
+  const trimmed = series.some(({ run }) => run.delivery === 'buffered');
+  const yDomain = domainOf([0, trimmed ? TRIM_DEPTH + 2 : QUIET_DEPTH, peakOf(chart.traces[0], series)]);
+  return {
+    xDomain,
+    yDomain,
+    lines,
+    wholeNumbers: true,
+    references: trimmed ? [{ y: TRIM_DEPTH, label: 'trim depth' }] : [],
+  };
 }
 
 function lineOf({ key, form }: Trace, ofRun: RunSeries, stepped: boolean, y: (value: number) => number): ChartLine {
@@ -71,16 +83,13 @@ function lineOf({ key, form }: Trace, ofRun: RunSeries, stepped: boolean, y: (va
 
   const middle = stepped ? 0 : (bucketSteps - 1) / 2;
   const x = (bucket: number): number => (firstStep + bucket * bucketSteps + middle) / stepHz;
-  const { upper, lower, spread } = outlineOf(envelope, x, y);
+  const { upper, lower, spread } = outlineOf(stepped ? envelope : narrowRamps(envelope), x, y);
   if (form === 'limit') return { ...line, points: upper, color: 'var(--danger)', width: 1 };
-  // The least low water is the one that matters.
-  if (form === 'shaded')
-    return {
-      ...line,
-      points: outlineOf({ min: envelope.min, max: envelope.min }, x, y).upper,
-      filled: true,
-      width: 0.6,
-    };
+  if (form === 'shaded') {
+    // The least low water is the one that matters. Only the active run's is shaded, or it would bury the rest.
+    const points = outlineOf({ min: envelope.min, max: envelope.min }, x, y).upper;
+    return { ...line, points, width: 0.75, ...(run.role === 'active' && { filled: true, color: 'var(--ghost)' }) };
+  }
   return { ...line, points: [...upper, { x: 0, y: null }, ...lower], spread };
 }
 

@@ -57,13 +57,13 @@ function compose(stack: HTMLElement, runs: readonly ShownRun[]): string {
     const { x, y } = placeOf(name);
     root.append(element('text', { x, y: y + 12 }, name.textContent.replaceAll('\u200b', '')));
   }
-  for (const plot of stack.querySelectorAll('.chart-plot svg')) {
+  for (const plot of stack.querySelectorAll('.chart-plot svg, .trace-form')) {
     const copy = element('svg', placeOf(plot));
     copy.append(...[...plot.children].map((child) => child.cloneNode(true)));
     root.append(copy);
   }
   for (const part of [root, ...root.querySelectorAll('*')]) {
-    for (const attribute of part.attributes) attribute.value = resolveColor(attribute.value);
+    for (const attribute of part.attributes) attribute.value = attribute.value.replace(/var\(.+?\)/g, resolveColor);
   }
   return new XMLSerializer().serializeToString(root);
 }

@@ -1,5 +1,6 @@
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { domainOf, outlineOf, stretchesOf, ticksOf } from './points.ts';
+import { domainOf, narrowRamps, outlineOf, stretchesOf, ticksOf } from './points.ts';
 
 const envelope = (min: number[], max = min) => ({ min: Float32Array.from(min), max: Float32Array.from(max) });
 
@@ -24,12 +25,23 @@ test('a dip of one step is drawn too, joined to the line', () => {
   expect(spread).toContainEqual({ x: 3, y: [1, 5] });
 });
 
-test('a ramp is one line, but a spike on it is kept', () => {
-  expect(outline([9, 7, 5, 4], [9, 8, 6, 4])).toMatchObject({
-    upper: [{ y: 9 }, { y: 7.5 }, { y: 5.5 }, { y: 4 }],
-    lower: [],
+test('a ramp narrows to one line, but a spike on it is kept', () => {
+  expect(narrowRamps(envelope([9, 7, 5, 4], [9, 8, 6, 4]))).toEqual(envelope([9, 7.5, 5.5, 4]));
+  expect(narrowRamps(envelope([9, 7, 5, 4], [9, 8, 20, 4])).max).toContain(20);
+});
+
+test('narrowing keeps the extremes of any signal', async () => {
+  const sample = fc.integer({ min: -50, max: 50 });
+  const property = fc.property(fc.array(fc.tuple(sample, sample), { minLength: 1 }), (buckets) => {
+    const { min, max } = narrowRamps(
+      envelope(
+        buckets.map((pair) => Math.min(...pair)),
+        buckets.map((pair) => Math.max(...pair)),
+      ),
+    );
+    return Math.min(...min) === Math.min(...buckets.flat()) && Math.max(...max) === Math.max(...buckets.flat());
   });
-  expect(heights(outline([9, 7, 5, 4], [9, 8, 20, 4]).upper)).toContain(20);
+  await fc.assert(property, { seed: 1 });
 });
 
 test('a bucket with no number breaks the line', () => {

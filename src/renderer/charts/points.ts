@@ -22,19 +22,33 @@ export interface Outline {
   readonly spread: readonly BandPoint[];
 }
 
-/** No extreme is lost. `x` and `y` place a bucket and a value. The inside of a flat stretch is left out. */
+/**
+ * A signal that moves faster across buckets than within them is one line. This narrows such buckets to their middle,
+ * or to their extreme where that is a peak, so no peak is lost.
+ */
+export function narrowRamps({ min, max }: Envelope): Envelope {
+  const narrowed = { min: min.slice(), max: max.slice() };
+  const middle = (i: number): number => (min[i] + max[i]) / 2;
+  for (let i = 1; i < min.length - 1; i++) {
+    const isCrest = max[i] >= Math.max(max[i - 1], max[i + 1]);
+    const isTrough = min[i] <= Math.min(min[i - 1], min[i + 1]);
+    const moves = Math.abs(middle(i + 1) - middle(i - 1)) >= max[i] - min[i];
+    if (moves && !(isCrest && isTrough))
+      narrowed.min[i] = narrowed.max[i] = isCrest ? max[i] : isTrough ? min[i] : middle(i);
+  }
+  return narrowed;
+}
+
+/** `x` and `y` place a bucket and a value. The inside of a flat stretch is left out. */
 export function outlineOf(
   { min, max }: Envelope,
   x: (bucket: number) => number,
   y: (value: number) => number,
 ): Outline {
-  const bands = Array.from(min, (low, i): BandPoint => {
-    const high = max[i];
-    if (!Number.isFinite(low + high)) return { x: x(i), y: null };
-    // On a ramp the neighbours bound a bucket, so one line through it hides nothing.
-    const ramp = (max[i - 1] < low && high < min[i + 1]) || (min[i - 1] > high && low > max[i + 1]);
-    return { x: x(i), y: ramp ? [y((low + high) / 2), y((low + high) / 2)] : [y(low), y(high)] };
-  });
+  const bands = Array.from(min, (low, i): BandPoint => ({
+    x: x(i),
+    y: Number.isFinite(low + max[i]) ? [y(low), y(max[i])] : null,
+  }));
   const isWide = (band: BandPoint | undefined): boolean => band?.y?.[0] !== band?.y?.[1];
   const upper = bands.map((band) => ({ x: band.x, y: band.y?.[1] ?? null }));
   if (!bands.some(isWide)) return { upper: withoutFlats(upper), lower: [], spread: [] };

@@ -1,5 +1,5 @@
 import { Fragment, memo, useMemo, type ReactElement } from 'react';
-import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, XAxis, YAxis } from 'recharts';
+import { Area, CartesianGrid, ComposedChart, DefaultZIndexes, Line, ReferenceLine, XAxis, YAxis } from 'recharts';
 import type { LineStyle } from '../state/shown-runs.ts';
 import { formatValue, useSize } from '../ui/index.ts';
 import { PLOT_LEFT, PLOT_RIGHT, xTickCount } from './geometry.ts';
@@ -24,7 +24,7 @@ export type { BandPoint };
 export interface SeriesChartProps {
   /** Its accessible name. */
   label: string;
-  /** The first is drawn on top. Keep this and the other arrays stable, or the chart is redrawn. */
+  /** Keep this and the other arrays stable, or the chart is redrawn. */
   lines: readonly ChartLine[];
   xDomain: Domain;
   /** Fits the lines and the band by default. */
@@ -39,9 +39,7 @@ export interface SeriesChartProps {
   wholeNumbers?: boolean;
 }
 
-const MARGIN = { top: 6, right: PLOT_RIGHT, bottom: 6, left: 0 };
-/** Keeps a line at the end of the domain from being clipped to half its width. */
-const Y_PADDING = { top: 1, bottom: 1 };
+const MARGIN = { top: 7, right: PLOT_RIGHT, bottom: 7, left: 0 };
 const TICK = { fill: 'var(--text-muted)', fontSize: 10 };
 const X_AXIS_HEIGHT = 16;
 
@@ -81,6 +79,7 @@ function Plot(props: SeriesChartProps & { width: number; height: number }): Reac
       <XAxis
         {...AXIS}
         dataKey="x"
+        allowDataOverflow
         domain={[xLow, xHigh]}
         ticks={ticks}
         tickFormatter={format}
@@ -92,16 +91,7 @@ function Plot(props: SeriesChartProps & { width: number; height: number }): Reac
   const yAxis = useMemo(() => {
     const ticks = yTicks?.map(({ y }) => y) ?? ticksOf([yLow, yHigh], Math.max(3, height / 26), wholeNumbers ? 1 : 0);
     const format = (y: number, index: number): string => yTicks?.[index]?.label ?? formatTick(y);
-    return (
-      <YAxis
-        {...AXIS}
-        domain={[yLow, yHigh]}
-        ticks={ticks}
-        tickFormatter={format}
-        width={PLOT_LEFT}
-        padding={Y_PADDING}
-      />
-    );
+    return <YAxis {...AXIS} domain={[yLow, yHigh]} ticks={ticks} tickFormatter={format} width={PLOT_LEFT} />;
   }, [yLow, yHigh, yTicks, wholeNumbers, height]);
 
   return (
@@ -116,10 +106,10 @@ function Plot(props: SeriesChartProps & { width: number; height: number }): Reac
           y={y}
           stroke="var(--text-muted)"
           strokeDasharray="3 3"
-          label={{ ...TICK, value: label, position: 'insideTopRight' }}
+          label={{ ...TICK, value: label, position: 'insideBottomRight' }}
         />
       ))}
-      {lines.toReversed().map(drawLine)}
+      {lines.map(drawLine)}
     </ComposedChart>
   );
 }
@@ -127,7 +117,6 @@ function Plot(props: SeriesChartProps & { width: number; height: number }): Reac
 const STYLE = { position: 'absolute', pointerEvents: 'none' } as const;
 const AXIS = {
   type: 'number',
-  allowDataOverflow: true,
   interval: 0,
   axisLine: false,
   tickLine: false,
@@ -145,6 +134,8 @@ function drawLine(line: ChartLine): ReactElement {
     strokeOpacity: opacity,
     strokeDasharray: dash.join(' ') || undefined,
   };
+  // Dashes lie over a solid line, so that both show where they agree. A faint line lies under both.
+  const zIndex = DefaultZIndexes.line + (opacity < 1 ? -1 : Math.sign(dash.length));
   const fill = { fill: color, fillOpacity: 0.24 * opacity };
   return (
     <Fragment key={id}>
@@ -152,7 +143,7 @@ function drawLine(line: ChartLine): ReactElement {
       {filled ? (
         <Area {...shape} {...stroke} {...fill} data={points as Point[]} />
       ) : (
-        <Line {...shape} {...stroke} data={points as Point[]} />
+        <Line {...shape} {...stroke} zIndex={zIndex} data={points as Point[]} />
       )}
     </Fragment>
   );

@@ -55,6 +55,11 @@ function applyTheme(): void {
       ...Object.fromEntries(
         [1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, color('text-muted')]),
       ),
+      'editorSuggestWidget.selectedBackground': color('border'),
+      'editorSuggestWidget.selectedForeground': color('text'),
+      'editorSuggestWidget.selectedIconForeground': color('text'),
+      'editorSuggestWidget.focusHighlightForeground': color('accent'),
+      'editor.snippetTabstopHighlightBackground': color('grid'),
       'editorIndentGuide.background1': color('grid'),
     },
   });

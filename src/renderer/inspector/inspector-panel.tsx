@@ -112,7 +112,7 @@ function ReadingRow({
   const show = (shown: Reading['value']): string =>
     typeof shown === 'number' ? (channel?.states?.[shown] ?? formatValue(shown, '', 6)) : String(shown);
   const changed = hasChanged(reading);
-  const plottable = typeof value !== 'string';
+  const plottable = channel !== undefined || typeof value !== 'string';
   const title = [
     `${key} = ${value}`,
     channel?.meaning,

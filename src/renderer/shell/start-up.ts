@@ -10,7 +10,7 @@ import { openIntoDraft } from '../editor/draft-files.ts';
 import { call, desktop, onNotice } from '../service/call.ts';
 import { latestOnly } from '../service/latest.ts';
 import { refreshQueries } from '../service/use-query.ts';
-import { followActiveRun, useDraft } from '../state/draft.ts';
+import { EMPTY_DRAFT, followActiveRun, useDraft } from '../state/draft.ts';
 import { runAfresh, runDraft } from '../state/launch.ts';
 import { showPanel } from '../state/layout.ts';
 import { refreshLibrary, useLibrary, useSession } from '../state/runs.ts';
@@ -47,7 +47,8 @@ export async function startUp(): Promise<void> {
     if (scenario) await openIntoDraft(scenario).then(runDraft);
     if (files.length === 0 && !restored && useView.getState().runId === null) {
       const [first] = await call('draft.examples', {});
-      await runAfresh(first.draft);
+      // A quick user may have picked something already.
+      if (useDraft.getState().draft === EMPTY_DRAFT) await runAfresh(first.draft);
     }
   } finally {
     desktop.onEvent(acceptEvent);
@@ -69,7 +70,7 @@ function acceptStatus(status: SessionStatus): void {
   const before = useSession.getState();
   useSession.setState(status);
   if (status.state !== before.state) void desktop.setRunning(status.state === 'running');
-  if (status.error !== null && status.error !== before.error) toast(status.error, { tone: 'danger' });
+  if (status.error !== null && status.error !== before.error) toast(status.error, { tone: 'danger', lasting: true });
   if (status.live && status.runId !== before.runId) showLiveRun(status, before);
   const hitBreakpoint = status.stoppedBy !== null && (before.stoppedBy === null || before.step !== status.step);
   if (hitBreakpoint && status.runId === useView.getState().runId) jumpTo(status.step);
@@ -92,7 +93,7 @@ function acceptEvent(event: DesktopEvent): void {
     case 'warning':
       return toast(event.message, { tone: 'warning' });
     case 'service-restarted':
-      toast(event.message, { tone: 'danger' });
+      toast(event.message, { tone: 'danger', lasting: true });
       return void attempt(() => reconnect().then(refreshQueries));
   }
 }
@@ -130,6 +131,8 @@ function keepDraftChecked(): void {
     if (useDraft.getState().draft === checked) useDraft.setState({ check: verdict });
   };
   useDraft.subscribe((now, before) => now.draft !== before.draft && enqueue(() => attempt(check)));
+  // The files that the draft names may have been edited in another program.
+  addEventListener('focus', () => enqueue(() => attempt(check)));
 }
 
 function forgetDeletedRuns(): void {

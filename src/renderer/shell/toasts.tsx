@@ -12,7 +12,7 @@ export function Toasts(): ReactElement {
   return (
     <Toast.Provider>
       {toasts.map((toast) => {
-        const { text, tone, action } = toast;
+        const { text, tone, lasting, action } = toast;
         const buttons = (
           <>
             {action && (
@@ -31,7 +31,7 @@ export function Toasts(): ReactElement {
           <Toast.Root
             key={text}
             className="popup"
-            duration={action || tone === 'danger' ? LONG_MS : BRIEF_MS}
+            duration={lasting ? Infinity : action || tone === 'danger' ? LONG_MS : BRIEF_MS}
             onOpenChange={() => dismissToast(toast)}
           >
             <Banner tone={tone} action={buttons}>

@@ -1,6 +1,6 @@
 /** The text in the editors, which the next run starts from. */
-import { applyEdits, modify, type JSONPath } from 'jsonc-parser';
 import { create } from 'zustand';
+import { withValue, type JsonPath } from '../../core/jsonc.ts';
 import type { Draft, DraftCheck } from '../../protocol/session.ts';
 import { call } from '../service/call.ts';
 import { toast } from '../ui/toast.ts';
@@ -46,17 +46,13 @@ export async function loadDraftOfRun(runId: string): Promise<void> {
 }
 
 /** Sets one key of the scenario, such as `['link', 'delayMs']`, and keeps the rest as written. Undefined removes it. */
-export function editScenario(path: JSONPath, value: unknown): void {
+export function editScenario(path: JsonPath, value: unknown): void {
   editDraft({ scenarioText: withValue(useDraft.getState().draft.scenarioText, path, value) });
 }
 
 /** Sets one vehicle override, by its dotted key. Undefined removes it. */
 export function editOverride(key: string, value: number | undefined): void {
   editDraft({ overridesText: withValue(useDraft.getState().draft.overridesText, [key], value) });
-}
-
-function withValue(text: string, path: JSONPath, value: unknown): string {
-  return applyEdits(text, modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
 }
 
 /** Shows the active run's text, unless the editors hold something that was never run. */

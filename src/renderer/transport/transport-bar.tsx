@@ -114,6 +114,7 @@ function SpeedSelect(): ReactElement {
 /** The draft's policy. Choosing another runs the draft under it. */
 function DeliverySelect(): ReactElement {
   const delivery = useDraft(({ check }) => check?.scenario?.delivery);
+  const applied = useRun(useActiveRunId())?.summary.delivery;
   const choose = (chosen: string): void => {
     editScenario(['delivery'], chosen);
     void runCommand('run.start');
@@ -123,7 +124,7 @@ function DeliverySelect(): ReactElement {
       <span className="muted optional">Delivery</span>
       <Select
         label="Delivery"
-        value={delivery ?? ''}
+        value={delivery ?? applied ?? DELIVERIES[0]}
         options={DELIVERIES}
         onChange={choose}
         disabled={!delivery}

@@ -5,6 +5,8 @@ import type { Tone } from './states.tsx';
 export interface Toast {
   readonly text: string;
   readonly tone?: Tone;
+  /** It stays until it is dismissed. */
+  readonly lasting?: true;
   /** Such as Undo. */
   readonly action?: { readonly label: string; readonly run: () => unknown };
 }
