@@ -42,7 +42,7 @@ describe('tolerances', () => {
     expect(verdictOf([0, 0, 5, 0, 0], [0, 0, 0, 5, 0], { timeS: 1 })).toBe('within');
   });
 
-  it('counts the same violations as a search of every window', () => {
+  it('counts the same violations as a search of every window', async () => {
     const pairs = fc.array(fc.tuple(fc.nat(5), fc.nat(5)), { minLength: 1, maxLength: 40 });
     const property = fc.property(pairs, fc.nat(6), fc.nat(2), (values, reach, absolute) => {
       const covers = (side: number, row: number, value: number): boolean => {
@@ -55,7 +55,7 @@ describe('tolerances', () => {
         values.filter(([a, b], row) => !covers(0, row, b) || !covers(1, row, a)).length,
       );
     });
-    fc.assert(property, { seed: 1, numRuns: 300 });
+    await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
   it('prefers the longest pattern, and keeps wildcard allowances from discrete states', () => {
