@@ -49,7 +49,7 @@ test('an engineer finds how much buffering the field radio needs', async ({ furr
     await page.getByRole('button', { name: 'Sweep 120 runs' }).click();
     await page.getByRole('button', { name: 'Cancel' }).click();
     await page.getByRole('button', { name: /^Resume/ }).click();
-    await expect(rows).toContainText(Array(6).fill('20 passed'), { timeout: 60_000 });
+    await expect(rows).toContainText(Array(6).fill('20 ran'), { timeout: 60_000 });
   });
 
   await test.step('copy the table of latency against starvation', async () => {

@@ -85,6 +85,15 @@ describe('the first divergence', () => {
   });
 });
 
+it('ranks a channel of rounding noise last, and names neither it nor a running total first', () => {
+  const channels = { fuel: { aggregate: 'total' as const } };
+  const baseline = recordingOf({ noise: [0, 0, 0], fuel: [0, 0, 0], force: [0, 0, 10] }, { channels });
+  const run = recordingOf({ noise: [0, 1e-9, 1e-9], fuel: [0, 5, 5], force: [0, 1, 12] }, { channels });
+  const result = compare(baseline, run);
+  expect(result.firstDivergence?.channel).toBe('force');
+  expect(result.channels.at(-1)?.key).toBe('noise');
+});
+
 describe('what never passes silently', () => {
   const [short, long] = [recordingOf({ x: [1, 2] }), recordingOf({ x: [1, 2, 3] })];
 

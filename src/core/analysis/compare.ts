@@ -72,6 +72,9 @@ export interface Comparison {
   readonly channels: readonly ChannelComparison[];
 }
 
+/** In ranking, a range narrower than this in a channel's own unit is rounding noise, as in the ledger's residual. */
+const NOISE = 1e-3;
+
 /** A remark on a comparison, and the best verdict that it still allows. */
 type Caveat = readonly [Verdict, string];
 
@@ -111,7 +114,7 @@ function compareChannels(
     for (const sums of shared) tally(new Band(pair, sums.channel, sums.result.tolerance, piece), piece, sums);
   }
   for (const { result, low, high } of shared) {
-    if (result.maxDifference !== 0) result.share = Math.abs(result.maxDifference) / (high - low);
+    if (result.maxDifference !== 0) result.share = Math.abs(result.maxDifference) / Math.max(high - low, NOISE);
     if (result.violatingSteps > 0) result.verdict = 'outside';
     else if (result.nonFiniteSteps === 0) result.verdict = result.firstDifferenceStep === null ? 'identical' : 'within';
   }
@@ -194,7 +197,8 @@ function survey(
 
 /**
  * Of the channels that part at the earliest step, the one that looks most like a cause. A changed setting makes its
- * whole difference at once and keeps it to the end, while its effects have only begun, or die away.
+ * whole difference at once and keeps it to the end, while its effects have only begun, or die away. A
+ * running total is always an effect.
  */
 function earliest(
   pair: AlignedPair,
@@ -205,10 +209,11 @@ function earliest(
   if (step === Infinity) return null;
   const steadiness = ({ key, maxDifference }: ChannelComparison): number => {
     const channel = pair.baseline.channels.find((recorded) => recorded.key === key)!;
+    if (channel.aggregate === 'total') return 0;
     const [first, last] = [step, pair.overlap.last].map((at) =>
       Math.abs(pair.readRun(channel, { first: at, last: at })[0] - pair.baseline.read(key, at, at)[0]),
     );
-    return Number.isFinite(first) ? (first + (last || 0)) / Math.abs(maxDifference) : Infinity;
+    return Number.isFinite(first) ? (first + (last || 0)) / Math.max(Math.abs(maxDifference), NOISE) : Infinity;
   };
   const tied = channels.filter((channel) => channel[field] === step);
   const scores = tied.map(steadiness);

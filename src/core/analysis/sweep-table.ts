@@ -14,6 +14,8 @@ export interface SweepRow {
   readonly runs: number;
   /** The runs that broke a bound of `expect`, faulted or could not start. */
   readonly failed: number;
+  /** The scenario has an `expect`. */
+  readonly checked: boolean;
   /** What went wrong in one of those. */
   readonly problem: string | null;
   /** Null for a variant that could not start. */
@@ -42,7 +44,16 @@ export function isSeeded(axes: readonly Axis[]): boolean {
 export function rowOf(axes: readonly Axis[], variant: number, result: VariantResult): SweepRow {
   const problem = problemOf(result);
   const figures = 'steps' in result ? summaryFigures(result) : null;
-  return { variant, varied: variantAt(axes, variant), runs: 1, failed: problem === null ? 0 : 1, problem, figures };
+  const checked = 'checks' in result && result.checks.length > 0;
+  return {
+    checked,
+    variant,
+    varied: variantAt(axes, variant),
+    runs: 1,
+    failed: problem === null ? 0 : 1,
+    problem,
+    figures,
+  };
 }
 
 /** Failures first, then timeouts, then the longest wait for a command, then latency. */
@@ -63,12 +74,13 @@ export function groupRows(rows: readonly SweepRow[], keys: readonly string[], ho
       if (how === 'mean') return values.reduce((sum, value) => sum + value) / values.length;
       return values.reduce((a, b) => (lowIsBad ? Math.min(a, b) : Math.max(a, b)));
     };
-    const { variant, varied, problem, figures } = members.reduce(worse);
+    const { variant, varied, checked, problem, figures } = members.reduce(worse);
     return {
       variant,
       varied: Object.fromEntries(keys.map((key) => [key, varied[key]])),
       runs: members.length,
       failed: members.filter(({ failed }) => failed > 0).length,
+      checked,
       problem,
       figures: figures && Object.fromEntries(SUMMARY_METRICS.map((metric) => [metric.key, combine(metric)])),
     };
@@ -103,9 +115,11 @@ function spreadOf(rows: readonly SweepRow[], { key }: Metric): number {
   return high > low ? (high - low) / Math.max(high, -low) : 0;
 }
 
-export function outcomeOf({ runs, failed }: SweepRow): string {
-  if (runs === 1) return failed ? 'failed' : 'passed';
-  return failed ? `${failed} of ${runs} failed` : `${runs} passed`;
+/** With nothing expected of it, a run that ends has not passed anything. */
+export function outcomeOf({ runs, failed, checked }: SweepRow): string {
+  const fine = checked ? 'passed' : 'ran';
+  if (runs === 1) return failed ? 'failed' : fine;
+  return failed ? `${failed} of ${runs} failed` : `${runs} ${fine}`;
 }
 
 export function tableText({ keys, metrics, rows }: SweepTable): TextTable {

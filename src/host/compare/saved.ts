@@ -29,7 +29,8 @@ export function recordingOf(run: SavedRun): Recording {
   return {
     summary: run.summary(),
     channels: run.channels,
-    live: run.wasLive(),
+    // A branch of a live run replays its frames, lateness and all.
+    live: run.wasLive() || run.tables.tapeFrames.length() > 0,
     eventSteps: (kind) => run.events({ kinds: [kind] }).map(({ step }) => step),
     read: (key, first, last) => run.columns([key], first, last)[0]!,
   };

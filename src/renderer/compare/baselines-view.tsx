@@ -28,7 +28,7 @@ export function BaselinesView(): ReactElement {
   }
   return (
     <div className="pane">
-      <div className="toolbar">
+      <div className="toolbar compare-toolbar">
         <Button variant="primary" icon={RefreshCw} disabled={progress !== null} onClick={() => void checkBaselines()}>
           Re-run {plural(pinned.length, 'baseline')}
         </Button>

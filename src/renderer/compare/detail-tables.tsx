@@ -31,21 +31,20 @@ export function MetricTables({
   const rows = METRICS.flatMap(({ key }) =>
     comparisons.flatMap((comparison) => deltaOf(comparison, key) ?? []).slice(0, 1),
   );
+  // Several runs leave room only for their changes.
+  const values: Column<MetricDelta>[] =
+    comparisons.length > 1 ? [] : [{ header: `#${focus.run.number}`, numeric: true, cell: ({ run }) => figure(run) }];
   const columns: Column<MetricDelta>[] = [
     { header: 'Metric', cell: headingOf },
     { header: 'Baseline', numeric: true, cell: ({ baseline }) => figure(baseline) },
-    ...comparisons.flatMap((comparison): Column<MetricDelta>[] => [
-      {
-        header: `#${comparison.run.number}`,
-        numeric: true,
-        cell: ({ key, baseline }) => figure((deltaOf(comparison, key) ?? { run: baseline }).run),
-      },
-      {
-        header: `Δ #${comparison.run.number}`,
-        numeric: true,
-        cell: ({ key }) => <Delta value={deltaOf(comparison, key)?.delta ?? null} />,
-      },
-    ]),
+    ...values,
+    ...comparisons.map((comparison) => ({
+      header: `Δ #${comparison.run.number}`,
+      numeric: true,
+      cell: ({ key, baseline }: MetricDelta) => (
+        <Delta {...(deltaOf(comparison, key) ?? { baseline, run: baseline, delta: baseline })} />
+      ),
+    })),
   ];
   return (
     <div className="scroll selectable">
@@ -55,8 +54,10 @@ export function MetricTables({
   );
 }
 
-function Delta({ value }: { value: number | null }): ReactElement {
-  return value ? <strong>{signedFigure(value)}</strong> : <span className="muted">{figure(value)}</span>;
+/** A change too small to show in the values themselves is played down. */
+function Delta({ baseline, run, delta }: Pick<MetricDelta, 'baseline' | 'run' | 'delta'>): ReactElement {
+  const text = signedFigure(delta);
+  return figure(baseline) === figure(run) ? <span className="muted">{text}</span> : <strong>{text}</strong>;
 }
 
 function Changes({ changes }: { changes: readonly InputChange[] }): ReactElement {

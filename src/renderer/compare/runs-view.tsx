@@ -95,7 +95,7 @@ function Toolbar(request: { baselineId: string; runIds: string[]; options: Compa
   const saveReport = (): Promise<void> =>
     saveWith('html', 'comparison.html', ({ token }) => call('compare.report', { ...request, file: token }));
   return (
-    <div className="toolbar wrapping">
+    <div className="toolbar compare-toolbar">
       <span className="muted">Baseline</span>
       <Select
         label="Baseline"
@@ -185,6 +185,13 @@ function Results({ comparisons, lineup, options, version }: ResultsProps): React
           label="Details"
           tabs={DETAILS}
           value={detail}
+          actions={
+            detail === 'inputs' && (
+              <span className="muted">
+                − baseline #{focus.baseline.number}, + run #{focus.run.number}
+              </span>
+            )
+          }
           onChange={(chosen) => useCompare.setState({ detail: chosen })}
         >
           {detail === 'inputs' ? (
@@ -236,7 +243,7 @@ function VerdictRow({ comparison, lineup, focused, onJump }: VerdictRowProps): R
         <VerdictBadge verdict={verdict} />
         <strong className="truncate selectable">{headline}</strong>
       </div>
-      <div className="row wrapping muted">
+      <div className="row findings muted">
         {firstDivergence && (
           <span>
             First differs at <PlaceLink place={firstDivergence} onJump={onJump} />

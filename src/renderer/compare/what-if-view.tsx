@@ -15,7 +15,7 @@ export function WhatIfView(): ReactElement {
   const { progress, error } = useTask('what-if');
   return (
     <div className="pane">
-      <div className="toolbar">
+      <div className="toolbar compare-toolbar">
         <Button
           variant="primary"
           icon={Split}

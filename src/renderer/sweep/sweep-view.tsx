@@ -149,7 +149,9 @@ function columnsOf({ keys, metrics }: SweepTable): Column<SweepRow>[] {
     header: 'Result',
     cell: (row) => (
       <span title={row.problem ?? undefined}>
-        <Badge tone={row.failed ? 'danger' : 'neutral'}>{row.figures ? outcomeOf(row) : 'could not start'}</Badge>
+        <Badge tone={row.failed ? 'danger' : row.checked ? 'good' : 'neutral'}>
+          {row.figures ? outcomeOf(row) : 'could not start'}
+        </Badge>
       </span>
     ),
     sortBy: ({ failed }) => failed,
