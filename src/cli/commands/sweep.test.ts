@@ -169,6 +169,11 @@ describe('furrow margin', () => {
     expect(await margin(scenario, 'host.maxCatchUpSteps=1..20')).toMatchObject({ passesAt: 12, failsAt: 11 });
   });
 
+  it('does not count a link that loses every command as surviving', async () => {
+    const { passesAt, failsAt } = await margin(outage, 'link.loss=0..1');
+    expect(failsAt - passesAt).toBeCloseTo(0.01, 9);
+  });
+
   it('refuses an end that the key cannot take', async () => {
     expect(await margin(outage, 'link.loss=0..5')).toMatchObject({
       code: 2,

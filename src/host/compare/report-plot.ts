@@ -1,4 +1,5 @@
 /** The report's plots, as inline SVG that takes its colours from the page's style sheet. */
+import { ticksOf } from '../../core/analysis/ticks.ts';
 import { figure } from '../../core/analysis/wording.ts';
 import { markup, type Markup } from './markup.ts';
 
@@ -40,11 +41,11 @@ export function drawPlot({ title, xLabel, curves, marks = [], equalScales }: Plo
       .map((at, i) => `${i === 0 ? 'M' : stairs ? 'H' : 'L'}${across(at)}${i && stairs ? 'V' : ' '}${up(y[i])}`)
       .join('');
 
-  const columns = ticks(xs).map(
+  const columns = ticksOf(xs, 8).map(
     (x) => markup`<path class="grid" d="M${across(x)} ${AREA.top}V${AREA.bottom}"/>
       <text x="${across(x)}" y="${AREA.bottom + 15}" text-anchor="middle">${x}</text>`,
   );
-  const rows = ticks(ys).map(
+  const rows = ticksOf(ys, 6).map(
     (y) => markup`<path class="grid" d="M${AREA.left} ${up(y)}H${AREA.right}"/>
       <text x="${AREA.left - 6}" y="${up(y) + 4}" text-anchor="end">${String(y).length > 8 ? figure(y) : y}</text>`,
   );
@@ -70,12 +71,4 @@ function widen([low, high]: Extent, factor: number): Extent {
 
 function scale([low, high]: Extent, from: number, to: number): (value: number) => number {
   return (value) => Math.round(10 * (from + ((value - low) / (high - low)) * (to - from))) / 10;
-}
-
-/** Up to seven multiples of 1, 2 or 5 times a power of ten. */
-function ticks([low, high]: Extent): number[] {
-  const power = 10 ** Math.floor(Math.log10((high - low) / 6));
-  const gap = power * [1, 2, 5, 10].find((multiple) => multiple * power * 6.001 >= high - low)!;
-  const first = Math.ceil(low / gap);
-  return Array.from({ length: Math.floor(high / gap) - first + 1 }, (_, i) => +((first + i) * gap).toPrecision(12));
 }

@@ -16,7 +16,8 @@ export interface MarginSearch {
   readonly resolution?: number;
 }
 
-const NO_TIMEOUT = { 'timing.timeoutCount': { max: 0 } };
+/** The wait for the first command is no timeout, so a link that loses everything would pass on that bound alone. */
+const NO_TIMEOUT = { 'timing.timeoutCount': { max: 0 }, 'timing.fates.applied': { min: 1 } };
 
 /** Finer than this, neighbours on the grid can no longer be told apart. */
 const FINEST_SHARE = 1e-12;

@@ -1,5 +1,8 @@
 /** From decimated series to the points of a line, and from points to an axis. */
+import { roundUp } from '../../core/analysis/ticks.ts';
 import type { Envelope, Series } from '../../protocol/data.ts';
+
+export { roundUp, ticksOf } from '../../core/analysis/ticks.ts';
 
 /** A null `y` breaks the line. */
 export interface Point {
@@ -62,20 +65,6 @@ export function outlineOf(
 function withoutFlats<Sample extends Point | BandPoint>(samples: readonly Sample[]): Sample[] {
   const heights = samples.map(({ y }) => String(y));
   return samples.filter((_, i) => heights[i - 1] !== heights[i] || heights[i] !== heights[i + 1]);
-}
-
-/** The least of 1, 2 or 5 times a power of ten that is at least `size`. */
-export function roundUp(size: number): number {
-  const power = 10 ** Math.floor(Math.log10(size));
-  return power * ([1, 2, 5].find((multiple) => multiple * power >= size * (1 - 1e-9)) ?? 10);
-}
-
-/** Round values within a domain, at most `count` intervals of them. */
-export function ticksOf([low, high]: Domain, count: number, leastSpacing = 0): number[] {
-  const spacing = Math.max(leastSpacing, roundUp((high - low) / Math.max(1, count)));
-  const first = Math.ceil(low / spacing - 1e-9);
-  const length = Math.floor(high / spacing + 1e-9) - first + 1;
-  return Array.from({ length }, (_, index) => Number(((first + index) * spacing).toPrecision(12)));
 }
 
 /** A domain with round ends that holds the values, and zero too when that is near. */
