@@ -44,7 +44,9 @@ export function TaskProgress({ task }: { task: TaskKind }): ReactElement | null 
       <span className="muted">
         {total ? `${formatCount(Math.floor(done))} of ${formatCount(total)} runs` : 'Starting…'}
       </span>
-      <Button onClick={() => void attempt(() => call('task.cancel', { task }))}>Cancel</Button>
+      <Button disabled={total === 0} onClick={() => void attempt(() => call('task.cancel', { task }))}>
+        Cancel
+      </Button>
     </div>
   );
 }
