@@ -107,6 +107,10 @@ try {
   await compare('Zooming', runs, (run, place) => zoom(call, run, place));
   await compare('Seeking', runs, (run, place) => seek(call, run, place));
 
+  // The map reads every saved position, so this does grow with the run.
+  const path = { runId: runs[1].runId, keys: ['vehicle.xM', 'vehicle.yM'], stride: 32 };
+  report("An hour's path for the map", `${(await cpuMs(() => call('data.samples', path))).toFixed(1)} ms`);
+
   const backMs: number[] = [];
   for (let step = 300_000 - 1; backMs.length < ROUNDS; step--) {
     backMs.push(await cpuMs(() => call('data.inspect', { runId: runs[1].runId, step })));
