@@ -9,6 +9,7 @@ export const CROP_CELLS = 64;
 export const RUT_UNIT_M = 1e-5;
 
 const CROP_WORDS = (CROP_CELLS * CROP_CELLS) / 32;
+const TILE_WORDS = (RUT_CELLS * RUT_CELLS) / 2 + CROP_WORDS;
 /** Tiles from the origin to the edge of what a key can name: 134,000 km. */
 const KEY_REACH = 1 << 25;
 
@@ -42,15 +43,20 @@ export function tilePlace(key: number): { east: number; north: number } {
   return { east: (key - row * 2 * KEY_REACH - KEY_REACH) | 0, north: (row - KEY_REACH) | 0 };
 }
 
+const packing = new Int32Array(TILE_WORDS / 32 + TILE_WORDS);
+
 /** Most of a tile is untouched, so a page is a bit for each 32-bit word of it, then the words that are not zero. */
 export function encodeTile(tile: Tile): Page {
-  const words = [...new Int32Array(tile.ruts.buffer), ...tile.crushed];
-  const present = new Int32Array(words.length / 32);
-  words.forEach((word, at) => {
-    if (word !== 0) present[at >> 5] |= 1 << at;
-  });
-  const packed = new Int32Array([...present, ...words.filter((word) => word !== 0)]);
-  return { key: tileKey(tile.east, tile.north), bytes: new Uint8Array(packed.buffer) };
+  const rutWords = new Int32Array(tile.ruts.buffer);
+  let next = TILE_WORDS / 32;
+  packing.fill(0, 0, next);
+  for (let at = 0; at < TILE_WORDS; at++) {
+    const word = at < rutWords.length ? rutWords[at] : tile.crushed[at - rutWords.length];
+    if (word === 0) continue;
+    packing[at >> 5] |= 1 << at;
+    packing[next++] = word;
+  }
+  return { key: tileKey(tile.east, tile.north), bytes: new Uint8Array(packing.slice(0, next).buffer) };
 }
 
 export function decodeTile({ key, bytes }: Page): Tile {
@@ -59,9 +65,8 @@ export function decodeTile({ key, bytes }: Page): Tile {
   const rutWords = new Int32Array(tile.ruts.buffer);
   // A copy, since bytes that came through a message or a database may start at any offset.
   const packed = new Int32Array(new Uint8Array(bytes).buffer);
-  const wordCount = rutWords.length + CROP_WORDS;
-  let next = wordCount / 32;
-  for (let at = 0; at < wordCount; at++) {
+  let next = TILE_WORDS / 32;
+  for (let at = 0; at < TILE_WORDS; at++) {
     if ((packed[at >> 5] & (1 << at)) === 0) continue;
     if (at < rutWords.length) rutWords[at] = packed[next++];
     else tile.crushed[at - rutWords.length] = packed[next++];

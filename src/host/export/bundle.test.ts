@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { InputError } from '../../core/errors.ts';
-import { prepareBranch } from '../runs/prepare.ts';
+import { prepareBranch, prepareRun } from '../runs/prepare.ts';
 import { Replay } from '../runs/replay.ts';
 import { runToEnd } from '../runs/run.ts';
+import { startRecording } from '../runs/start.ts';
 import { verifyRun } from '../runs/verify.ts';
 import type { SavedRun } from '../store/saved-run.ts';
-import { contentsOf, saveRun, temporaryFolder, temporaryStore } from '../store/store.fixture.ts';
+import { contentsOf, saveRun, setupFrom, temporaryFolder, temporaryStore } from '../store/store.fixture.ts';
 import { importBundle } from './bundle-reader.ts';
 import { exportRun } from './export.ts';
 
@@ -44,6 +45,22 @@ test('export then import keeps every channel, record, label and hash, and the co
 
   expect(await importBundle(path, () => theirs)).not.toBe(run.id);
   expect(theirs.list()).toHaveLength(2);
+});
+
+test('a faulted run keeps what it recorded, and travels with its NaN', async () => {
+  const [mine, theirs] = [temporaryStore(), temporaryStore()];
+  const { writer, start } = prepareRun(mine, { setup: setupFrom() });
+  const { sim, recorder } = startRecording(start, { tape: writer.run.tape() });
+  for (let step = 0; step < 10; step++) recorder.step();
+  sim.polaris.state.energy.fuelJ = NaN;
+  recorder.step();
+  writer.append(recorder.take());
+  writer.close();
+
+  const copy = theirs.run(await importBundle(await bundleOf(writer.run), () => theirs));
+  expect(copy.summary()).toEqual({ id: writer.id, ...sim.summary() });
+  expect(copy.summary()).toMatchObject({ status: 'faulted', steps: 11, energy: { fuelJ: NaN } });
+  expect(Array.from(copy.columns(['energy.fuelJ'], 10, 11)[0]!, Number.isNaN)).toEqual([false, true]);
 });
 
 test('a bad bundle is refused with the reason, before the store is even opened', async () => {
