@@ -61,10 +61,19 @@ try {
   const scenario = join(folder, 'lockstep.json');
   writeFileSync(scenario, JSON.stringify({ delivery: 'lockstep', durationS: 3600 }));
   const echo = await connect('--input-type=module', '--eval', ECHO);
-  const furrow = await connect(join('bin', 'furrow.js'), 'serve', scenario, '--port', '0', '--store', join(folder, 'runs.db'));
+  const furrow = await connect(
+    join('bin', 'furrow.js'),
+    'serve',
+    scenario,
+    '--port',
+    '0',
+    '--store',
+    join(folder, 'runs.db'),
+  );
 
   const rounds: { echo: number; step: number }[] = [];
-  for (let round = 0; round < ROUNDS; round++) rounds.push({ echo: await callsPerS(echo), step: await callsPerS(furrow) });
+  for (let round = 0; round < ROUNDS; round++)
+    rounds.push({ echo: await callsPerS(echo), step: await callsPerS(furrow) });
   const ratio = median(rounds.map((round) => round.step / round.echo));
   report('Bare ws echo', `${median(rounds.map((round) => round.echo)).toFixed(0)} calls/s`);
   report('/furrow/step, one step a call, saved', `${median(rounds.map((round) => round.step)).toFixed(0)} calls/s`);

@@ -23,9 +23,16 @@ async function writeMcap(path: string, count: number): Promise<void> {
   const write = async (bytes: Uint8Array): Promise<void> => void (position += BigInt(writeSync(file, bytes)));
   const writer = new McapWriter({ writable: { position: () => position, write } });
   await writer.start({ profile: 'ros2', library: 'bench' });
-  for (const topic of TOPICS) await writer.registerChannel({ topic, schemaId: 0, messageEncoding: 'cdr', metadata: new Map() });
+  for (const topic of TOPICS)
+    await writer.registerChannel({ topic, schemaId: 0, messageEncoding: 'cdr', metadata: new Map() });
   for (let index = 0; index < count; index++) {
-    await writer.addMessage({ channelId: index % TOPICS.length, sequence: 0, logTime: timeNs(index), publishTime: 0n, data: DATA });
+    await writer.addMessage({
+      channelId: index % TOPICS.length,
+      sequence: 0,
+      logTime: timeNs(index),
+      publishTime: 0n,
+      data: DATA,
+    });
   }
   await writer.end();
   closeSync(file);
@@ -36,7 +43,9 @@ function writeDb3(path: string, count: number): void {
   database.exec(`PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN;
     CREATE TABLE topics(id INTEGER PRIMARY KEY, name TEXT, type TEXT, serialization_format TEXT);
     CREATE TABLE messages(id INTEGER PRIMARY KEY, topic_id INTEGER, timestamp INTEGER, data BLOB)`);
-  TOPICS.forEach((topic, id) => database.prepare("INSERT INTO topics VALUES (?, ?, 'bench/msg/Bytes', 'cdr')").run(id, topic));
+  TOPICS.forEach((topic, id) =>
+    database.prepare("INSERT INTO topics VALUES (?, ?, 'bench/msg/Bytes', 'cdr')").run(id, topic),
+  );
   const insert = database.prepare('INSERT INTO messages VALUES (NULL, ?, ?, ?)');
   for (let index = 0; index < count; index++) insert.run(index % TOPICS.length, timeNs(index), DATA);
   database.exec('COMMIT');
@@ -52,13 +61,20 @@ function inspect(label: string, path: string, count: number): number {
   const { streams } = JSON.parse(stdout) as { streams: { count: number }[] };
   const peakMb = Number(stderr) / 1024;
   const isWhole = streams.reduce((sum, stream) => sum + stream.count, 0) === count;
-  report(`${label}, ${(statSync(path).size / 1e6).toFixed(0)} MB`, `${peakMb.toFixed(0)} MB peak, ${seconds.toFixed(1)} s`, isWhole);
+  report(
+    `${label}, ${(statSync(path).size / 1e6).toFixed(0)} MB`,
+    `${peakMb.toFixed(0)} MB peak, ${seconds.toFixed(1)} s`,
+    isWhole,
+  );
   return peakMb;
 }
 
 const folder = mkdtempSync(join(tmpdir(), 'furrow-bench-'));
 try {
-  for (const [format, write] of [['mcap', writeMcap], ['db3', writeDb3]] as const) {
+  for (const [format, write] of [
+    ['mcap', writeMcap],
+    ['db3', writeDb3],
+  ] as const) {
     const peaksMb = [];
     for (const sizeMb of [100, 1000]) {
       const path = join(folder, `bag.${format}`);

@@ -10,7 +10,6 @@ test('an outside controller drives from the Connection panel, and its mistakes a
   await expect(page.getByTestId('position')).toContainText('12');
   await page.getByRole('tab', { name: 'Connection' }).click();
   await page.getByLabel('Port', { exact: true }).fill('0');
-  await furrow.screenshots('connection-empty');
   await page.getByRole('button', { name: 'Start live run' }).click();
   const address = await page.getByText(/^ws:\/\/127\.0\.0\.1:\d+$/).innerText();
 
@@ -22,16 +21,16 @@ test('an outside controller drives from the Connection panel, and its mistakes a
   await expect(page.getByText('Drive-by-wire disabled')).toBeVisible();
   await page.getByRole('button', { name: 'Enable', exact: true }).click();
   await expect(page.getByText('Drive-by-wire enabled')).toBeVisible();
-  await furrow.screenshots('connection');
 
   const other = new WebSocket(address);
   await once(other, 'open');
   const send = (operation: object): void => other.send(JSON.stringify(operation));
-  for (let i = 0; i < 20; i++) send({ op: 'publish', topic: '/vehicle/throttle/cmd', msg: { cmd: 0.2, cmd_type: 14, enable: true } });
+  for (let i = 0; i < 20; i++)
+    send({ op: 'publish', topic: '/vehicle/throttle/cmd', msg: { cmd: 0.2, cmd_type: 14, enable: true } });
   send({ op: 'publish', topic: '/vehicle/steering_cmd' });
   await expect(page.getByText(/Percent runs from 0 to 100/)).toBeVisible();
   await expect(page.getByText(/Malformed messages: 1/)).toBeVisible();
-  await furrow.screenshots('connection-hints');
+  await furrow.screenshots('connection');
 
   const { runId } = await furrow.call('session.status', {});
   send({ op: 'call_service', service: '/furrow/reset' });

@@ -4,7 +4,11 @@ import { Terminal } from '../program.fixture.ts';
 
 test('inspect reports each stream, its gaps and where it would time out', async () => {
   const [terminal, bag] = [new Terminal(), saved('slalom.mcap', await mcap(slalom()))];
-  expect((await terminal.json('inspect', bag)).streams[1]).toMatchObject({ name: '/vehicle/ulc/cmd', count: 140, maxGapMs: 200 });
+  expect((await terminal.json('inspect', bag)).streams[1]).toMatchObject({
+    name: '/vehicle/ulc/cmd',
+    count: 140,
+    maxGapMs: 200,
+  });
   const { stdout } = await terminal.furrow('inspect', bag, '--stream', 'ulc', '--timeout-ms', '50');
   expect(stdout).toMatch(/ulc\/cmd +140 +46\.3 Hz +200\.00 ms +2\n/);
   expect(stdout).toContain('from 1.000 s (60 ms), 2.000 s (200 ms).');
@@ -14,19 +18,25 @@ test('inspect reports each stream, its gaps and where it would time out', async 
 test('inspect names the option that settles an ambiguous file', async () => {
   const terminal = new Terminal();
   const file = terminal.write('log.csv', 'time\n0\n20\n40\n');
-  expect(await terminal.furrow('inspect', file)).toMatchObject({ code: 2, stderr: expect.stringContaining('--time-unit') });
+  expect(await terminal.furrow('inspect', file)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--time-unit'),
+  });
   expect((await terminal.json('inspect', file, '--time-unit', 'ms')).streams[0].rateHz).toBe(50);
 });
 
-test.each([
-  { kind: 'log' },
-  { kind: 'cruise', log: { stream: '/vehicle/ulc/cmd' } },
-])("a run with %j times out at the log's one long gap", async (controller) => {
-  const terminal = new Terminal();
-  saved('slalom.mcap', await mcap(slalom()), terminal.folder);
-  const scenario = { controller: { ...controller, file: 'slalom.mcap' }, ...(controller.kind !== 'log' && { durationS: 3.025 }) };
-  const { steps, timing, vehicle } = await terminal.json('run', terminal.write('replay.json', scenario), '--no-save');
-  expect([steps, timing.timeoutCount]).toEqual([363, 1]);
-  expect(timing.timeouts[0].startS).toBeCloseTo(2.1, 1);
-  expect(vehicle.distanceM).toBeGreaterThan(1);
-});
+test.each([{ kind: 'log' }, { kind: 'cruise', log: { stream: '/vehicle/ulc/cmd' } }])(
+  "a run with %j times out at the log's one long gap",
+  async (controller) => {
+    const terminal = new Terminal();
+    saved('slalom.mcap', await mcap(slalom()), terminal.folder);
+    const scenario = {
+      controller: { ...controller, file: 'slalom.mcap' },
+      ...(controller.kind !== 'log' && { durationS: 3.025 }),
+    };
+    const { steps, timing, vehicle } = await terminal.json('run', terminal.write('replay.json', scenario), '--no-save');
+    expect([steps, timing.timeoutCount]).toEqual([363, 1]);
+    expect(timing.timeouts[0].startS).toBeCloseTo(2.1, 1);
+    expect(vehicle.distanceM).toBeGreaterThan(1);
+  },
+);

@@ -92,7 +92,9 @@ export class Client {
   }
 
   messages(topic: string): Operation[] {
-    return this.received.filter((operation) => operation.op === 'publish' && operation.topic === topic).map(({ msg }) => msg);
+    return this.received
+      .filter((operation) => operation.op === 'publish' && operation.topic === topic)
+      .map(({ msg }) => msg);
   }
 
   errors(): string[] {

@@ -52,16 +52,38 @@ test('answers each malformed message with a status error, counts it, and goes on
 
 test('survives any operation with any fields', async () => {
   const { client, session } = await lockstepRun();
-  const names = ['/clock', '/vehicle/gear/cmd', '/vehicle/ulc/cmd', '/vehicle/misc/cmd', 'rosapi/message_details', 'constructor'];
-  const value = fc.oneof(fc.constantFrom(...names, 'cbor-raw'), fc.jsonValue(), fc.dictionary(fc.constantFrom('cmd', 'type', 'header', '__proto__'), fc.jsonValue()));
-  const op = fc.constantFrom('publish', 'subscribe', 'unsubscribe', 'advertise', 'unadvertise', 'call_service', 'status');
-  const operation = fc.record({ op, topic: value, service: value, msg: value, args: value, id: value, type: value, compression: value }, { requiredKeys: ['op'] });
+  const names = [
+    '/clock',
+    '/vehicle/gear/cmd',
+    '/vehicle/ulc/cmd',
+    '/vehicle/misc/cmd',
+    'rosapi/message_details',
+    'constructor',
+  ];
+  const value = fc.oneof(
+    fc.constantFrom(...names, 'cbor-raw'),
+    fc.jsonValue(),
+    fc.dictionary(fc.constantFrom('cmd', 'type', 'header', '__proto__'), fc.jsonValue()),
+  );
+  const op = fc.constantFrom(
+    'publish',
+    'subscribe',
+    'unsubscribe',
+    'advertise',
+    'unadvertise',
+    'call_service',
+    'status',
+  );
+  const operation = fc.record(
+    { op, topic: value, service: value, msg: value, args: value, id: value, type: value, compression: value },
+    { requiredKeys: ['op'] },
+  );
   for (const sample of await fc.sample(operation, { seed: 1, numRuns: 3000 })) client.send(sample);
   expect((await client.step(2)).result).toBe(true);
   expect(session.status()).toMatchObject({ state: 'running', error: null });
 });
 
-test("gives Lichtblick the graph, the definitions and cbor-raw messages that they decode", async () => {
+test('gives Lichtblick the graph, the definitions and cbor-raw messages that they decode', async () => {
   const { client } = await lockstepRun();
   const { topics, types, typedefs_full_text: texts } = (await client.call('/rosapi/topics_and_raw_types')).values;
   expect(types).toContain('rcl_interfaces/msg/Log');
@@ -72,7 +94,9 @@ test("gives Lichtblick the graph, the definitions and cbor-raw messages that the
   client.drive(1, 30);
   await client.step(120);
   const last = (topic: string): unknown =>
-    new MessageReader(parse(texts[topics.indexOf(topic)], { ros2: true })).readMessage(client.messages(topic).at(-1).bytes);
+    new MessageReader(parse(texts[topics.indexOf(topic)], { ros2: true })).readMessage(
+      client.messages(topic).at(-1).bytes,
+    );
   expect(client.messages('/clock').at(-1)).toMatchObject({ secs: 1, nsecs: 0 });
   expect(last('/clock')).toEqual({ clock: { sec: 1, nanosec: 0 } });
   expect(last('/vehicle/steering/report')).toMatchObject({ timeout: true, actuator_temp: NaN });
@@ -85,10 +109,15 @@ test('answers every service call, known or not', async () => {
   await client.call('/furrow/step', [180]);
   expect((await client.call('/rosapi/get_time')).values.time).toEqual({ sec: 1, nanosec: 5e8, secs: 1, nsecs: 5e8 });
   expect((await client.call('/rosapi/topic_type', ['/clock'])).values).toEqual({ type: 'rosgraph_msgs/msg/Clock' });
-  expect((await client.call('/rosapi/message_details', { type: 'ds_dbw_msgs/msg/GearCmd' })).values.typedefs[0]).toMatchObject({
+  expect(
+    (await client.call('/rosapi/message_details', { type: 'ds_dbw_msgs/msg/GearCmd' })).values.typedefs[0],
+  ).toMatchObject({
     fieldnames: ['header', 'cmd', 'cmd_manual', 'return_to_park'],
   });
-  expect(await client.call('/furrow/steps')).toMatchObject({ result: false, values: expect.stringContaining('"/furrow/step"') });
+  expect(await client.call('/furrow/steps')).toMatchObject({
+    result: false,
+    values: expect.stringContaining('"/furrow/step"'),
+  });
   expect(await client.step(1.5)).toMatchObject({ result: false, values: expect.stringContaining('whole number') });
 });
 
@@ -113,7 +142,8 @@ test('lets in programs and local pages, and refuses a foreign page', async () =>
   const { status } = await lockstepRun({ origins: ['https://app.example.org/'] });
   const { address } = status();
   expect(address).toMatch(/^ws:\/\/127\.0\.0\.1:/);
-  for (const origin of ['http://localhost:5173', 'file://', 'https://app.example.org']) await Client.connect(address, { origin });
+  for (const origin of ['http://localhost:5173', 'file://', 'https://app.example.org'])
+    await Client.connect(address, { origin });
   for (const origin of ['https://example.org', 'http://localhost.example.org', 'null']) {
     await expect(Client.connect(address, { origin })).rejects.toThrow('403');
   }
@@ -123,7 +153,8 @@ test('lets in programs and local pages, and refuses a foreign page', async () =>
 test("drops a slow reader's reports, and no one else's", async () => {
   const { client, status } = await lockstepRun();
   const slow = await Client.connect(status().address);
-  for (const topic of ['/furrow/odom', '/vehicle/steering/report', '/vehicle/brake/report']) slow.send({ op: 'subscribe', topic });
+  for (const topic of ['/furrow/odom', '/vehicle/steering/report', '/vehicle/brake/report'])
+    slow.send({ op: 'subscribe', topic });
   await slow.step(0);
   slow.socket.pause();
   client.send({ op: 'subscribe', topic: '/vehicle/fuel_level' });

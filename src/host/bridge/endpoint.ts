@@ -115,8 +115,7 @@ export class Endpoint {
       if (typeof operation.id === 'string' || typeof operation.id === 'number') id = operation.id;
       this.#perform(peer, operation, id, stampS);
     } catch (error) {
-      if (!(error instanceof BadMessage)) throw error;
-      this.#complain(peer, error.message, id);
+      this.#complain(peer, messageOf(error), id);
     }
   }
 

@@ -9,15 +9,28 @@ import { Client } from './bridge.fixture.ts';
 import { Feed } from './feed.ts';
 import { Live } from './live.ts';
 
-export async function lockstepRun(bridge: object = {}): Promise<{ session: Session; client: Client; status: () => BridgeStatus }> {
-  const setup = setupFrom({ controller: { kind: 'bridge' }, delivery: 'lockstep', durationS: 1000, bridge: { ...bridge, port: 0 } });
+export async function lockstepRun(
+  bridge: object = {},
+): Promise<{ session: Session; client: Client; status: () => BridgeStatus }> {
+  const setup = setupFrom({
+    controller: { kind: 'bridge' },
+    delivery: 'lockstep',
+    durationS: 1000,
+    bridge: { ...bridge, port: 0 },
+  });
   const ignore = (): void => undefined;
   let status!: BridgeStatus;
   const live = new Live({ status: (newest) => (status = newest ?? status), reset: ignore, isBacklogged: () => false });
   await live.open(setup.scenario);
   const feed = new Feed();
   const recorder = new Recorder(new Simulation(setup, { tape: feed.tape }));
-  const session = new Session({ runId: 'test', recorder, save: ignore, report: ignore, live: (made) => live.attach(made, feed) });
+  const session = new Session({
+    runId: 'test',
+    recorder,
+    save: ignore,
+    report: ignore,
+    live: (made) => live.attach(made, feed),
+  });
   session.play();
   onTestFinished(() => (session.stop(), live.close()));
   return { session, client: await Client.connect(status.address), status: () => status };

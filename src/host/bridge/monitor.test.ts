@@ -25,13 +25,23 @@ test.each([
   ['steering', { ...ANGLE, enable: false }, {}, ['enable-field:steering']],
   ['ulc', { cmd: 3 }, {}, ['cmd-type:ulc']],
 ] as const)('%s %j sent with %j gives the hints %j', (kind, message, how, ids) => {
-  expect(watch(kind, message, how).hints(1).map(({ id }) => id)).toEqual(ids);
+  expect(
+    watch(kind, message, how)
+      .hints(1)
+      .map(({ id }) => id),
+  ).toEqual(ids);
 });
 
 test('gives the rate and the worst gap, which a pause is no part of', () => {
   const monitor = watch('steering', ANGLE);
   expect(monitor.topics(0.8)).toEqual([
-    { name: '/vehicle/steering/cmd', count: 40, rateHz: expect.closeTo(50), worstGapMs: expect.closeTo(20), latest: '90 deg' },
+    {
+      name: '/vehicle/steering/cmd',
+      count: 40,
+      rateHz: expect.closeTo(50),
+      worstGapMs: expect.closeTo(20),
+      latest: '90 deg',
+    },
   ]);
   monitor.setPaused(true, 0.8);
   monitor.setPaused(false, 5);

@@ -92,7 +92,7 @@ export class Monitor {
     if (topic.stampsS.push(stampS) === 2 * KEPT_STAMPS) topic.stampsS = topic.stampsS.slice(KEPT_STAMPS);
     topic.count++;
     topic.latest = message;
-    topic.largest = Math.max(topic.largest, Math.abs(Number(message.cmd)) || 0);
+    if (typeof message.cmd === 'number') topic.largest = Math.max(topic.largest, Math.abs(message.cmd));
     topic.everEnabled ||= message.enable === true;
     topic.everTyped ||= Boolean(message.cmd_type);
   }

@@ -32,13 +32,17 @@ class Rig {
 
   receive(): void {
     for (; this.#sentS <= this.nowS; this.#sentS += 0.02) {
-      this.pacer.command({ kind: 'command', stampS: this.#sentS, row: commandRow('ulc', { cmd: 3, cmd_type: 1, enable: true })! });
+      this.pacer.command({
+        kind: 'command',
+        stampS: this.#sentS,
+        row: commandRow('ulc', { cmd: 3, cmd_type: 1, enable: true })!,
+      });
     }
   }
 
   play(seconds: number): void {
     this.pacer.setPaused(false);
-    for (const untilS = this.nowS + seconds; this.nowS < untilS; ) {
+    for (const untilS = this.nowS + seconds; this.nowS < untilS;) {
       const waitMs = this.pacer.update();
       this.nowS += Math.ceil(waitMs) / 1000;
     }
@@ -65,7 +69,9 @@ test.each([
 });
 
 test('no mix of playing, pausing and stepping times out, and each replays', async () => {
-  const acts = fc.array(fc.tuple(fc.double({ min: 0, max: 0.2, noNaN: true }), fc.nat(3), fc.nat(30)), { maxLength: 8 });
+  const acts = fc.array(fc.tuple(fc.double({ min: 0, max: 0.2, noNaN: true }), fc.nat(3), fc.nat(30)), {
+    maxLength: 8,
+  });
   const scenario = fc.record({
     delivery: fc.constantFrom('timed', 'per-frame', 'buffered'),
     link: fc.record({ delayMs: fc.constantFrom(0, 40) }),
@@ -89,7 +95,12 @@ test('no mix of playing, pausing and stepping times out, and each replays', asyn
 
 test('a pause keeps the newest message of each topic, with any clear, and the requests in order', () => {
   const { feed, sim } = new Rig({});
-  const rows = [commandRow('ulc', { cmd: 1, clear: true }), commandRow('disable', {}), commandRow('enable', {}), commandRow('ulc', { cmd: 2 })];
+  const rows = [
+    commandRow('ulc', { cmd: 1, clear: true }),
+    commandRow('disable', {}),
+    commandRow('enable', {}),
+    commandRow('ulc', { cmd: 2 }),
+  ];
   for (const row of rows) feed.hold(row!, 0);
   feed.release(0);
   const kept = feed.takeUnsaved(sim);

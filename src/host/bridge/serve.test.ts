@@ -21,11 +21,17 @@ function replayedHash({ store }: Served, { id, steps }: RunSummary): string {
 }
 
 /** A busy computer can really silence the client for 100 ms. That is the controller's timeout, not the delivery's. */
-const falseTimeouts = ({ timing }: RunSummary): unknown[] => timing.timeouts.filter(({ cause }) => cause !== 'controller');
+const falseTimeouts = ({ timing }: RunSummary): unknown[] =>
+  timing.timeouts.filter(({ cause }) => cause !== 'controller');
 
 describe('roslib in another process', () => {
   test('drives in real time, and the run replays and branches without it', async () => {
-    const run = await served({ durationS: 5, vehicle: { start: { speedMps: 3 } }, link: { delayMs: 20 }, bridge: WAIT });
+    const run = await served({
+      durationS: 5,
+      vehicle: { start: { speedMps: 3 } },
+      link: { delayMs: 20 },
+      bridge: WAIT,
+    });
     await runExample('realtime.ts', run.address);
     const summary = await run.done;
     // The client steers only by the odometry that it is sent.
@@ -51,22 +57,30 @@ describe('roslib in another process', () => {
     expect(replayedHash(run, summary)).toBe(summary.stateHash);
   });
 
-  test.each(['per-frame', 'timed'])('under %s, with the simulation thread blocked for 250 ms', { retry: 2 }, async (delivery) => {
-    const run = await served({ delivery, durationS: 1.2, host: { stalls: [{ atS: 0.7, ms: 250 }] }, bridge: WAIT });
-    await runExample('realtime.ts', run.address);
-    const summary = await run.done;
-    const saved = run.store.run(summary.id!);
-    const rows = (cells: Float64Array, width: number): Float64Array[] =>
-      Array.from({ length: cells.length / width }, (_, row) => cells.subarray(row * width, (row + 1) * width));
-    const stall = rows(saved.frames(0, 1000), FRAME_WIDTH).find((frame) => frame[Frame.startS] >= 0.7)!;
-    expect(stall[Frame.endS] - stall[Frame.startS]).toBeGreaterThanOrEqual(0.25);
+  test.each(['per-frame', 'timed'])(
+    'under %s, with the simulation thread blocked for 250 ms',
+    { retry: 2 },
+    async (delivery) => {
+      const run = await served({ delivery, durationS: 1.2, host: { stalls: [{ atS: 0.7, ms: 250 }] }, bridge: WAIT });
+      await runExample('realtime.ts', run.address);
+      const summary = await run.done;
+      const saved = run.store.run(summary.id!);
+      const rows = (cells: Float64Array, width: number): Float64Array[] =>
+        Array.from({ length: cells.length / width }, (_, row) => cells.subarray(row * width, (row + 1) * width));
+      const stall = rows(saved.frames(0, 1000), FRAME_WIDTH).find((frame) => frame[Frame.startS] >= 0.7)!;
+      expect(stall[Frame.endS] - stall[Frame.startS]).toBeGreaterThanOrEqual(0.25);
 
-    const stamps = rows(saved.commands(0, 1000), COMMAND_WIDTH).map((command) => command[Command.arrivedS] - stall[Frame.startS]);
-    for (const fromS of [0, 0.08, 0.16]) expect(stamps.some((atS) => atS > fromS && atS < fromS + 0.08)).toBe(true);
+      const stamps = rows(saved.commands(0, 1000), COMMAND_WIDTH).map(
+        (command) => command[Command.arrivedS] - stall[Frame.startS],
+      );
+      for (const fromS of [0, 0.08, 0.16]) expect(stamps.some((atS) => atS > fromS && atS < fromS + 0.08)).toBe(true);
 
-    const during = summary.timing.timeouts.filter(({ step }) => step > stall[Frame.firstStep] && step <= stall[Frame.firstStep] + 14);
-    expect(during.map(({ cause }) => cause)).toEqual(delivery === 'timed' ? [] : ['delivery']);
-  });
+      const during = summary.timing.timeouts.filter(
+        ({ step }) => step > stall[Frame.firstStep] && step <= stall[Frame.firstStep] + 14,
+      );
+      expect(during.map(({ cause }) => cause)).toEqual(delivery === 'timed' ? [] : ['delivery']);
+    },
+  );
 });
 
 describe('lockstep', () => {
@@ -144,13 +158,20 @@ test('pausing and stepping a real-time run cause no timeout', async () => {
   const summary = await run.stop();
   expect(summary.steps).toBeGreaterThan(step + 40);
   expect(falseTimeouts(summary)).toEqual([]);
-  expect(run.store.run(summary.id!).columns(['timing.wallSilenceS'], step, step + 50)[0]!.every((s) => s < 0.4)).toBe(true);
+  expect(
+    run.store
+      .run(summary.id!)
+      .columns(['timing.wallSilenceS'], step, step + 50)[0]!
+      .every((s) => s < 0.4),
+  ).toBe(true);
   expect(replayedHash(run, summary)).toBe(summary.stateHash);
 });
 
 test('a busy port names the remedy', async () => {
   const port = Number(new URL((await served(LOCKSTEP)).address).port);
-  await expect(served({ bridge: { port } })).rejects.toThrow(`Port ${port} is in use, perhaps by rosbridge_server or another Furrow. Stop that, or choose another with --port`);
+  await expect(served({ bridge: { port } })).rejects.toThrow(
+    `Port ${port} is in use, perhaps by rosbridge_server or another Furrow. Stop that, or choose another with --port`,
+  );
 });
 
 test('in client mode it acts as the vehicle on a rosbridge_server, and reconnects', async () => {
@@ -159,18 +180,29 @@ test('in client mode it acts as the vehicle on a rosbridge_server, and reconnect
   mock.on('connection', (socket) => sessions.push(new Client(socket)));
   onTestFinished(() => mock.close());
   await once(mock, 'listening');
-  const run = await served({ durationS: 100, bridge: { connect: `ws://127.0.0.1:${(mock.address() as AddressInfo).port}` } });
+  const run = await served({
+    durationS: 100,
+    bridge: { connect: `ws://127.0.0.1:${(mock.address() as AddressInfo).port}` },
+  });
   expect(run.status().caution).toMatch(/Never share it with a real vehicle/);
 
   for (const [attempt, steeringDeg] of [45, -45].entries()) {
     await eventually(() => expect(sessions[attempt].messages('/vehicle/brake/report')).not.toEqual([]));
     const server = sessions[attempt];
-    expect(server.received).toContainEqual({ op: 'advertise', topic: '/vehicle/brake/report', type: 'ds_dbw_msgs/msg/BrakeReport' });
-    expect(server.received).toContainEqual(expect.objectContaining({ op: 'subscribe', topic: '/vehicle/steering/cmd' }));
+    expect(server.received).toContainEqual({
+      op: 'advertise',
+      topic: '/vehicle/brake/report',
+      type: 'ds_dbw_msgs/msg/BrakeReport',
+    });
+    expect(server.received).toContainEqual(
+      expect.objectContaining({ op: 'subscribe', topic: '/vehicle/steering/cmd' }),
+    );
     server.publish('enable');
     await eventually(() => {
       const msg = { cmd: steeringDeg, cmd_rate: Infinity, cmd_type: 2, enable: true };
-      server.socket.send(new Encoder({ useRecords: false }).encode({ op: 'publish', topic: '/vehicle/steering/cmd', msg }));
+      server.socket.send(
+        new Encoder({ useRecords: false }).encode({ op: 'publish', topic: '/vehicle/steering/cmd', msg }),
+      );
       expect(server.messages('/vehicle/steering/report').at(-1).cmd).toBe(steeringDeg);
     });
     expect((await server.call('/furrow/resume')).values).toMatchObject({ success: true });

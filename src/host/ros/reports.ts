@@ -193,9 +193,9 @@ function propulsionInfo({ state }: Polaris): RosMessage {
 function fix(polaris: Polaris, { origin }: Reporter): RosMessage {
   const { x, y, z } = polaris.baseFootprint();
   const latitudeRad = (origin.latitudeDeg * Math.PI) / 180;
-  const flattening = 1 - EARTH.eccentricitySquared * Math.sin(latitudeRad) ** 2;
-  const eastRadiusM = (EARTH.radiusM / Math.sqrt(flattening)) * Math.cos(latitudeRad);
-  const northRadiusM = (EARTH.radiusM * (1 - EARTH.eccentricitySquared)) / flattening ** 1.5;
+  const shrink = 1 - EARTH.eccentricitySquared * Math.sin(latitudeRad) ** 2;
+  const eastRadiusM = (EARTH.radiusM / Math.sqrt(shrink)) * Math.cos(latitudeRad);
+  const northRadiusM = (EARTH.radiusM * (1 - EARTH.eccentricitySquared)) / shrink ** 1.5;
   return {
     status: { status: 0, service: 1 },
     latitude: origin.latitudeDeg + ((y / northRadiusM) * 180) / Math.PI,
