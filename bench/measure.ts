@@ -1,4 +1,5 @@
 /** What the benchmarks share. */
+import { GCProfiler, getHeapStatistics } from 'node:v8';
 
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -8,4 +9,17 @@ export function median(values: readonly number[]): number {
 export function report(label: string, figure: string, met = true): void {
   console.log(`${label.padEnd(44)}${figure}${met ? '' : '  MISSED'}`);
   if (!met) process.exitCode = 1;
+}
+
+/** All that the heap was asked for, whether it has been collected since or not. */
+export function bytesAllocatedBy(work: () => void): number {
+  const profiler = new GCProfiler();
+  profiler.start();
+  const before = getHeapStatistics().used_heap_size;
+  work();
+  let bytes = getHeapStatistics().used_heap_size - before;
+  for (const { beforeGC, afterGC } of profiler.stop().statistics) {
+    bytes += beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize;
+  }
+  return bytes;
 }

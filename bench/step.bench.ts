@@ -4,13 +4,12 @@
  * The Ranger's circle is carried along by a slow weave in its steering, so that it keeps meeting fresh soil and standing
  * crop as well as its own ruts. The contenders take turns, so that a busy machine slows them alike.
  */
-import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { createDbwCommand, SteeringCmdType, UlcCmdType } from '../src/core/vehicle/command.ts';
 import { resolvePolarisParameters } from '../src/core/vehicle/parameters.ts';
 import { Polaris } from '../src/core/vehicle/polaris.ts';
 import { FarmState } from '../src/core/world/farm-state.ts';
 import { createWorld } from '../src/core/world/world.ts';
-import { median, report } from './measure.ts';
+import { bytesAllocatedBy, median, report } from './measure.ts';
 import {
   createJolt,
   createRapier,
@@ -69,19 +68,6 @@ function stepsPerCpuSecond(contender: Contender): number {
   return (TURN_STEPS * 1e6) / (user + system);
 }
 
-/** All that the heap was asked for, collected since or not. The farm's tiles for new ground are in it. */
-function bytesPerStep(contender: Contender): number {
-  const profiler = new GCProfiler();
-  profiler.start();
-  const before = getHeapStatistics().used_heap_size;
-  contender.drive(ALLOCATION_STEPS);
-  let bytes = getHeapStatistics().used_heap_size - before;
-  for (const { beforeGC, afterGC } of profiler.stop().statistics) {
-    bytes += beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize;
-  }
-  return bytes / ALLOCATION_STEPS;
-}
-
 const contenders = [
   createRanger('Ranger on loam, with ruts and crop', 'loam', true),
   createRanger('Ranger on asphalt', 'asphalt', false),
@@ -99,6 +85,7 @@ report('Ranger on loam against Rapier', `${ratio(0, 2).toFixed(2)}x (at least 3x
 report('Ranger on loam against Jolt', `${ratio(0, 3).toFixed(2)}x`);
 report('Cost of a step on loam against asphalt', `${ratio(1, 0).toFixed(2)}x (at most 2x)`, ratio(1, 0) <= 2);
 for (const contender of contenders.slice(0, 2)) {
-  const bytes = bytesPerStep(contender);
+  // The farm's tiles for new ground are counted too.
+  const bytes = bytesAllocatedBy(() => contender.drive(ALLOCATION_STEPS)) / ALLOCATION_STEPS;
   report(contender.name, `${bytes.toFixed(2)} bytes allocated a step (under 4; one boxed number is 16)`, bytes < 4);
 }

@@ -23,7 +23,8 @@ export interface ControllerListener {
 export class Controller {
   readonly pilot = new Pilot();
   readonly reports = new Reports();
-  private readonly sent = { sequence: 0, madeS: -1 };
+  /** The latest command. Its time may be the real clock's, so this belongs with what is in transit. */
+  readonly sent = { sequence: 0, madeS: -1 };
   private readonly schedule: Schedule;
   readonly state: object;
   private readonly frames: Frames;
@@ -40,7 +41,7 @@ export class Controller {
     this.frames = frames;
     this.listener = listener;
     this.schedule = new Schedule(scenario, cadence, frames);
-    this.state = { sent: this.sent, schedule: this.schedule.state, pilot: this.pilot.state };
+    this.state = { schedule: this.schedule.state, pilot: this.pilot.state };
   }
 
   configure(scenario: Scenario, tape: Tape | null, taped: boolean): void {

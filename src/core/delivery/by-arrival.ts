@@ -96,19 +96,9 @@ export class ByArrival implements Policy {
   }
 
   read(): void {
-    const { commands, frames } = this.transport;
-    const { frame } = frames;
-    const { pipe } = this;
+    const { frame } = this.transport.frames;
     this.state.clock.beginRead(frame.timeS, frame.simS, frame.frameSimS, this.delivery !== 'timed');
-    while (pipe.receive(frame)) {
-      const id = pipe.payload[0] | 0;
-      const at = commands.rows.at(id);
-      commands.rows.cells[at + Command.readS] = frame.timeS;
-      commands.rows.cells[at + Command.readStep] = frame.firstStep;
-      const fate = this.admit(at);
-      if (fate === Fate.inFlight) this.enqueue(id);
-      else commands.settle(id, fate, frame.firstStep + 1);
-    }
+    while (this.pipe.receive(frame)) this.receive(this.pipe.payload[0] | 0);
   }
 
   depth(): number {
@@ -122,9 +112,11 @@ export class ByArrival implements Policy {
 
   take(step: number): void {
     const end = this.due.take((step - 1) / this.stepHz);
-    if (end === undefined) return;
+    if (end !== undefined) this.apply(end, step);
+  }
 
-    // Newest first, so that a command is superseded exactly when newer ones cover all its subsystems.
+  /** Newest first, so that a command is superseded exactly when newer ones cover all its subsystems. */
+  private apply(end: number, step: number): void {
     const { commands, inbox } = this.transport;
     const { cells } = commands.rows;
     const { read } = this.state;
@@ -152,6 +144,17 @@ export class ByArrival implements Policy {
     } else {
       commands.settle(id, Fate.lost, frames.frame.firstStep + 1);
     }
+  }
+
+  private receive(id: number): void {
+    const { commands, frames } = this.transport;
+    const { frame } = frames;
+    const at = commands.rows.at(id);
+    commands.rows.cells[at + Command.readS] = frame.timeS;
+    commands.rows.cells[at + Command.readStep] = frame.firstStep;
+    const fate = this.admit(at);
+    if (fate === Fate.inFlight) this.enqueue(id);
+    else commands.settle(id, fate, frame.firstStep + 1);
   }
 
   /** The fate of a command that must not be queued, or `inFlight` for one that is new. */

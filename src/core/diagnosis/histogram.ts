@@ -11,8 +11,9 @@ export class Histogram implements SelfSaving {
   private readonly counts = new Int32Array(BINS);
   private readonly greatestUs = new Int32Array(BINS);
 
-  add(seconds: number): void {
-    const us = Math.min(Math.max(Math.round(seconds * 1e6), 0), MAX_US) | 0;
+  /** A whole number, which unlike a fraction can be passed without allocating. */
+  add(microseconds: number): void {
+    const us = Math.min(Math.max(microseconds, 0), MAX_US) | 0;
     const shift = Math.max(0, 31 - BITS - Math.clz32(us));
     const bin = (shift << BITS) + (us >> shift);
     this.counts[bin]++;

@@ -110,10 +110,10 @@ export class TimingWatch implements CommandListener {
     const histograms = this.totals.latency;
     latencyOf(rows, at, this.stepHz, latency);
     this.step.latencyS = latency.linkS + latency.frameS + latency.queueS;
-    histograms.total.add(this.step.latencyS);
-    histograms.link.add(latency.linkS);
-    histograms.frame.add(latency.frameS);
-    histograms.queue.add(latency.queueS);
+    histograms.total.add(Math.round(1e6 * this.step.latencyS));
+    histograms.link.add(Math.round(1e6 * latency.linkS));
+    histograms.frame.add(Math.round(1e6 * latency.frameS));
+    histograms.queue.add(Math.round(1e6 * latency.queueS));
     for (let i = 0; i < arrivedS.length; i++) {
       if (rows[at + Command.streams] & (1 << i)) arrivedS[i] = rows[at + Command.arrivedS];
     }

@@ -54,6 +54,7 @@ export class CommandPath implements ControllerListener {
     this.state = {
       holder: this.holder,
       frames: frames.state,
+      sent: this.controller.sent,
       commands: this.commands.state,
       link: link.state,
       reports: this.controller.reports.state,

@@ -28,7 +28,8 @@ export class CommandClock {
 
   applyAt(arrivalWallS: number): number {
     const intervalS = this.wallS - this.previousWallS;
-    if (this.nextStep || !(intervalS > 0)) return APPLY_AT_NEXT_STEP;
+    // The plus tells the engine that the constant is a number. Otherwise it boxes the other result too.
+    if (this.nextStep || !(intervalS > 0)) return +APPLY_AT_NEXT_STEP;
     const share = (arrivalWallS - this.previousWallS) / intervalS;
     return this.simS + this.frameSimS * Math.min(Math.max(share, 0), 1);
   }

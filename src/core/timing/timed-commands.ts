@@ -16,18 +16,9 @@ export class TimedCommands<T> {
 
   /** Removes all that is due at a step, and returns the newest of it. */
   take(stepStartS: number): T | undefined {
-    const { timesS, values, count } = this;
     let due = 0;
-    while (due < count && timesS[due] <= stepStartS + COMMAND_DUE_TOLERANCE_S) due++;
-    if (due === 0) return undefined;
-
-    const newest = values[due - 1];
-    for (let i = due; i < count; i++) {
-      timesS[i - due] = timesS[i];
-      values[i - due] = values[i];
-    }
-    this.count -= due;
-    return newest;
+    while (due < this.count && this.timesS[due] <= stepStartS + COMMAND_DUE_TOLERANCE_S) due++;
+    return due === 0 ? undefined : this.remove(due);
   }
 
   clear(): void {
@@ -41,5 +32,17 @@ export class TimedCommands<T> {
   /** What is waiting, oldest first. */
   entries(): [atS: number, value: T][] {
     return this.timesS.slice(0, this.count).map((atS, i) => [atS, this.values[i]]);
+  }
+
+  /** Removes the oldest entries, and returns the newest of them. */
+  private remove(due: number): T {
+    const { timesS, values, count } = this;
+    const newest = values[due - 1];
+    for (let i = due; i < count; i++) {
+      timesS[i - due] = timesS[i];
+      values[i - due] = values[i];
+    }
+    this.count -= due;
+    return newest;
   }
 }

@@ -1,0 +1,68 @@
+/** Writes docs/reference.md from the scenario, parameter and channel tables. Run it with `npm run docs`. */
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { format, resolveConfig } from 'prettier';
+import { scenarioKeys, type JsonSchema } from '../src/core/scenario/json-schema.ts';
+import { CHANNELS } from '../src/core/simulation/channels.ts';
+import { SUMMARY_FIELDS } from '../src/core/simulation/summary.ts';
+import { PARAMETERS } from '../src/core/vehicle/parameters.ts';
+
+export const REFERENCE_FILE = join(import.meta.dirname, '../docs/reference.md');
+
+const code = (text: unknown): string => `\`${String(text)}\``;
+
+function table(headings: string[], rows: unknown[][]): string {
+  const line = (cells: unknown[]): string =>
+    `| ${cells.map((cell) => String(cell).replaceAll('|', '\\|')).join(' | ')} |`;
+  return [headings, headings.map(() => '---'), ...rows].map(line).join('\n');
+}
+
+function valuesOf({ anyOf, enum: choices, minimum, maximum, unit = '', type }: JsonSchema): string {
+  if (anyOf) return anyOf.map(valuesOf).join(', ');
+  if (choices) return choices.map(code).join(', ');
+  if (minimum !== undefined) return `${minimum} to ${maximum} ${unit}`;
+  return { array: 'list', string: 'text', boolean: 'true or false' }[String(type)] ?? String(type);
+}
+
+export async function reference(): Promise<string> {
+  const keys = [...scenarioKeys()].filter(([key, { properties }]) => !properties && !key.startsWith('link.reverse.'));
+  const text = `# Reference
+
+\`npm run docs\` writes this page from the tables that the program itself uses.
+
+## Scenario keys
+
+\`[]\` stands for any item of a list. As an object, \`link.reverse\` takes the link's own keys.
+
+${table(
+  ['Key', 'Values', 'Default', 'Meaning'],
+  keys.map(([key, schema]) => {
+    const shown = !['undefined', 'object'].includes(typeof schema.default) && schema.default !== '';
+    return [code(key), valuesOf(schema), shown ? code(schema.default) : '', schema.description];
+  }),
+)}
+
+\`expect\` may bound ${SUMMARY_FIELDS.map(code).join(', ')}.
+
+## Vehicle parameters
+
+Most are estimates, and none has been checked against a real Ranger.
+
+${table(
+  ['Key', 'Default', 'Range', 'Meaning', 'Source'],
+  PARAMETERS.map((p) => [code(p.key), `${p.default} ${p.unit}`, `${p.min} to ${p.max}`, p.description, p.source]),
+)}
+
+## Channels
+
+Over a range, a level is summed up by its mean, a count by its sum, a total by its rise and a state by its last value.
+
+${table(
+  ['Key', 'Unit', 'Kind', 'Meaning'],
+  CHANNELS.map(({ key, unit, aggregate, meaning }) => [code(key), unit, aggregate, meaning]),
+)}
+`;
+  return format(text, { ...(await resolveConfig(REFERENCE_FILE)), filepath: REFERENCE_FILE });
+}
+
+if (import.meta.main) writeFileSync(REFERENCE_FILE, await reference());

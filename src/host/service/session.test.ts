@@ -1,0 +1,119 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { afterEach, beforeEach, describe, expect, it } from 'vitest';
+import { parseScenario } from '../../core/scenario/parse.ts';
+import { CALLS } from '../../protocol/api.ts';
+import { draftOfText } from '../scenario/examples.ts';
+import { temporaryFolder, temporaryStore } from '../store/store.fixture.ts';
+import { GrantedFiles } from './files.ts';
+import { sessionFeature } from './session.ts';
+
+const HEAVY = '{ "chassis": { "dry_mass_kg": { "value": 1000 } } }';
+const files = new GrantedFiles();
+let [folder, store, feature] = [];
+
+const call = async (name, parameters = {}) => feature.handlers[name](CALLS[name].parameters.parse(parameters));
+const toEnd = () => call('session.step', { by: 'tick', count: 1e6 });
+
+function write(name, text) {
+  writeFileSync(join(folder, name), text);
+  return join(folder, name);
+}
+
+function grant(path) {
+  files.add({ token: path.slice(-100), path, name: basename(path), kind: 'scenario', access: 'read' });
+  return path.slice(-100);
+}
+
+const open = (path, into = draftOfText('{}')) => call('draft.open', { file: grant(path), into });
+
+beforeEach(() => {
+  folder = temporaryFolder();
+  mkdirSync(join(folder, 'own'));
+  store = temporaryStore();
+  feature = sessionFeature({ store, files, notify() {} });
+});
+afterEach(() => feature.close());
+
+describe('a draft', () => {
+  it('places a mistake in the editor that has it', async () => {
+    const problemsOf = async (changes) =>
+      (await call('draft.check', { draft: { ...draftOfText('{}'), ...changes } })).problems;
+    expect(await problemsOf({ overridesText: '{\n"chassis.dry_mas_kg": 950 }' })).toMatchObject([
+      { file: 'Overrides', line: 2, message: expect.stringContaining('chassis.dry_mass_kg') },
+    ]);
+    expect(await problemsOf({ scenarioText: '{\n\n"world": { "terrain": "hills" } }' })).toMatchObject([
+      { file: 'Scenario', line: 3, key: 'world.terrain' },
+    ]);
+  });
+
+  it('reads only files that the user has pointed to', async () => {
+    const massOf = async (draft, file) => {
+      const scenarioText = JSON.stringify({ vehicle: { file } });
+      const { problems, parameters } = await call('draft.check', { draft: { ...draft, scenarioText } });
+      return problems[0]?.message ?? parameters['chassis.dry_mass_kg'];
+    };
+    const [, , other] = ['own/beside.json', 'named.json', 'other.json'].map((name) => write(name, HEAVY));
+    const draft = await open(write('own/s.json', '{ "vehicle": { "file": "../named.json" } }'));
+    expect([await massOf(draft, 'beside.json'), await massOf(draft, '../named.json')]).toEqual([1000, 1000]);
+    expect(await massOf(draft, '../other.json')).toMatch(/Drop "..\/other.json" on the window/);
+    expect(await massOf(draftOfText(''), other)).toMatch(/only files that you have opened/);
+    grant(other);
+    expect(await massOf(draft, '../other.json')).toBe(1000);
+
+    write('other.json', HEAVY.replace('1000', '1100.5'));
+    expect(await massOf(draft, '../other.json')).toBe(1100.5);
+  });
+
+  it("of a branch keeps its parent's comments, and runs after its files have gone", async () => {
+    const vehicle = write('own/polaris.json', HEAVY);
+    const draft = await open(vehicle, await open(write('own/s.jsonc', '// Mine.\n{ "durationS": 1 }')));
+    const { runId } = await call('session.start', { draft, paused: true });
+    await toEnd();
+    const settings = { delivery: 'lockstep', 'polaris.brakes.lag_s': 0.2 };
+    const child = await call('session.branch', { runId, step: 60, settings, sameArrivals: false, paused: true });
+    rmSync(vehicle);
+
+    const copy = await call('draft.ofRun', { runId: child.runId });
+    expect(copy.scenarioText).toContain('// Mine.');
+    expect(parseScenario(copy.scenarioText)).toMatchObject({ name: 's', durationS: 1, delivery: 'lockstep' });
+    expect(JSON.parse(copy.overridesText)).toEqual({ 'brakes.lag_s': 0.2 });
+    const rerun = await call('session.start', { draft: copy, paused: true });
+    expect(store.run(rerun.runId).setup().parameters['chassis.dry_mass_kg']).toBe(1000);
+  });
+});
+
+describe('a session', () => {
+  it('is left alone by a start that fails, and leaves no empty run behind', async () => {
+    const { runId } = await call('session.start', { draft: draftOfText('{}'), paused: true });
+    await call('session.step', { by: 'frame', count: 3 });
+    await expect(call('session.start', { draft: draftOfText('{ "seed": -1 }') })).rejects.toThrow(/seed/);
+    expect(await call('session.status')).toMatchObject({ runId, state: 'paused', step: 6 });
+
+    await call('session.reset');
+    const again = await call('session.reset');
+    expect(
+      store
+        .list()
+        .map(({ id, summary }) => [id, summary.ending])
+        .sort(),
+    ).toEqual(
+      [
+        [runId, 'stopped'],
+        [again.runId, null],
+      ].sort(),
+    );
+  });
+
+  it('marks a sleep, and leaves a run that can be continued when it closes', async () => {
+    const { runId } = await call('session.start', { draft: draftOfText('{ "durationS": 600 }') });
+    feature.suspend();
+    const { step } = await call('session.step', { by: 'tick', count: 5 });
+    await feature.close();
+    expect(store.run(runId).summary()).toMatchObject({ status: 'interrupted', steps: step });
+    expect(store.run(runId).events({ kinds: ['sleep'] })).toMatchObject([{ step: step - 5 }]);
+
+    feature = sessionFeature({ store, files, notify() {} });
+    expect(await call('session.continue', { runId, paused: true })).toMatchObject({ runId, step });
+  });
+});

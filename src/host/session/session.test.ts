@@ -1,0 +1,80 @@
+import { describe, expect, it, vi } from 'vitest';
+import { CHANNELS } from '../../core/simulation/channels.ts';
+import { Recorder } from '../../core/simulation/recorder.ts';
+import { simulationOf, stepTo } from '../../core/simulation/run.fixture.ts';
+import { Playback } from './pacer.ts';
+import { Session } from './session.ts';
+
+const HITCH = { durationS: 12, delivery: 'per-frame', host: { stalls: [{ atS: 1, ms: 250 }] } };
+
+function open(options = {}) {
+  const batches = [];
+  const reports = [];
+  const session = new Session({
+    runId: 'run',
+    recorder: new Recorder(simulationOf(HITCH)),
+    save: (batch) => batches.push(batch),
+    report: (status) => reports.push(status),
+    ...options,
+  });
+  const playOn = async () => {
+    reports.length = 0;
+    session.setSpeed(null);
+    session.play();
+    await vi.waitUntil(() => reports.at(-1) && reports.at(-1).state !== 'running', { timeout: 30_000, interval: 5 });
+    return reports.at(-1);
+  };
+  return { session, batches, playOn };
+}
+
+it('ends on the hash of a free run however it is stepped, and saves each row once', async () => {
+  const { session, batches, playOn } = open();
+  await session.step('tick', 1);
+  await session.step('frame', 1);
+  expect(session.status()).toMatchObject({ state: 'paused', step: 2 });
+  await session.step('frame', 60);
+  expect(session.status().step).toBe(132);
+  session.flush();
+
+  expect(await playOn()).toMatchObject({ state: 'ended', step: 1440 });
+  expect(batches.at(-1).summary.stateHash).toBe(stepTo(simulationOf(HITCH)).stateHash());
+  expect(batches.reduce((rows, { channels }) => rows + channels.length / CHANNELS.length, 0)).toBe(1441);
+  expect(batches.flatMap(({ keyframe }) => keyframe?.step ?? [])).toEqual([0, 1200]);
+});
+
+it.each([
+  [{ kind: 'event', event: 'timeout' }, 132],
+  [{ kind: 'event', event: 'skip' }, 121],
+  [{ kind: 'step', step: 77 }, 77],
+  // The age first exceeds 0.08 s at the tenth step of the long frame.
+  [{ kind: 'crossing', channel: 'timing.commandAgeS', threshold: 0.08, direction: 'above' }, 130],
+])('stops for %j at step %d, and goes on from there', async (condition, step) => {
+  const { session, playOn } = open();
+  session.setBreakpoints([condition]);
+  expect(await playOn()).toMatchObject({ state: 'paused', step, stoppedBy: condition });
+  expect(await playOn()).toMatchObject({ state: 'ended', stoppedBy: null });
+});
+
+it('gives up a long step when told to pause', async () => {
+  const { session } = open({ recorder: new Recorder(simulationOf({ durationS: 86_400 })) });
+  const stepping = session.step('tick', 1e9);
+  session.pause();
+  const { step } = session.status();
+  await stepping;
+  expect(session.status()).toMatchObject({ state: 'paused', step });
+});
+
+describe('playback', () => {
+  it('takes steps at the chosen speed, and drops what a long hold-up owes', () => {
+    let [nowS, steps] = [0, 0];
+    const playback = new Playback(
+      128,
+      () => steps++,
+      () => nowS,
+    );
+    playback.setSpeed(0.25);
+    const stepsAfter = (seconds) => ((nowS += seconds), (steps = 0), playback.update(), steps);
+    expect([stepsAfter(0), stepsAfter(0.25), playback.behindS]).toEqual([0, 8, 0]);
+    expect([stepsAfter(10), playback.behindS]).toEqual([17, 2.5 - 17 / 128]);
+  });
+});
