@@ -73,18 +73,57 @@ export function measure(axis: ContactAxis, { vx, vy, vz, wx, wy, wz }: Twist): v
   axis.speedMps = axis.x * vx + axis.y * vy + axis.z * vz + (axis.armX * wx + axis.armY * wy + axis.armZ * wz);
 }
 
-export function push({ twist, mobility }: Rig, axis: ContactAxis): void {
-  const { pushNs } = axis;
-  const gainMps = pushNs * mobility.vx;
-  twist.vx += gainMps * axis.x;
-  twist.vy += gainMps * axis.y;
-  twist.vz += gainMps * axis.z;
-  twist.wx += pushNs * (mobility.wx * axis.armX);
-  twist.wy += pushNs * (mobility.wy * axis.armY);
-  twist.wz += pushNs * (mobility.wz * axis.armZ);
+/** Applies every contact's three impulses. */
+export function pushContacts({ state, touching, twist, mobility }: Rig): void {
+  let x = 0;
+  let y = 0;
+  let z = 0;
+  let roll = 0;
+  let pitch = 0;
+  let yaw = 0;
+  for (let i = 0; i < state.groundedWheels; i++) {
+    const { normal, forward, left } = touching[i];
+    const upNs = normal.pushNs;
+    const aheadNs = forward.pushNs;
+    const asideNs = left.pushNs;
+    x += upNs * normal.x + aheadNs * forward.x + asideNs * left.x;
+    y += upNs * normal.y + aheadNs * forward.y + asideNs * left.y;
+    z += upNs * normal.z + aheadNs * forward.z + asideNs * left.z;
+    roll += upNs * normal.armX + aheadNs * forward.armX + asideNs * left.armX;
+    pitch += upNs * normal.armY + aheadNs * forward.armY + asideNs * left.armY;
+    yaw += upNs * normal.armZ + aheadNs * forward.armZ + asideNs * left.armZ;
+  }
+  twist.vx += mobility.vx * x;
+  twist.vy += mobility.vy * y;
+  twist.vz += mobility.vz * z;
+  twist.wx += mobility.wx * roll;
+  twist.wy += mobility.wy * pitch;
+  twist.wz += mobility.wz * yaw;
 }
 
-/** `push` along both of a contact's axes in the ground's plane, in half the time. */
+/** Measures every contact along its three axes. */
+export function measureContacts({ p, state, touching, twist }: Rig): void {
+  const { vx, vy, vz, wx, wy, wz } = twist;
+  for (let i = 0; i < state.groundedWheels; i++) {
+    const {
+      normal,
+      forward,
+      left,
+      p: wheel,
+      state: { extensionM },
+    } = touching[i];
+    const { x, y } = wheel.mountFromComM;
+    const z = wheel.mountFromComM.z - p.tyres.radiusM - extensionM;
+    const pointX = vx + (wy * z - wz * y);
+    const pointY = vy + (wz * x - wx * z);
+    const pointZ = vz + (wx * y - wy * x);
+    normal.speedMps = normal.x * pointX + normal.y * pointY + normal.z * pointZ;
+    forward.speedMps = forward.x * pointX + forward.y * pointY + forward.z * pointZ;
+    left.speedMps = left.x * pointX + left.y * pointY + left.z * pointZ;
+  }
+}
+
+/** Applies one contact's two impulses in the ground's plane. */
 export function pushAlongGround({ twist, mobility }: Rig, { forward, left }: Corner): void {
   const aheadNs = forward.pushNs;
   const asideNs = left.pushNs;

@@ -1,4 +1,5 @@
 /** The rubber-belt transmission and the gearbox behind it. */
+import { clamp } from '../math/scalar.ts';
 import { Gear } from './command.ts';
 import type { Rig } from './rig.ts';
 
@@ -19,7 +20,7 @@ export function shiftCvt({ p, state, dt, gearRatio, drive }: Rig): void {
   cvt.shiftRiseRadPerS2 = (settledRadPerS - cvt.shiftRadPerS) / (backshiftLagS + dt);
   cvt.shiftRadPerS += cvt.shiftRiseRadPerS2 * dt;
   const drivenRadPerS = Math.max(1e-6, (gearRatio * (wheels[2].spinRadPerS + wheels[3].spinRadPerS)) / 2);
-  const target = Math.max(highRatio, Math.min(lowRatio, cvt.shiftRadPerS / drivenRadPerS));
+  const target = clamp(cvt.shiftRadPerS / drivenRadPerS, highRatio, lowRatio);
   cvt.ratio += ((target - cvt.ratio) * dt) / (lagS + dt);
   drive.ratio = cvt.ratio * gearRatio;
 }

@@ -5,6 +5,7 @@
  * time converges badly across such ratios. But parts that grip each other turn as one shaft, whose speed is its momentum,
  * less friction, over its inertia. So the solve only has to find which parts grip.
  */
+import { clamp } from '../math/scalar.ts';
 import { DriveMode, Gear } from './command.ts';
 import type { Corner, Rig } from './rig.ts';
 
@@ -102,7 +103,7 @@ function solveLockedAxle(rig: Rig, beltGrips: boolean): void {
   const slower = frontDirection * (corners[0].spinRadPerS - corners[1].spinRadPerS) > 0 ? 1 : 0;
   for (let turn = 0; turn < 2 && frontDirection !== 0; turn++) {
     const front = corners[slower ^ turn];
-    const leftNms = momentumNms - Math.max(-frictionNms, Math.min(frictionNms, momentumNms));
+    const leftNms = momentumNms - clamp(momentumNms, -frictionNms, frictionNms);
     if (frontDirection * (front.spinRadPerS * inertiaKgM2 - frontGearing * leftNms) >= 0) break;
     front.gearing = frontGearing;
     momentumNms += frontGearing * front.momentumNms;
@@ -161,7 +162,7 @@ function gripOpenAxle({ p, corners, drive }: Rig): void {
     for (let direction = -1; direction <= 1; direction += 2) {
       const breakawayNms = direction * wheel.frictionNms - wheel.momentumNms;
       const otherNms = other.momentumNms + breakawayNms;
-      const sumNms = otherNms - Math.max(-other.frictionNms, Math.min(other.frictionNms, otherNms));
+      const sumNms = otherNms - clamp(otherNms, -other.frictionNms, other.frictionNms);
       if (direction * (targetNms - slope * breakawayNms - sumNms) <= 0) continue;
       remainingNms += breakawayNms;
       totalSlope++;

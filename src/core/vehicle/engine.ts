@@ -1,3 +1,4 @@
+import { clamp } from '../math/scalar.ts';
 import type { Rig } from './rig.ts';
 
 /** The rev limiter aims to reach its speed in no less than this, which keeps it from hunting. */
@@ -11,7 +12,7 @@ export function readTorqueCurve({ p, state }: Rig): void {
   const { speedRadPerS } = state.engine;
   let i = 1;
   while (i < speeds.length - 1 && speeds[i] < speedRadPerS) i++;
-  const share = Math.max(0, Math.min(1, (speedRadPerS - speeds[i - 1]) / (speeds[i] - speeds[i - 1])));
+  const share = clamp((speedRadPerS - speeds[i - 1]) / (speeds[i] - speeds[i - 1]), 0, 1);
   state.engine.fullTorqueNm = torques[i - 1] + share * (torques[i] - torques[i - 1]);
 }
 

@@ -4,51 +4,33 @@
  * No line is a remainder, so the residual is a real check: it shows any impulse that was applied but not booked.
  */
 import { GRAVITY_MPS2 } from '../math/scalar.ts';
-import { measure } from './chassis.ts';
-import type { Corner, Rig } from './rig.ts';
+import type { Rig } from './rig.ts';
 import { measureSprings } from './suspension.ts';
 
-/** Books the solved step. Call it before the new velocities become the state's. */
+/** Books the solved step. Call it with the contacts measured, before the new velocities become the state's. */
 export function bookStep(rig: Rig): void {
   bookChassis(rig);
   bookPowertrain(rig);
-  const { corners, state } = rig;
-  for (let i = 0; i < corners.length; i++) bookSpin(rig, corners[i]);
-  for (let i = 0; i < state.groundedWheels; i++) bookContact(rig, rig.touching[i]);
+  bookSpins(rig);
+  bookContacts(rig);
+  const { state } = rig;
   // The springs' work went to the integrator line, and their stored energy comes off it. It keeps their disagreement.
   const { springsJ } = state;
   measureSprings(rig);
   state.energy.integratorJ -= state.springsJ - springsJ;
 }
 
-function bookChassis({
-  p,
-  state,
-  dt,
-  twist,
-  startTwist: start,
-  meanTwist: mean,
-  aeroKg,
-  forward,
-  left,
-  up,
-}: Rig): void {
+function bookChassis({ p, state, dt, twist, startTwist: start, aeroKg, forward, left, up }: Rig): void {
   const { energy } = state;
   const { massKg, inertiaKgM2: inertia, angularDampingPerS } = p.chassis;
   const { vx, vy, vz, wx, wy, wz } = twist;
-  mean.vx = (start.vx + vx) / 2;
-  mean.vy = (start.vy + vy) / 2;
-  mean.vz = (start.vz + vz) / 2;
-  mean.wx = (start.wx + wx) / 2;
-  mean.wy = (start.wy + wy) / 2;
-  mean.wz = (start.wz + wz) / 2;
-  energy.aeroJ += aeroKg * (start.vx * mean.vx + start.vy * mean.vy + start.vz * mean.vz);
+  energy.aeroJ += (aeroKg * (start.vx * (start.vx + vx) + start.vy * (start.vy + vy) + start.vz * (start.vz + vz))) / 2;
 
   const kept = 1 - angularDampingPerS * dt;
   energy.angularDampingJ += ((1 - kept * kept) * (inertia.x * wx * wx + inertia.y * wy * wy + inertia.z * wz * wz)) / 2;
 
   // Gravity works at the mean velocity, but the body moves at the final one.
-  const extraClimbMps = forward.z * (vx - mean.vx) + left.z * (vy - mean.vy) + up.z * (vz - mean.vz);
+  const extraClimbMps = (forward.z * (vx - start.vx) + left.z * (vy - start.vy) + up.z * (vz - start.vz)) / 2;
   energy.integratorJ -= massKg * GRAVITY_MPS2 * extraClimbMps * dt;
 }
 
@@ -64,46 +46,49 @@ function bookPowertrain({ p, state, dt, drive, corners }: Rig): void {
   const rightRadPerS = (corners[3].state.spinRadPerS + corners[3].spinRadPerS) / 2;
   const axleRadPerS = (leftRadPerS + rightRadPerS) / 2;
   energy.beltJ += drive.beltNms * (engineRadPerS - drive.ratio * axleRadPerS);
-
-  // The lock and the clutches lose energy only in the step in which they snap shut.
-  for (let i = 0; i < corners.length; i++) {
-    const corner = corners[i];
-    const drivenNms =
-      p.tyres.spinInertiaKgM2 * corner.spinRadPerS - corner.momentumNms + corner.frictionShare * corner.frictionNms;
-    const shaftRadPerS = i < 2 ? p.driveline.frontGearing * axleRadPerS : axleRadPerS;
-    energy.gearsJ += drivenNms * (shaftRadPerS - (corner.state.spinRadPerS + corner.spinRadPerS) / 2);
-  }
 }
 
-function bookSpin({ p, state }: Rig, corner: Corner): void {
-  const { energy } = state;
-  const resistedRadPerS = (corner.frictionShare * (corner.state.spinRadPerS + corner.spinRadPerS)) / 2;
-  energy.brakesJ += corner.brakeNms * resistedRadPerS;
-  energy.soilJ += corner.rollingNms * resistedRadPerS;
-  if (corner.gearLossNms === 0) return;
-  const lossJ = corner.gearLossNms * resistedRadPerS;
+function bookSpins({ p, state: { energy }, corners }: Rig): void {
+  const { spinInertiaKgM2 } = p.tyres;
+  const axleRadPerS =
+    (corners[2].state.spinRadPerS + corners[2].spinRadPerS + corners[3].state.spinRadPerS + corners[3].spinRadPerS) / 4;
+  let lossJ = 0;
+  for (let i = 0; i < corners.length; i++) {
+    const corner = corners[i];
+    const { spinRadPerS, frictionShare } = corner;
+    const meanRadPerS = (corner.state.spinRadPerS + spinRadPerS) / 2;
+    energy.brakesJ += corner.brakeNms * frictionShare * meanRadPerS;
+    energy.soilJ += corner.rollingNms * frictionShare * meanRadPerS;
+    lossJ += corner.gearLossNms * frictionShare * meanRadPerS;
+    // The lock and the clutches lose energy only in the step in which they snap shut.
+    const drivenNms = spinInertiaKgM2 * spinRadPerS - corner.momentumNms + frictionShare * corner.frictionNms;
+    energy.gearsJ += drivenNms * ((i < 2 ? p.driveline.frontGearing * axleRadPerS : axleRadPerS) - meanRadPerS);
+  }
+  if (lossJ === 0) return;
   const beltShare = (1 - p.cvt.efficiency) / (1 - p.cvt.efficiency * p.driveline.efficiency);
   energy.beltJ += lossJ * beltShare;
   energy.gearsJ += lossJ * (1 - beltShare);
 }
 
-function bookContact({ p, state, dt, meanTwist }: Rig, corner: Corner): void {
-  const { energy } = state;
-  const { normal, forward, left, springN } = corner;
-  measure(normal, meanTwist);
-  measure(forward, meanTwist);
-  measure(left, meanTwist);
-  const treadMps = (p.tyres.radiusM * (corner.state.spinRadPerS + corner.spinRadPerS)) / 2;
-  energy.slipJ += corner.tractionNs * (treadMps - forward.speedMps);
-  energy.lateralJ -= corner.lateralNs * left.speedMps;
-  energy.waterJ -= corner.waterForwardNs * forward.speedMps + corner.waterLeftNs * left.speedMps;
+function bookContacts({ p, state: { energy, groundedWheels }, touching, dt }: Rig): void {
+  const { radiusM } = p.tyres;
+  for (let i = 0; i < groundedWheels; i++) {
+    const corner = touching[i];
+    const { state, normal, forward, left, springN } = corner;
+    const aheadMps = (forward.startMps + forward.speedMps) / 2;
+    const asideMps = (left.startMps + left.speedMps) / 2;
+    const treadMps = (radiusM * (state.spinRadPerS + corner.spinRadPerS)) / 2;
+    energy.slipJ += corner.tractionNs * (treadMps - aheadMps);
+    energy.lateralJ -= corner.lateralNs * asideMps;
+    energy.waterJ -= corner.waterForwardNs * aheadMps + corner.waterLeftNs * asideMps;
 
-  // Ground that sinks under the spring takes its energy too.
-  const pressedJ = springN * corner.sankM * corner.ray.normalZ;
-  energy.soilJ += pressedJ - corner.soilDragNs * forward.speedMps;
-  const liftM = normal.speedMps * dt;
-  energy.suspensionJ += (springN - corner.state.loadN) * liftM;
-  energy.integratorJ -= springN * liftM + pressedJ;
+    // Ground that sinks under the spring takes its energy too.
+    const pressedJ = springN * corner.sankM * corner.ray.normalZ;
+    energy.soilJ += pressedJ - corner.soilDragNs * aheadMps;
+    const liftM = ((normal.startMps + normal.speedMps) / 2) * dt;
+    energy.suspensionJ += (springN - state.loadN) * liftM;
+    energy.integratorJ -= springN * liftM + pressedJ;
+  }
 }
 
 /** Sets the kinetic and potential lines from the state. */

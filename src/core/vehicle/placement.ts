@@ -6,8 +6,8 @@ import { readPose, rotateToWorld } from './chassis.ts';
 import { readGearRatio } from './cvt.ts';
 import { readTorqueCurve } from './engine.ts';
 import { openLedger } from './ledger.ts';
-import type { Corner, Rig } from './rig.ts';
-import { findGround, hang, pressGround, reachGround } from './suspension.ts';
+import type { Rig } from './rig.ts';
+import { findGround, pressGround, reachGround } from './suspension.ts';
 
 const DROP_M = 0.2;
 
@@ -21,7 +21,7 @@ export interface Placement {
 
 export function place(rig: Rig, world: World, conditions: Conditions, at: Placement): void {
   const { p, state, corners } = rig;
-  const [fl, fr, rl, rr] = corners.map((corner) => restHeight(rig, corner, world, conditions, at));
+  const [fl, fr, rl, rr] = restHeights(rig, world, conditions, at);
   if (at.settled) {
     // The plane that best fits the four, with any twist shared out.
     const climb = (fl + fr - rl - rr) / (2 * p.chassis.wheelbaseM);
@@ -37,27 +37,27 @@ export function place(rig: Rig, world: World, conditions: Conditions, at: Placem
   state.comM.x += at.xM;
   state.comM.y += at.yM;
   state.comM.z += at.settled ? (rl + rr) / 2 : Math.max(fl, fr, rl, rr) + DROP_M;
-  for (const corner of corners) {
-    corner.state.droopReachM = p.chassis.comBodyM.z + corner.p.sagM;
-    corner.state.grounded = findGround(rig, corner, world) && reachGround(rig, corner);
-    if (corner.state.grounded) state.groundedWheels++;
-    else hang(corner);
-  }
+  for (const corner of corners) corner.state.droopReachM = p.chassis.comBodyM.z + corner.p.sagM;
+  findGround(rig, world);
+  reachGround(rig);
   setRolling(rig, at.speedMps);
   openLedger(rig);
 }
 
-/** Sinks the wheel under its static load, and returns the height of its rut's bottom. */
-function restHeight(rig: Rig, corner: Corner, world: World, conditions: Conditions, at: Placement): number {
-  const { state, surface } = corner;
-  const { x, y } = corner.p.mountBodyM;
-  surface.xM = at.xM + x * cos(at.yawRad) - y * sin(at.yawRad);
-  surface.yM = at.yM + x * sin(at.yawRad) + y * cos(at.yawRad);
-  world.surfaceAt(surface, conditions);
-  state.loadN = corner.p.staticLoadN;
-  pressGround(rig, corner);
-  state.sinkageM = corner.press.sinkageM;
-  return world.heightAt(surface.xM, surface.yM) - state.sinkageM;
+/** Sinks each wheel under its static load, and returns the heights of the ruts' bottoms. */
+function restHeights(rig: Rig, world: World, conditions: Conditions, at: Placement): number[] {
+  for (const { p, state, surface } of rig.corners) {
+    const { x, y } = p.mountBodyM;
+    surface.xM = at.xM + x * cos(at.yawRad) - y * sin(at.yawRad);
+    surface.yM = at.yM + x * sin(at.yawRad) + y * cos(at.yawRad);
+    world.surfaceAt(surface, conditions);
+    state.loadN = p.staticLoadN;
+  }
+  pressGround(rig);
+  return rig.corners.map(({ state, surface, press }) => {
+    state.sinkageM = press.sinkageM;
+    return world.heightAt(surface.xM, surface.yM) - state.sinkageM;
+  });
 }
 
 /** Yaw, then pitch with the nose up, then roll with the left side up. */

@@ -35,9 +35,10 @@ export class ContactAxis {
   armZ = ZERO;
   /** The speed that the point gains along the axis from a unit impulse there. */
   perKg = ZERO;
-  /** That speed, at the chassis' present velocity, once `measure` has been called. */
+  /** The point's speed along the axis: at the start of the step, and as last measured. */
+  startMps = ZERO;
   speedMps = ZERO;
-  /** What `push` will apply. */
+  /** The impulse to be applied along it next. */
   pushNs = ZERO;
 }
 
@@ -50,8 +51,6 @@ export class Corner {
   readonly surface = new SurfaceSample();
   readonly press = new TyrePress();
 
-  /** The ray found ground that could carry the wheel, though it may be past full droop. */
-  near = false;
   steerCos = ZERO;
   steerSin = ZERO;
   readonly normal = new ContactAxis();
@@ -125,10 +124,9 @@ export class Rig {
   readonly forward = vec3();
   readonly left = vec3();
   readonly up = vec3();
-  /** Now, at the start of the step, and half way between. */
+  /** Now, and at the start of the step. */
   readonly twist = new Twist();
   readonly startTwist = new Twist();
-  readonly meanTwist = new Twist();
   /** The inverses of the mass and of the inertia, laid out as a twist. */
   readonly mobility = new Twist();
   /** The aerodynamic impulse is minus this times the velocity at the start of the step. */

@@ -31,9 +31,8 @@ export class WheelState {
   tractionN = ZERO;
   lateralN = ZERO;
   soilDragN = ZERO;
-  /** In the world: the contact at the rut's bottom, and the whole force on the vehicle there. */
+  /** In the world, at the rut's bottom: where the wheel touches, or last did. */
   readonly contactM = vec3();
-  readonly forceN = vec3();
 }
 
 /** Running totals since the reset: fuel + parameter = every loss + kinetic + potential + integrator + residual. */

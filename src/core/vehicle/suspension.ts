@@ -1,7 +1,6 @@
-/** Finds the ground under a wheel with a ray, and carries the body on a spring and a damper along it. */
+/** Finds the ground under each wheel with a ray, and carries the body on a spring and a damper along it. */
 import { sinkTyre } from '../world/sinkage.ts';
 import type { World } from '../world/world.ts';
-import { push } from './chassis.ts';
 import { FULL_DROOP_M } from './parameters/resolve.ts';
 import type { Corner, Rig } from './rig.ts';
 
@@ -11,109 +10,168 @@ const LEAST_LEAN = 0.2;
 /** A tyre settles to a new depth over about the length of its contact patch. */
 const SETTLING_M = 0.25;
 
-/** Casts the wheel's ray from its mount down the body's up axis. On a hit, points its surface sample there. */
-export function findGround({ p, state, forward, left, up }: Rig, corner: Corner, world: World): boolean {
-  const { ray, surface } = corner;
-  const { x, y, z } = corner.p.mountFromComM;
-  ray.originXM = state.comM.x + (forward.x * x + left.x * y + up.x * z);
-  ray.originYM = state.comM.y + (forward.y * x + left.y * y + up.y * z);
-  ray.originZM = state.comM.z + (forward.z * x + left.z * y + up.z * z);
-  ray.directionX = -up.x;
-  ray.directionY = -up.y;
-  ray.directionZ = -up.z;
-  ray.lengthM = p.tyres.radiusM + RAY_BEYOND_RADIUS_M;
-  const hit = world.castRay(ray);
-  if (ray.offMap) state.offMap = true;
-  if (!hit) return false;
+/** Casts each wheel's ray from its mount down the body's up axis, and points its surface sample at the hit. */
+export function findGround({ p, state, corners, forward, left, up }: Rig, world: World): void {
+  const { x: fx, y: fy, z: fz } = forward;
+  const { x: lx, y: ly, z: lz } = left;
+  const { x: ux, y: uy, z: uz } = up;
+  const { x: eastM, y: northM, z: upM } = state.comM;
+  const lengthM = p.tyres.radiusM + RAY_BEYOND_RADIUS_M;
+  state.offMap = false;
+  for (let i = 0; i < corners.length; i++) {
+    const corner = corners[i];
+    const { ray, surface, normal } = corner;
+    const { x, y, z } = corner.p.mountFromComM;
+    ray.originXM = eastM + (fx * x + lx * y + ux * z);
+    ray.originYM = northM + (fy * x + ly * y + uy * z);
+    ray.originZM = upM + (fz * x + lz * y + uz * z);
+    ray.directionX = -ux;
+    ray.directionY = -uy;
+    ray.directionZ = -uz;
+    ray.lengthM = lengthM;
+    if (!world.castRay(ray)) {
+      state.offMap ||= ray.offMap;
+      normal.z = 0;
+      continue;
+    }
+    const { normalX, normalY, normalZ } = ray;
+    normal.x = fx * normalX + fy * normalY + fz * normalZ;
+    normal.y = lx * normalX + ly * normalY + lz * normalZ;
+    normal.z = ux * normalX + uy * normalY + uz * normalZ;
+    surface.xM = ray.xM;
+    surface.yM = ray.yM;
+  }
+}
 
-  const { normal } = corner;
-  normal.x = forward.x * ray.normalX + forward.y * ray.normalY + forward.z * ray.normalZ;
-  normal.y = left.x * ray.normalX + left.y * ray.normalY + left.z * ray.normalZ;
-  normal.z = up.x * ray.normalX + up.y * ray.normalY + up.z * ray.normalZ;
-  surface.xM = ray.xM;
-  surface.yM = ray.yM;
+/** Its ray found ground that could carry the wheel, though that may be past full droop. */
+export function isNearGround({ normal }: Corner): boolean {
   return normal.z > LEAST_LEAN;
 }
 
-/** Leaves in `corner.press` the depth to which the wheel's load would sink it in its surface sample. */
-export function pressGround({ p }: Rig, { press, surface, state, p: wheel }: Corner): void {
-  press.loadN = state.loadN;
-  press.widthM = wheel.widthM;
-  press.diameterM = 2 * p.tyres.radiusM;
-  press.deflectionRatio = p.tyres.deflectionRatio;
-  press.maxSinkageM = p.tyres.maxSinkageM;
-  sinkTyre(press, surface);
+/** Leaves in each `corner.press` the depth to which the wheel's load would sink it in its surface sample. */
+export function pressGround({ p, corners }: Rig): void {
+  const { radiusM, deflectionRatio, maxSinkageM } = p.tyres;
+  for (let i = 0; i < corners.length; i++) {
+    const { press, surface, state, p: wheel } = corners[i];
+    press.loadN = state.loadN;
+    press.widthM = wheel.widthM;
+    press.diameterM = 2 * radiusM;
+    press.deflectionRatio = deflectionRatio;
+    press.maxSinkageM = maxSinkageM;
+    sinkTyre(press, surface);
+  }
 }
 
 /** Moves the sinkage towards that depth as the wheel rolls. Standing still changes nothing, so it cannot lift itself. */
-export function sink(rig: Rig, corner: Corner): void {
+export function sink({ corners, startTwist, dt }: Rig): void {
+  const rolledM = Math.abs(startTwist.vx) * dt;
+  const perM = 1 / (rolledM + SETTLING_M);
+  for (let i = 0; i < corners.length; i++) {
+    const corner = corners[i];
+    if (!isNearGround(corner)) continue;
+    const gapM = corner.press.sinkageM - corner.state.sinkageM;
+    // Without the floor, the sinkage on firm ground would decay for ever, into slow subnormal numbers.
+    corner.sankM = Math.abs(gapM) < 1e-10 ? gapM : gapM * perM * rolledM;
+    corner.rutGrade = gapM < 0 ? -gapM * perM : 0;
+    corner.state.sinkageM += corner.sankM;
+  }
+}
+
+/** Places each contact at the bottom of its rut, and lists the wheels that reach that far. */
+export function reachGround({ p, state, corners, touching }: Rig): void {
+  let count = 0;
+  for (let i = 0; i < corners.length; i++) {
+    const corner = corners[i];
+    const { ray, normal, state: wheel } = corner;
+    const distanceM = ray.distanceM + (wheel.sinkageM * ray.normalZ) / normal.z;
+    const extensionM = distanceM - p.tyres.radiusM;
+    if (!(isNearGround(corner) && extensionM < FULL_DROOP_M)) {
+      hang(corner);
+      continue;
+    }
+    touching[count++] = corner;
+    wheel.grounded = true;
+    wheel.extensionM = extensionM;
+    wheel.contactM.x = ray.originXM + distanceM * ray.directionX;
+    wheel.contactM.y = ray.originYM + distanceM * ray.directionY;
+    wheel.contactM.z = ray.originZM + distanceM * ray.directionZ;
+  }
+  state.groundedWheels = count;
+}
+
+/** A wheel past full droop spins freely and touches nothing. */
+function hang(corner: Corner): void {
   const { state } = corner;
-  const rolledM = Math.abs(rig.startTwist.vx) * rig.dt;
-  const descent = (corner.press.sinkageM - state.sinkageM) / (rolledM + SETTLING_M);
-  // Without the floor, the sinkage on firm ground would decay for ever, into slow subnormal numbers.
-  corner.sankM = Math.abs(descent) < 1e-9 ? corner.press.sinkageM - state.sinkageM : descent * rolledM;
-  corner.rutGrade = Math.max(0, -descent);
-  state.sinkageM += corner.sankM;
+  state.grounded = false;
+  state.extensionM = FULL_DROOP_M;
+  state.loadN = state.slip = state.combinedSlip = state.tractionN = state.lateralN = state.soilDragN = 0;
+  corner.gripNs = corner.rollingNms = corner.tractionNs = corner.lateralNs = corner.soilDragNs = 0;
 }
 
-/** Places the contact at the rut's bottom. Returns false if that is past full droop. */
-export function reachGround({ p }: Rig, { ray, normal, state }: Corner): boolean {
-  const distanceM = ray.distanceM + (state.sinkageM * ray.normalZ) / normal.z;
-  state.extensionM = distanceM - p.tyres.radiusM;
-  state.contactM.x = ray.originXM + distanceM * ray.directionX;
-  state.contactM.y = ray.originYM + distanceM * ray.directionY;
-  state.contactM.z = ray.originZM + distanceM * ray.directionZ;
-  return state.extensionM < FULL_DROOP_M;
-}
+/** Each wheel's heading projected on the ground, its left, and the arms of those and of the normal. */
+export function layContactAxes({ p, state, touching, startTwist, mobility }: Rig): void {
+  const { vx, vy, vz, wx, wy, wz } = startTwist;
+  const { vx: perKg, wx: rollPerKgM2, wy: pitchPerKgM2, wz: yawPerKgM2 } = mobility;
+  for (let i = 0; i < state.groundedWheels; i++) {
+    const {
+      normal,
+      forward,
+      left,
+      steerCos,
+      steerSin,
+      p: wheel,
+      state: { extensionM },
+    } = touching[i];
+    const { x, y } = wheel.mountFromComM;
+    const z = wheel.mountFromComM.z - p.tyres.radiusM - extensionM;
+    const pointX = vx + (wy * z - wz * y);
+    const pointY = vy + (wz * x - wx * z);
+    const pointZ = vz + (wx * y - wy * x);
 
-/** The wheel's heading projected on the ground, its left, and the arms of those and of the normal. */
-export function layContactAxes(rig: Rig, corner: Corner): void {
-  const { normal, forward, left, steerCos, steerSin } = corner;
-  const along = steerCos * normal.x + steerSin * normal.y;
-  const scale = 1 / Math.sqrt(1 - along * along);
-  forward.x = (steerCos - along * normal.x) * scale;
-  forward.y = (steerSin - along * normal.y) * scale;
-  forward.z = -along * normal.z * scale;
-  left.x = normal.y * forward.z - normal.z * forward.y;
-  left.y = normal.z * forward.x - normal.x * forward.z;
-  left.z = normal.x * forward.y - normal.y * forward.x;
+    const { x: nx, y: ny, z: nz } = normal;
+    normal.armX = y * nz - z * ny;
+    normal.armY = z * nx - x * nz;
+    normal.armZ = x * ny - y * nx;
+    normal.startMps = nx * pointX + ny * pointY + nz * pointZ;
 
-  const { x, y, z } = corner.p.mountFromComM;
-  const dropM = z - rig.p.tyres.radiusM - corner.state.extensionM;
-  const { vx, vy, vz, wx, wy, wz } = rig.startTwist;
-  const { vx: perKg, wx: rollPerKgM2, wy: pitchPerKgM2, wz: yawPerKgM2 } = rig.mobility;
-  for (let i = 0; i < 3; i++) {
-    const axis = i === 0 ? normal : i === 1 ? forward : left;
-    const armX = (axis.armX = y * axis.z - dropM * axis.y);
-    const armY = (axis.armY = dropM * axis.x - x * axis.z);
-    const armZ = (axis.armZ = x * axis.y - y * axis.x);
-    axis.perKg = perKg + armX * armX * rollPerKgM2 + armY * armY * pitchPerKgM2 + armZ * armZ * yawPerKgM2;
-    axis.speedMps = axis.x * vx + axis.y * vy + axis.z * vz + (armX * wx + armY * wy + armZ * wz);
+    const along = steerCos * nx + steerSin * ny;
+    const scale = 1 / Math.sqrt(1 - along * along);
+    const fx = (forward.x = (steerCos - along * nx) * scale);
+    const fy = (forward.y = (steerSin - along * ny) * scale);
+    const fz = (forward.z = -along * nz * scale);
+    let armX = (forward.armX = y * fz - z * fy);
+    let armY = (forward.armY = z * fx - x * fz);
+    let armZ = (forward.armZ = x * fy - y * fx);
+    forward.perKg = perKg + armX * armX * rollPerKgM2 + armY * armY * pitchPerKgM2 + armZ * armZ * yawPerKgM2;
+    forward.startMps = fx * pointX + fy * pointY + fz * pointZ;
+
+    const lx = (left.x = ny * fz - nz * fy);
+    const ly = (left.y = nz * fx - nx * fz);
+    const lz = (left.z = nx * fy - ny * fx);
+    armX = left.armX = y * lz - z * ly;
+    armY = left.armY = z * lx - x * lz;
+    armZ = left.armZ = x * ly - y * lx;
+    left.perKg = perKg + armX * armX * rollPerKgM2 + armY * armY * pitchPerKgM2 + armZ * armZ * yawPerKgM2;
+    left.startMps = lx * pointX + ly * pointY + lz * pointZ;
   }
 }
 
 /**
- * Applies the load along the ground's normal. The strut lengthens at the contact's normal speed over the cosine of the
+ * Finds the load along the ground's normal. The strut lengthens at the contact's normal speed over the cosine of the
  * lean, so by virtual work the load is the strut's force over that cosine.
  */
-export function carry(rig: Rig, corner: Corner): void {
-  const { p: wheel, state, normal } = corner;
-  const compressionM = FULL_DROOP_M - state.extensionM;
-  const secant = 1 / normal.z;
-  corner.springN =
-    (wheel.rateNPerM * compressionM + wheel.bumpRateNPerM * Math.max(0, compressionM - wheel.travelM)) * secant;
-  state.loadN = Math.max(0, corner.springN - wheel.dampingNsPerM * normal.speedMps * secant * secant);
-  normal.pushNs = state.loadN * rig.dt;
-  push(rig, normal);
-}
-
-/** A wheel past full droop spins freely and touches nothing. */
-export function hang(corner: Corner): void {
-  const { state } = corner;
-  state.extensionM = FULL_DROOP_M;
-  state.loadN = state.slip = state.combinedSlip = state.tractionN = state.lateralN = state.soilDragN = 0;
-  state.forceN.x = state.forceN.y = state.forceN.z = 0;
-  corner.gripNs = corner.rollingNms = corner.tractionNs = corner.lateralNs = corner.soilDragNs = 0;
+export function carry({ state: { groundedWheels }, touching, dt }: Rig): void {
+  for (let i = 0; i < groundedWheels; i++) {
+    const corner = touching[i];
+    const { p: wheel, state, normal } = corner;
+    const compressionM = FULL_DROOP_M - state.extensionM;
+    const bumpN = compressionM > wheel.travelM ? wheel.bumpRateNPerM * (compressionM - wheel.travelM) : 0;
+    const secant = 1 / normal.z;
+    corner.springN = (wheel.rateNPerM * compressionM + bumpN) * secant;
+    const loadN = corner.springN - wheel.dampingNsPerM * normal.startMps * secant * secant;
+    state.loadN = loadN > 0 ? loadN : 0;
+    normal.pushNs = state.loadN * dt;
+  }
 }
 
 /** Sets `state.springsJ` from the wheels' extensions. */

@@ -1,6 +1,5 @@
 /** What the ground offers a loaded tyre in one step: grip, motion resistance and the drag of standing water. */
 import { applyExp } from '../math/elementary.ts';
-import { pushAlongGround } from './chassis.ts';
 import type { Corner, Rig } from './rig.ts';
 
 /** Only keeps 0 / 0 away. A tyre held at this rolling speed creeps a tenth of a millimetre in a fortnight. */
@@ -8,15 +7,20 @@ const LEAST_ROLLING_MPS = 1e-9;
 /** On firm ground, friction falls from its peak to its sliding value between this slip and 1. */
 const PEAK_SLIP = 0.3;
 
-export function findTraction(rig: Rig, corner: Corner): void {
-  const { state, forward, left, surface } = corner;
-  const treadMps = Math.abs(state.spinRadPerS) * rig.p.tyres.radiusM;
-  corner.rollingMps = Math.max(treadMps, Math.abs(forward.speedMps), Math.abs(left.speedMps), LEAST_ROLLING_MPS);
-  if (surface.soil === null) gripFirmGround(rig, corner);
-  else gripSoil(rig, corner);
-  corner.soilDragLimitNs += corner.rutGrade * state.loadN * rig.dt;
-  corner.waterForwardNs = corner.waterLeftNs = 0;
-  if (surface.waterDepthM > 0) wade(rig, corner);
+export function findTraction(rig: Rig): void {
+  const { touching, dt } = rig;
+  const { radiusM } = rig.p.tyres;
+  for (let i = 0; i < rig.state.groundedWheels; i++) {
+    const corner = touching[i];
+    const { state, forward, left, surface } = corner;
+    const treadMps = Math.abs(state.spinRadPerS) * radiusM;
+    corner.rollingMps = Math.max(treadMps, Math.abs(forward.startMps), Math.abs(left.startMps), LEAST_ROLLING_MPS);
+    if (surface.soil === null) gripFirmGround(rig, corner);
+    else gripSoil(rig, corner);
+    corner.soilDragLimitNs += corner.rutGrade * state.loadN * dt;
+    corner.waterForwardNs = corner.waterLeftNs = 0;
+    if (surface.waterDepthM > 0) wade(rig, corner);
+  }
 }
 
 function gripFirmGround({ p, dt }: Rig, corner: Corner): void {
@@ -62,11 +66,10 @@ function wade(rig: Rig, corner: Corner): void {
   const depthM = corner.surface.waterDepthM + corner.state.sinkageM;
   const tyreM2 = waterDrag.tyreCd * corner.p.widthM * Math.min(depthM, 2 * tyres.radiusM);
   const bodyM2 = (waterDrag.bodyCd * chassis.widthM * Math.max(0, depthM - chassis.clearanceM)) / 4;
-  const speedMps = Math.sqrt(forward.speedMps * forward.speedMps + left.speedMps * left.speedMps);
+  const speedMps = Math.sqrt(forward.startMps * forward.startMps + left.startMps * left.startMps);
   // However deep and fast, four wheels together can do no more than stop the vehicle.
   const mostKg = 0.25 / Math.max(forward.perKg, left.perKg);
   const sweptKg = Math.min(0.5 * waterDrag.densityKgM3 * (tyreM2 + bodyM2) * speedMps * rig.dt, mostKg);
-  forward.pushNs = corner.waterForwardNs = -sweptKg * forward.speedMps;
-  left.pushNs = corner.waterLeftNs = -sweptKg * left.speedMps;
-  pushAlongGround(rig, corner);
+  corner.waterForwardNs = -sweptKg * forward.startMps;
+  corner.waterLeftNs = -sweptKg * left.startMps;
 }

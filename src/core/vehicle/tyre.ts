@@ -6,7 +6,8 @@
  * is a damper, u = -gamma P, whose compliance gamma depends on x. As the rolling speed vanishes so does gamma, and the same
  * law becomes static friction: there is no mode to switch, and a braked vehicle does not creep.
  */
-import { measure, pushAlongGround, rotateToWorld } from './chassis.ts';
+import { clamp } from '../math/scalar.ts';
+import { measure, pushAlongGround } from './chassis.ts';
 import type { Corner, Rig } from './rig.ts';
 
 const MAX_NEWTON_STEPS = 12;
@@ -15,18 +16,19 @@ const CURVE_TOLERANCE = 2e-3;
 /** Below this speed the reported slip fades to zero, where its ratio would be noise. */
 const SLIP_REPORT_MPS = 0.05;
 
-/** Reapplies the last step's forces, as far as the ground now allows. They are nearly right, and hold a parked vehicle. */
-export function warmStartTyre(rig: Rig, corner: Corner): void {
-  const { state, forward, left, gripNs, soilDragLimitNs } = corner;
-  const { dt } = rig;
-  const wantedNs = Math.sqrt(state.tractionN * state.tractionN + state.lateralN * state.lateralN) * dt;
-  const durationS = wantedNs > gripNs ? (dt * gripNs) / wantedNs : dt;
-  corner.tractionNs = state.tractionN * durationS;
-  corner.lateralNs = state.lateralN * durationS;
-  corner.soilDragNs = Math.max(-soilDragLimitNs, Math.min(soilDragLimitNs, state.soilDragN * dt));
-  forward.pushNs = corner.tractionNs + corner.soilDragNs;
-  left.pushNs = corner.lateralNs;
-  pushAlongGround(rig, corner);
+/** Starts from the last step's forces, as far as the ground now allows. They are nearly right, and hold a parked vehicle. */
+export function warmStartTyres({ state: { groundedWheels }, touching, dt }: Rig): void {
+  for (let i = 0; i < groundedWheels; i++) {
+    const corner = touching[i];
+    const { state, gripNs, soilDragLimitNs } = corner;
+    const wantedNs = Math.sqrt(state.tractionN * state.tractionN + state.lateralN * state.lateralN) * dt;
+    const durationS = wantedNs > gripNs ? (dt * gripNs) / wantedNs : dt;
+    corner.tractionNs = state.tractionN * durationS;
+    corner.lateralNs = state.lateralN * durationS;
+    corner.soilDragNs = clamp(state.soilDragN * dt, -soilDragLimitNs, soilDragLimitNs);
+    corner.forward.pushNs = corner.tractionNs + corner.soilDragNs + corner.waterForwardNs;
+    corner.left.pushNs = corner.lateralNs + corner.waterLeftNs;
+  }
 }
 
 /** Makes one tyre's impulses right for the present velocities, with the other three held as they are. */
@@ -37,10 +39,7 @@ export function relaxTyre(rig: Rig, corner: Corner): void {
 
   // The soil's drag stops the wheel's travel if it can, and never reverses it.
   if (soilDragLimitNs > 0) {
-    corner.soilDragNs = Math.max(
-      -soilDragLimitNs,
-      Math.min(soilDragLimitNs, soilDragNs - forward.speedMps / forward.perKg),
-    );
+    corner.soilDragNs = clamp(soilDragNs - forward.speedMps / forward.perKg, -soilDragLimitNs, soilDragLimitNs);
     forward.speedMps += (corner.soilDragNs - soilDragNs) * forward.perKg;
   }
   solveGrip(rig, corner);
@@ -94,24 +93,18 @@ function solveGrip({ p, drive }: Rig, corner: Corner): void {
 }
 
 /** Keeps the solved impulses as forces, for the next step's warm start and for whoever is watching. */
-export function recordTyre(rig: Rig, corner: Corner): void {
-  const { state, normal, forward, left } = corner;
-  const perS = 1 / rig.dt;
-  state.tractionN = corner.tractionNs * perS;
-  state.lateralN = corner.lateralNs * perS;
-  state.soilDragN = corner.soilDragNs * perS;
+export function recordTyres({ p, state: { groundedWheels }, touching, dt }: Rig): void {
+  const perS = 1 / dt;
+  for (let i = 0; i < groundedWheels; i++) {
+    const corner = touching[i];
+    const { state } = corner;
+    state.tractionN = corner.tractionNs * perS;
+    state.lateralN = corner.lateralNs * perS;
+    state.soilDragN = corner.soilDragNs * perS;
 
-  measure(forward, rig.twist);
-  const treadMps = corner.spinRadPerS * rig.p.tyres.radiusM;
-  const slip =
-    (treadMps - forward.speedMps) / Math.max(Math.abs(treadMps), Math.abs(forward.speedMps), SLIP_REPORT_MPS);
-  state.slip = Math.max(-1, Math.min(1, slip));
-
-  const { forceN, loadN } = state;
-  const aheadN = state.tractionN + state.soilDragN + corner.waterForwardNs * perS;
-  const asideN = state.lateralN + corner.waterLeftNs * perS;
-  forceN.x = loadN * normal.x + aheadN * forward.x + asideN * left.x;
-  forceN.y = loadN * normal.y + aheadN * forward.y + asideN * left.y;
-  forceN.z = loadN * normal.z + aheadN * forward.z + asideN * left.z;
-  rotateToWorld(rig, forceN);
+    const treadMps = corner.spinRadPerS * p.tyres.radiusM;
+    const groundMps = corner.forward.speedMps;
+    const slip = (treadMps - groundMps) / Math.max(Math.abs(treadMps), Math.abs(groundMps), SLIP_REPORT_MPS);
+    state.slip = clamp(slip, -1, 1);
+  }
 }

@@ -128,12 +128,16 @@ export class FarmState implements RutReader {
 
   /** Returns the number of crop cells crushed, as do `#sweep` and `#crush`. */
   #roll(tyre: FarmStamp, trail: Trail): number {
-    trail.lifted ||= !tyre.touching;
-    if (!tyre.touching) return 0;
+    if (!tyre.touching) {
+      trail.lifted = true;
+      return 0;
+    }
     const eastM = tyre.xM - trail.xM;
     const northM = tyre.yM - trail.yM;
-    const movedM = Math.sqrt(eastM * eastM + northM * northM);
-    if (trail.started && movedM < STRIDE_M) return 0;
+    const squaredM2 = eastM * eastM + northM * northM;
+    if (squaredM2 < STRIDE_M * STRIDE_M && trail.started) return 0;
+
+    const movedM = Math.sqrt(squaredM2);
 
     const rolled = trail.started && !trail.lifted && movedM < LEAP_M;
     trail.lifted = false;

@@ -52,20 +52,38 @@ export class PlaneTerrain implements Terrain {
 export class GridTerrain implements Terrain {
   readonly grid: ElevationGrid;
   readonly #lowestM: number;
+  // What `locate` needs of the grid, to hand: a step calls it twelve times.
+  readonly #heightsM: Float32Array;
+  readonly #columns: number = 0;
+  readonly #lastColumn: number = ZERO;
+  readonly #lastRow: number = ZERO;
+  readonly #cellXM: number = ZERO;
+  readonly #cellYM: number = ZERO;
 
   constructor(grid: ElevationGrid) {
     this.grid = grid;
     this.#lowestM = heightRange(grid).lowestM;
+    this.#heightsM = grid.heightsM;
+    this.#columns = grid.columns | 0;
+    this.#lastColumn = grid.columns - 1;
+    this.#lastRow = grid.rows - 1;
+    this.#cellXM = grid.cellXM;
+    this.#cellYM = grid.cellYM;
   }
 
   locate(facet: Facet): void {
-    const { columns, rows, cellXM, cellYM, heightsM } = this.grid;
-    const u = facet.xM / cellXM + (columns - 1) / 2;
-    const v = facet.yM / cellYM + (rows - 1) / 2;
-    if (!(u >= 0 && v >= 0 && u <= columns - 1 && v <= rows - 1)) return this.#missing(facet);
+    const heightsM = this.#heightsM;
+    const columns = this.#columns;
+    const lastColumn = this.#lastColumn;
+    const lastRow = this.#lastRow;
+    const cellXM = this.#cellXM;
+    const cellYM = this.#cellYM;
+    const u = facet.xM / cellXM + lastColumn * 0.5;
+    const v = facet.yM / cellYM + lastRow * 0.5;
+    if (!(u >= 0 && v >= 0 && u <= lastColumn && v <= lastRow)) return this.#missing(facet);
 
-    const column = Math.min(u | 0, columns - 2);
-    const row = Math.min(v | 0, rows - 2);
+    const column = (u < lastColumn ? u : u - 1) | 0;
+    const row = (v < lastRow ? v : v - 1) | 0;
     const at = row * columns + column;
     const east = u - column;
     const north = v - row;

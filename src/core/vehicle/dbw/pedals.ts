@@ -1,4 +1,5 @@
 /** The brake and the throttle. Each takes the greater of the driver's foot and the by-wire request. */
+import { clamp } from '../../math/scalar.ts';
 import { BrakeCmdType, Gear, ThrottleCmdType, type DbwCommand, type PedalCommand } from '../command.ts';
 import type { Rig } from '../rig.ts';
 import { BRAKE_PERCENT_RATE, BRAKE_PRESSURE_RATE, BRAKE_TORQUE_RATE, THROTTLE_RATE, type Limit } from './limits.ts';
@@ -49,7 +50,7 @@ function follow({ dt }: Rig, pedal: PedalState, command: PedalCommand): void {
   const askedPercent = command.cmd * percentPerUnit;
   pedal.cmdType = command.cmdType;
   pedal.source = CommandSource.user;
-  pedal.cmdPercent = Math.max(0, Math.min(100, askedPercent));
+  pedal.cmdPercent = clamp(askedPercent, 0, 100);
   pedal.limitingValue = askedPercent > 100;
 
   const gapPercent = pedal.cmdPercent - pedal.limitedPercent;

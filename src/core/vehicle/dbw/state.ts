@@ -16,7 +16,7 @@ export const GearReject = { none: 0, unsupported: 2, shiftInProgress: 3, vehicle
 export class SubsystemState {
   /** A command has arrived since the reset. */
   commanded = false;
-  /** Steps since the last command, counting the one in which it came. */
+  /** Steps since the last command, counting the one in which it came. 0 before the first. */
   ageSteps = 0;
   /** Also true before the first command. */
   timedOut = true;

@@ -1,5 +1,6 @@
 /** The steering wheel: turned by the actuator, by the driver, or back to centre by the tyres' trail. */
 import { applyAtan } from '../../math/elementary.ts';
+import { clamp } from '../../math/scalar.ts';
 import { SteeringCmdType, type DbwCommand, type SteeringCommand } from '../command.ts';
 import type { Rig } from '../rig.ts';
 import { STEERING_ACCEL, STEERING_RATE } from './limits.ts';
@@ -13,7 +14,7 @@ export function steer(rig: Rig, command: DbwCommand): void {
   const { steering, subsystems } = rig.state.dbw;
   steering.cmdType = SteeringCmdType.none;
   steering.limitingValue = steering.limitingRate = false;
-  steering.driverTorqueNm = (Math.max(-1, Math.min(1, command.driver.steering)) || 0) * rig.p.steering.lockTorqueNm;
+  steering.driverTorqueNm = (clamp(command.driver.steering, -1, 1) || 0) * rig.p.steering.lockTorqueNm;
   if (subsystems[STEERING].enabled && !Number.isNaN(command.steering.cmd)) readCommand(rig, command.steering);
   if (steering.cmdType === SteeringCmdType.none) release(rig);
   else servo(rig, command.steering);
@@ -28,18 +29,18 @@ function readCommand({ p, state, twist, operand }: Rig, { cmd, cmdType }: Steeri
     const speedMps = twist.vx < -YAW_RATE_LEAST_MPS ? twist.vx : Math.max(twist.vx, YAW_RATE_LEAST_MPS);
     const curvature = cmdType === SteeringCmdType.curvature ? cmd : cmd / speedMps;
     steering.limitingValue = Math.abs(curvature) > MAX_CURVATURE_PER_M;
-    operand.value = p.chassis.wheelbaseM * Math.max(-MAX_CURVATURE_PER_M, Math.min(MAX_CURVATURE_PER_M, curvature));
+    operand.value = p.chassis.wheelbaseM * clamp(curvature, -MAX_CURVATURE_PER_M, MAX_CURVATURE_PER_M);
     angleDeg = applyAtan(operand).value / roadRadPerDeg;
   } else if (cmdType === SteeringCmdType.percent) {
     angleDeg = (cmd * wheelLockDeg) / 100;
   } else if (cmdType === SteeringCmdType.torque) {
-    steering.cmdTorqueNm = Math.max(-lockTorqueNm, Math.min(lockTorqueNm, cmd));
+    steering.cmdTorqueNm = clamp(cmd, -lockTorqueNm, lockTorqueNm);
     angleDeg = (cmd * wheelLockDeg) / lockTorqueNm;
   } else if (cmdType !== SteeringCmdType.angle) {
     return;
   }
   steering.cmdType = cmdType === SteeringCmdType.torque ? cmdType : SteeringCmdType.angle;
-  steering.cmdDeg = Math.max(-wheelLockDeg, Math.min(wheelLockDeg, angleDeg));
+  steering.cmdDeg = clamp(angleDeg, -wheelLockDeg, wheelLockDeg);
   steering.limitingValue ||= steering.cmdDeg !== angleDeg;
 }
 
@@ -58,8 +59,8 @@ function servo({ p, state, dt }: Rig, command: SteeringCommand): void {
 
   steering.rateLimitDegPerS = rateLimit;
   steering.limitingRate = freeRate > rateLimit;
-  steering.rateDegPerS += Math.max(-accelLimit * dt, Math.min(accelLimit * dt, wantedRate - steering.rateDegPerS));
-  steering.angleDeg = Math.max(-wheelLockDeg, Math.min(wheelLockDeg, steering.angleDeg + steering.rateDegPerS * dt));
+  steering.rateDegPerS += clamp(wantedRate - steering.rateDegPerS, -accelLimit * dt, accelLimit * dt);
+  steering.angleDeg = clamp(steering.angleDeg + steering.rateDegPerS * dt, -wheelLockDeg, wheelLockDeg);
   if (Math.abs(errorDeg) < 1e-9) steering.angleDeg = steering.cmdDeg;
 }
 
@@ -69,6 +70,6 @@ function release({ p, state, dt, twist }: Rig): void {
   const errorDeg = (steering.driverTorqueNm * wheelLockDeg) / lockTorqueNm - steering.angleDeg;
   const speedMps = Math.abs(twist.vx);
   const closingPerS = steering.driverTorqueNm === 0 ? speedMps / (centringDistanceM + speedMps * dt) : 1 / (lagS + dt);
-  steering.rateDegPerS = Math.max(-maxRateDegPerS, Math.min(maxRateDegPerS, errorDeg * closingPerS));
+  steering.rateDegPerS = clamp(errorDeg * closingPerS, -maxRateDegPerS, maxRateDegPerS);
   steering.angleDeg += Math.abs(errorDeg) < 1e-9 ? errorDeg : steering.rateDegPerS * dt;
 }

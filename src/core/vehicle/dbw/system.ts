@@ -48,11 +48,15 @@ export function arbitrate(rig: Rig, command: DbwCommand): void {
 }
 
 function listen(dbw: DbwState, subsystem: SubsystemState, stream: Stream, limit: number, touched: boolean): void {
-  if (stream.fresh) subsystem.commanded = true;
-  subsystem.ageSteps = stream.fresh ? 1 : subsystem.commanded ? subsystem.ageSteps + 1 : 0;
-  subsystem.timedOut = !subsystem.commanded || subsystem.ageSteps >= limit;
-
   subsystem.overrideActive = touched;
+  if (stream.fresh) {
+    subsystem.commanded = true;
+    subsystem.ageSteps = 0;
+  } else if (subsystem.ageSteps === 0) {
+    return;
+  }
+  subsystem.timedOut = ++subsystem.ageSteps >= limit;
+
   if (touched) subsystem.overrideLatched ||= subsystem.enabled;
   else if (dbw.requested || (stream.fresh && stream.clear)) subsystem.overrideLatched = false;
   // The driver may work a control that no controller is streaming to.
@@ -61,6 +65,7 @@ function listen(dbw: DbwState, subsystem: SubsystemState, stream: Stream, limit:
 
 /** A command's enable bit counts only if the system was enabled when it came. */
 function grant(dbw: DbwState, subsystem: SubsystemState, stream: Stream): void {
+  if (subsystem.ageSteps === 0) return;
   subsystem.claimed = dbw.enabled && (stream.fresh ? stream.enable : subsystem.claimed);
   subsystem.enabled = subsystem.claimed && !subsystem.timedOut;
 }

@@ -2,7 +2,7 @@
  * The Universal Lat/Lon Controller's speed loop. Its gains are not published, so this is a plain design with the documented
  * inputs: a ramp limited in acceleration and jerk, a PI loop on it, and an inverse model that turns force into pedals.
  */
-import { GRAVITY_MPS2 } from '../../math/scalar.ts';
+import { clamp, GRAVITY_MPS2 } from '../../math/scalar.ts';
 import { Gear, UlcCmdType, type UlcCommand } from '../command.ts';
 import type { Rig } from '../rig.ts';
 import { ULC_ACCEL, ULC_DECEL, ULC_JERK } from './limits.ts';
@@ -58,7 +58,7 @@ export function controlSpeed(rig: Rig, command: UlcCommand): void {
 /** A velocity against the gear's direction means stop first. */
 function aimAtVelocity({ p, state }: Rig, command: UlcCommand): void {
   const { ulc } = state.dbw;
-  ulc.cmdMps = Math.max(MIN_VELOCITY_MPS, Math.min(MAX_VELOCITY_MPS, command.cmd));
+  ulc.cmdMps = clamp(command.cmd, MIN_VELOCITY_MPS, MAX_VELOCITY_MPS);
   goal.speedMps = Math.max(0, goal.direction * ulc.cmdMps);
   ULC_ACCEL.asked = command.limitAccel;
   ULC_DECEL.asked = command.limitDecel;
@@ -69,7 +69,7 @@ function aimAtVelocity({ p, state }: Rig, command: UlcCommand): void {
 /** An acceleration is a ramp towards top speed or towards rest. */
 function aimAtAcceleration({ state }: Rig, { cmd }: UlcCommand): void {
   const { ulc } = state.dbw;
-  const accelMps2 = Math.max(MIN_ACCEL_MPS2, Math.min(MAX_ACCEL_MPS2, cmd));
+  const accelMps2 = clamp(cmd, MIN_ACCEL_MPS2, MAX_ACCEL_MPS2);
   ulc.cmdMps = ulc.referenceMps;
   goal.speedMps = accelMps2 > 0 || (accelMps2 === 0 && ulc.referenceMps !== 0) ? MAX_VELOCITY_MPS : 0;
   goal.accelMps2 = goal.decelMps2 = Math.abs(accelMps2);
@@ -93,7 +93,7 @@ function ramp({ state, dt }: Rig): void {
       ? Math.min(goal.accelMps2, Math.sqrt(2 * fallMps3 * gapMps))
       : -Math.min(goal.decelMps2, Math.sqrt(-2 * riseMps3 * gapMps));
   const lastMps2 = direction * ulc.referenceMps2;
-  const accelMps2 = lastMps2 + Math.max(-fallMps3 * dt, Math.min(riseMps3 * dt, wantedMps2 - lastMps2));
+  const accelMps2 = lastMps2 + clamp(wantedMps2 - lastMps2, -fallMps3 * dt, riseMps3 * dt);
   const arrives = gapMps * (gapMps - accelMps2 * dt) <= 0;
   ulc.referenceMps = direction * (arrives ? goal.speedMps : Math.max(0, speedMps + accelMps2 * dt));
   ulc.referenceMps2 = arrives ? 0 : direction * accelMps2;
@@ -114,7 +114,7 @@ function track(rig: Rig): void {
   const coasting = ulc.coastDecel && ulc.throttlePercent === 0;
   const spent = errorMps > 0 ? ulc.throttlePercent === 100 : ulc.brakePercent === 100 || coasting;
   const integralMps2 = ulc.integralMps2 + (spent ? 0 : p.ulc.integralPerS2 * errorMps * dt);
-  ulc.integralMps2 = Math.max(-MAX_INTEGRAL_MPS2, Math.min(MAX_INTEGRAL_MPS2, integralMps2));
+  ulc.integralMps2 = clamp(integralMps2, -MAX_INTEGRAL_MPS2, MAX_INTEGRAL_MPS2);
 }
 
 /** The powertrain's model, run backwards. What a closed throttle cannot take away is left to the brakes. */
