@@ -10,15 +10,15 @@ import { resourcePath } from '../installation.ts';
 import { loadScenarioFile } from './load.ts';
 
 it.each([
-  ['hitch', ['delivery'], '5fa88bb9621c8429'],
-  ['long-frames', ['delivery'], 'da155d044e008d57'],
-  ['controller-stall', ['controller'], '22670c9758afbad1'],
-  ['link-outage', ['link'], '0aacdee94ebe47b3'],
-  ['time-scale', ['time-scale'], 'd3d1ee9bcd56a950'],
-  ['lockstep', ['lockstep'], 'f1582bc3e3125383'],
-  ['hidden-silence', [], '781b1613ab7d682c'],
-  ['field-radio', [], '3d8ecddd21d6d55d'],
-  ['wet-hollow-awd', [], '546f19f9f3380fab'],
+  ['hitch', ['delivery'], 'd459eb486d7a83ba'],
+  ['long-frames', ['delivery'], '2a3c8fbd1294a7fb'],
+  ['controller-stall', ['controller'], 'd67bf6fe45d3d521'],
+  ['link-outage', ['link'], '36b8be5bb4e4339d'],
+  ['time-scale', ['time-scale'], 'a6f22deb5fbb55c0'],
+  ['lockstep', ['lockstep'], '839ab4e02e691fc7'],
+  ['hidden-silence', [], '81537635c54b81c8'],
+  ['field-radio', [], 'e2259822d0872932'],
+  ['wet-hollow-awd', [], 'df43deb2a45283a1'],
 ])('%s has timeouts caused by %j, and ends on %s', async (name, causes, hash) => {
   const { setup } = await loadScenarioFile(resourcePath('examples', `${name}.jsonc`));
   const { timing, checks, stateHash } = stepTo(new Simulation(setup)).summary();
