@@ -120,7 +120,7 @@ try {
   await heldKey(page);
   await showTab(page, 'Commands');
   await showTab(page, 'Inspector');
-  await keyToPaint(page, 'a step back, with the timeline and the Inspector', 'ArrowLeft');
+  await keyToPaint(page, 'a step back, with timeline and Inspector', 'ArrowLeft');
   await showTab(page, 'Map');
   await showTab(page, 'Scenario');
   await manyRuns(page);

@@ -106,7 +106,7 @@ test('a saved run is searched, inspected, measured, exported and run again', asy
     await page.keyboard.press('ArrowLeft');
     await page.keyboard.type('"dry_mass');
     await page.locator('.suggest-widget').getByText('chassis.dry_mass_kg').click();
-    await expect(page.getByRole('table', { name: /draft values/ })).toContainText('dry_mass_kg');
+    await expect(editor).toContainText(/\{"chassis.dry_mass_kg":\s\d+\}/);
     await page.keyboard.type('1100');
     await expect(page.getByTestId('draft-status')).toHaveText('Draft: 1 change from run #1');
     await editor.getByText('chassis.dry_mass_kg').hover();

@@ -48,6 +48,8 @@ export async function typeInto(page: Page, tab: 'Scenario' | 'Overrides', text: 
     clipboardData.setData('text/plain', pasted);
     document.activeElement!.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
   }, text);
+  const squeezed = (spaced: string): string => spaced.replace(/\s/g, '');
+  await expect.poll(async () => squeezed(await editor.locator('.view-lines').innerText())).toBe(squeezed(text));
   return editor;
 }
 

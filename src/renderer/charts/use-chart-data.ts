@@ -1,14 +1,16 @@
-import { useMemo } from 'react';
+import { useEffect, useState } from 'react';
 import type { Envelope, EventMark, Series } from '../../protocol/data.ts';
 import { call } from '../service/call.ts';
 import { useLoad, type Query } from '../service/use-query.ts';
 import type { StepRange } from '../state/range.ts';
+import { headOf } from '../state/runs.ts';
 import { stepIn, type ShownRun } from '../state/shown-runs.ts';
-import { useCursor, useRunVersion } from '../state/view.ts';
+import { useCursor, useDerived, useRunVersion } from '../state/view.ts';
 
 /** Recharts takes tens of milliseconds a chart, so a live run is redrawn less often than it is reported. */
 const REDRAW_MS = 120;
 const REPLAYED_REDRAW_MS = 500;
+const REST_MS = 300;
 
 export interface RunSeries extends Omit<Series, 'envelopes'> {
   readonly run: ShownRun;
@@ -35,10 +37,7 @@ export function useChartData(
   buckets: number,
   replayed = false,
 ): Query<ChartData> {
-  const version = useRunVersion(
-    runs.map(({ id }) => id),
-    range.to * Math.max(1, ...runs.map(({ stepHz }) => stepHz / runs[0].stepHz)),
-  );
+  const version = useVisibleGrowth(runs, range, buckets);
   const read = async (run: ShownRun): Promise<RunSeries> => {
     const [from, to] = [range.from, range.to].map((step) => stepIn(run, step, runs[0].stepHz));
     const { envelopes, ...layout } = await call('data.series', { runId: run.id, keys: [...keys], from, to, buckets });
@@ -47,6 +46,7 @@ export function useChartData(
   const load = async (): Promise<ChartData> => {
     const marks = replayed ? [] : call('data.marks', { runId: runs[0].id, ...range, buckets });
     const [series, marked] = await Promise.all([Promise.all(runs.map(read)), marks]);
+    await nextPaint();
     return { range, series, marks: marked };
   };
   const wanted = runs.length > 0 && buckets > 0 && (keys.length > 0 || !replayed);
@@ -54,6 +54,29 @@ export function useChartData(
     version,
     intervalMs: replayed ? REPLAYED_REDRAW_MS : REDRAW_MS,
   });
+}
+
+/** A version that changes at once when a run grows by a bucket, and otherwise when stepping comes to rest. */
+function useVisibleGrowth(runs: readonly ShownRun[], { from, to }: StepRange, buckets: number): string {
+  const finest = Math.max(1, ...runs.map(({ stepHz }) => stepHz / runs[0].stepHz));
+  const exact = useRunVersion(
+    runs.map(({ id }) => id),
+    to * finest,
+  );
+  const coarse = useDerived(() =>
+    runs.map(({ id }) => Math.floor((Math.min(headOf(id), to * finest) * buckets) / (to - from))).join(),
+  );
+  const [settled, setSettled] = useState(exact);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(exact), REST_MS);
+    return () => clearTimeout(timer);
+  }, [exact]);
+  return `${coarse} ${settled}`;
+}
+
+/** The cursor and the readouts are quick to draw, so they go first. A hidden window never paints, and so draws no charts. */
+function nextPaint(): Promise<void> {
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 }
 
 /** The raw values at the cursor, by key, for each run in turn. */
@@ -69,6 +92,6 @@ export function useCursorValues(runs: readonly ShownRun[], keys: readonly string
         call('data.values', { runId: run.id, step: stepIn(run, cursor, runs[0].stepHz), keys: [...keys] }),
       ),
     );
-  const subject = useMemo(() => runs.map(({ id }) => id).join(), [runs]);
+  const subject = runs.map(({ id }) => id).join();
   return useLoad([keys, cursor], load, { version, subject }).data ?? [];
 }
