@@ -103,6 +103,7 @@ test('a saved run is searched, inspected, measured, exported and run again', asy
     expect(await furrow.call('library.list', {})).toHaveLength(1);
 
     const editor = await typeInto(page, 'Overrides', '{}');
+    await expect(page.locator('.squiggly-error')).toHaveCount(0);
     await page.keyboard.press('ArrowLeft');
     await page.keyboard.type('"dry_mass');
     await page.locator('.suggest-widget').getByText('chassis.dry_mass_kg').click();

@@ -7,7 +7,7 @@ import { DraftFile, type DraftCheck } from '../../protocol/session.ts';
 import { editDraft, useDraft } from '../state/draft.ts';
 import type { EditorId } from './changes.ts';
 import { useSoughtProblem } from './draft-files.ts';
-import { EDITOR_OPTIONS, jsonDefaults, monaco } from './monaco.ts';
+import { EDITOR_OPTIONS, getJsonWorker, jsonDefaults, monaco } from './monaco.ts';
 
 type Editor = monaco.editor.IStandaloneCodeEditor;
 type Model = monaco.editor.ITextModel;
@@ -105,6 +105,8 @@ export function CodeEditor({ id, changedKeys }: { id: EditorId; changedKeys: rea
       precondition: '!suggestWidgetVisible && !findWidgetVisible && !editorHasMultipleSelections',
       run: () => host.current?.focus(),
     });
+    // A worker that starts at the first key answers about later text, and its completion then overwrites too much.
+    created.onDidFocusEditorText(() => void getJsonWorker().then((workerFor) => workerFor(MODELS[id].uri)));
     setEditor(created);
     return () => {
       viewStates.set(id, created.saveViewState());

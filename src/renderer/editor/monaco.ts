@@ -5,7 +5,7 @@ import 'monaco-editor/features/register.all';
 import JsonWorker from 'monaco-editor/languages/features/json/json.worker?worker';
 import { resolveColor, useTheme } from '../theme/theme.ts';
 
-export { jsonDefaults } from 'monaco-editor/languages/features/json/register';
+export { getWorker as getJsonWorker, jsonDefaults } from 'monaco-editor/languages/features/json/register';
 export { monaco };
 
 self.MonacoEnvironment = { getWorker: (_id, label) => (label === 'json' ? new JsonWorker() : new EditorWorker()) };
