@@ -9,19 +9,19 @@ const [script, ...args] = process.argv.slice(2);
 const root = join(import.meta.dirname, '..');
 const changedAtMs = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
-function install() {
-  console.error('Installing packages...');
-  const { status } = spawnSync('npm ci --include=dev --include=optional --no-audit --no-fund --loglevel=error', {
-    cwd: root,
-    env: { ...process.env, FURROW_INSTALLING: '1' },
-    shell: true,
-    stdio: ['ignore', 2, 2],
-  });
+function npm(command) {
+  const options = { cwd: root, shell: true, stdio: ['ignore', 2, 2] };
+  const { status } = spawnSync(`npm ${command} --no-audit --no-fund --loglevel=error`, options);
   if (status !== 0) process.exit(status ?? 1);
 }
 
-// npm runs `prepare` at the end of every install. The script that asked for this one builds for itself.
-if (process.env.FURROW_INSTALLING) process.exit(0);
+function install() {
+  console.error('Installing packages...');
+  // Only Node needs its install script. npm would also run node-gyp for SQLite's prebuilt driver, which builds
+  // nothing, but fails without Python and make.
+  npm('ci --include=dev --include=optional --ignore-scripts');
+  npm('rebuild node --ignore-scripts=false');
+}
 
 const missing = changedAtMs('node_modules/vite') === 0;
 const stale = changedAtMs('node_modules/.package-lock.json') < changedAtMs('package-lock.json');
