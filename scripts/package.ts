@@ -1,6 +1,15 @@
 /** Builds this platform's installers into `dist`. `--quick` compresses lightly, for tests. */
-import { chmodSync, cpSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
-import { symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import manifest from '../package.json' with { type: 'json' };
@@ -74,7 +83,7 @@ async function makeDeb(root: string, app: string, packages: readonly string[]): 
   writeFileSync(join(root, 'DEBIAN', 'control'), controlFile(packages, app));
 
   const deb = join(options.out, `furrow_${manifest.version}_${DEBIAN_ARCH}.deb`);
-  await run(['dpkg-deb', '--root-owner-group', options.quick ? '-Znone' : '-Zxz', '--build', root, deb]);
+  await run(['dpkg-deb', '--root-owner-group', '-Zzstd', options.quick ? '-z1' : '-z12', '--build', root, deb]);
 }
 
 await main(async () => {
