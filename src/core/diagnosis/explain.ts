@@ -75,7 +75,7 @@ export function explainTimeout(evidence: Evidence): Explanation {
   const facts = [
     { step: trail.step, text: lastCommand(evidence) },
     ...misfortunes(trail).map((fact) => ({ step: Math.min(trail.step + 1, step), text: fact })),
-    { step, text: `Its age reached ${limit}, and ${listed(subsystems)} timed out.` },
+    { step, text: `Its age reached ${limit}, and ${listed(subsystems).replace('ulc', 'the ULC')} timed out.` },
   ];
   if (freshStep !== null) {
     facts.push({

@@ -1,0 +1,76 @@
+/** The manual is true: its commands run, its examples load, its links lead somewhere, and its reference is current. */
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { afterEach, describe, expect, it } from 'vitest';
+import { Terminal } from '../src/cli/program.fixture.ts';
+import * as core from '../src/core/index.ts';
+import { parseJsonc } from '../src/core/jsonc.ts';
+import { scenarioSchema } from '../src/core/scenario/schema.ts';
+import { reference, REFERENCE_FILE } from './reference.ts';
+
+const ROOT = join(import.meta.dirname, '..');
+const PAGES = [
+  'README.md',
+  ...readdirSync(join(ROOT, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+];
+
+const textOf = (page) => readFileSync(join(ROOT, page), 'utf8');
+
+function blocksOf(page, ...languages) {
+  const blocks = [...textOf(page).matchAll(/^```(\w*)\n(.*?)^```/gms)];
+  return blocks.filter(([, language]) => languages.includes(language)).map(([, , code]) => code);
+}
+
+/** A page's `furrow` commands. One that connects to the reader's own server cannot be run here. */
+function commandsOf(page) {
+  const lines = blocksOf(page, 'sh').flatMap((code) => code.split('\n'));
+  return lines.filter((line) => line.startsWith('furrow ') && !line.includes('--connect'));
+}
+
+/** Long commands are cut short, and a server takes a free port and waits for nobody. */
+const SHORTENED = {
+  sweep: ['--set', 'durationS=0.1'],
+  serve: ['--set', 'durationS=0.1', '--set', 'bridge.waitForController=false', '--port', '0'],
+};
+
+afterEach(() => process.chdir(ROOT));
+
+it.each(PAGES.filter((page) => commandsOf(page).length > 0))('runs the commands of %s in order', async (page) => {
+  const terminal = new Terminal();
+  cpSync(join(ROOT, 'resources'), join(terminal.folder, 'resources'), { recursive: true });
+  process.chdir(terminal.folder);
+  for (const line of commandsOf(page)) {
+    const [, ...args] = line
+      .replace(/\s+#.*/, '')
+      .replaceAll("'", '')
+      .split(/\s+/);
+    const { code, stderr } = await terminal.furrow(...args, ...(SHORTENED[args[0]] ?? []));
+    expect(code, `${line}\n${stderr}`).toBe(/# exits with 1\b(?! unless)/.test(line) ? 1 : 0);
+  }
+});
+
+describe.each(PAGES)('%s', (page) => {
+  it('has only links that lead somewhere, and scenarios that load', () => {
+    const targets = [...textOf(page).matchAll(/\]\((?!http|#)([^)#]+)/g)].map(([, target]) => target);
+    expect(targets.filter((target) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([]);
+
+    for (const code of blocksOf(page, 'json', 'jsonc')) {
+      const isScenario = Object.keys(parseJsonc(code).value).some((key) => key in scenarioSchema.shape);
+      if (isScenario) expect(() => core.parseScenario(code), code).not.toThrow();
+    }
+  });
+});
+
+it('runs the library example', () => {
+  const [code] = blocksOf('docs/scenarios.md', 'js');
+  const printed = [];
+  const body = code.replace(/^import (.*) from 'furrow\/core';/, 'const $1 = core;');
+  new Function('core', 'console', body)(core, { log: (line) => printed.push(line) });
+  expect(printed).toEqual([
+    'The controller kept sending, but the link lost 8 commands, and nothing arrived for 180 ms.',
+  ]);
+});
+
+it('has the reference that the tables give. If not, run: npm run docs', async () => {
+  expect(readFileSync(REFERENCE_FILE, 'utf8')).toBe(await reference());
+});
