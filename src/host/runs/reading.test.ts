@@ -1,11 +1,13 @@
 /** What the panels ask of a saved run. */
 import { describe, expect, test } from 'vitest';
-import { Command, COMMAND_WIDTH } from '../../core/link/record.ts';
+import { Command, COMMAND_WIDTH, Fate } from '../../core/link/record.ts';
 import type { Condition } from '../../core/simulation/events.ts';
-import { runOfSamples, saveRun, temporaryStore } from '../store/store.fixture.ts';
+import { runOfSamples, saveRun, setupFrom, temporaryStore } from '../store/store.fixture.ts';
+import { prepareRun } from './prepare.ts';
 import { Replay } from './replay.ts';
 import { readSamples, readSeries } from './samples.ts';
 import { nextFrameBoundary, search } from './search.ts';
+import { startRecording } from './start.ts';
 import { rangeStatistics } from './statistics.ts';
 import { readTraffic } from './traffic.ts';
 
@@ -94,14 +96,29 @@ describe('a range', () => {
     expect((await rangeStatistics(replay, [], 200, 319)).commands).toMatchObject({ sent: 50, fates: { applied: 50 } });
   });
 
+  test('at the head of a paused run has the commands that are still in flight', () => {
+    const { writer, start } = prepareRun(temporaryStore(), { setup: setupFrom({ link: { delayMs: 500 } }) });
+    const { sim, recorder } = startRecording(start, { tape: writer.run.tape() });
+    while (sim.steps < 120) recorder.step();
+    writer.append(recorder.take());
+    const { commands } = readTraffic(new Replay(writer.run), 0, 200, 100);
+    writer.close();
+
+    const column = (index: number): number[] => [...commands.filter((_, at) => at % COMMAND_WIDTH === index)];
+    const { sent, fates } = sim.summary().timing;
+    expect(column(Command.id)).toEqual([...Array(sent).keys()]);
+    expect(column(Command.fate).filter((fate) => fate === Fate.inFlight)).toHaveLength(fates['in-flight']);
+    expect(fates['in-flight']).toBeGreaterThanOrEqual(25);
+  });
+
   test('has the commands that were still on their way when it began', async () => {
-    const { run } = await replayOfScenario({ durationS: 30, link: { delayMs: 500 } });
-    const { commands, frames, truncated } = readTraffic(run, 2900, 2910, 100);
+    const replay = await replayOfScenario({ durationS: 30, link: { delayMs: 500 } });
+    const { commands, frames, truncated } = readTraffic(replay, 2900, 2910, 100);
     const steps = commands.filter((_, at) => at % COMMAND_WIDTH === Command.step);
     // Half a second of commands is 25, and the eleven steps see about five more made.
     expect(steps[0]).toBeGreaterThanOrEqual(2900);
     expect(steps[0]).toBeLessThan(2903);
     expect(Math.abs(steps.length - 30)).toBeLessThanOrEqual(1);
-    expect([frames.length > 0, truncated, readTraffic(run, 0, 3600, 100).truncated]).toEqual([true, false, true]);
+    expect([frames.length > 0, truncated, readTraffic(replay, 0, 3600, 100).truncated]).toEqual([true, false, true]);
   });
 });

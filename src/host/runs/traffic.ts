@@ -3,6 +3,7 @@ import { Command, COMMAND_WIDTH } from '../../core/link/record.ts';
 import type { Traffic } from '../../protocol/data.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import { CHUNK_ROWS } from '../store/table.ts';
+import { ReplayError, type Replay } from './replay.ts';
 
 /** Frames given for each command of the limit. At 1000 Hz there are twenty to a command, but no room to draw them. */
 const FRAMES_PER_COMMAND = 4;
@@ -20,11 +21,17 @@ export function commandIds(run: SavedRun, from: number, to: number): [first: num
   return [first, commands.firstRowFrom(to + 1)];
 }
 
-export function readTraffic(run: SavedRun, from: number, to: number, limit: number): Traffic {
+export function readTraffic(replay: Replay, from: number, to: number, limit: number): Traffic {
+  const { run } = replay;
   return run.db.reading(() => {
     const [first, end] = commandIds(run, from, to);
-    const commands = run.commands(first, Math.min(end - first, limit));
     const truncated = end - first > limit;
+    const saved = run.commands(first, Math.min(end - first, limit));
+    const open =
+      truncated || end < run.tables.commands.length() ? [] : unsettledCommands(replay, to, limit - (end - first));
+    const commands = new Float64Array(saved.length + open.length);
+    commands.set(saved);
+    commands.set(open, saved.length);
     const firstMade = commands.length > 0 ? commands[Command.madeStep] : from;
     const lastMade = truncated ? commands[commands.length - COMMAND_WIDTH + Command.madeStep] : to;
     const firstFrame = Math.max(0, run.tables.frames.firstRowFrom(Math.min(from, firstMade)) - 1);
@@ -32,4 +39,22 @@ export function readTraffic(run: SavedRun, from: number, to: number, limit: numb
     const frames = run.frames(firstFrame, Math.min(frameCount, FRAMES_PER_COMMAND * limit));
     return { commands, frames, truncated: truncated || frameCount > FRAMES_PER_COMMAND * limit };
   });
+}
+
+/** A command is saved once its fate is known. At the head of an unfinished run, the others come from its replay. */
+function unsettledCommands(replay: Replay, to: number, limit: number): number[] {
+  const step = replay.run.lastStep();
+  if (step < 0 || replay.run.outline().summary.ending !== null) return [];
+  try {
+    const { rows } = replay.at(step).path.commands;
+    const cells: number[] = [];
+    for (let id = rows.first; id < Math.min(rows.end, rows.first + limit); id++) {
+      const row = rows.cells.subarray(rows.at(id), rows.at(id) + COMMAND_WIDTH);
+      if (row[Command.madeStep] <= to) cells.push(...row);
+    }
+    return cells;
+  } catch (error) {
+    if (error instanceof ReplayError) return [];
+    throw error;
+  }
 }

@@ -30,7 +30,7 @@ export function dataFeature({ store }: ServiceContext): Feature {
       'data.samples': ({ runId, ...request }) => readSamples(replay(runId), request),
       'data.values': ({ runId, step, keys }) => values(runId, step, keys),
       'data.statistics': ({ runId, keys, from, to }) => rangeStatistics(replay(runId), keys, from, to),
-      'data.traffic': ({ runId, from, to, limit }) => readTraffic(run(runId), from, to, limit),
+      'data.traffic': ({ runId, from, to, limit }) => readTraffic(replay(runId), from, to, limit),
       'data.events': ({ runId, ...query }) => {
         const { eventLog } = run(runId);
         return { events: eventLog.list(query), total: eventLog.count(query) };

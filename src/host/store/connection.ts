@@ -1,5 +1,6 @@
 import Database from 'better-sqlite3';
-import { explain } from './store-error.ts';
+import { fromText } from './serialize.ts';
+import { damaged, explain } from './store-error.ts';
 
 /** How long to wait for another process's transaction. The longest is the freeing of a deleted run's space. */
 const BUSY_TIMEOUT_MS = 30_000;
@@ -29,6 +30,15 @@ export class Connection {
   value<Result extends Value>(sql: string, ...values: Value[]): Result | null {
     const row = this.get<Record<string, Result>>(sql, ...values);
     return row ? Object.values(row)[0] : null;
+  }
+
+  /** Reads a column that `toText` wrote. */
+  parse<Result>(text: string): Result {
+    try {
+      return fromText(text);
+    } catch (error) {
+      throw damaged(this.file, error);
+    }
   }
 
   /** Returns the number of rows changed. */

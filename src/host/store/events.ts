@@ -5,7 +5,7 @@ import type { Silence } from '../../core/simulation/summary.ts';
 import type { Direction, EventMark } from '../../protocol/data.ts';
 import type { Connection } from './connection.ts';
 import { readSpans, SPAN_WIDTH } from './event-spans.ts';
-import { fromText, toText } from './serialize.ts';
+import { toText } from './serialize.ts';
 
 /** The events that begin in a range, ends included, and are of these kinds. What is left out does not narrow it. */
 export interface EventFilter {
@@ -39,7 +39,9 @@ export class EventLog {
   /** In order of step. */
   list({ offset = 0, limit = -1, ...filter }: EventQuery): RunEvent[] {
     const sql = `SELECT body ${MATCHING} ORDER BY step, position LIMIT ? OFFSET ?`;
-    return this.#db.all<{ body: string }>(sql, ...this.#values(filter), limit, offset).map((row) => fromText(row.body));
+    return this.#db
+      .all<{ body: string }>(sql, ...this.#values(filter), limit, offset)
+      .map((row) => this.#db.parse(row.body));
   }
 
   /** Those that a summary lists. They are kept only here, as the summary is written again with every batch. */
@@ -47,7 +49,7 @@ export class EventLog {
     const sql = `SELECT body FROM events WHERE run = ? AND kind IN ('timeout', 'hidden-silence') AND kind = ?
                  ORDER BY position LIMIT ?`;
     const rows = this.#db.all<{ body: string }>(sql, this.#run, kind, MAX_LISTED_SILENCES);
-    return rows.map((row) => silenceOf(fromText(row.body), stepHz));
+    return rows.map((row) => silenceOf(this.#db.parse(row.body), stepHz));
   }
 
   count(filter: EventFilter): number {

@@ -81,6 +81,8 @@ test('damaged samples are reported, never shown, and other runs still open', () 
   data[6] ^= 1;
   store.db.run('UPDATE chunks SET data = ? WHERE run = 1', data);
   expect(() => hurt.row(0)).toThrow('is damaged');
+  store.db.run("UPDATE runs SET summary = '{' WHERE number = 1");
+  expect(() => hurt.info()).toThrow('is damaged');
   expect([...whole.row(0)]).toEqual([4]);
 });
 

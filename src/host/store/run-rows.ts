@@ -4,7 +4,7 @@ import type { RunStatus, Summary } from '../../core/simulation/summary.ts';
 import type { RunInfo } from '../../protocol/library.ts';
 import { isClaimed } from './claim.ts';
 import type { Connection } from './connection.ts';
-import { fromText, toText } from './serialize.ts';
+import { toText } from './serialize.ts';
 
 /** Names a run in the store's tables, and to the user. */
 export interface RunKey {
@@ -87,13 +87,13 @@ function describe(db: Connection, first: RunRow): RunInfo {
     colour: row.colour,
     name: row.name,
     notes: row.notes,
-    tags: fromText(row.tags),
+    tags: db.parse(row.tags),
     pinned: row.pinned !== 0,
     createdAt: row.created_at,
     parent: row.parent_id === null ? null : { id: row.parent_id, step: row.parent_step },
     totalSteps: row.total_steps,
     bytes: row.bytes,
     runtime: row.runtime,
-    summary: { ...fromText<Summary>(row.summary), name: row.name, status },
+    summary: { ...db.parse<Summary>(row.summary), name: row.name, status },
   };
 }

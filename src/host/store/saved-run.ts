@@ -7,8 +7,7 @@ import type { Connection } from './connection.ts';
 import { EventLog, type EventQuery } from './events.ts';
 import { Keyframes } from './keyframes.ts';
 import { describeRun, updateRun, type RunKey } from './run-rows.ts';
-import { fromText, toText } from './serialize.ts';
-import { damaged } from './store-error.ts';
+import { toText } from './serialize.ts';
 import { StoredTape } from './stored-tape.ts';
 import { channelShape, SHAPES, Table } from './table.ts';
 
@@ -74,7 +73,10 @@ export class SavedRun implements RunKey {
 
   setup(): RunSetup {
     const sql = 'SELECT terrains.body FROM setups JOIN terrains ON terrain = hash WHERE run = ?';
-    return { ...this.#setupColumn<RunSetup>('body'), terrain: fromText(this.db.value(sql, this.number) ?? 'null') };
+    return {
+      ...this.#setupColumn<RunSetup>('body'),
+      terrain: this.db.parse(this.db.value(sql, this.number) ?? 'null'),
+    };
   }
 
   /** Null for a run that was not made from text, such as a branch. */
@@ -85,7 +87,7 @@ export class SavedRun implements RunKey {
   /** In the order in which they were recorded, after the first `skip`. */
   inputs(skip = 0): RunInput[] {
     const sql = 'SELECT body FROM inputs WHERE run = ? ORDER BY position LIMIT -1 OFFSET ?';
-    return this.db.all<{ body: string }>(sql, this.number, skip).map((row) => fromText(row.body));
+    return this.db.all<{ body: string }>(sql, this.number, skip).map((row) => this.db.parse(row.body));
   }
 
   /** Whether its frames were those of the real clock, so that their records are its tape. */
@@ -156,10 +158,6 @@ export class SavedRun implements RunKey {
   }
 
   #setupColumn<Value>(column: 'channels' | 'source' | 'body'): Value {
-    try {
-      return fromText(this.db.value(`SELECT ${column} FROM setups WHERE run = ?`, this.number) ?? '');
-    } catch (error) {
-      throw error instanceof SyntaxError ? damaged(this.db.file, error) : error;
-    }
+    return this.db.parse(this.db.value(`SELECT ${column} FROM setups WHERE run = ?`, this.number) ?? '');
   }
 }

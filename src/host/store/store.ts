@@ -11,7 +11,7 @@ import { describeRun, findRun, listRuns, updateRun, type RunKey } from './run-ro
 import { RunWriter, type RowCounts } from './run-writer.ts';
 import { SavedRun } from './saved-run.ts';
 import { migrate } from './schema.ts';
-import { fromText, toText } from './serialize.ts';
+import { toText } from './serialize.ts';
 import { explain } from './store-error.ts';
 
 /** The write-ahead log is cut back to this after a large transaction. */
@@ -126,7 +126,7 @@ export class Store {
 
   /** A small value that some feature keeps under a key of its own, or null. */
   setting(key: string): unknown {
-    return fromText(this.db.value('SELECT value FROM settings WHERE key = ?', key) ?? 'null');
+    return this.db.parse(this.db.value('SELECT value FROM settings WHERE key = ?', key) ?? 'null');
   }
 
   setSetting(key: string, value: unknown): void {
