@@ -68,6 +68,16 @@ test.each([
   expect(rig.sim.summary().timing).toMatchObject({ timeoutCount, discardedS: 0.15 });
 });
 
+test('a stall that is injected in mid-run blocks once', () => {
+  const rig = new Rig({ delivery: 'per-frame' });
+  rig.play(0.3);
+  rig.sim.inject('host-stall', 250);
+  rig.play(0.5);
+  rig.sim.inject('outage', 1);
+  rig.play(0.5);
+  expect(rig.sim.summary().timing).toMatchObject({ timeoutCount: 1, discardedS: 0.15 });
+});
+
 test('no mix of playing, pausing and stepping times out, and each replays', async () => {
   const acts = fc.array(fc.tuple(fc.double({ min: 0, max: 0.2, noNaN: true }), fc.nat(3), fc.nat(30)), {
     maxLength: 8,

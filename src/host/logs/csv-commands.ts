@@ -136,6 +136,8 @@ export function commandsByHeading(table: Table, warn: Scan['warn']): CommandColu
     table.headings.forEach((heading, column) => {
       const words = wordsOf(heading);
       const unitWord = Object.hasOwn(UNITS[kind], words.at(-1) ?? '') ? words.pop() : undefined;
+      // A row of units may repeat the heading's.
+      if (words.at(-1) === unitWord) words.pop();
       const text = words.join(' ').replace(/^(?:.*\bvehicle (?=.* cmd)|cmd |command |target |desired )/, '');
       if (/^enabled?$/.test(text) && fields.includes('enable') && !columns.has('enable')) columns.set('enable', column);
       if (!SUBJECTS[kind].test(text)) return;

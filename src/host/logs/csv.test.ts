@@ -65,7 +65,7 @@ describe('times', () => {
 
 describe('commands', () => {
   test('take their units from the headings', async () => {
-    const path = csv('time,Steering (rad),Speed [km/h],brake %,gear', '0,0.5,36,0.5,L', '0.02,,18,,');
+    const path = csv('time,Steering,Speed [km/h],brake %,gear', 's,rad,km/h,%,', '0,0.5,36,0.5,L', '0.02,,18,,');
     const { messages } = await readLogCommands(path, {});
     expect(column(messages, Message.streams)).toEqual([1, 2, 8, 0, 8]);
     expect(column(messages, Message.steeringCmd)[0]).toBeCloseTo(28.648, 3);

@@ -1,6 +1,7 @@
 /** Reads a CSV file as a log, a row at a time. */
 import { pipeline } from 'node:stream/promises';
 import { parse, type Info } from 'csv-parse';
+import { plural } from '../../core/diagnosis/wording.ts';
 import { InputError } from '../../core/errors.ts';
 import { BadMessage, COMMAND_TOPICS, topicOf, type RosMessage } from '../ros/commands.ts';
 import { streamTextFile } from '../text.ts';
@@ -8,7 +9,7 @@ import { wordsOf } from './cells.ts';
 import { commandByFields, commandsByHeading, type CommandColumns } from './csv-commands.ts';
 import { findLayout, isComment, parserOptions, tidy } from './csv-layout.ts';
 import { timeColumn, timeReader, type Table } from './csv-time.ts';
-import { commandOf, plural, type Listener, type Scan } from './log.ts';
+import { commandOf, type Listener, type Scan } from './log.ts';
 
 const HEAD_CHARACTERS = 2 ** 16;
 const MAX_HEAD_CHARACTERS = 2 ** 22;

@@ -49,7 +49,3 @@ export function commandOf({ name, type }: LogStream): { kind: CommandKind; names
   }
   return undefined;
 }
-
-export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}

@@ -1,4 +1,5 @@
 /** What a scenario takes from a log: its commands, or the timing of one stream. */
+import { plural } from '../../core/diagnosis/wording.ts';
 import { InputError, messageOf, type Problem } from '../../core/errors.ts';
 import { Edge, Message, MESSAGE_WIDTH } from '../../core/link/message.ts';
 import { MAX_DURATION_S } from '../../core/scenario/fields.ts';
@@ -12,7 +13,7 @@ import {
   type CommandKind,
   type RosMessage,
 } from '../ros/commands.ts';
-import { AmbiguousLog, commandOf, plural, type LogStream } from './log.ts';
+import { AmbiguousLog, commandOf, type LogStream } from './log.ts';
 import { scanLog } from './scan.ts';
 
 export interface LogCommands {

@@ -1,0 +1,26 @@
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, onTestFinished, test } from 'vitest';
+import { Client } from '../../host/bridge/bridge.fixture.ts';
+import { Terminal } from '../program.fixture.ts';
+
+test('serve gives its address, and on Ctrl-C saves the run and prints its summary', async () => {
+  const terminal = new Terminal();
+  const scenario = terminal.write('any.json', { delivery: 'lockstep' });
+  const args = ['serve', scenario, '--port', '0', '--json', '--store', terminal.store];
+  const serving = promisify(execFile)(process.execPath, [join(import.meta.dirname, '..', 'main.ts'), ...args]);
+  onTestFinished(() => void serving.child.kill('SIGKILL'));
+  const [said] = await once(serving.child.stderr!, 'data');
+  const client = await Client.connect(/ws:\/\/127\.0\.0\.1:\d+/.exec(said)![0]);
+  client.socket.send('not JSON');
+  await client.step(7);
+  serving.child.kill('SIGINT');
+
+  const { stdout, stderr } = await serving;
+  const summary = JSON.parse(stdout);
+  expect(summary).toMatchObject({ steps: 7, status: 'finished', ending: 'stopped' });
+  expect(stderr).toContain('Malformed messages: 1.');
+  expect(await terminal.json('verify', summary.id)).toMatchObject({ verified: true });
+});
