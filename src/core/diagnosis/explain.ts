@@ -152,7 +152,7 @@ const ACCOUNTS: Record<Cause, (evidence: Evidence) => Account> = {
       settings: { delivery: 'timed' },
     };
     if (scenario.delivery === 'buffered') {
-      const text = `Commands kept arriving, but the buffer had run dry and repeats had stood in for their ticks, so it dropped them as late.`;
+      const text = `The link kept delivering, but the buffer had run dry. Repeats stood in for the coming ticks, so it dropped ${trail.late > 0 ? plural(trail.late, 'command') : 'what came'} as late.`;
       return { text, cure };
     }
     if (scenario.delivery === 'timed') {
@@ -175,10 +175,13 @@ const ACCOUNTS: Record<Cause, (evidence: Evidence) => Account> = {
   },
 
   'time-scale'(evidence) {
-    const { timeScale } = evidence.scenario.host;
+    const { host, delivery } = evidence.scenario;
+    const { timeScale, stepHz } = host;
     const gapS = gapsOf(evidence).arrivalS;
+    const enough = gapS * timeScale * stepHz > evidence.timeoutSteps - 1;
+    const rest = enough ? '' : `, and ${delivery} delivery added the rest`;
     return {
-      text: `At a time scale of ${timeScale} the simulation outran its controller: ${duration(gapS)} between commands became ${duration(gapS * timeScale)} of solver time.`,
+      text: `At a time scale of ${timeScale} the simulation outran its controller: ${duration(gapS)} between commands is worth ${duration(gapS * timeScale)} of solver time${rest}.`,
       cure: {
         text: 'Set delivery to "lockstep", in which the simulation waits for the controller, or lower host.timeScale.',
         settings: { delivery: 'lockstep' },
