@@ -16,6 +16,9 @@ const QUIET_DEPTH = 6;
 /** How much of a lane's height its tallest spike takes. */
 const LANE_FILL = 0.8;
 
+/** Ends a line. It also keeps Recharts from marking a run's only sample with a dot. */
+const BREAK = { x: 0, y: null };
+
 type Drawing = Omit<SeriesChartProps, 'label'>;
 
 interface ChartPlotProps {
@@ -84,13 +87,18 @@ function lineOf({ key, form }: Trace, ofRun: RunSeries, stepped: boolean, y: (va
   const middle = stepped ? 0 : (bucketSteps - 1) / 2;
   const x = (bucket: number): number => (firstStep + bucket * bucketSteps + middle) / stepHz;
   const { upper, lower, spread } = outlineOf(stepped ? envelope : narrowRamps(envelope), x, y);
-  if (form === 'limit') return { ...line, points: upper, color: 'var(--danger)', width: 1 };
+  if (form === 'limit') return { ...line, points: [...upper, BREAK], color: 'var(--danger)', width: 1 };
   if (form === 'shaded') {
     // The least low water is the one that matters. Only the active run's is shaded, or it would bury the rest.
     const points = outlineOf({ min: envelope.min, max: envelope.min }, x, y).upper;
-    return { ...line, points, width: 0.75, ...(run.role === 'active' && { filled: true, color: 'var(--ghost)' }) };
+    return {
+      ...line,
+      points: [...points, BREAK],
+      width: 0.75,
+      ...(run.role === 'active' && { filled: true, color: 'var(--ghost)' }),
+    };
   }
-  return { ...line, points: [...upper, { x: 0, y: null }, ...lower], spread };
+  return { ...line, points: [...upper, BREAK, ...lower], spread };
 }
 
 function peakOf({ key }: Trace, series: readonly RunSeries[]): number {

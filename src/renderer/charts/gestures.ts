@@ -1,4 +1,4 @@
-/** The mouse on the charts. Each gesture also has a key. */
+/** The mouse on the charts. */
 import type { PointerEvent as ReactPointerEvent } from 'react';
 import { clamp, rangeBetween, zoomRange } from '../state/range.ts';
 import { extentNow, rangeNow, seek, setRange, useView } from '../state/view.ts';

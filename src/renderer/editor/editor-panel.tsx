@@ -134,6 +134,7 @@ function OverridesBar(): ReactElement {
   const token = useDraft(({ draft }) => draft.vehicleFile);
   const base = useDraft(({ check }) => check?.parameters);
   const named = useDraft(({ check }) => check?.scenario?.vehicle.file);
+  const copied = useRun(useDraft(({ draft }) => draft.fromRun));
   const opened = useLoad(token, () => desktop.recentFiles()).data?.find((file) => file.token === token);
   const choices = PARAMETERS.map(({ key, unit, description, default: standard }) => ({
     label: key,
@@ -145,7 +146,10 @@ function OverridesBar(): ReactElement {
   return (
     <div className="toolbar">
       <span className="muted truncate" title={opened?.path}>
-        Base: {token === null ? (named ?? 'built-in polaris.json') : (opened?.name ?? 'the opened file')}
+        Base:{' '}
+        {token === null
+          ? (named ?? (copied ? `the values of run #${copied.number}` : 'built-in polaris.json'))
+          : (opened?.name ?? 'the opened file')}
       </span>
       {token !== null && (
         <IconButton label="Stop using this file" icon={X} onClick={() => editDraft({ vehicleFile: null })} />

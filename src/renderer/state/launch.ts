@@ -43,5 +43,6 @@ export async function resetRun(runId: string): Promise<void> {
     runId === useSession.getState().runId
       ? await call('session.reset', {})
       : await call('session.start', { draft: await call('draft.ofRun', { runId }), paused: true });
-  await show(status, { ghostId: null, parkedAt: null });
+  const { draft, ranAs } = useDraft.getState();
+  await show(status, { ghostId: null, parkedAt: null }, ranAs === runId ? draft : undefined);
 }
