@@ -1,4 +1,11 @@
-/** How the window feels: the delay of a step, a held key, real time, and memory over many runs. */
+/**
+ * How the window feels, in real Electron at 1366 x 768 with software drawing.
+ *
+ * - Real time: the time that the pacing dropped in 10 s of a 1x run, with the map and the charts drawing.
+ * - A step: from the key's time stamp to the frame that shows the new step and command age, over 60 presses.
+ * - A held key: 2 s of repeats at 30 Hz, and the steps taken after its release. One may be under way.
+ * - Memory: after opening 10 and then all 50 one-minute runs in turn, each time after a garbage collection.
+ */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { rmSync } from 'node:fs';
 import type { Page } from '@playwright/test';

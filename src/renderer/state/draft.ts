@@ -16,7 +16,7 @@ export const EMPTY_DRAFT: Draft = {
 
 export interface DraftState {
   readonly draft: Draft;
-  /** The run that has this very text. Null once it is edited, and then opening a run leaves it alone. */
+  /** The run that has this very text. Null once it is edited, so that opening a run leaves it alone. Empty at first. */
   readonly ranAs: string | null;
   /** It came from a file or an example and has not run yet, so the active run is nothing to compare it with. */
   readonly unrelated: boolean;
