@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { openStore } from '../src/host/store/store.ts';
 import { expect, test, type Furrow } from './harness.ts';
 
@@ -86,4 +87,14 @@ test('sleep becomes a marked pause, and quitting saves to the last step', async 
   expect(run.lastStep()).toBe(pausedAt + 1);
   expect(run.events({ kinds: ['sleep'] })).toHaveLength(1);
   store.close();
+});
+
+test('a damaged store is explained, and left as it was', async ({ furrow }) => {
+  const contents = 'Not a database. '.repeat(100);
+  writeFileSync(furrow.store, contents);
+  const page = await furrow.launch();
+  await expect(page.getByText(/is damaged, or is not a Furrow store/).first()).toBeVisible();
+  await furrow.screenshots('damaged-store');
+  await furrow.quit();
+  expect(readFileSync(furrow.store, 'utf8')).toBe(contents);
 });
