@@ -17,7 +17,7 @@ const CHECKS: Record<string, Command> = {
   lint: ['eslint', '--max-warnings', '0', '.'],
   'types (window)': ['tsc', '-p', 'tsconfig.web.json'],
   'types (Node)': ['tsc', '-p', 'tsconfig.node.json'],
-  'types (benches)': ['tsc', '-p', 'tsconfig.bench.json'],
+  'types (tools)': ['tsc', '-p', 'tsconfig.tools.json'],
   format: ['prettier', '--check', '--log-level', 'warn', '.'],
   layers: ['node', 'scripts/layers.ts'],
 };
