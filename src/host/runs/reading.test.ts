@@ -22,7 +22,12 @@ describe('samples', () => {
   test('a value that is not a channel is plotted by replay', async () => {
     const replay = await replayOfScenario({ durationS: 25 });
     const keys = ['state.vehicle.steps', 'state.nothing', 'nothing', 'timing.timeoutS'];
-    const { firstStep, bucketSteps, envelopes } = await readSeries(replay, { keys, from: 1100, to: 9999, buckets: 2 });
+    const { firstStep, bucketSteps, envelopes } = await readSeries(replay, {
+      keys,
+      from: 1100,
+      to: Number.MAX_SAFE_INTEGER,
+      buckets: 2,
+    });
     expect([firstStep, bucketSteps]).toEqual([800, 800]);
     expect(envelopes).toEqual([
       { min: Float32Array.of(800, 1600, 2400), max: Float32Array.of(1599, 2399, 3000) },

@@ -50,7 +50,7 @@ export async function readSeries(
   { keys, from, to, buckets: wanted }: { keys: readonly string[]; from: number; to: number; buckets: number },
 ): Promise<Series> {
   const { run } = replay;
-  const buckets = bucketsOver(from, Math.min(to, run.lastStep()), wanted);
+  const buckets = bucketsOver(from, to, wanted, run.lastStep());
   const { firstStep, bucketSteps, count } = buckets;
   const saved = keys.filter((key) => run.channelIndex(key) !== undefined);
   const indices = saved.map((key) => run.channelIndex(key)!);

@@ -37,7 +37,7 @@ export function dataFeature({ store }: ServiceContext): Feature {
       },
       'data.marks': ({ runId, buckets, ...filter }) => {
         const saved = run(runId);
-        const { bucketSteps } = bucketsOver(filter.from, Math.min(filter.to, saved.lastStep()), buckets);
+        const { bucketSteps } = bucketsOver(filter.from, filter.to, buckets, saved.lastStep());
         return saved.eventLog.marks(filter, bucketSteps);
       },
       'data.nextFrame': ({ runId, step, direction }) => nextFrameBoundary(run(runId), step, direction),

@@ -51,3 +51,8 @@ test('the extremes are true while a run is written, once it is closed, and after
   resumed.close();
   await expectTrueExtremes(writer.run, changed);
 });
+
+test('a run that ends inside the range has fewer buckets, not narrower ones', () => {
+  expect(bucketsOver(0, 999, 100, 249)).toEqual({ firstStep: 0, bucketSteps: 10, count: 25 });
+  expect(bucketsOver(0, Number.MAX_SAFE_INTEGER, 50, 249)).toEqual({ firstStep: 0, bucketSteps: 5, count: 50 });
+});

@@ -56,8 +56,10 @@ export interface Buckets extends Omit<Series, 'envelopes'> {
   readonly count: number;
 }
 
-export function bucketsOver(from: number, to: number, wanted: number): Buckets {
-  const ideal = Math.max(1, Math.ceil((to - from + 1) / wanted));
+/** Their size follows the range that was asked for, so it is steady as a run grows, and the same for a shorter run. */
+export function bucketsOver(from: number, asked: number, wanted: number, lastStep = asked): Buckets {
+  const to = Math.min(asked, lastStep);
+  const ideal = Math.max(1, Math.ceil(((asked === Number.MAX_SAFE_INTEGER ? to : asked) - from + 1) / wanted));
   const unit = LEVEL_STEPS.findLast((steps) => steps <= ideal) ?? 1;
   const bucketSteps = Math.round(ideal / unit) * unit;
   const firstStep = from - (from % bucketSteps);

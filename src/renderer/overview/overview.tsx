@@ -52,7 +52,7 @@ function Strip({ runId, extent, width }: { runId: string; extent: number; width:
   const zoomed = useView(({ zoom }) => zoom !== null);
   const bookmarks = useBookmarks(runId).data ?? [];
   const load = (): Promise<[Series, EventMark[]]> => {
-    const query = { runId, to: extent, buckets: Math.max(1, Math.round(((width / COLUMN_PX) * head) / extent)) };
+    const query = { runId, to: extent, buckets: Math.ceil(width / COLUMN_PX) };
     return Promise.all([
       call('data.series', { ...query, keys: ['timing.commandAgeS', 'timing.timeoutS'] }),
       call('data.marks', query),
