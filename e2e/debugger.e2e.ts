@@ -71,7 +71,7 @@ test('a saved run is searched, inspected, measured, exported and run again', asy
     await page.keyboard.press('g');
     await page.getByRole('dialog').getByRole('textbox').fill('481');
     await page.keyboard.press('Enter');
-    await expect(page.getByRole('alert')).toContainText('steps 0 to 480');
+    await expect(page.getByRole('dialog').getByRole('alert')).toContainText('steps 0 to 480');
     await page.keyboard.press('Escape');
     await answer(page, 'g', '1 s');
     await page.keyboard.press('Shift+ArrowRight');
