@@ -22,7 +22,7 @@ const env = { ...process.env, FURROW_STORE: join(folder, 'runs.db') };
 /** The milliseconds from the start of the process to each milestone, and the share of a core used while paused. */
 async function launch(app: string, milestones: string[], idleS = 0): Promise<{ drawnMs: number[]; idle: number }> {
   const probe = join(import.meta.dirname, 'launch', 'probe.cjs');
-  const args = [...sandboxFlags(), `--user-data-dir=${join(folder, 'user-data')}`, `--require=${probe}`, app];
+  const args = [...sandboxFlags(), `--user-data-dir=${join(folder, 'user-data')}`, '--require', probe, app];
   const startMs = performance.now();
   const child = spawn(electron, args, {
     env: { ...env, FURROW_PROBE: JSON.stringify({ milestones, idleS }) },

@@ -28,6 +28,8 @@ function fail(error: unknown): void {
 }
 
 process.on('uncaughtException', fail).on('unhandledRejection', fail);
+// A terminal's Ctrl-C reaches every process of the app. This one waits to be told to save and quit.
+process.on('SIGINT', () => {});
 
 process.parentPort.on('message', ({ data, ports }) => {
   const message = data as ToService;
