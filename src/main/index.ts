@@ -8,10 +8,11 @@ import { installMenu } from './menu.ts';
 import { registerScheme, servePage } from './page.ts';
 import { Workbench } from './workbench.ts';
 
-/** The arguments that are neither switches nor, when run from a checkout, the app's own folder. */
+/** The files among the arguments. In a checkout they follow the app's own folder, before which all is Electron's. */
 function pathsIn(argv: readonly string[]): string[] {
   const operands = argv.slice(1).filter((argument) => !argument.startsWith('-'));
-  return operands.slice(app.isPackaged ? 0 : 1).map((path) => resolve(path));
+  const paths = operands.map((path) => resolve(path));
+  return app.isPackaged ? paths : paths.slice(Math.max(paths.indexOf(app.getAppPath()), 0) + 1);
 }
 
 function start(launchPaths: readonly string[]): Workbench {
