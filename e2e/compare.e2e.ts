@@ -112,6 +112,10 @@ test('an engineer learns what six aboard and a slower brake add to a stop', asyn
     await expect(difference.locator('.recharts-line-curve')).toHaveCount(1);
     await showTab(page, 'Inputs');
     await expect(page.locator('.inputs-diff')).toContainText('"vehicle.occupants": 6');
+    await page.getByRole('button', { name: 'Paths' }).click();
+    await expect(page.getByRole('application', { name: 'Map' })).toBeVisible();
+    await expect(page.getByRole('list', { name: 'Shown runs' }).getByRole('listitem')).toContainText(['#2', '#1']);
+    await showTab(page, 'Compare');
   });
 
   await test.step('export the report and the overrides', async () => {

@@ -16,11 +16,13 @@ export function define(command: Command, cli: Cli): void {
   addToleranceOptions(command)
     .argument('[id...]', 'the runs to check (default: every pinned run)')
     .option('--vehicle <file>', "a polaris.json to use in place of each run's own")
-    .option('--accept', 'make each re-run that differs the new baseline')
+    .option('--accept', 'make each re-run that differs the new baseline, unless it faulted')
     .action(async (runIds: string[], options: Options) => {
       const request = { runIds, vehicleFile: options.vehicle, tolerances: tolerancesFrom(cli, options) };
       const checks = await checkBaselines(cli.store(), request, cli.progress('Re-running'));
-      const accepted = options.accept && !cli.interrupted ? checks.filter(({ rerunId }) => rerunId !== null) : [];
+      const isSound = ({ rerunId }: BaselineCheck): boolean =>
+        rerunId !== null && cli.store().run(rerunId).summary().status === 'finished';
+      const accepted = options.accept && !cli.interrupted ? checks.filter(isSound) : [];
       for (const { baseline, rerunId } of accepted) acceptBaseline(cli.store(), baseline.id, rerunId!);
       const failed = checks.filter((check) => !isPass(check.verdict) && !accepted.includes(check)).length;
       const total = `${plural(checks.length, 'baseline')}, ${failed} failed${options.accept ? `, ${accepted.length} accepted` : ''}.`;

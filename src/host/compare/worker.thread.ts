@@ -6,6 +6,7 @@ import type { Progress } from '../runs/progress.ts';
 import { openStore, type Store } from '../store/store.ts';
 import { findMargin, type MarginSearch } from '../sweep/margin.ts';
 import { openVariant, saveInFull } from '../sweep/open.ts';
+import { findSweep } from '../sweep/saved-sweeps.ts';
 import { checkBaselines } from './baselines.ts';
 import { writeReport } from './report.ts';
 import { compareSaved, traceSaved, violationInSaved, type CompareRequest } from './saved.ts';
@@ -19,6 +20,7 @@ const JOBS = {
   checkBaselines,
   openVariant,
   saveInFull,
+  sweepRows: (store: Store, sweepId: string) => findSweep(store, sweepId).rows(),
   findMargin: (_store: Store, search: MarginSearch, progress: Progress) => findMargin(search, progress),
   report: (store: Store, request: CompareRequest & { path: string }) =>
     writeReport(store, compareSaved(store, request), request.options, request.path),

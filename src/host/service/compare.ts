@@ -59,7 +59,7 @@ function sweepHandlers({ store, files }: ServiceContext, background: Background)
       await background.task('sweep', (progress) => runVariants(sweep, variantsOf(sweep.plan.axes, WHOLE), progress));
       return sweep.info();
     },
-    'sweep.rows': ({ sweepId }) => findSweep(store, sweepId).rows(),
+    'sweep.rows': ({ sweepId }) => background.job('sweepRows', sweepId),
     'sweep.open': (request) => background.job('openVariant', request),
     'sweep.delete': ({ sweepId }) => findSweep(store, sweepId).delete(),
     'sweep.import': ({ file }) => importShard(() => store, files.toRead(file).path).info(),

@@ -14,8 +14,21 @@ import { showPanel } from '../state/layout.ts';
 import { runLabel, useLibrary } from '../state/runs.ts';
 import { useShownRuns } from '../state/shown-runs.ts';
 import { jumpTo, setOverlay, useActiveRunId, useRunVersion } from '../state/view.ts';
-import { attempt, Banner, Button, Checkbox, EmptyState, ErrorState, Input, Loading } from '../ui/index.ts';
-import { Picker, plural, Select, Swatch, Tabs } from '../ui/index.ts';
+import {
+  attempt,
+  Banner,
+  Button,
+  Checkbox,
+  EmptyState,
+  ErrorState,
+  Input,
+  Loading,
+  Picker,
+  plural,
+  Select,
+  Swatch,
+  Tabs,
+} from '../ui/index.ts';
 import { ChannelPlots } from './channel-plots.tsx';
 import { ChannelTable, MetricTables } from './detail-tables.tsx';
 import { loadTolerances, stepMapOf, styleOf, useCompare, useLineup, useOptions, type Lineup } from './state.ts';

@@ -26,8 +26,14 @@ import {
   ErrorState,
   formatCount,
   IconButton,
+  Loading,
+  plural,
+  Select,
+  Table,
+  toast,
+  type Column,
+  type TableHandle,
 } from '../ui/index.ts';
-import { Loading, plural, Select, Table, toast, type Column, type TableHandle } from '../ui/index.ts';
 import { runSweep, showRun, useSweep } from './state.ts';
 import { SweepForm } from './sweep-form.tsx';
 import { SweepPlot } from './sweep-plot.tsx';
