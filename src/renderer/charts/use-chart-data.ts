@@ -10,7 +10,7 @@ import { useCursor, useDerived, useRunVersion } from '../state/view.ts';
 /** Recharts takes tens of milliseconds a chart, so a live run is redrawn less often than it is reported. */
 const REDRAW_MS = 120;
 const REPLAYED_REDRAW_MS = 500;
-const REST_MS = 300;
+const REST_MS = 600;
 
 export interface RunSeries extends Omit<Series, 'envelopes'> {
   readonly run: ShownRun;
