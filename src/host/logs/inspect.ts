@@ -1,4 +1,4 @@
-/** Each stream's rate and gaps. No message is decoded, and memory does not grow with the log. */
+/** Each stream's rate and gaps. No message is decoded, and only a piece of the log is held at a time. */
 import { InputError, type Problem } from '../../core/errors.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
 import { didYouMean } from '../../core/suggest.ts';
