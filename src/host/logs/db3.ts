@@ -1,6 +1,6 @@
 /** Reads a rosbag2 SQLite file. */
 import { statSync } from 'node:fs';
-import { DatabaseSync } from 'node:sqlite';
+import type { DatabaseSync } from 'node:sqlite';
 import { setImmediate } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../../core/errors.ts';
@@ -37,7 +37,9 @@ export async function scanDb3(path: string, scan: Scan): Promise<string | undefi
 function open(path: string): DatabaseSync {
   const url = pathToFileURL(path);
   if (!statSync(`${path}-wal`, { throwIfNoEntry: false })?.size) url.search = 'immutable=1';
-  const database = new DatabaseSync(url, { readOnly: true, defensive: false });
+  // Loading the module prints a warning that it is experimental, so that waits until a bag needs it.
+  const sqlite = process.getBuiltinModule('node:sqlite');
+  const database = new sqlite.DatabaseSync(url, { readOnly: true, defensive: false });
   // This makes SQLite read a file that is shorter than its header says.
   database.exec('PRAGMA writable_schema = ON');
   return database;
