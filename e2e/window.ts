@@ -48,9 +48,19 @@ export async function typeInto(page: Page, tab: 'Scenario' | 'Overrides', text: 
     clipboardData.setData('text/plain', pasted);
     document.activeElement!.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
   }, text);
-  const squeezed = (spaced: string): string => spaced.replace(/\s/g, '');
-  await expect.poll(async () => squeezed(await editor.locator('.view-lines').innerText())).toBe(squeezed(text));
+  // The paste lands a moment later. Only the lines in view are drawn, so the whole text is read back by copying it.
+  await expect.poll(() => copyAll(page)).toBe(text);
+  await page.keyboard.press('ArrowRight');
   return editor;
+}
+
+async function copyAll(page: Page): Promise<string> {
+  await page.keyboard.press('ControlOrMeta+A');
+  return page.evaluate(() => {
+    const clipboardData = new DataTransfer();
+    document.activeElement!.dispatchEvent(new ClipboardEvent('copy', { clipboardData, bubbles: true }));
+    return clipboardData.getData('text/plain');
+  });
 }
 
 /** Drags across the first chart, between two shares of its width. */

@@ -1,6 +1,5 @@
 /** Runs every check, even after one has failed, and ends with the count. */
 import { readFileSync, rmSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { electronVersion, findElectron } from '../src/host/electron/binary.ts';
 import { bundle, main, prepareWindows, succeeds, type Command } from './tools.ts';
 
@@ -49,13 +48,13 @@ async function tally(name: string, command: Command, count?: () => Counts): Prom
   return { name, passed, failed, seconds: (performance.now() - startMs) / 1000 };
 }
 
-async function runChecks(): Promise<Tally[]> {
-  const waiting = Object.entries(CHECKS);
+/** Two at a time, in the order given. The window's tests take longest, and leave a core free for all the rest. */
+async function tallyAll(jobs: Parameters<typeof tally>[]): Promise<Tally[]> {
   const tallies: Tally[] = [];
   const work = async (): Promise<void> => {
-    for (let next = waiting.shift(); next; next = waiting.shift()) tallies.push(await tally(...next));
+    for (let next = jobs.shift(); next; next = jobs.shift()) tallies.push(await tally(...next));
   };
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  await Promise.all([work(), work()]);
   return tallies;
 }
 
@@ -64,13 +63,12 @@ await main(async () => {
   rmSync('test-results', { recursive: true, force: true });
   await bundle();
 
-  console.log(`Checking ${Object.keys(CHECKS).join(', ')}...`);
   const vitest: Command = ['vitest', 'run', '--reporter=dot', '--reporter=json', `--outputFile=${UNIT_REPORT}`];
-  const tallies = [
-    ...(await runChecks()),
-    await tally('unit tests', vitest, unitCounts),
-    await tally(`Electron ${electronVersion(findElectron()!)}`, onDisplay(['playwright', 'test']), windowCounts),
-  ];
+  const tallies = await tallyAll([
+    [`Electron ${electronVersion(findElectron()!)}`, onDisplay(['playwright', 'test']), windowCounts],
+    ...Object.entries(CHECKS),
+    ['unit tests', vitest, unitCounts],
+  ]);
 
   console.log();
   for (const { name, passed, failed, seconds } of tallies) {
