@@ -37,6 +37,8 @@ export interface SeriesChartProps {
   /** Replaces the y ticks. */
   yTicks?: readonly { readonly y: number; readonly label: string }[];
   wholeNumbers?: boolean;
+  /** Keeps the x ticks to whole numbers. */
+  wholeX?: boolean;
 }
 
 const MARGIN = { top: 7, right: PLOT_RIGHT, bottom: 7, left: 0 };
@@ -59,7 +61,7 @@ export const SeriesChart = memo(function SeriesChart(props: SeriesChartProps): R
 });
 
 function Plot(props: SeriesChartProps & { width: number; height: number }): ReactElement {
-  const { lines, band, references, xDomain, xUnit, yTicks, wholeNumbers, width, height } = props;
+  const { lines, band, references, xDomain, xUnit, yTicks, wholeNumbers, wholeX, width, height } = props;
   const fitted = useMemo(
     () =>
       domainOf([
@@ -73,7 +75,7 @@ function Plot(props: SeriesChartProps & { width: number; height: number }): Reac
 
   // Recharts recomputes everything when an axis gets a new array, so the axes are rebuilt only when they move.
   const xAxis = useMemo(() => {
-    const ticks = ticksOf([xLow, xHigh], xTickCount(width));
+    const ticks = ticksOf([xLow, xHigh], xTickCount(width), wholeX ? 1 : 0);
     const format = (x: number): string => formatValue(x, xUnit, 7);
     return (
       <XAxis
@@ -87,7 +89,7 @@ function Plot(props: SeriesChartProps & { width: number; height: number }): Reac
         height={X_AXIS_HEIGHT}
       />
     );
-  }, [xLow, xHigh, xUnit, width]);
+  }, [xLow, xHigh, xUnit, wholeX, width]);
   const yAxis = useMemo(() => {
     const ticks = yTicks?.map(({ y }) => y) ?? ticksOf([yLow, yHigh], Math.max(3, height / 26), wholeNumbers ? 1 : 0);
     const format = (y: number, index: number): string => yTicks?.[index]?.label ?? formatTick(y);

@@ -87,9 +87,9 @@ function Plots({ comparisons, focus, channel, lineup, options, steps, version }:
     <div className="grow plots" ref={zoomOnWheel} onPointerDown={scrub} onDoubleClick={() => setRange(null)}>
       <SeriesChart label={`${channel.key} in each run`} lines={drawing.overlay} xDomain={xDomain} />
       <p className="muted truncate">
-        #{focus.run.number} less the baseline
+        #{focus.run.number} minus the baseline
         {maxDifferenceStep !== null &&
-          `: ${signedFigure(maxDifference, unit)} at step ${formatCount(maxDifferenceStep)}`}
+          `: peak ${signedFigure(maxDifference, unit)} at step ${formatCount(maxDifferenceStep)}`}
       </p>
       <SeriesChart
         label={`Difference in ${channel.key}`}

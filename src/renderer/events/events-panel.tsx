@@ -56,9 +56,20 @@ function EventList({ runId, onWhy }: { runId: string; onWhy: (event: RunEvent) =
   );
   const passed = useQuery('data.events', { runId, kinds, to: cursor, limit: 0 }, options).data?.total ?? 0;
 
+  const timeWidth = formatTime(data?.events.at(-1)?.step ?? 0, useStepHz()).length;
+
   const row = (index: number): ReactElement | undefined => {
     const event = data?.events[index - data.offset];
-    return event && <EventRow event={event} current={event.step <= cursor && cursor <= event.endStep} onWhy={onWhy} />;
+    return (
+      event && (
+        <EventRow
+          event={event}
+          current={event.step <= cursor && cursor <= event.endStep}
+          timeWidth={timeWidth}
+          onWhy={onWhy}
+        />
+      )
+    );
   };
   return (
     <div className="pane">
@@ -90,15 +101,19 @@ function EventList({ runId, onWhy }: { runId: string; onWhy: (event: RunEvent) =
 interface EventRowProps {
   event: RunEvent;
   current: boolean;
+  /** In characters: that of the latest time, so that the column lines up in a long run. */
+  timeWidth: number;
   onWhy: (event: RunEvent) => void;
 }
 
-function EventRow({ event, current, onWhy }: EventRowProps): ReactElement {
+function EventRow({ event, current, timeWidth, onWhy }: EventRowProps): ReactElement {
   const severity = severityOf(event.kind);
   return (
     <div className="list-row" aria-current={current}>
       <button type="button" className="list-row-main" title={event.title} onClick={() => jumpTo(event.step)}>
-        <span className="event-time numeric muted">{formatTime(event.step, useStepHz())}</span>
+        <span className="event-time numeric muted" style={{ width: `${timeWidth - 1}ch` }}>
+          {formatTime(event.step, useStepHz())}
+        </span>
         <span className="event-dot" style={{ background: `var(--${severity})` }} />
         <span className={severity === 'danger' ? 'truncate danger' : 'truncate'}>{event.title}</span>
       </button>

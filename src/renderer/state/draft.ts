@@ -20,21 +20,36 @@ export interface DraftState {
   readonly ranAs: string | null;
   /** It came from a file or an example and has not run yet, so the active run is nothing to compare it with. */
   readonly unrelated: boolean;
+  /** A draft that had run when it was held. While the editors still have it, replacing it loses nothing. */
+  readonly held: Draft | null;
   /** The service's verdict, which follows an edit by a moment. */
   readonly check: DraftCheck | null;
 }
 
-export const useDraft = create((): DraftState => ({ draft: EMPTY_DRAFT, ranAs: '', unrelated: false, check: null }));
+export const useDraft = create((): DraftState => ({
+  draft: EMPTY_DRAFT,
+  ranAs: '',
+  unrelated: false,
+  held: null,
+  check: null,
+}));
 
 export function editDraft(changes: Partial<Draft>): void {
   useDraft.setState(({ draft }) => ({ draft: { ...draft, ...changes }, ranAs: null }));
+}
+
+/** Keeps the present text in the editors when another run is opened. */
+export function holdDraft(): void {
+  const { draft, ranAs } = useDraft.getState();
+  if (ranAs !== null) useDraft.setState({ ranAs: null, held: draft });
 }
 
 /** Puts another draft in the editors. Text that was never run can be brought back. */
 export function loadDraft(draft: Draft, ranAs: string | null = null): void {
   const replaced = useDraft.getState();
   useDraft.setState({ draft, ranAs, unrelated: ranAs === null });
-  if (replaced.ranAs === null && JSON.stringify(replaced.draft) !== JSON.stringify(draft)) {
+  const neverRan = replaced.ranAs === null && replaced.draft !== replaced.held;
+  if (neverRan && JSON.stringify(replaced.draft) !== JSON.stringify(draft)) {
     toast('The editors held text that was never run.', {
       action: { label: 'Bring it back', run: () => editDraft(replaced.draft) },
     });

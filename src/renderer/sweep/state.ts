@@ -5,7 +5,7 @@ import type { Margin, Opened } from '../../protocol/sweep.ts';
 import type { Draft } from '../../protocol/session.ts';
 import { runTask } from '../compare/task.tsx';
 import { call } from '../service/call.ts';
-import { editDraft } from '../state/draft.ts';
+import { holdDraft } from '../state/draft.ts';
 import { showPanel } from '../state/layout.ts';
 import { refreshLibrary } from '../state/runs.ts';
 import { openRun } from '../state/view.ts';
@@ -49,7 +49,7 @@ export async function showRun(opening: Promise<Opened>): Promise<void> {
   const { runId, step } = await opening;
   await refreshLibrary();
   // The editors would otherwise take on this run's values, and the next sweep would start from those.
-  editDraft({});
+  holdDraft();
   openRun(runId, step);
   toast('The run is saved, and open at its worst step.', {
     action: { label: 'Show commands', run: () => showPanel('commands') },

@@ -86,6 +86,7 @@ function Lines({ axis, runs, metric }: { axis: Axis; runs: readonly SweepRow[]; 
       lines={lines}
       xDomain={[Math.min(...xs), Math.max(...xs)]}
       xUnit=""
+      wholeX={xs.every(Number.isInteger)}
     />
   );
 }

@@ -7,7 +7,7 @@ import type { Direction } from '../../protocol/data.ts';
 import { call } from '../service/call.ts';
 import { headOf, isOpenEnded, useSession } from '../state/runs.ts';
 import { cursorNow, jumpTo, seek, stepHzNow, useView } from '../state/view.ts';
-import { attempt } from '../ui/toast.ts';
+import { attempt, toast } from '../ui/toast.ts';
 
 /** Null is as fast as possible. */
 export const SPEEDS = [0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 50, null] as const;
@@ -95,7 +95,7 @@ export async function stepFrame(runId: string, direction: Direction): Promise<vo
 /** Jumps to a step that a search found, or says that it found none. */
 export async function jumpToFound(found: Promise<number | null>, what: string, direction: Direction): Promise<void> {
   const step = await found;
-  if (step === null) throw new Error(`There is no ${what} ${direction === 'forward' ? 'after' : 'before'} the cursor.`);
+  if (step === null) return toast(`There is no ${what} ${direction === 'forward' ? 'after' : 'before'} the cursor.`);
   stopPlayback();
   jumpTo(step);
 }
