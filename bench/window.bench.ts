@@ -1,7 +1,7 @@
 /**
  * How the window feels, in real Electron at 1366 x 768 with software drawing.
  *
- * - Real time: the time that the pacing dropped in 10 s of a 1x run, with the map and the charts drawing.
+ * - Real time: the time that the pacing dropped in five minutes of a 1x run, with the map and the charts drawing.
  * - A step: from the key's time stamp to the frame that shows the new step and command age, over 60 presses.
  * - A held key: 2 s of repeats at 30 Hz, and the steps taken after its release. One may be under way.
  * - Memory: after opening 10 and then all 50 one-minute runs in turn, each time after a garbage collection.
@@ -13,6 +13,7 @@ import { expect, Furrow } from '../e2e/harness.ts';
 import { runState, showTab } from '../e2e/window.ts';
 import { report } from './measure.ts';
 
+const REAL_TIME_S = 300;
 const PRESSES = 60;
 const RUNS = 50;
 
@@ -25,13 +26,13 @@ async function head(): Promise<number> {
 async function realTime(): Promise<void> {
   const before = await furrow.call('session.status', {});
   const startMs = performance.now();
-  await sleep(10_000);
+  await sleep(1000 * REAL_TIME_S);
   const after = await furrow.call('session.status', {});
   const speed = (after.step - before.step) / 120 / ((performance.now() - startMs) / 1000);
   const discardedS = after.behindS - before.behindS;
   report(
     'real time, with the window drawing',
-    `${speed.toFixed(3)}x, ${discardedS.toFixed(3)} s discarded in 10 s`,
+    `${speed.toFixed(3)}x, ${discardedS.toFixed(3)} s discarded in ${REAL_TIME_S} s`,
     discardedS === 0,
   );
 }

@@ -47,9 +47,8 @@ function gripSoil({ p, dt, operand }: Rig, corner: Corner): void {
   const { peakTraction, a, m, r0, q } = p.ground;
   const { widthM } = corner.p;
   const diameterM = 2 * radiusM;
-  const bearingN =
-    (surface.coneIndexPa * widthM * diameterM * diameterM * (1 + 5 * deflectionRatio)) / (diameterM + 3 * widthM);
-  const inverseBn = state.loadN / bearingN;
+  const bearingN = surface.coneIndexPa * widthM * diameterM * (1 + 5 * deflectionRatio);
+  const inverseBn = (state.loadN * (diameterM + 3 * widthM)) / (bearingN * diameterM);
   const loadNs = state.loadN * dt;
   operand.value = -a / inverseBn;
   corner.gripNs = loadNs * peakTraction * (1 - applyExp(operand).value);

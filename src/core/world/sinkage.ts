@@ -26,9 +26,9 @@ export function sinkTyre(tyre: TyrePress, surface: SurfaceSample): void {
     return;
   }
 
-  const numeric =
-    (surface.coneIndexPa * widthM * diameterM * Math.sqrt(deflectionRatio)) / (loadN * (1 + widthM / (2 * diameterM)));
-  tyre.sinkageM = (0.224 * diameterM) / (numeric * Math.sqrt(Math.sqrt(numeric)));
+  const bearingN = surface.coneIndexPa * widthM * diameterM * Math.sqrt(deflectionRatio);
+  const inverseN = (loadN * (diameterM + 0.5 * widthM)) / (bearingN * diameterM);
+  tyre.sinkageM = 0.224 * diameterM * inverseN * Math.sqrt(Math.sqrt(inverseN));
   if (rutM > 0) joinRut(tyre, surface, soil.passExponent);
   tyre.sinkageM = Math.min(tyre.sinkageM, tyre.maxSinkageM);
 }

@@ -57,8 +57,8 @@ export class GridTerrain implements Terrain {
   readonly #columns: number = 0;
   readonly #lastColumn: number = ZERO;
   readonly #lastRow: number = ZERO;
-  readonly #cellXM: number = ZERO;
-  readonly #cellYM: number = ZERO;
+  readonly #columnsPerM: number = ZERO;
+  readonly #rowsPerM: number = ZERO;
 
   constructor(grid: ElevationGrid) {
     this.grid = grid;
@@ -67,8 +67,8 @@ export class GridTerrain implements Terrain {
     this.#columns = grid.columns | 0;
     this.#lastColumn = grid.columns - 1;
     this.#lastRow = grid.rows - 1;
-    this.#cellXM = grid.cellXM;
-    this.#cellYM = grid.cellYM;
+    this.#columnsPerM = 1 / grid.cellXM;
+    this.#rowsPerM = 1 / grid.cellYM;
   }
 
   locate(facet: Facet): void {
@@ -76,10 +76,10 @@ export class GridTerrain implements Terrain {
     const columns = this.#columns;
     const lastColumn = this.#lastColumn;
     const lastRow = this.#lastRow;
-    const cellXM = this.#cellXM;
-    const cellYM = this.#cellYM;
-    const u = facet.xM / cellXM + lastColumn * 0.5;
-    const v = facet.yM / cellYM + lastRow * 0.5;
+    const columnsPerM = this.#columnsPerM;
+    const rowsPerM = this.#rowsPerM;
+    const u = facet.xM * columnsPerM + lastColumn * 0.5;
+    const v = facet.yM * rowsPerM + lastRow * 0.5;
     if (!(u >= 0 && v >= 0 && u <= lastColumn && v <= lastRow)) return this.#missing(facet);
 
     const column = (u < lastColumn ? u : u - 1) | 0;
@@ -95,8 +95,8 @@ export class GridTerrain implements Terrain {
     if (Number.isNaN(riseY)) return this.#missing(facet);
 
     facet.zM = southWest + riseX * east + riseY * north;
-    facet.slopeX = riseX / cellXM;
-    facet.slopeY = riseY / cellYM;
+    facet.slopeX = riseX * columnsPerM;
+    facet.slopeY = riseY * rowsPerM;
     facet.triangle = lower ? 2 * at : 2 * at + 1;
   }
 
