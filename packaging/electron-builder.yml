@@ -20,6 +20,8 @@ asarUnpack:
   - '**/*.node'
 extraResources:
   - { from: resources/examples, to: examples }
+  - { from: examples, to: examples }
+  - { from: resources/polaris.json, to: polaris.json }
   - { from: docs, to: docs }
   - { from: LICENSE, to: LICENSE }
 electronLanguages: [en-US]

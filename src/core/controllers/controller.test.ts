@@ -12,7 +12,9 @@ describe('cruise', () => {
   it('halves its rate when a cycle overruns, and says so', () => {
     const sim = stepTo(simulationOf({ durationS: 5, controller: { workMs: 21 } }));
     expect(sim.summary().timing).toMatchObject({ sent: 125, skippedCycles: 124 });
-    expect(sim.events.filter(({ kind }) => kind === 'slow-loop')).toMatchObject([{ title: /25 Hz of its 50/ }]);
+    expect(sim.events.filter(({ kind }) => kind === 'slow-loop')).toMatchObject([
+      { title: expect.stringContaining('25 Hz of its 50') },
+    ]);
   });
 
   it('keeps to the times that a log lends it', () => {

@@ -72,6 +72,13 @@ it('explains a long frame from its commands', () => {
   expect(why.facts.map((fact) => fact.step)).toEqual([1201, 1212, 1213]);
 });
 
+it('traces a dry buffer back to the trim after a long frame', () => {
+  const { timeouts } = timingOf({ durationS: 6, delivery: 'buffered', host: { stalls: [{ atS: 5, ms: 250 }] } });
+  expect(timeouts).toMatchObject([
+    { cause: 'delivery', explanation: expect.stringContaining('a backlog at step 601') },
+  ]);
+});
+
 it.each([
   { delivery: 'per-frame', host: { stalls: [{ atS: 1, ms: 250 }] } },
   { controller: { stalls: [{ atS: 1, ms: 150 }] } },

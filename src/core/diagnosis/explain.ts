@@ -24,6 +24,8 @@ export interface Evidence {
   readonly frameS: number;
   /** The usual time between this subsystem's commands, or 0 while that is unknown. */
   readonly periodS: number;
+  /** The latest step at which the buffer trimmed a backlog, or 0. */
+  readonly trimStep: number;
 }
 
 /** On the wall clock. While the silence lasts they are the least that it can come to. */
@@ -146,13 +148,17 @@ const ACCOUNTS: Record<Cause, (evidence: Evidence) => Account> = {
     };
   },
 
-  delivery({ trail, scenario, frameS }) {
+  delivery({ trail, scenario, frameS, trimStep }) {
     const cure = {
       text: 'Set delivery to "timed", which applies each command at the step that matches its arrival.',
       settings: { delivery: 'timed' },
     };
     if (scenario.delivery === 'buffered') {
-      const text = `The link kept delivering, but the buffer had run dry. Repeats stood in for the coming ticks, so it dropped ${trail.late > 0 ? plural(trail.late, 'command') : 'what came'} as late.`;
+      const justTrimmed = trimStep > 0 && trail.step - trimStep < scenario.host.stepHz;
+      const reason = justTrimmed
+        ? `trimmed a backlog at step ${trimStep}, which left it no cushion, and ran dry`
+        : 'had run dry';
+      const text = `The link kept delivering, but the buffer ${reason}. Repeats stood in for the coming ticks, so it dropped ${trail.late > 0 ? plural(trail.late, 'command') : 'what came'} as late.`;
       return { text, cure };
     }
     if (scenario.delivery === 'timed') {

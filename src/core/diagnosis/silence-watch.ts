@@ -39,6 +39,8 @@ export class SilenceWatch {
   readonly state = {
     lanes: STREAMED_SUBSYSTEMS.map(() => new Lane()),
     timeouts: 0,
+    /** The latest step at which a command was trimmed, or 0. */
+    trimStep: 0,
     /** The wall time at which the latest frame that discarded time, and the latest hidden silence, ended. */
     discardEndS: -1,
     hiddenEndS: -1,
@@ -64,6 +66,7 @@ export class SilenceWatch {
   /** Follows a command whose record is complete. */
   retired(rows: Float64Array, at: number): void {
     const { lanes } = this.state;
+    if (rows[at + Command.fate] === Fate.trimmed) this.state.trimStep = rows[at + Command.step] | 0;
     const streams = rows[at + Command.fate] === Fate.duplicate ? 0 : rows[at + Command.streams] | 0;
     for (let i = 0; i < lanes.length; i++) {
       if ((streams & (1 << i)) === 0) continue;
@@ -169,6 +172,17 @@ export class SilenceWatch {
     const { scenario, timeoutSteps } = this;
     const { frameS } = this.state.lanes[index];
     const periodS = this.periods.periodS[index] < Infinity ? this.periods.periodS[index] : 0;
-    return { scenario, trail, subsystems, timeoutSteps, step, freshStep, nowS: this.frame.timeS, frameS, periodS };
+    return {
+      scenario,
+      trail,
+      subsystems,
+      timeoutSteps,
+      step,
+      freshStep,
+      nowS: this.frame.timeS,
+      frameS,
+      periodS,
+      trimStep: this.state.trimStep,
+    };
   }
 }

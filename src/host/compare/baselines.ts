@@ -96,7 +96,9 @@ function prepare(store: Store, baseline: SavedRun, vehicle: Vehicle): PreparedRu
 function judge(store: Store, baseline: SavedRun, id: string, tolerances: Tolerances): BaselineCheck {
   const options = { alignment: { by: 'step' }, tolerances, overlapOnly: false } as const;
   const [comparison] = compareSaved(store, { baselineId: baseline.id, runIds: [id], options });
-  const { verdict, firstDivergence, firstViolation, changes, notes } = comparison;
+  const { verdict, firstDivergence, firstViolation, notes } = comparison;
+  // Only `prepare` can have changed the duration.
+  const changes = comparison.changes.filter(({ key }) => key !== 'durationS');
   const rerunId = verdict === 'identical' ? null : id;
   if (rerunId) store.edit(id, { tags: ['re-run'], notes: `A re-run of #${baseline.number}.` });
   return { baseline: comparison.baseline, verdict, firstDivergence, firstViolation, rerunId, changes, notes };

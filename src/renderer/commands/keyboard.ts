@@ -22,6 +22,7 @@ export function listenForKeys(): void {
   const root = document.documentElement;
   let queue = Promise.resolve();
   let queued = 0;
+  let clicks = 0;
 
   const commandOf = (event: KeyboardEvent): CommandId | undefined => {
     const accelerator = acceleratorOf(event);
@@ -49,9 +50,16 @@ export function listenForKeys(): void {
     if (event.repeat && (!repeats || queued > 0 || performance.now() - event.timeStamp > STALE_REPEAT_MS)) return;
     if (!repeats) return void queue.then(() => runCommand(id));
     queued++;
-    queue = queue.then(() => runCommand(id)).finally(() => queued--);
+    // A click overtakes the queue, so it cancels the presses still in it. One of them could otherwise undo Play.
+    const clicksBefore = clicks;
+    queue = queue.then(() => (clicks === clicksBefore ? runCommand(id) : undefined)).finally(() => queued--);
+  };
+
+  const onPointerDown = (): void => {
+    clicks++;
+    root.removeAttribute('data-tabbing');
   };
 
   addEventListener('keydown', onKeyDown, { capture: true });
-  addEventListener('pointerdown', () => root.removeAttribute('data-tabbing'), { capture: true });
+  addEventListener('pointerdown', onPointerDown, { capture: true });
 }

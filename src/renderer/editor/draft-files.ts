@@ -2,6 +2,8 @@
 import { useEffect } from 'react';
 import { create } from 'zustand';
 import { InputError, type Problem } from '../../core/errors.ts';
+import { numericOverrides } from '../../core/scenario/parse.ts';
+import type { Scenario } from '../../core/scenario/schema.ts';
 import type { FileGrant } from '../../protocol/desktop.ts';
 import { DraftFile } from '../../protocol/session.ts';
 import { useFileHandler } from '../commands/files.ts';
@@ -49,11 +51,13 @@ export function useDraftFiles(): void {
     return saveAs('scenario', `${check?.scenario?.name ?? 'scenario'}.jsonc`, () => draft.scenarioText);
   });
   useCommand('file.saveOverrides', async () => {
-    const text = `${JSON.stringify(await overridesInForce(), null, 2)}\n`;
+    const text = `${JSON.stringify(numericOverrides((await draftVehicle()).overrides), null, 2)}\n`;
     await saveAs('vehicle', 'overrides.json', () => text);
   });
   useCommand('file.copyFlags', async () => {
-    const flags = Object.entries(await overridesInForce()).map(([key, value]) => setFlag(`polaris.${key}=${value}`));
+    const { overrides, occupants } = await draftVehicle();
+    const flags = Object.entries(numericOverrides(overrides)).map(([key, value]) => setFlag(`polaris.${key}=${value}`));
+    if (occupants !== undefined) flags.push(setFlag(`vehicle.occupants=${occupants}`));
     if (flags.length === 0) return toast('The draft has no overrides.');
     await desktop.copyText(flags.join(' '));
     toast(`Copied ${plural(flags.length, 'flag')}: ${flags.join(' ')}`);
@@ -92,11 +96,11 @@ function nameInScenario({ name, path }: FileGrant, key: string[]): void {
   toast(`The draft's ${key.join('.')} is now ${name}.`, { action: RUN });
 }
 
-/** Those of the scenario, and over them those of the Overrides editor. */
-async function overridesInForce(): Promise<Record<string, number>> {
+/** Its overrides are those of the scenario, and over them those of the Overrides editor. */
+async function draftVehicle(): Promise<Scenario['vehicle']> {
   const { scenario, problems } = await call('draft.check', { draft: useDraft.getState().draft });
   if (!scenario) throw new InputError(problems);
-  return Object.fromEntries(Object.entries(scenario.vehicle.overrides).map(([key, value]) => [key, Number(value)]));
+  return scenario.vehicle;
 }
 
 /** A shell would read the brackets of an array item as a pattern. */

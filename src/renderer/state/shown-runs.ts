@@ -1,7 +1,7 @@
 /** The runs that the charts and the map draw, and how each is drawn. */
 import { useMemo } from 'react';
 import type { Delivery } from '../../core/scenario/schema.ts';
-import type { RunInfo } from '../../protocol/library.ts';
+import { DASH_SLOTS, type RunInfo } from '../../protocol/library.ts';
 import { runLabel, useLibrary } from './runs.ts';
 import { useDerived, useView } from './view.ts';
 
@@ -23,7 +23,6 @@ export interface ShownRun extends LineStyle {
 
 export const GHOST_OPACITY = 0.55;
 
-/** Seven styles against eight colours, so that 56 runs in a row each have their own pair. */
 const DASHES = [
   [7, 3],
   [2, 2],
@@ -36,7 +35,7 @@ const DASHES = [
 
 /** A run keeps its colour and its dashes for life. The one that the others are read against is `solid`. */
 export function runStyle({ colour, number }: RunInfo, solid = false): LineStyle {
-  return { color: `var(--series-${colour})`, dash: solid ? [] : DASHES[number % DASHES.length] };
+  return { color: `var(--series-${colour})`, dash: solid ? [] : DASHES[number % DASH_SLOTS] };
 }
 
 function shownRunsNow(): ShownRun[] {
