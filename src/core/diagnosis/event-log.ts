@@ -87,11 +87,18 @@ export class EventLog {
     return [...this.events.values()];
   }
 
-  /** Copies of the events that have been added or revised since the last call. */
+  /**
+   * Copies of the events that have been added or revised since the last call. They are then the caller's to keep: only
+   * the vital ones, and bursts that may still grow, stay here, so that a long recording does not fill memory.
+   */
   takeChanged(): RunEvent[] {
     for (const kind of BURST_KINDS) this.describe(kind);
     const events = [...this.changed].map((event) => ({ ...event })).sort((a, b) => a.index - b.index);
     this.changed.clear();
+    const growing = BURST_KINDS.map((kind) => this.state.bursts[kind].index);
+    for (const { index, kind } of this.events.values()) {
+      if (!VITAL.includes(kind) && !growing.includes(index)) this.events.delete(index);
+    }
     return events;
   }
 

@@ -107,6 +107,7 @@ export class Simulation {
     return this.steps >= this.totalSteps ? 'duration' : this.stopped ? 'stopped' : null;
   }
 
+  /** Those that a Recorder has handed over are left out, but for timeouts, hidden silences and the ending. */
   get events(): RunEvent[] {
     return this.log.all();
   }
