@@ -68,7 +68,6 @@ function freeColour(db: Connection, parentId: string | null): number {
   const twins = recent.filter(({ number }) => (next - number) % DASH_SLOTS === 0).map(({ colour }) => colour);
   return longestUnusedFirst.find((slot) => !twins.includes(slot)) ?? longestUnusedFirst[0];
 }
-}
 
 /** An elevation grid can be larger than a run, so runs share it. */
 function saveTerrain(db: Connection, text: string): string {
