@@ -143,8 +143,6 @@ const DRAFT_OPTIONS = {
   wordBasedSuggestions: 'off',
   // A dotted key is completed, and selected by a double click, as one word.
   wordSeparators: '{}:,"\' ',
-  // Typing over a selection replaces it. Wrapping it in braces and quotes would leave a stray quote behind.
-  autoSurround: 'never',
   occurrencesHighlight: 'off',
   dropIntoEditor: { enabled: false },
 } as const satisfies monaco.editor.IStandaloneEditorConstructionOptions;
