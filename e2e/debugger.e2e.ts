@@ -104,8 +104,10 @@ test('a saved run is searched, inspected, measured, exported and run again', asy
 
     const editor = await typeInto(page, 'Overrides', '{}');
     await expect(page.locator('.squiggly-error')).toHaveCount(0);
-    await page.keyboard.press('ArrowLeft');
-    await page.keyboard.type('"dry_mass');
+    // The quotes are given, since Monaco does not always close one that is typed while the machine is busy.
+    await typeInto(page, 'Overrides', '{""}');
+    for (const key of ['ArrowLeft', 'ArrowLeft']) await page.keyboard.press(key);
+    await page.keyboard.type('dry_mass');
     await page.locator('.suggest-widget').getByText('chassis.dry_mass_kg').click();
     await expect(editor).toContainText(/\{"chassis.dry_mass_kg":\s\d+\}/);
     await page.keyboard.type('1100');
