@@ -11,14 +11,13 @@ test('the page is confined', async ({ furrow }) => {
   const outside = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
   const file = furrow.write('private.json', { name: 'Private' });
   const page = await furrow.launch();
+  const mainWindow = await furrow.app.browserWindow(page);
 
   await test.step('it has no Node, and only the named operations', async () => {
     const globals = await page.evaluate(() => ['require', 'process', 'Buffer'].filter((name) => name in window));
     expect(globals).toEqual([]);
     expect(await page.evaluate(() => Object.keys(window.furrow).sort())).toEqual(['call', 'desktop', 'on']);
-    const preferences = await furrow.app.evaluate(({ webContents }) =>
-      webContents.getAllWebContents()[0].getLastWebPreferences(),
-    );
+    const preferences = await mainWindow.evaluate(({ webContents }) => webContents.getLastWebPreferences());
     expect(preferences).toMatchObject({ sandbox: true, contextIsolation: true, webSecurity: true, webviewTag: false });
   });
 
@@ -105,8 +104,7 @@ test('the page is confined', async ({ furrow }) => {
   });
 
   await test.step('it cannot navigate away', async () => {
-    const refused = await furrow.app.evaluate(({ webContents }, url) => {
-      const [contents] = webContents.getAllWebContents();
+    const refused = await mainWindow.evaluate(({ webContents: contents }, url) => {
       void contents.executeJavaScript(`location.href = '${url}'`);
       return new Promise((resolve) => contents.once('will-frame-navigate', (event) => resolve(event.defaultPrevented)));
     }, outside);
