@@ -1,8 +1,9 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { sandboxFlags } from '../src/host/electron/binary.ts';
 import { PACKAGE_ROOT } from '../src/host/installation.ts';
 import { expect, test } from './harness.ts';
 
@@ -29,6 +30,18 @@ if (process.platform === 'linux') {
     expect(listing).toMatch(/-rwsr-xr-x root\/root .*chrome-sandbox/);
     expect(listing).toContain('apps/furrow.png');
     expect(readFileSync(within('deb/usr/share/applications/furrow.desktop'), 'utf8')).not.toContain('no-sandbox');
+
+    await test.step('the fuses keep injected code and debuggers out', async () => {
+      const env = { ...furrow.env, HOME: furrow.folder, NODE_OPTIONS: '--require=./missing.cjs' };
+      const args = [...sandboxFlags(), '--inspect=0', `--user-data-dir=${furrow.userData}`];
+      const launched = run(within('furrow/furrow-app'), args, { env });
+      try {
+        await expect.poll(() => existsSync(furrow.store)).toBe(true);
+      } finally {
+        launched.child.kill();
+      }
+      expect((await launched).stderr).not.toContain('Debugger listening');
+    });
 
     mkdirSync(within('path'));
     for (const tool of ['dirname', 'readlink']) symlinkSync(`/usr/bin/${tool}`, within('path', tool));
