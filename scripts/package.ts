@@ -1,4 +1,4 @@
-/** Builds this platform's installers into `dist`. `--quick` compresses lightly, for tests. */
+/** Builds this platform's installers into `dist`. `--quick`, for tests, packs `out` as it is and compresses lightly. */
 import {
   chmodSync,
   cpSync,
@@ -89,7 +89,7 @@ async function makeDeb(root: string, app: string, packages: readonly string[]): 
 await main(async () => {
   process.umask(0o022);
   const electron = provideElectron();
-  await bundle();
+  if (!options.quick) await bundle();
   rmSync(join(options.out, 'root'), { recursive: true, force: true });
   await run([
     'electron-builder',

@@ -1,7 +1,15 @@
 /** Runs every check, even after one has failed, and ends with the count. */
 import { readFileSync, rmSync } from 'node:fs';
 import { electronVersion, findElectron } from '../src/host/electron/binary.ts';
-import { bundle, main, prepareWindows, succeeds, type Command } from './tools.ts';
+import { bundle, hasVirtualDisplay, main, prepareWindows, succeeds, type Command } from './tools.ts';
+
+interface Check {
+  readonly name: string;
+  readonly command: Command;
+  readonly env?: NodeJS.ProcessEnv;
+  /** Reads a test runner's report. Any other check counts as one test. */
+  readonly count?: () => [passed: number, total: number];
+}
 
 interface Tally {
   readonly name: string;
@@ -10,34 +18,51 @@ interface Tally {
   readonly seconds: number;
 }
 
-type Counts = [passed: number, total: number];
+const STATIC_CHECKS: readonly Check[] = [
+  { name: 'types', command: ['tsc', '--build'] },
+  { name: 'lint', command: ['eslint', '--max-warnings', '0', '.'] },
+  { name: 'format', command: ['prettier', '--check', '--log-level', 'warn', '.'] },
+  { name: 'layers', command: ['node', 'scripts/layers.ts'] },
+];
 
-const CHECKS: Record<string, Command> = {
-  lint: ['eslint', '--max-warnings', '0', '.'],
-  'types (window)': ['tsc', '-p', 'tsconfig.web.json'],
-  'types (Node)': ['tsc', '-p', 'tsconfig.node.json'],
-  'types (tools)': ['tsc', '-p', 'tsconfig.tools.json'],
-  format: ['prettier', '--check', '--log-level', 'warn', '.'],
-  layers: ['node', 'scripts/layers.ts'],
-};
-
-const UNIT_REPORT = 'test-results/unit.json';
-const WINDOW_REPORT = 'test-results/e2e.json';
-
-function unitCounts(): Counts {
-  const report = JSON.parse(readFileSync(UNIT_REPORT, 'utf8')) as Record<string, number>;
-  return [report.numPassedTests, report.numTotalTests];
+function readReport<Report>(path: string): Report {
+  return JSON.parse(readFileSync(path, 'utf8')) as Report;
 }
 
-function windowCounts(): Counts {
-  const { stats } = JSON.parse(readFileSync(WINDOW_REPORT, 'utf8')) as { stats: Record<string, number> };
-  return [stats.expected, stats.expected + stats.unexpected + stats.flaky + stats.skipped];
+function unitTests(): Check {
+  const report = 'test-results/unit.json';
+  return {
+    name: 'unit tests',
+    command: ['vitest', 'run', '--reporter=dot', '--reporter=json', `--outputFile=${report}`],
+    count() {
+      const { numPassedTests, numTotalTests } = readReport<Record<string, number>>(report);
+      return [numPassedTests, numTotalTests];
+    },
+  };
+}
+
+/** Windows on one display share its focus and clipboard, so the tests are split only where each part can have its own. */
+function windowTests(): Check[] {
+  const onDisplay = prepareWindows();
+  const shards = hasVirtualDisplay() ? ['1/2', '2/2'] : ['1/1'];
+  return shards.map((shard, index) => {
+    const output = `test-results/e2e-${index + 1}`;
+    return {
+      name: `Electron ${electronVersion(findElectron()!)}, ${shard}`,
+      command: onDisplay(['playwright', 'test', `--shard=${shard}`, `--output=${output}`, '--reporter=list,json']),
+      env: { PLAYWRIGHT_JSON_OUTPUT_FILE: `${output}.json` },
+      count() {
+        const { stats } = readReport<{ stats: Record<string, number> }>(`${output}.json`);
+        return [stats.expected, stats.expected + stats.unexpected + stats.flaky + stats.skipped];
+      },
+    };
+  });
 }
 
 /** A skipped test counts as failed, and so does a runner that fails or finds nothing to run. */
-async function tally(name: string, command: Command, count?: () => Counts): Promise<Tally> {
+async function tally({ name, command, env, count }: Check): Promise<Tally> {
   const startMs = performance.now();
-  const ok = await succeeds(command);
+  const ok = await succeeds(command, { env });
   let [passed, total] = [Number(ok), 1];
   try {
     if (count) [passed, total] = count();
@@ -48,32 +73,27 @@ async function tally(name: string, command: Command, count?: () => Counts): Prom
   return { name, passed, failed, seconds: (performance.now() - startMs) / 1000 };
 }
 
-/** Two at a time, in the order given. The window's tests take longest, and leave a core free for all the rest. */
-async function tallyAll(jobs: Parameters<typeof tally>[]): Promise<Tally[]> {
+/** Two at a time, in the order given. */
+async function tallyAll(checks: Check[]): Promise<Tally[]> {
   const tallies: Tally[] = [];
   const work = async (): Promise<void> => {
-    for (let next = jobs.shift(); next; next = jobs.shift()) tallies.push(await tally(...next));
+    for (let next = checks.shift(); next; next = checks.shift()) tallies.push(await tally(next));
   };
   await Promise.all([work(), work()]);
   return tallies;
 }
 
 await main(async () => {
-  const onDisplay = prepareWindows();
+  // The longest go first, so that both cores finish together.
+  const checks = [...windowTests(), unitTests(), ...STATIC_CHECKS];
   rmSync('test-results', { recursive: true, force: true });
   await bundle();
-
-  const vitest: Command = ['vitest', 'run', '--reporter=dot', '--reporter=json', `--outputFile=${UNIT_REPORT}`];
-  const tallies = await tallyAll([
-    [`Electron ${electronVersion(findElectron()!)}`, onDisplay(['playwright', 'test']), windowCounts],
-    ...Object.entries(CHECKS),
-    ['unit tests', vitest, unitCounts],
-  ]);
+  const tallies = await tallyAll(checks);
 
   console.log();
   for (const { name, passed, failed, seconds } of tallies) {
     const verdict = failed > 0 ? `FAILED ${failed} of ${passed + failed}` : `ok ${passed}`;
-    console.log(`${name.padEnd(18)}${verdict.padEnd(20)}${seconds.toFixed(0).padStart(4)} s`);
+    console.log(`${name.padEnd(24)}${verdict.padEnd(20)}${seconds.toFixed(0).padStart(4)} s`);
   }
   const sum = (key: 'passed' | 'failed'): number => tallies.reduce((total, each) => total + each[key], 0);
   console.log(`\n${sum('passed')} passed, ${sum('failed')} failed`);

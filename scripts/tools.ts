@@ -41,11 +41,16 @@ export async function bundle(): Promise<void> {
   await run(['electron-vite', 'build', '--logLevel', 'warn'], { stdio: ['ignore', 2, 2] });
 }
 
+/** Whether each command that opens windows can have a display of its own. */
+export function hasVirtualDisplay(): boolean {
+  return process.platform === 'linux' && hasProgram('xvfb-run');
+}
+
 /** Sets Electron up, and returns what to put before a command that opens windows. A virtual display is preferred. */
 export function prepareWindows(): (command: Command) => Command {
   provideElectron();
   if (!hasDisplay()) requireSystemPackages(VIRTUAL_DISPLAY_NEEDS);
-  if (process.platform !== 'linux' || !hasProgram('xvfb-run')) return (command) => command;
+  if (!hasVirtualDisplay()) return (command) => command;
   return (command) => ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24', ...command];
 }
 
