@@ -1,12 +1,12 @@
 /** Lockstep step calls against a bare ws echo, from the same client, each server in a process of its own. */
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { WebSocket } from 'ws';
 import { PACKAGE_ROOT } from '../src/host/installation.ts';
-import { median, report } from './measure.ts';
+import { FURROW } from './furrow.ts';
+import { median, report, scratchFolder } from './measure.ts';
 
 const CALLS = 10_000;
 const ROUNDS = 7;
@@ -56,20 +56,12 @@ async function callsPerS(socket: WebSocket, before: readonly string[] = []): Pro
   return (1000 * CALLS) / (performance.now() - startMs);
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'furrow-bench-'));
+const folder = scratchFolder();
 try {
   const scenario = join(folder, 'lockstep.json');
   writeFileSync(scenario, JSON.stringify({ delivery: 'lockstep', durationS: 3600 }));
   const echo = await connect('--input-type=module', '--eval', ECHO);
-  const furrow = await connect(
-    join('bin', 'furrow.js'),
-    'serve',
-    scenario,
-    '--port',
-    '0',
-    '--store',
-    join(folder, 'runs.db'),
-  );
+  const furrow = await connect(FURROW, 'serve', scenario, '--port', '0', '--store', join(folder, 'runs.db'));
 
   const rounds: { echo: number; step: number }[] = [];
   for (let round = 0; round < ROUNDS; round++)
@@ -86,5 +78,4 @@ try {
 } finally {
   const running = children.filter((child) => child.exitCode === null);
   await Promise.all(running.map((child) => (child.kill(), once(child, 'exit'))));
-  rmSync(folder, { recursive: true, force: true });
 }

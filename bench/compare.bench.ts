@@ -1,6 +1,4 @@
 /** What comparing two one-hour runs costs, against simulating one without saving it. */
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { compareOptions } from '../src/core/analysis/compare.ts';
 import { compareSaved } from '../src/host/compare/saved.ts';
@@ -9,7 +7,7 @@ import { prepareRun } from '../src/host/runs/prepare.ts';
 import { runToEnd, runUnsaved } from '../src/host/runs/run.ts';
 import { loadScenarioFile } from '../src/host/scenario/load.ts';
 import { openStore } from '../src/host/store/store.ts';
-import { median, report } from './measure.ts';
+import { cpuTimeS, median, report, scratchFolder } from './measure.ts';
 
 const ROUNDS = 3;
 const SCENARIO = join(resourcePath('examples'), 'field-radio.jsonc');
@@ -22,13 +20,12 @@ const CASES = {
 };
 
 async function cpuS(work: () => unknown): Promise<number> {
-  const start = process.cpuUsage();
+  const startS = cpuTimeS();
   await work();
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1e6;
+  return cpuTimeS() - startS;
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'furrow-compare-'));
+const folder = scratchFolder();
 const store = openStore(join(folder, 'runs.db'));
 try {
   const hours = [await loadScenarioFile(SCENARIO, HOUR), await loadScenarioFile(SCENARIO, { ...HOUR, seed: 2 })];
@@ -47,5 +44,4 @@ try {
   }
 } finally {
   store.close();
-  rmSync(folder, { recursive: true, force: true });
 }

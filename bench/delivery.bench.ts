@@ -3,7 +3,7 @@ import { parseScenario } from '../src/core/scenario/parse.ts';
 import { DELIVERIES } from '../src/core/scenario/schema.ts';
 import { setupOf } from '../src/core/simulation/setup.ts';
 import { Simulation } from '../src/core/simulation/simulation.ts';
-import { bytesAllocatedBy, median, report } from './measure.ts';
+import { bytesAllocatedBy, cpuTimeS, median, report } from './measure.ts';
 
 const WARM_UP_STEPS = 120_000;
 const TURNS = 21;
@@ -16,10 +16,9 @@ function drive(sim: Simulation, steps: number): void {
 }
 
 function timesRealTime(sim: Simulation): number {
-  const before = process.cpuUsage();
+  const startS = cpuTimeS();
   drive(sim, TURN_STEPS);
-  const { user, system } = process.cpuUsage(before);
-  return ((TURN_STEPS / sim.stepHz) * 1e6) / (user + system);
+  return TURN_STEPS / sim.stepHz / (cpuTimeS() - startS);
 }
 
 function warmedUp(delivery: string): Simulation {

@@ -1,13 +1,13 @@
 /** What starting costs, against the bare runtimes, and what a paused window costs. */
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { provideElectron, sandboxFlags } from '../src/host/electron/binary.ts';
 import { PACKAGE_ROOT } from '../src/host/installation.ts';
-import { median, report } from './measure.ts';
+import { FURROW } from './furrow.ts';
+import { median, report, scratchFolder } from './measure.ts';
 
 const WINDOW_ROUNDS = 7;
 const CLI_ROUNDS = 21;
@@ -16,7 +16,7 @@ const IDLE_S = 10;
 const MILESTONES = ['#root button', '.recharts-line-curve'];
 
 const electron = provideElectron();
-const folder = mkdtempSync(join(tmpdir(), 'furrow-launch-'));
+const folder = scratchFolder();
 const env = { ...process.env, FURROW_STORE: join(folder, 'runs.db') };
 
 /** The milliseconds from the start of the process to each milestone, and the share of a core used while paused. */
@@ -53,30 +53,26 @@ function reportRatio(label: string, rounds: [ours: number, bare: number][], limi
   report(label, figure, ours / bare <= limit);
 }
 
-try {
-  const { idle } = await launch(PACKAGE_ROOT, MILESTONES, IDLE_S);
-  report('CPU while paused, all processes', `${(100 * idle).toFixed(1)}% of a core (at most 2%)`, idle <= 0.02);
+const { idle } = await launch(PACKAGE_ROOT, MILESTONES, IDLE_S);
+report('CPU while paused, all processes', `${(100 * idle).toFixed(1)}% of a core (at most 2%)`, idle <= 0.02);
 
-  const windows: number[][] = [];
-  for (let round = 0; round < WINDOW_ROUNDS; round++) {
-    const empty = await launch(join(import.meta.dirname, 'launch', 'empty-window.js'), ['p']);
-    windows.push([...empty.drawnMs, ...(await launch(PACKAGE_ROOT, MILESTONES)).drawnMs]);
-  }
-  reportRatio(
-    'Usable window / empty window',
-    windows.map(([empty, usable]) => [usable, empty]),
-    2.5,
-  );
-  reportRatio(
-    "Last run's charts drawn / empty window",
-    windows.map(([empty, , charts]) => [charts, empty]),
-  );
-
-  const scenario = join(folder, 'cruise.json');
-  writeFileSync(scenario, '{ "durationS": 20 }');
-  const command = [join(PACKAGE_ROOT, 'bin', 'furrow.js'), 'run', scenario];
-  const runs = Array.from({ length: CLI_ROUNDS }, (): [number, number] => [timeNode(...command), timeNode('-e', '0')]);
-  reportRatio('furrow run of 20 s, saved / node -e 0', runs, 8);
-} finally {
-  rmSync(folder, { recursive: true, force: true });
+const windows: number[][] = [];
+for (let round = 0; round < WINDOW_ROUNDS; round++) {
+  const empty = await launch(join(import.meta.dirname, 'launch', 'empty-window.js'), ['p']);
+  windows.push([...empty.drawnMs, ...(await launch(PACKAGE_ROOT, MILESTONES)).drawnMs]);
 }
+reportRatio(
+  'Usable window / empty window',
+  windows.map(([empty, usable]) => [usable, empty]),
+  2.5,
+);
+reportRatio(
+  "Last run's charts drawn / empty window",
+  windows.map(([empty, , charts]) => [charts, empty]),
+);
+
+const scenario = join(folder, 'cruise.json');
+writeFileSync(scenario, '{ "durationS": 20 }');
+const command = [FURROW, 'run', scenario];
+const runs = Array.from({ length: CLI_ROUNDS }, (): [number, number] => [timeNode(...command), timeNode('-e', '0')]);
+reportRatio('furrow run of 20 s, saved / node -e 0', runs, 8);

@@ -1,21 +1,17 @@
 /** Peak memory of `furrow inspect` on a 100 MB bag and on a 1 GB one. It needs 1 GB in the temporary folder. */
-import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { closeSync, mkdtempSync, openSync, rmSync, statSync, writeSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { closeSync, openSync, rmSync, statSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { McapWriter } from '@mcap/core';
-import { PACKAGE_ROOT } from '../src/host/installation.ts';
-import { report } from './measure.ts';
+import { measureFurrow } from './furrow.ts';
+import { report, scratchFolder } from './measure.ts';
 
 /** Messages this small are the hard case, for a gigabyte holds two million of them. */
 const DATA = randomBytes(450);
 const MESSAGES_PER_MB = 2020;
 const TOPICS = ['/a', '/b', '/c', '/d'];
 const timeNs = (index: number): bigint => 1_790_000_000_000_000_000n + 5_000_000n * BigInt(index);
-
-const PRINT_PEAK = `data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS))`;
 
 async function writeMcap(path: string, count: number): Promise<void> {
   const file = openSync(path, 'w');
@@ -54,37 +50,28 @@ function writeDb3(path: string, count: number): void {
 
 /** Reports one inspection, and returns its peak memory in MB. */
 function inspect(label: string, path: string, count: number): number {
-  const startMs = performance.now();
-  const args = ['--import', PRINT_PEAK, join(PACKAGE_ROOT, 'bin', 'furrow.js'), 'inspect', path, '--json'];
-  const { stdout, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
-  const seconds = (performance.now() - startMs) / 1000;
-  const { streams } = JSON.parse(stdout) as { streams: { count: number }[] };
-  const peakMb = Number(stderr) / 1024;
-  const isWhole = streams.reduce((sum, stream) => sum + stream.count, 0) === count;
+  const { output, wallS, peakMb } = measureFurrow<{ streams: { count: number }[] }>('inspect', path);
+  const isWhole = output.streams.reduce((sum, stream) => sum + stream.count, 0) === count;
   report(
     `${label}, ${(statSync(path).size / 1e6).toFixed(0)} MB`,
-    `${peakMb.toFixed(0)} MB peak, ${seconds.toFixed(1)} s`,
+    `${peakMb.toFixed(0)} MB peak, ${wallS.toFixed(1)} s`,
     isWhole,
   );
   return peakMb;
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'furrow-bench-'));
-try {
-  for (const [format, write] of [
-    ['mcap', writeMcap],
-    ['db3', writeDb3],
-  ] as const) {
-    const peaksMb = [];
-    for (const sizeMb of [100, 1000]) {
-      const path = join(folder, `bag.${format}`);
-      await write(path, sizeMb * MESSAGES_PER_MB);
-      peaksMb.push(inspect(`Inspect ${format}`, path, sizeMb * MESSAGES_PER_MB));
-      rmSync(path);
-    }
-    const ratio = peaksMb[1] / peaksMb[0];
-    report('  ten times the bag, memory (at most 2)', ratio.toFixed(2), ratio <= 2);
+const folder = scratchFolder();
+for (const [format, write] of [
+  ['mcap', writeMcap],
+  ['db3', writeDb3],
+] as const) {
+  const peaksMb = [];
+  for (const sizeMb of [100, 1000]) {
+    const path = join(folder, `bag.${format}`);
+    await write(path, sizeMb * MESSAGES_PER_MB);
+    peaksMb.push(inspect(`Inspect ${format}`, path, sizeMb * MESSAGES_PER_MB));
+    rmSync(path);
   }
-} finally {
-  rmSync(folder, { recursive: true, force: true });
+  const ratio = peaksMb[1] / peaksMb[0];
+  report('  ten times the bag, memory (at most 2)', ratio.toFixed(2), ratio <= 2);
 }

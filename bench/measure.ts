@@ -1,4 +1,7 @@
 /** What the benchmarks share. */
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { GCProfiler, getHeapStatistics } from 'node:v8';
 
 export function median(values: readonly number[]): number {
@@ -9,6 +12,19 @@ export function median(values: readonly number[]): number {
 export function report(label: string, figure: string, met = true): void {
   console.log(`${label.padEnd(44)}${figure}${met ? '' : '  MISSED'}`);
   if (!met) process.exitCode = 1;
+}
+
+/** A new folder, which is removed when the script ends. */
+export function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'furrow-bench-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** The CPU time of all this process's threads so far. */
+export function cpuTimeS(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
 }
 
 /** All that the heap was asked for, whether it has been collected since or not. */

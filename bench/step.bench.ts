@@ -9,7 +9,7 @@ import { resolvePolarisParameters } from '../src/core/vehicle/parameters.ts';
 import { Polaris } from '../src/core/vehicle/polaris.ts';
 import { FarmState } from '../src/core/world/farm-state.ts';
 import { createWorld } from '../src/core/world/world.ts';
-import { bytesAllocatedBy, median, report } from './measure.ts';
+import { bytesAllocatedBy, cpuTimeS, median, report } from './measure.ts';
 import {
   createJolt,
   createRapier,
@@ -58,14 +58,14 @@ function createRanger(name: string, surface: string, marks: boolean): Contender 
 }
 
 function stepsPerCpuSecond(contender: Contender): number {
-  const start = process.cpuUsage();
+  const startS = cpuTimeS();
   contender.drive(TURN_STEPS);
-  const { user, system } = process.cpuUsage(start);
+  const cpuS = cpuTimeS() - startS;
   const speedMps = contender.speedMps();
   if (!(Math.abs(speedMps - SPEED_MPS) < 1) || contender.groundedWheels() < 3) {
     throw new Error(`${contender.name} is not driving: ${speedMps} m/s on ${contender.groundedWheels()} wheels.`);
   }
-  return (TURN_STEPS * 1e6) / (user + system);
+  return TURN_STEPS / cpuS;
 }
 
 const contenders = [

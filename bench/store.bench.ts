@@ -1,6 +1,4 @@
 /** Opening, zooming and seeking a saved hour against a saved minute, through the calls that the window makes. */
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseScenario } from '../src/core/scenario/parse.ts';
 import { setupOf } from '../src/core/simulation/setup.ts';
@@ -10,7 +8,7 @@ import { dataFeature } from '../src/host/service/data.ts';
 import { GrantedFiles } from '../src/host/service/files.ts';
 import { openStore, type Store } from '../src/host/store/store.ts';
 import { CALLS, type CallName, type ParametersOf } from '../src/protocol/api.ts';
-import { median, report } from './measure.ts';
+import { median, report, scratchFolder } from './measure.ts';
 import { SOAK } from './soak.ts';
 
 const ROUNDS = 41;
@@ -94,7 +92,7 @@ function heapMb(): number {
   return (heapUsed + arrayBuffers) / 1e6;
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'furrow-store-'));
+const folder = scratchFolder();
 const store = openStore(join(folder, 'runs.db'));
 try {
   const call = serve(store);
@@ -129,5 +127,4 @@ try {
   report(`Memory after opening ${RUNS_IN_TURN} runs / after 10`, figure, late <= 1.1 * early);
 } finally {
   store.close();
-  rmSync(folder, { recursive: true, force: true });
 }

@@ -7,7 +7,6 @@
  * - Memory: after opening 10 and then all 50 one-minute runs in turn, each time after a garbage collection.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { rmSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { expect, Furrow } from '../e2e/harness.ts';
 import { runState, showTab } from '../e2e/window.ts';
@@ -133,6 +132,5 @@ try {
   await showTab(page, 'Scenario');
   await manyRuns(page);
 } finally {
-  await furrow.quit();
-  rmSync(furrow.folder, { recursive: true, force: true });
+  await furrow.dispose();
 }

@@ -14,10 +14,6 @@ async function launchExample(furrow: Furrow, name: string): Promise<Page> {
   return page;
 }
 
-function clipboardOf(furrow: Furrow): Promise<string> {
-  return furrow.app.evaluate(({ clipboard }) => clipboard.readText());
-}
-
 /** The numbers in a table's row, after its heading. */
 async function figuresIn(table: Locator, heading: string): Promise<number[]> {
   const cells = await table.getByRole('row', { name: heading }).getByRole('cell').allTextContents();
@@ -54,8 +50,8 @@ test('an engineer finds how much buffering the field radio needs', async ({ furr
 
   await test.step('copy the table of latency against starvation', async () => {
     await page.getByRole('button', { name: 'Copy table' }).click();
-    await expect.poll(() => clipboardOf(furrow)).toMatch(/^\| buffer.cushion/);
-    const [header, , ...body] = (await clipboardOf(furrow)).split('\n').map((line) => line.split(/ *\| */));
+    await expect.poll(() => furrow.clipboard()).toMatch(/^\| buffer.cushion/);
+    const [header, , ...body] = (await furrow.clipboard()).split('\n').map((line) => line.split(/ *\| */));
     const column = (heading: string): number[] => body.map((cells) => Number(cells[header.indexOf(heading)]));
     expect(column('Latency p50 (ms)')[5]).toBeGreaterThan(column('Latency p50 (ms)')[0]);
     expect(column('Repeated ticks')[5]).toBeLessThan(column('Repeated ticks')[0]);
@@ -129,7 +125,7 @@ test('an engineer learns what six aboard and a slower brake add to a stop', asyn
     await expect(page.getByText('Saved overrides.json.', { exact: true })).toBeVisible();
     expect(JSON.parse(readFileSync(overrides, 'utf8'))).toEqual({ 'brakes.lag_s': 0.25 });
     await furrow.menu('file.copyFlags');
-    await expect.poll(() => clipboardOf(furrow)).toContain('--set polaris.brakes.lag_s=0.25');
+    await expect.poll(() => furrow.clipboard()).toContain('--set polaris.brakes.lag_s=0.25');
   });
 
   await test.step('find how slow the brake may be', async () => {

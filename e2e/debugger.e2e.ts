@@ -164,9 +164,7 @@ test('a saved run is searched, inspected, measured, exported and run again', asy
       'chassis.dry_mass_kg': 1100,
     });
     await answer(page, 'ControlOrMeta+k', 'flags');
-    await expect
-      .poll(() => furrow.app.evaluate(({ clipboard }) => clipboard.readText()))
-      .toBe('--set polaris.chassis.dry_mass_kg=1100');
+    await expect.poll(() => furrow.clipboard()).toBe('--set polaris.chassis.dry_mass_kg=1100');
   });
 
   await test.step('a change that cannot apply in mid-run offers a fresh run', async () => {

@@ -9,9 +9,7 @@ import { expect, test, type Furrow } from './harness.ts';
 
 /** Waits until the editors hold a scenario of this name. */
 async function expectDraft(furrow: Furrow, text: string): Promise<void> {
-  await expect
-    .poll(async () => JSON.stringify(await furrow.call('settings.get', { key: 'window.desk' })))
-    .toContain(text);
+  await expect.poll(() => furrow.savedDraft()).toContain(text);
 }
 
 function isDark({ page }: Furrow): Promise<boolean> {

@@ -72,6 +72,12 @@ export class Furrow {
     await running?.app.close();
   }
 
+  /** Quits, and removes all this user's files. */
+  async dispose(): Promise<void> {
+    await this.quit();
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+
   /** Kills one of the app's processes, or all of them, with no chance to save. */
   async kill(target: 'service' | 'page' | 'app'): Promise<void> {
     const { app } = this;
@@ -98,6 +104,15 @@ export class Furrow {
     );
     if ('failure' in reply) throw new Error(reply.failure.message);
     return reply.result as ResultOf<Name>;
+  }
+
+  /** The editors' contents as they were last saved, in JSON. */
+  async savedDraft(): Promise<string> {
+    return JSON.stringify(await this.call('settings.get', { key: 'window.desk' }));
+  }
+
+  clipboard(): Promise<string> {
+    return this.app.evaluate(({ clipboard }) => clipboard.readText());
   }
 
   /** Chooses an item of the native menu. */
@@ -165,8 +180,7 @@ export const test = base.extend<{ furrow: Furrow }>({
   furrow: async ({}, provide) => {
     const furrow = new Furrow();
     await provide(furrow);
-    await furrow.quit();
-    rmSync(furrow.folder, { recursive: true, force: true, maxRetries: 3 });
+    await furrow.dispose();
     expect(furrow.errors, 'errors in the console').toEqual([]);
   },
 });

@@ -1,5 +1,5 @@
 /** "It hiccuped 40 minutes in, and my colleague must see it." */
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, Furrow, test } from './harness.ts';
 
@@ -66,7 +66,6 @@ test('one bad tick in a crashed soak run is found, bookmarked, and opened on ano
     await colleague.screenshots('job5');
     expect(colleague.errors).toEqual([]);
   } finally {
-    await colleague.quit();
-    rmSync(colleague.folder, { recursive: true, force: true, maxRetries: 3 });
+    await colleague.dispose();
   }
 });

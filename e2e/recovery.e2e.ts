@@ -62,9 +62,7 @@ test('killing the whole app loses neither the run nor the text in the editor', a
   await furrow.page.locator('.monaco-editor:visible').first().click();
   await furrow.page.keyboard.press('ControlOrMeta+End');
   await furrow.page.keyboard.insertText('// unapplied');
-  await expect
-    .poll(async () => JSON.stringify(await furrow.call('settings.get', { key: 'window.desk' })))
-    .toContain('unapplied');
+  await expect.poll(() => furrow.savedDraft()).toContain('unapplied');
   const shownStep = await headOf(furrow);
   await furrow.kill('app');
 

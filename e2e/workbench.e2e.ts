@@ -63,9 +63,7 @@ test('an engineer runs their own files, sees a timeout, cures it, and overlays b
     await expect(runState(page)).toHaveText('Finished, saved');
     await expect(timeouts(page)).toHaveText('0 timeouts');
     await typeInto(page, 'Scenario', '{ "name": "Never run" }');
-    await expect
-      .poll(async () => JSON.stringify(await furrow.call('settings.get', { key: 'window.desk' })))
-      .toContain('Never run');
+    await expect.poll(() => furrow.savedDraft()).toContain('Never run');
   });
 
   await test.step('quit, reopen and overlay', async () => {

@@ -1,5 +1,4 @@
 /** Drives the built app through the tutorial, and saves the pictures in docs/images. It needs a display. */
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from '@playwright/test';
 import { expect as strictExpect, Furrow } from '../e2e/harness.ts';
@@ -83,6 +82,5 @@ try {
   await tutorial();
   await hero();
 } finally {
-  await furrow.quit();
-  rmSync(furrow.folder, { recursive: true, force: true });
+  await furrow.dispose();
 }
