@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Writable } from 'node:stream';
-import { temporaryFolder } from '../host/store/store.fixture.ts';
+import { temporaryFolder } from '../host/files.fixture.ts';
 import { runCommandLine } from './program.ts';
 
 export interface Outcome {

@@ -17,14 +17,14 @@ const ENDINGS: Readonly<Record<Ending, string>> = {
 };
 
 /** Prints a run that was just simulated, and sets the exit code by how it went. */
-export function finish(cli: Cli, summary: RunSummary): void {
+export function printRun(cli: Cli, summary: RunSummary): void {
   const info = summary.id === null ? undefined : cli.store().run(summary.id).info();
   cli.print(summary, () => runReport(summary, info));
   if (summary.status === 'faulted') cli.note(`The simulation failed. ${summary.error ?? ''}`);
   cli.exitCode = exitCodeOf(summary);
 }
 
-export function exitCodeOf({ status, checks }: Summary): number {
+function exitCodeOf({ status, checks }: Summary): number {
   if (status === 'faulted') return Exit.failed;
   if (status === 'interrupted') return Exit.interrupted;
   return checks.every((check) => check.passed) ? Exit.fine : Exit.checkFailed;

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { saved, scratch } from './logs/bags.fixture.ts';
+import { saved, temporaryFolder } from './files.fixture.ts';
 import { decodeText, readTextFile, streamTextFile } from './text.ts';
 
 test('text survives every Unicode encoding, with or without a mark', async () => {
@@ -24,7 +24,7 @@ test('a character that spans two pieces of a stream stays whole', async () => {
 });
 
 test('a file that cannot be used is refused with the remedy', () => {
-  expect(() => readTextFile(`${scratch()}/none.json`)).toThrow(/none\.json: There is no such file/);
-  expect(() => readTextFile(scratch())).toThrow('This is a folder');
+  expect(() => readTextFile(`${temporaryFolder()}/none.json`)).toThrow(/none\.json: There is no such file/);
+  expect(() => readTextFile(temporaryFolder())).toThrow('This is a folder');
   expect(() => readTextFile(saved('big.json', '{   }'), { maxBytes: 4 })).toThrow('the limit is');
 });

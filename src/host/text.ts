@@ -1,6 +1,6 @@
 /** Text files as editors, spreadsheets and shells really save them. */
 import { isUtf8 } from 'node:buffer';
-import { createReadStream, readFileSync, statSync, type Stats } from 'node:fs';
+import { closeSync, createReadStream, openSync, readFileSync, readSync, statSync, type Stats } from 'node:fs';
 import { InputError, messageOf } from '../core/errors.ts';
 
 const DEFAULT_MAX_BYTES = 64 * 2 ** 20;
@@ -8,11 +8,7 @@ const SNIFF_BYTES = 4096;
 
 /** The whole of a file. A missing file, a folder or one larger than `maxBytes` is an InputError. */
 export function readTextFile(path: string, { maxBytes = DEFAULT_MAX_BYTES }: { maxBytes?: number } = {}): string {
-  const stats = statInput(path);
-  if (!stats.isFile()) {
-    const what = stats.isDirectory() ? 'This is a folder. Name a file inside it.' : 'This is not a regular file.';
-    throw new InputError([{ file: path, message: what }]);
-  }
+  const stats = checkIsFile(path);
   if (stats.size > maxBytes) {
     const message = `The file has ${megabytes(stats.size)}, and the limit is ${megabytes(maxBytes)}. Check that it is the right file.`;
     throw new InputError([{ file: path, message }]);
@@ -43,6 +39,20 @@ export async function* streamTextFile(path: string): AsyncGenerator<string> {
   if (decoder) yield decoder.decode();
 }
 
+/** The first bytes of a regular file, which tell its format. */
+export function readStart(path: string, length: number): Buffer {
+  checkIsFile(path);
+  let descriptor: number | undefined;
+  try {
+    const bytes = Buffer.alloc(length);
+    return bytes.subarray(0, readSync((descriptor = openSync(path, 'r')), bytes));
+  } catch (error) {
+    throw unreadable(path, error);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
 /** `statSync`, failing with an InputError. */
 export function statInput(path: string): Stats {
   try {
@@ -62,6 +72,13 @@ export function unreadable(path: string, error: unknown): InputError {
         ? 'The file may not be read. Check its permissions.'
         : `The file cannot be read: ${messageOf(error)}`;
   return new InputError([{ file: path, message }]);
+}
+
+function checkIsFile(path: string): Stats {
+  const stats = statInput(path);
+  if (stats.isFile()) return stats;
+  const message = stats.isDirectory() ? 'This is a folder. Name a file inside it.' : 'This is not a regular file.';
+  throw new InputError([{ file: path, message }]);
 }
 
 /** Without a mark, UTF-16 shows itself by the zero high byte of every ASCII character. */

@@ -19,7 +19,7 @@ interface Owner {
 }
 
 /** Keeps one service process alive until the app quits. */
-export class Supervisor {
+export class ServiceSupervisor {
   readonly #owner: Owner;
   readonly #awaitedGrants = new Map<string, PromiseWithResolvers<void>>();
   #process: UtilityProcess | undefined;

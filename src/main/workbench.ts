@@ -6,7 +6,7 @@ import { Grants, kindOfFile } from './grants.ts';
 import type { Log } from './log.ts';
 import { PAGE_URL } from './page.ts';
 import { Settings } from './settings.ts';
-import { Supervisor } from './supervisor.ts';
+import { ServiceSupervisor } from './supervisor.ts';
 import { createWindow } from './window.ts';
 
 /** A page that dies again this soon after a reload is not reloaded without asking. */
@@ -17,7 +17,7 @@ export class Workbench {
   readonly log: Log;
   readonly settings: Settings;
   readonly grants: Grants;
-  readonly service: Supervisor;
+  readonly service: ServiceSupervisor;
   readonly window: BrowserWindow;
   /** Events held while no page is there to hear them. Undefined while one is. */
   #held: DesktopEvent[] | undefined = [];
@@ -28,7 +28,7 @@ export class Workbench {
     this.settings = new Settings(join(app.getPath('userData'), 'settings.json'), log);
     nativeTheme.themeSource = this.settings.values.theme;
     this.grants = new Grants(this.settings);
-    this.service = new Supervisor({
+    this.service = new ServiceSupervisor({
       log,
       grants: () => this.grants.all(),
       restarted: (reason) => this.#serviceRestarted(reason),

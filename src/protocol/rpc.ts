@@ -1,6 +1,6 @@
 /** Calls and notices between the window and the service, over one message port. */
 import { z } from 'zod';
-import type { Problem } from '../core/errors.ts';
+import { InputError, messageOf, type Problem } from '../core/errors.ts';
 
 /** A named operation. The service checks its parameters on arrival; the result is only typed. */
 export interface Call<Parameters extends z.ZodType = z.ZodType, Result = unknown> {
@@ -30,6 +30,14 @@ export type Request = z.output<typeof request>;
 export interface Failure {
   readonly message: string;
   readonly problems: readonly Problem[];
+}
+
+export function failureOf(error: unknown): Failure {
+  return { message: messageOf(error), problems: error instanceof InputError ? error.problems : [] };
+}
+
+export function errorOf({ message, problems }: Failure): Error {
+  return problems.length > 0 ? new InputError(problems) : new Error(message);
 }
 
 export type Reply<Result = unknown> = { readonly result: Result } | { readonly failure: Failure };

@@ -72,6 +72,19 @@ export interface SessionStatus {
   readonly error: string | null;
 }
 
+/** Before the first run. */
+export const IDLE_SESSION: SessionStatus = {
+  runId: null,
+  state: 'idle',
+  step: 0,
+  totalSteps: 0,
+  speed: 1,
+  live: false,
+  behindS: 0,
+  stoppedBy: null,
+  error: null,
+};
+
 const paused = z.boolean().default(false);
 const pedal = z.number().min(0).max(1);
 

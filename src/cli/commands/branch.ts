@@ -3,7 +3,7 @@ import { prepareBranch } from '../../host/runs/prepare.ts';
 import { runToEnd } from '../../host/runs/run.ts';
 import { parseWhole, RUN_ARGUMENT } from '../arguments.ts';
 import type { Cli } from '../cli.ts';
-import { finish } from '../report.ts';
+import { printRun } from '../report.ts';
 
 export function define(command: Command, cli: Cli): void {
   command
@@ -12,6 +12,9 @@ export function define(command: Command, cli: Cli): void {
     .option('--same-arrivals', 'replay the recorded commands, instead of letting the controller react', false)
     .action(async (runId: string, options: { step: number; sameArrivals: boolean }) => {
       const progress = cli.progress('Running');
-      finish(cli, await runToEnd(prepareBranch(cli.store(), { runId, ...options, settings: cli.settings }), progress));
+      printRun(
+        cli,
+        await runToEnd(prepareBranch(cli.store(), { runId, ...options, settings: cli.settings }), progress),
+      );
     });
 }

@@ -3,11 +3,11 @@ import { prepareContinue } from '../../host/runs/prepare.ts';
 import { runToEnd } from '../../host/runs/run.ts';
 import { RUN_ARGUMENT } from '../arguments.ts';
 import type { Cli } from '../cli.ts';
-import { finish } from '../report.ts';
+import { printRun } from '../report.ts';
 
 export function define(command: Command, cli: Cli): void {
   command.argument('<id>', RUN_ARGUMENT).action(async (id: string) => {
     const progress = cli.progress('Running');
-    finish(cli, await runToEnd(prepareContinue(cli.store(), id), progress));
+    printRun(cli, await runToEnd(prepareContinue(cli.store(), id), progress));
   });
 }

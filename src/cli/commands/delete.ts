@@ -8,8 +8,7 @@ export function define(command: Command, cli: Cli): void {
     const store = cli.store();
     const ids = [...new Set(references.map((reference) => store.run(reference).id))];
     const bytes = ids.reduce((sum, id) => sum + store.run(id).info().bytes, 0);
-    store.remove(ids, { undoable: false });
-    store.purge(0);
+    store.discard(ids);
     cli.print({ deleted: ids }, () => `Deleted ${plural(ids.length, 'run')}, and freed ${scaled(bytes, 'B')}.`);
   });
 }

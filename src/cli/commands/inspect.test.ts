@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { mcap, saved, slalom } from '../../host/logs/bags.fixture.ts';
+import { saved } from '../../host/files.fixture.ts';
+import { mcap, slalom } from '../../host/logs/bags.fixture.ts';
 import { Terminal } from '../program.fixture.ts';
 
 test('inspect reports each stream, its gaps and where it would time out', async () => {

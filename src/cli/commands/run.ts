@@ -4,7 +4,7 @@ import { runToEnd, runUnsaved } from '../../host/runs/run.ts';
 import { loadScenarioFile } from '../../host/scenario/load.ts';
 import { readTextFile } from '../../host/text.ts';
 import type { Cli } from '../cli.ts';
-import { finish } from '../report.ts';
+import { printRun } from '../report.ts';
 
 export function define(command: Command, cli: Cli): void {
   command
@@ -18,11 +18,11 @@ export function define(command: Command, cli: Cli): void {
         cli.note('Warning: no controller can connect to "furrow run", so nothing will drive. Use "furrow serve".');
       }
       const progress = cli.progress('Running');
-      if (!save) return finish(cli, await runUnsaved({ setup, tape }, progress));
+      if (!save) return printRun(cli, await runUnsaved({ setup, tape }, progress));
 
       // With --set, the file's text no longer says what was run.
       const source =
         Object.keys(settings).length > 0 ? null : { scenarioText: readTextFile(file), overridesText: '{}' };
-      finish(cli, await runToEnd(prepareRun(cli.store(), { setup, tape, source }), progress));
+      printRun(cli, await runToEnd(prepareRun(cli.store(), { setup, tape, source }), progress));
     });
 }

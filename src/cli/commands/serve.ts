@@ -4,7 +4,7 @@ import { loadScenarioFile } from '../../host/scenario/load.ts';
 import { describeCounts, type BridgeStatus } from '../../protocol/bridge.ts';
 import { parseWhole } from '../arguments.ts';
 import type { Cli } from '../cli.ts';
-import { finish } from '../report.ts';
+import { printRun } from '../report.ts';
 
 export function define(command: Command, cli: Cli): void {
   command
@@ -23,7 +23,7 @@ export function define(command: Command, cli: Cli): void {
       const news = new News(cli);
       const summary = await serve(cli.store(), setup, { signal: cli.signal, onStatus: (status) => news.tell(status) });
       news.close();
-      finish(cli, summary);
+      printRun(cli, summary);
     });
 }
 

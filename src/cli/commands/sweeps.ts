@@ -8,7 +8,7 @@ import { writeShard } from '../../host/sweep/shard-file.ts';
 import { parseWhole } from '../arguments.ts';
 import type { Cli } from '../cli.ts';
 import { table, whole } from '../format.ts';
-import { finish } from '../report.ts';
+import { printRun } from '../report.ts';
 import { printSweep, rowsOption } from '../sweep-report.ts';
 
 interface Options {
@@ -53,7 +53,7 @@ async function act(cli: Cli, id: string, options: Options): Promise<void> {
       { sweepId: sweep.id, variant: options.save },
       cli.progress('Running'),
     );
-    finish(cli, cli.store().run(runId).summary());
+    printRun(cli, cli.store().run(runId).summary());
   } else if (options.delete) {
     sweep.delete();
     cli.print({ deleted: sweep.id }, () => `Deleted sweep ${sweep.id}.`);

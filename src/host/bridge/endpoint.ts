@@ -98,8 +98,8 @@ export class Endpoint {
     return {
       lockstep: this.#lockstep,
       dbwEnabled: this.#publisher.dbwEnabled,
-      clients: [...this.peers].map(({ id, address, publishes, feeds }) => {
-        return { id, address, publishes: [...publishes], subscribes: [...feeds.keys()] };
+      clients: [...this.peers].map(({ id, address, publishes, subscriptions }) => {
+        return { id, address, publishes: [...publishes], subscribes: [...subscriptions.keys()] };
       }),
       topics: this.#monitor.topics(nowS),
       hints: this.#monitor.hints(nowS),

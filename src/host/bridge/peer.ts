@@ -57,7 +57,7 @@ export class Publication {
 }
 
 /** All of a client's subscriptions to one topic give one stream, at the smallest throttle. */
-interface Feed {
+interface Subscription {
   readonly throttlesMs: Map<OperationId, number>;
   encoding: Encoding;
   leastGapS: number;
@@ -70,7 +70,7 @@ export class Peer {
   /** The peer is a rosbridge_server that Furrow has joined, not a client of its own. */
   readonly isRelay: boolean;
   readonly publishes = new Set<string>();
-  readonly feeds = new Map<string, Feed>();
+  readonly subscriptions = new Map<string, Subscription>();
   readonly #socket: WebSocket;
   #level: Level;
 
@@ -85,35 +85,40 @@ export class Peer {
   subscribe(topic: string, id: OperationId, throttleMs: number, compression: unknown): void {
     // A client that asks for png also reads plain JSON.
     const encoding = this.isRelay ? 'relay' : (ENCODINGS.find((known) => known === compression) ?? 'none');
-    const feed = this.feeds.get(topic) ?? { throttlesMs: new Map(), encoding, leastGapS: 0, sentS: -Infinity };
-    if (feed.throttlesMs.size >= LIMITS.subscriptionsPerTopic) {
+    const subscription = this.subscriptions.get(topic) ?? {
+      throttlesMs: new Map(),
+      encoding,
+      leastGapS: 0,
+      sentS: -Infinity,
+    };
+    if (subscription.throttlesMs.size >= LIMITS.subscriptionsPerTopic) {
       throw new BadMessage(
         `${topic} already has ${LIMITS.subscriptionsPerTopic} subscriptions. Subscribe once, not in each cycle.`,
       );
     }
-    feed.throttlesMs.set(id, throttleMs);
-    feed.encoding = encoding;
-    feed.leastGapS = Math.min(...feed.throttlesMs.values()) / 1000;
-    this.feeds.set(topic, feed);
+    subscription.throttlesMs.set(id, throttleMs);
+    subscription.encoding = encoding;
+    subscription.leastGapS = Math.min(...subscription.throttlesMs.values()) / 1000;
+    this.subscriptions.set(topic, subscription);
   }
 
   /** Without an id, every subscription to the topic ends. */
   unsubscribe(topic: string, id: OperationId): void {
-    const feed = this.feeds.get(topic);
-    feed?.throttlesMs.delete(id);
-    if (!feed || id === undefined || feed.throttlesMs.size === 0) this.feeds.delete(topic);
-    else feed.leastGapS = Math.min(...feed.throttlesMs.values()) / 1000;
+    const subscription = this.subscriptions.get(topic);
+    subscription?.throttlesMs.delete(id);
+    if (!subscription || id === undefined || subscription.throttlesMs.size === 0) this.subscriptions.delete(topic);
+    else subscription.leastGapS = Math.min(...subscription.throttlesMs.values()) / 1000;
   }
 
   /** Returns false if the client wanted it but has too much unread. Throttles count solver time, as lockstep needs. */
   offer(publication: Publication): boolean {
-    const feed = this.feeds.get(publication.topic);
-    if (!feed) return true;
-    const sinceS = publication.timeS - feed.sentS;
-    if (sinceS >= 0 && sinceS + 1e-9 < feed.leastGapS) return true;
+    const subscription = this.subscriptions.get(publication.topic);
+    if (!subscription) return true;
+    const sinceS = publication.timeS - subscription.sentS;
+    if (sinceS >= 0 && sinceS + 1e-9 < subscription.leastGapS) return true;
     if (this.#socket.bufferedAmount > LIMITS.backlogBytes) return false;
-    feed.sentS = publication.timeS;
-    this.#socket.send(publication.frame(feed.encoding));
+    subscription.sentS = publication.timeS;
+    this.#socket.send(publication.frame(subscription.encoding));
     return true;
   }
 

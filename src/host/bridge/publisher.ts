@@ -20,7 +20,7 @@ export class Publisher {
 
   /** The topics that anyone has subscribed to. The run makes no other report. */
   wanted(): string[] {
-    return [...new Set([...this.#peers].flatMap((peer) => [...peer.feeds.keys()]))];
+    return [...new Set([...this.#peers].flatMap((peer) => [...peer.subscriptions.keys()]))];
   }
 
   sample({ timeS, dbwEnabled, messages }: Sample, onlyTo?: number): void {
@@ -36,7 +36,7 @@ export class Publisher {
   /** As on a real graph, a viewer may subscribe to the commands. It gets them as the vehicle understood them. */
   echo(topic: string, row: Float64Array): void {
     for (const peer of this.#peers) {
-      if (!peer.feeds.has(topic)) continue;
+      if (!peer.subscriptions.has(topic)) continue;
       for (const [kind, message] of commandMessages(row, this.timeS)) this.#publish(topicOf(kind), message, peer.id);
     }
   }

@@ -3,7 +3,7 @@ import type { RunSetup } from '../../core/simulation/setup.ts';
 import type { BridgeStatus } from '../../protocol/bridge.ts';
 import type { RunSummary } from '../../protocol/library.ts';
 import { prepareRun } from '../runs/prepare.ts';
-import { Supervisor } from '../session/supervisor.ts';
+import { SimulationSupervisor } from '../session/supervisor.ts';
 import type { Store } from '../store/store.ts';
 
 export interface ServeOptions {
@@ -25,11 +25,11 @@ export async function serve(
 
   const begin = async (): Promise<void> => {
     const before = await supervisor.order({ kind: 'stop' });
-    if (before.runId !== null && before.step === 0) store.remove([before.runId], { undoable: false });
+    if (before.runId !== null && before.step === 0) store.discard([before.runId]);
     const prepared = prepareRun(store, { setup });
     runId = prepared.writer.id;
     await supervisor.begin(prepared, false).catch((error: unknown) => {
-      store.remove([runId], { undoable: false });
+      store.discard([runId]);
       throw error;
     });
   };
@@ -40,10 +40,13 @@ export async function serve(
     });
     return switching;
   };
-  const supervisor: Supervisor = new Supervisor(({ state }) => state === 'ended' && !switching && over.resolve(), {
-    status: (status) => status && onStatus?.(status),
-    reset: switchRun,
-  });
+  const supervisor: SimulationSupervisor = new SimulationSupervisor(
+    ({ state }) => state === 'ended' && !switching && over.resolve(),
+    {
+      status: (status) => status && onStatus?.(status),
+      reset: switchRun,
+    },
+  );
 
   const stop = (): void => over.resolve();
   signal?.addEventListener('abort', stop);

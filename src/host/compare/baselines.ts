@@ -9,12 +9,11 @@ import type { RunSetup } from '../../core/simulation/setup.ts';
 import { DEFAULT_PARAMETER_VALUES, readPolarisFile } from '../../core/vehicle/parameters.ts';
 import type { BaselineCheck } from '../../protocol/compare.ts';
 import { prepareRerun, type PreparedRun } from '../runs/prepare.ts';
-import type { Progress } from '../runs/progress.ts';
+import { partOf, type Progress } from '../runs/progress.ts';
 import { runToEnd } from '../runs/run.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import type { Store } from '../store/store.ts';
 import { readTextFile } from '../text.ts';
-import { discard, partOf } from './replays.ts';
 import { compareSaved, labelOf } from './saved.ts';
 
 export interface BaselineRequest {
@@ -50,7 +49,7 @@ export async function checkBaselines(
         partOf(progress, index, baselines.length),
       );
       const check = status === 'interrupted' ? null : judge(store, baseline, id!, request.tolerances);
-      if (!check?.rerunId) discard(store, id!);
+      if (!check?.rerunId) store.discard([id!]);
       if (check) checks.push({ ...check, notes: [...notes, ...check.notes] });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

@@ -1,21 +1,16 @@
 /** Everything that a run is a function of, by key, and what differs between two runs. */
-import { createHash } from 'node:crypto';
 import { resolvedValues } from '../../core/analysis/resolved.ts';
 import { isOutside } from '../../core/scenario/amend.ts';
 import type { RunSetup } from '../../core/simulation/setup.ts';
 import type { InputChange } from '../../protocol/compare.ts';
 import type { SavedRun } from '../store/saved-run.ts';
-import { toText } from '../store/serialize.ts';
+import { digest } from '../store/serialize.ts';
 import { CHUNK_ROWS } from '../store/table.ts';
 
 type Values = ReadonlyMap<string, unknown>;
 
 /** The values in force from each step on, in order of step. The first is at step 0. */
 export type InputHistory = readonly { readonly step: number; readonly values: Values }[];
-
-export function digest(value: unknown): string {
-  return createHash('sha256').update(toText(value)).digest('hex').slice(0, 12);
-}
 
 /** The tape of a same-arrivals branch is its parent's own commands, so only one from outside counts as an input. */
 function digestOfTape(run: SavedRun, { scenario }: RunSetup): string[] | null {

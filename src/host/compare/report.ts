@@ -7,7 +7,7 @@ import { leadingChannel } from '../../core/analysis/metrics.ts';
 import { piecesOf, type Recording } from '../../core/analysis/recording.ts';
 import { signedFigure, type TextTable } from '../../core/analysis/wording.ts';
 import type { RunComparison } from '../../protocol/compare.ts';
-import { writeWhole } from '../export/output.ts';
+import { writeWhole } from '../write-whole.ts';
 import { furrowVersion } from '../installation.ts';
 import type { Store } from '../store/store.ts';
 import { markup, type Content, type Markup } from './markup.ts';

@@ -2,10 +2,9 @@ import { greatestDriftM, type PolicyOutcome } from '../../core/analysis/policies
 import { InputError } from '../../core/errors.ts';
 import { DELIVERIES } from '../../core/scenario/schema.ts';
 import { prepareBranch } from '../runs/prepare.ts';
-import type { Progress } from '../runs/progress.ts';
+import { partOf, type Progress } from '../runs/progress.ts';
 import { runToEnd } from '../runs/run.ts';
 import type { Store } from '../store/store.ts';
-import { discard, partOf } from './replays.ts';
 import { recordingOf } from './saved.ts';
 
 /** Replays a run's arrivals under each delivery policy, as far as the run went, and saves each replay as a branch. */
@@ -23,7 +22,7 @@ export async function tryPolicies(
       const settings = { delivery, durationS: steps / stepHz };
       const branch = { runId, step: 0, settings, sameArrivals: true, name: `${name.slice(0, 180)}, ${delivery}` };
       const summary = await runToEnd(prepareBranch(store, branch), partOf(progress, index, DELIVERIES.length));
-      if (summary.status === 'interrupted') discard(store, summary.id!);
+      if (summary.status === 'interrupted') store.discard([summary.id!]);
       else
         outcomes.push({
           delivery,

@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { InputError } from '../../core/errors.ts';
+import { temporaryFolder } from '../files.fixture.ts';
 import { prepareBranch, prepareRun } from '../runs/prepare.ts';
 import { Replay } from '../runs/replay.ts';
 import { runToEnd } from '../runs/run.ts';
 import { startRecording } from '../runs/start.ts';
 import { verifyRun } from '../runs/verify.ts';
 import type { SavedRun } from '../store/saved-run.ts';
-import { contentsOf, saveRun, setupFrom, temporaryFolder, temporaryStore } from '../store/store.fixture.ts';
+import { contentsOf, saveRun, setupFrom, temporaryStore } from '../store/store.fixture.ts';
 import { importBundle } from './bundle-reader.ts';
 import { exportRun } from './export.ts';
 

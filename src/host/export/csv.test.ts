@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { runOfSamples, saveRun, temporaryFolder, temporaryStore } from '../store/store.fixture.ts';
+import { temporaryFolder } from '../files.fixture.ts';
+import { runOfSamples, saveRun, temporaryStore } from '../store/store.fixture.ts';
 import { shortestSingle } from './decimal.ts';
 import { exportRun } from './export.ts';
 

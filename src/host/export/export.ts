@@ -4,7 +4,7 @@ import type { ExportFormat } from '../../protocol/library.ts';
 import type { Progress } from '../runs/progress.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import type { CsvSelection } from './csv.ts';
-import { writeWhole } from './output.ts';
+import { writeWhole } from '../write-whole.ts';
 
 export interface ExportRequest extends CsvSelection {
   readonly format: ExportFormat;

@@ -5,10 +5,11 @@ import { parse } from '@foxglove/rosmsg';
 import { MessageReader } from '@foxglove/rosmsg2-serialization';
 import { McapIndexedReader, TempBuffer } from '@mcap/core';
 import { expect, test } from 'vitest';
+import { temporaryFolder } from '../files.fixture.ts';
 import { readLogCommands } from '../logs/scenario.ts';
 import { runUnsaved } from '../runs/run.ts';
 import type { SavedRun } from '../store/saved-run.ts';
-import { saveRun, setupFrom, temporaryFolder, temporaryStore } from '../store/store.fixture.ts';
+import { saveRun, setupFrom, temporaryStore } from '../store/store.fixture.ts';
 import { exportMcap } from './mcap.ts';
 
 const SCENARIO = { durationS: 3, controller: { steeringDeg: 90, stalls: [{ atS: 2, ms: 200 }] } };

@@ -1,13 +1,11 @@
 /** Small logs of each format, written for a test. */
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { zstdCompressSync } from 'node:zlib';
 import { McapWriter, TempBuffer } from '@mcap/core';
 import lz4 from 'lz4js';
-import { onTestFinished } from 'vitest';
 import { MESSAGE_WIDTH, type Message } from '../../core/link/message.ts';
+import { temporaryFolder } from '../files.fixture.ts';
 import { serialize } from '../ros/cdr.ts';
 import { COMMAND_TOPICS, topicOf, type CommandKind, type RosMessage } from '../ros/commands.ts';
 import { fullText } from '../ros/definitions.ts';
@@ -22,18 +20,6 @@ export interface Entry {
 
 const EPOCH_NS = 1_790_000_000_000_000_000n;
 const timeNs = ({ atMs }: Entry): bigint => EPOCH_NS + BigInt(Math.round(atMs * 1e6));
-
-/** A folder that is removed when the test ends. */
-export function scratch(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'furrow-log-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
-
-export function saved(name: string, contents: string | Uint8Array, folder = scratch()): string {
-  writeFileSync(join(folder, name), contents);
-  return join(folder, name);
-}
 
 export function command(kind: CommandKind, atMs: number, message: RosMessage = {}): Entry {
   const { type } = COMMAND_TOPICS[kind];
@@ -92,7 +78,7 @@ export async function mcap(entries: readonly Entry[], compression = '', chunkSiz
 }
 
 /** As ROS 2 Humble writes it: in WAL mode, and without definitions. */
-export function db3(entries: readonly Entry[], path = join(scratch(), 'bag.db3')): string {
+export function db3(entries: readonly Entry[], path = join(temporaryFolder(), 'bag.db3')): string {
   const database = new DatabaseSync(path);
   database.exec(`PRAGMA journal_mode = WAL; BEGIN;
     CREATE TABLE topics(id INTEGER PRIMARY KEY, name TEXT UNIQUE, type TEXT, serialization_format TEXT);

@@ -5,7 +5,8 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../core/errors.ts';
 import { Edge, Message } from '../../core/link/message.ts';
-import { column, command, db3, mcap, saved, scratch, slalom } from './bags.fixture.ts';
+import { saved, temporaryFolder } from '../files.fixture.ts';
+import { column, command, db3, mcap, slalom } from './bags.fixture.ts';
 import { inspectLog } from './inspect.ts';
 import { readLogCadence, readLogCommands } from './scenario.ts';
 
@@ -20,7 +21,7 @@ const SHAPES: Record<string, () => Promise<string>> = {
   'db3 compressed by message': async () =>
     db3(slalom().map((entry) => ({ ...entry, data: zstdCompressSync(entry.data) }))),
   async 'a folder split eleven ways'() {
-    const folder = scratch();
+    const folder = temporaryFolder();
     for (let part = 0; part < 11; part++)
       saved(`bag_${part}.mcap`, await mcap(slalom().slice(26 * part, 26 * part + 26)), folder);
     return folder;
@@ -85,7 +86,7 @@ describe('a damaged bag', () => {
   });
 
   test('gives figures or an InputError, wherever it is cut or changed', async () => {
-    const [bytes, folder] = [await mcap(slalom().slice(0, 40), 'lz4'), scratch()];
+    const [bytes, folder] = [await mcap(slalom().slice(0, 40), 'lz4'), temporaryFolder()];
     const damage = fc.tuple(fc.nat(bytes.length), fc.nat(bytes.length - 1), fc.nat(255));
     await fc.assert(
       fc.asyncProperty(damage, async ([cut, at, value]) => {
@@ -98,7 +99,7 @@ describe('a damaged bag', () => {
   });
 
   test('names a part that its metadata lists and that is gone', async () => {
-    const folder = scratch();
+    const folder = temporaryFolder();
     db3(slalom(), join(folder, 'run_0.db3'));
     const { warnings } = await inspectLog(
       saved('metadata.yaml', 'relative_file_paths:\n  - run_0.db3\n  - run_1.db3\n', folder),

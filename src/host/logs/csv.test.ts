@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { InputError } from '../../core/errors.ts';
 import { Edge, Flag, Message } from '../../core/link/message.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
-import { column, saved, scratch } from './bags.fixture.ts';
+import { saved, temporaryFolder } from '../files.fixture.ts';
+import { column } from './bags.fixture.ts';
 import { inspectLog } from './inspect.ts';
 import { readLogCadence, readLogCommands } from './scenario.ts';
 
@@ -131,7 +132,7 @@ const ENCODINGS: Record<string, (text: string) => Buffer> = {
 };
 
 test('a file as people save it gives the commands of the clean one', async () => {
-  const folder = scratch();
+  const folder = temporaryFolder();
   const rows = fc.array(fc.tuple(fc.integer({ min: 1, max: 30 }), fc.integer({ min: -50_000, max: 50_000 })), {
     minLength: 2,
   });
@@ -174,7 +175,7 @@ test('a file as people save it gives the commands of the clean one', async () =>
 });
 
 test('any text gives finite commands or an InputError', async () => {
-  const folder = scratch();
+  const folder = temporaryFolder();
   const piece = fc.constantFrom(
     ...'time speed gear topic , , ; \n \n \n " 0 1 .5 e999 - NaN 12:00 2026-01-01T # constructor'.split(' '),
   );

@@ -1,13 +1,13 @@
 /** Finds out what kind of log a path names, and reads it. Contents decide the format, not the file's ending. */
 import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdtemp, open, readdir, rm } from 'node:fs/promises';
+import { mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { constants, createZstdDecompress } from 'node:zlib';
 import { InputError, messageOf } from '../../core/errors.ts';
 import type { Inspection } from '../../protocol/logs.ts';
-import { decodeText, readTextFile, statInput, unreadable } from '../text.ts';
+import { decodeText, readStart, readTextFile, statInput, unreadable } from '../text.ts';
 import { scanCsv } from './csv.ts';
 import { scanDb3 } from './db3.ts';
 import { isZstd } from './decoder.ts';
@@ -16,6 +16,7 @@ import { scanMcap } from './mcap.ts';
 
 type Format = Inspection['format'];
 
+const SNIFF_BYTES = 512;
 const METADATA = 'metadata.yaml';
 const BAG_FILE = /\.(mcap|db3)(\.zstd)?$/i;
 
@@ -67,7 +68,7 @@ async function bagFiles(folder: string, scan: Scan): Promise<string[]> {
 
 /** `file` is the name that the user knows `path` by. */
 async function scanFile(path: string, file: string, scan: Scan): Promise<Format> {
-  const head = await readHead(path);
+  const head = readStart(path, SNIFF_BYTES);
   const begins = (magic: string): boolean => head.toString('latin1').startsWith(magic);
   const refusal = (message: string): InputError => new InputError([{ file, message }]);
   if (isZstd(head) && path === file) return scanCompressed(file, scan);
@@ -99,16 +100,5 @@ async function scanCompressed(file: string, scan: Scan): Promise<Format> {
     return await scanFile(path, file, scan);
   } finally {
     await rm(folder, { recursive: true, force: true });
-  }
-}
-
-async function readHead(path: string): Promise<Buffer> {
-  if (!statInput(path).isFile()) throw new InputError([{ file: path, message: 'This is not a regular file.' }]);
-  try {
-    const handle = await open(path);
-    const { buffer, bytesRead } = await handle.read(Buffer.alloc(512), 0, 512, 0).finally(() => handle.close());
-    return buffer.subarray(0, bytesRead);
-  } catch (error) {
-    throw unreadable(path, error);
   }
 }

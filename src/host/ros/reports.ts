@@ -2,6 +2,7 @@
 import type { BridgeOptions } from '../../core/scenario/outside.ts';
 import type { Polaris } from '../../core/vehicle/polaris.ts';
 import * as dbw from '../../core/vehicle/reports.ts';
+import { metresPerDegree } from '../earth.ts';
 import { NAMESPACE, type RosMessage } from './commands.ts';
 import { zeroMessage } from './definitions.ts';
 
@@ -24,8 +25,6 @@ const DBW_ENABLED = `${NAMESPACE}/dbw_enabled`;
 const COUNTS_PER_TURN = 100;
 /** 43.5 L of petrol at 32 MJ/L. A run starts with a full tank, and never runs dry. */
 const FULL_TANK_J = 43.5 * 32e6;
-/** Of WGS 84. */
-const EARTH = { radiusM: 6_378_137, eccentricitySquared: 0.006_694_379_99 };
 const NO_ORIENTATION = [-1, 0, 0, 0, 0, 0, 0, 0, 0];
 
 function vehicle(path: string, type: string, periodMs: number, fields: Report['fields']): Report {
@@ -192,14 +191,11 @@ function propulsionInfo({ state }: Polaris): RosMessage {
 /** Without noise, on the plane that touches the ellipsoid at the origin. */
 function fix(polaris: Polaris, { origin }: Reporter): RosMessage {
   const { x, y, z } = polaris.baseFootprint();
-  const latitudeRad = (origin.latitudeDeg * Math.PI) / 180;
-  const shrink = 1 - EARTH.eccentricitySquared * Math.sin(latitudeRad) ** 2;
-  const eastRadiusM = (EARTH.radiusM / Math.sqrt(shrink)) * Math.cos(latitudeRad);
-  const northRadiusM = (EARTH.radiusM * (1 - EARTH.eccentricitySquared)) / shrink ** 1.5;
+  const [eastM, northM] = metresPerDegree(origin.latitudeDeg);
   return {
     status: { status: 0, service: 1 },
-    latitude: origin.latitudeDeg + ((y / northRadiusM) * 180) / Math.PI,
-    longitude: origin.longitudeDeg + ((x / eastRadiusM) * 180) / Math.PI,
+    latitude: origin.latitudeDeg + y / northM,
+    longitude: origin.longitudeDeg + x / eastM,
     altitude: z,
   };
 }

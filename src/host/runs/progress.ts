@@ -12,3 +12,9 @@ export async function breathe({ signal, onProgress }: Progress, done: number, to
   await setImmediate();
   return !signal?.aborted;
 }
+
+/** The progress of run `index` of `count`, reported as that of them all. */
+export function partOf({ signal, onProgress }: Progress, index: number, count: number): Progress {
+  onProgress?.(index, count);
+  return { signal, onProgress: (done, total) => onProgress?.(index + done / total, count) };
+}

@@ -1,6 +1,6 @@
 /** The window's comparisons and sweeps, which share one set of worker threads. */
 import { parseAxis, parseInterval, variantsOf, WHOLE } from '../../core/analysis/sweep-plan.ts';
-import { Background } from '../compare/background.ts';
+import { Background } from './background.ts';
 import { acceptBaseline } from '../compare/baselines.ts';
 import { inputHistory, inputsText } from '../compare/inputs.ts';
 import { savedTolerances, saveTolerances } from '../compare/tolerances.ts';

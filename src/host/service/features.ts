@@ -1,13 +1,12 @@
-import { logFeature } from '../logs/feature.ts';
 import { compareFeature } from './compare.ts';
 import { dataFeature } from './data.ts';
 import type { Feature, ServiceContext } from './feature.ts';
 import { fileFeature } from './files.ts';
 import { libraryFeature } from './library.ts';
-import { worldFeature } from './world.ts';
+import { logFeature } from './logs.ts';
 import { sessionFeature } from './session.ts';
+import { worldFeature } from './world.ts';
 
-// prettier-ignore
 export const FEATURES: readonly ((context: ServiceContext) => Feature)[] = [
   fileFeature,
   logFeature,

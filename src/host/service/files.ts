@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { InputError } from '../../core/errors.ts';
 import type { FileGrant } from '../../protocol/desktop.ts';
-import { writeWhole } from '../export/output.ts';
+import { writeWhole } from '../write-whole.ts';
 import type { Feature, ServiceContext } from './feature.ts';
 
 /** Polling survives editors that save by renaming, and works on network drives. */

@@ -1,22 +1,19 @@
-import { mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { InputError } from '../../core/errors.ts';
 import { CALLS } from '../../protocol/api.ts';
+import { temporaryFolder } from '../files.fixture.ts';
 import { FEATURES } from './features.ts';
 import { fileFeature } from './files.ts';
 import { Server } from './server.ts';
 
 function serve(features, prepare = () => {}) {
-  const folder = mkdtempSync(join(tmpdir(), 'furrow-server-'));
+  const folder = temporaryFolder();
   const storeFile = join(folder, 'runs.db');
   prepare(storeFile);
   const server = new Server(features, storeFile);
-  onTestFinished(async () => {
-    await server.close();
-    rmSync(folder, { recursive: true });
-  });
+  onTestFinished(() => server.close());
   const sent = [];
   const receive = server.connect((message) => sent.push(message));
   const call = async (name, parameters) => {

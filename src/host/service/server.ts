@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { InputError, messageOf } from '../../core/errors.ts';
+import { InputError } from '../../core/errors.ts';
 import { CALLS, type CallName } from '../../protocol/api.ts';
-import { request, type Reply, type ServiceMessage } from '../../protocol/rpc.ts';
+import { failureOf, request, type ServiceMessage } from '../../protocol/rpc.ts';
 import { StoreError } from '../store/store-error.ts';
 import { openStore, type Store } from '../store/store.ts';
 import type { Feature, ServiceContext } from './feature.ts';
@@ -38,7 +38,9 @@ export class Server {
       try {
         send({ id: data.id, result: await this.#dispatch(data.name, data.parameters) });
       } catch (error) {
-        send({ id: data.id, ...failureOf(data.name, error) });
+        if (!(error instanceof InputError))
+          console.error(`${data.name} failed:`, error instanceof StoreError ? error.message : error);
+        send({ id: data.id, failure: failureOf(error) });
       }
     };
   }
@@ -74,10 +76,4 @@ export class Server {
     const handlers = new Map(features.flatMap((feature) => Object.entries(feature.handlers) as [string, Handler][]));
     return { store, features, handlers };
   }
-}
-
-function failureOf(name: string, error: unknown): Reply {
-  if (error instanceof InputError) return { failure: { message: error.message, problems: error.problems } };
-  console.error(`${name} failed:`, error instanceof StoreError ? error.message : error);
-  return { failure: { message: messageOf(error), problems: [] } };
 }

@@ -3,8 +3,9 @@ import { basename, join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { parseScenario } from '../../core/scenario/parse.ts';
 import { CALLS } from '../../protocol/api.ts';
+import { temporaryFolder } from '../files.fixture.ts';
 import { draftOfText } from '../scenario/examples.ts';
-import { temporaryFolder, temporaryStore } from '../store/store.fixture.ts';
+import { temporaryStore } from '../store/store.fixture.ts';
 import { GrantedFiles } from './files.ts';
 import { sessionFeature } from './session.ts';
 

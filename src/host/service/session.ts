@@ -9,13 +9,13 @@ import { prepareBranch, prepareContinue, prepareRerun, prepareRun, type Prepared
 import { DraftLoader } from '../scenario/draft-loader.ts';
 import { draftOfRun, finalScenario } from '../scenario/draft-of-run.ts';
 import { draftOfText, listExamples } from '../scenario/examples.ts';
-import { Supervisor } from '../session/supervisor.ts';
+import { SimulationSupervisor } from '../session/supervisor.ts';
 import { readTextFile } from '../text.ts';
 import type { Feature, ServiceContext } from './feature.ts';
 
 export function sessionFeature({ store, files, notify }: ServiceContext): Feature {
   const drafts = new DraftLoader(store, files);
-  const supervisor = new Supervisor((status) => notify('session', status), {
+  const supervisor = new SimulationSupervisor((status) => notify('session', status), {
     status: (status) => notify('bridge', status),
     reset: () => switchTo(prepareReset, true),
   });
@@ -35,10 +35,10 @@ export function sessionFeature({ store, files, notify }: ServiceContext): Featur
       }
       const { runId, step } = await supervisor.order({ kind: 'stop' });
       // A run that never took a step holds nothing.
-      if (runId !== null && step === 0 && before.state !== 'ended') store.remove([runId], { undoable: false });
+      if (runId !== null && step === 0 && before.state !== 'ended') store.discard([runId]);
       return supervisor.begin(prepared, paused).catch((error: unknown) => {
         // So does one that could not begin, as when its port is taken.
-        if (prepared.writer.run.lastStep() < 0) store.remove([prepared.writer.id], { undoable: false });
+        if (prepared.writer.run.lastStep() < 0) store.discard([prepared.writer.id]);
         throw error;
       });
     });

@@ -1,6 +1,7 @@
 /** The thread that simulates. It never writes to the store or answers a query, so neither can hold up a step. */
 import { parentPort } from 'node:worker_threads';
-import { InputError, messageOf } from '../../core/errors.ts';
+import { InputError } from '../../core/errors.ts';
+import { failureOf } from '../../protocol/rpc.ts';
 import { Feed } from '../bridge/feed.ts';
 import type { Live } from '../bridge/live.ts';
 import { startRecording, type Recording, type RunStart } from '../runs/start.ts';
@@ -117,7 +118,6 @@ parentPort!.on('message', async (message: ToThread) => {
     session?.flush();
     post({ kind: 'done', id: message.id, failure: null });
   } catch (error) {
-    const problems = error instanceof InputError ? error.problems : [];
-    post({ kind: 'done', id: message.id, failure: { message: messageOf(error), problems } });
+    post({ kind: 'done', id: message.id, failure: failureOf(error) });
   }
 });

@@ -1,9 +1,9 @@
 import { Worker } from 'node:worker_threads';
-import { InputError, messageOf } from '../../core/errors.ts';
+import { messageOf } from '../../core/errors.ts';
 import type { Condition } from '../../core/simulation/events.ts';
 import type { BridgeStatus } from '../../protocol/bridge.ts';
-import type { Failure } from '../../protocol/rpc.ts';
-import type { SessionStatus } from '../../protocol/session.ts';
+import { errorOf, type Failure } from '../../protocol/rpc.ts';
+import { IDLE_SESSION, type SessionStatus } from '../../protocol/session.ts';
 import type { PreparedRun } from '../runs/prepare.ts';
 import type { RunWriter } from '../store/run-writer.ts';
 import { threadUrl } from '../threads.ts';
@@ -16,18 +16,8 @@ export interface BridgeListener {
 }
 
 /** The service's end of the simulation thread. It passes on orders, and saves what comes back. */
-export class Supervisor {
-  status: SessionStatus = {
-    runId: null,
-    state: 'idle',
-    step: 0,
-    totalSteps: 0,
-    speed: 1,
-    live: false,
-    behindS: 0,
-    stoppedBy: null,
-    error: null,
-  };
+export class SimulationSupervisor {
+  status = IDLE_SESSION;
   bridge: BridgeStatus | null = null;
   readonly #bridgeListener: BridgeListener | undefined;
   readonly #notify: (status: SessionStatus) => void;
@@ -65,7 +55,7 @@ export class Supervisor {
       (this.#thread ??= this.#spawn()).postMessage({ id, order } satisfies ToThread);
     });
     if (failure === null) return this.status;
-    throw failure.problems.length > 0 ? new InputError(failure.problems) : new Error(failure.message);
+    throw errorOf(failure);
   }
 
   /** Saves what there is. An unfinished run is left interrupted, so that it can be continued. */

@@ -2,13 +2,14 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { temporaryFolder } from '../files.fixture.ts';
 import { prepareContinue, prepareRun } from '../runs/prepare.ts';
 import { runToEnd, runUnsaved } from '../runs/run.ts';
 import { verifyRun } from '../runs/verify.ts';
 import { Connection } from './connection.ts';
 import { migrate, MIGRATIONS } from './schema.ts';
 import { StoreError } from './store-error.ts';
-import { runOfSamples, saveRun, setupFrom, temporaryFolder, temporaryStore } from './store.fixture.ts';
+import { runOfSamples, saveRun, setupFrom, temporaryStore } from './store.fixture.ts';
 import { openStore } from './store.ts';
 
 function expectRefusedUntouched(file: string, reason: string): void {

@@ -5,11 +5,12 @@ import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { BUNDLE_FORMAT } from '../export/bundle-format.ts';
 import { importBundle } from '../export/bundle-reader.ts';
+import { temporaryFolder } from '../files.fixture.ts';
 import { inspectStep } from '../runs/inspect.ts';
 import { Replay } from '../runs/replay.ts';
 import { digestOf, FIXTURES } from './digest.fixture.ts';
 import { MIGRATIONS } from './schema.ts';
-import { temporaryFolder, temporaryStore } from './store.fixture.ts';
+import { temporaryStore } from './store.fixture.ts';
 
 const NAMES = readdirSync(FIXTURES).filter((name) => !name.endsWith('.json'));
 

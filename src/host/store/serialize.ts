@@ -1,5 +1,7 @@
 /** JSON that also keeps typed arrays, NaN, the infinities and -0. A replay depends on every bit of its inputs. */
 
+import { hash } from 'node:crypto';
+
 const ARRAYS = { Float64Array, Float32Array, Int32Array, Uint32Array, Int16Array, Uint16Array, Int8Array, Uint8Array };
 
 export function toText(value: unknown): string {
@@ -14,6 +16,11 @@ export function toText(value: unknown): string {
 export function fromText<Value>(text: string): Value {
   // A reviver is ten times slower, and most texts do not need one.
   return JSON.parse(text, text.includes('{"$') ? revive : undefined) as Value;
+}
+
+/** A short name for a value's contents. */
+export function digest(value: unknown): string {
+  return hash('sha256', toText(value)).slice(0, 12);
 }
 
 /** The same memory as a Buffer. */

@@ -1,22 +1,15 @@
 /** Stores and runs for tests. Each is cleared away when its test ends. */
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { parseScenario } from '../../core/scenario/parse.ts';
 import { setupOf, type RunSetup } from '../../core/simulation/setup.ts';
+import { temporaryFolder } from '../files.fixture.ts';
 import { prepareRun } from '../runs/prepare.ts';
 import { createSimulation, runToEnd } from '../runs/run.ts';
 import { tableHashes } from './digest.fixture.ts';
 import type { RunWriter } from './run-writer.ts';
 import type { SavedRun } from './saved-run.ts';
 import { openStore, type Store } from './store.ts';
-
-export function temporaryFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'furrow-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 export function temporaryStore(file = join(temporaryFolder(), 'runs.db')): Store {
   const store = openStore(file);

@@ -84,15 +84,21 @@ export class Store {
     this.run(reference).edit(labels);
   }
 
-  /** Hides runs, until `restore` brings them back or `purge` frees them. Any purge takes those that are not undoable. */
-  remove(references: readonly string[], { undoable = true } = {}): void {
+  /** Hides runs, until `restore` brings them back or `purge` frees them. */
+  remove(references: readonly string[], hiddenAtMs = Date.now()): void {
     this.db.transaction(() => {
       for (const run of references.map((reference) => describeRun(this.db, findRun(this.db, reference)))) {
         if (run.pinned) throw new InputError(`Run #${run.number} is pinned as a baseline. Unpin it to delete it.`);
         if (run.summary.status === 'running') throw new InputError(`Run #${run.number} is running. Stop it first.`);
-        updateRun(this.db, run, 'hidden_at = ?', undoable ? Date.now() : 0);
+        updateRun(this.db, run, 'hidden_at = ?', hiddenAtMs);
       }
     });
+  }
+
+  /** Deletes runs and frees their space at once. Those that were only removed keep their time for undo. */
+  discard(references: readonly string[]): void {
+    this.remove(references, 0);
+    this.purge(0);
   }
 
   restore(ids: readonly string[]): void {

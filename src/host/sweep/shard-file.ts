@@ -1,16 +1,14 @@
 /** Results of a sweep, or of one shard, as a JSON file that any store can take in. It holds data only. */
-import { closeSync, openSync, readSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { axesSchema, countVariants, MAX_VARIANTS } from '../../core/analysis/sweep-plan.ts';
 import type { VariantResult } from '../../core/analysis/sweep-table.ts';
 import { InputError } from '../../core/errors.ts';
-import { digest } from '../compare/inputs.ts';
 import { setupSchema, summarySchema } from '../export/bundle-format.ts';
-import { writeWhole } from '../export/output.ts';
-import { fromText, toText } from '../store/serialize.ts';
+import { writeWhole } from '../write-whole.ts';
+import { digest, fromText, toText } from '../store/serialize.ts';
 import type { Store } from '../store/store.ts';
-import { decodeText, readTextFile, statInput } from '../text.ts';
+import { decodeText, readStart, readTextFile } from '../text.ts';
 import { saveSweep, type SavedSweep } from './saved-sweeps.ts';
 import { fileAxesOf, sweepIdOf } from './sweep.ts';
 
@@ -57,14 +55,7 @@ export async function writeShard(saved: SavedSweep, variants: readonly number[],
 
 /** Tells a shard from a bundle by how it begins. */
 export function isShardFile(path: string): boolean {
-  if (!statInput(path).isFile()) return false;
-  const start = Buffer.alloc(SNIFF_BYTES);
-  const descriptor = openSync(path, 'r');
-  try {
-    return decodeText(start.subarray(0, readSync(descriptor, start))).includes(`"${NAME}"`);
-  } finally {
-    closeSync(descriptor);
-  }
+  return decodeText(readStart(path, SNIFF_BYTES)).includes(`"${NAME}"`);
 }
 
 /** Adds the file's results to its sweep, which is made if it is new. A refused file leaves the store untouched. */

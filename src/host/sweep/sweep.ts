@@ -6,7 +6,7 @@ import { amendScenario } from '../../core/scenario/parse.ts';
 import { withSettings, type Settings } from '../../core/scenario/settings.ts';
 import { MODEL_VERSION, type RunSetup } from '../../core/simulation/setup.ts';
 import { runLabels } from '../../protocol/library.ts';
-import { digest } from '../compare/inputs.ts';
+import { digest } from '../store/serialize.ts';
 
 /** A scenario with the contents of its files. */
 export interface Base {

@@ -11,7 +11,7 @@ export function readSidecarUnits(gridFile: string): Units | undefined {
 }
 
 /** Reads well-known text, or Arc/Info's older lines. Heights that have no unit of their own share that of the cells. */
-export function parseUnits(text: string): Units | undefined {
+function parseUnits(text: string): Units | undefined {
   const [horizontal, vertical = ''] = text.split(/VERT_?C(?:R)?S/i);
   const heightsInFeet = /^\s*zunits\s+f/im.test(text);
   const up = lastUnitM(vertical) ?? (heightsInFeet ? FOOT_M : /^\s*zunits\s+m/im.test(text) ? 1 : undefined);

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts';
-import { DEGREE } from '../../core/math/scalar.ts';
 import type { ElevationGrid } from '../../core/world/terrain.ts';
+import { EQUATOR_RADIUS_M, metresPerDegree } from '../earth.ts';
 
 /** A file's heights, in its own units. */
 export interface Raster {
@@ -25,10 +25,8 @@ export interface Units {
 
 export const FOOT_M = 0.3048;
 export const SURVEY_FOOT_M = 1200 / 3937;
-export const MAX_CELLS = 5000 * 5000;
+const MAX_CELLS = 5000 * 5000;
 
-const EQUATOR_RADIUS_M = 6378137;
-const ECCENTRICITY_SQUARED = 0.00669438;
 /** Lower than any dry land, so a mark for missing data, whether or not the file declares it. */
 const LOWEST_LAND_M = -900;
 const HIGHEST_LAND_M = 9000;
@@ -82,10 +80,7 @@ function metresPerUnit({ units: { across }, middleY }: Raster): [number, number]
     const scale = 1 / Math.cosh(middleY / EQUATOR_RADIUS_M);
     return [scale, scale];
   }
-  const flattening = 1 - ECCENTRICITY_SQUARED * Math.sin(middleY * DEGREE) ** 2;
-  const eastRadiusM = (EQUATOR_RADIUS_M * Math.cos(middleY * DEGREE)) / Math.sqrt(flattening);
-  const northRadiusM = (EQUATOR_RADIUS_M * (1 - ECCENTRICITY_SQUARED)) / flattening ** 1.5;
-  return [eastRadiusM * DEGREE, northRadiusM * DEGREE];
+  return metresPerDegree(middleY);
 }
 
 function convertHeights(file: string, { values, noData, units }: Raster): void {

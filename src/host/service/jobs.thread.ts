@@ -1,16 +1,15 @@
 /** Does the long jobs of comparisons and sweeps, so that the service goes on answering the window. */
 import type { MessagePort } from 'node:worker_threads';
-import { InputError, messageOf } from '../../core/errors.ts';
-import type { Reply } from '../../protocol/rpc.ts';
+import { failureOf, type Reply } from '../../protocol/rpc.ts';
 import type { Progress } from '../runs/progress.ts';
 import { openStore, type Store } from '../store/store.ts';
 import { findMargin, type MarginSearch } from '../sweep/margin.ts';
 import { openVariant, saveInFull } from '../sweep/open.ts';
 import { findSweep } from '../sweep/saved-sweeps.ts';
-import { checkBaselines } from './baselines.ts';
-import { writeReport } from './report.ts';
-import { compareSaved, traceSaved, violationInSaved, type CompareRequest } from './saved.ts';
-import { tryPolicies } from './what-if.ts';
+import { checkBaselines } from '../compare/baselines.ts';
+import { writeReport } from '../compare/report.ts';
+import { compareSaved, traceSaved, violationInSaved, type CompareRequest } from '../compare/saved.ts';
+import { tryPolicies } from '../compare/what-if.ts';
 
 const JOBS = {
   compareSaved,
@@ -44,7 +43,7 @@ export default async function doJob({ name, request, storeFile, port }: Job): Pr
   try {
     return { result: await JOBS[name](store, request as never, progress) };
   } catch (error) {
-    return { failure: { message: messageOf(error), problems: error instanceof InputError ? error.problems : [] } };
+    return { failure: failureOf(error) };
   } finally {
     store.close();
     port.close();

@@ -3,11 +3,11 @@ import { MessageChannel } from 'node:worker_threads';
 import { Tinypool } from 'tinypool';
 import { InputError } from '../../core/errors.ts';
 import { TASKS, type TaskKind } from '../../protocol/compare.ts';
-import type { Reply } from '../../protocol/rpc.ts';
+import { errorOf, type Reply } from '../../protocol/rpc.ts';
 import type { Progress } from '../runs/progress.ts';
-import type { ServiceContext } from '../service/feature.ts';
+import type { ServiceContext } from './feature.ts';
 import { threadUrl } from '../threads.ts';
-import type { Job, Jobs } from './worker.thread.ts';
+import type { Job, Jobs } from './jobs.thread.ts';
 
 const NOTICE_INTERVAL_MS = 100;
 const IDLE_THREAD_MS = 60_000;
@@ -27,7 +27,7 @@ export class Background {
     { signal, onProgress }: Progress = {},
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
     // With a thread for each kind of task, a comparison never waits for one. They start only as they are needed.
-    const filename = threadUrl(import.meta.url, 'worker').href;
+    const filename = threadUrl(import.meta.url, 'jobs').href;
     this.#pool ??= new Tinypool({ filename, minThreads: 0, maxThreads: TASKS.length, idleTimeout: IDLE_THREAD_MS });
     const { port1: near, port2: port } = new MessageChannel();
     near.on('message', ([done, total]: [number, number]) => onProgress?.(done, total));
@@ -37,8 +37,7 @@ export class Background {
       const job: Job = { name, request, storeFile: this.#context.store.file, port };
       const reply: Reply<never> = await this.#pool.run(job, { transferList: [port] as never });
       if ('result' in reply) return reply.result;
-      const { message, problems } = reply.failure;
-      throw problems.length > 0 ? new InputError(problems) : new Error(message);
+      throw errorOf(reply.failure);
     } finally {
       near.close();
     }

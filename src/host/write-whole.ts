@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
-import { InputError, messageOf } from '../../core/errors.ts';
+import { InputError, messageOf } from '../core/errors.ts';
 
 const REMEDIES: Readonly<Record<string, string>> = {
   ENOENT: 'Its folder does not exist. Make the folder, or choose another.',

@@ -4,10 +4,11 @@ import { MAX_DURATION_S } from '../../core/scenario/fields.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
 import type { Answer } from '../../protocol/logs.ts';
 import type { Draft } from '../../protocol/session.ts';
-import type { Feature, ServiceContext } from '../service/feature.ts';
-import { inspectLog } from './inspect.ts';
-import { AmbiguousLog } from './log.ts';
-import { readLogCadence, readLogCommands } from './scenario.ts';
+import { draftOfText } from '../scenario/examples.ts';
+import type { Feature, ServiceContext } from './feature.ts';
+import { inspectLog } from '../logs/inspect.ts';
+import { AmbiguousLog } from '../logs/log.ts';
+import { readLogCadence, readLogCommands } from '../logs/scenario.ts';
 
 /** Logs are read a piece at a time, with the event loop free between pieces, so they need no thread of their own. */
 export function logFeature({ files }: ServiceContext): Feature {
@@ -51,6 +52,5 @@ async function draftOf(file: string, log: LogOptions): Promise<Draft> {
       controller: { kind: 'cruise', speedMps: 3, ...source },
     };
   }
-  const scenarioText = `${JSON.stringify(scenario, null, 2)}\n`;
-  return { scenarioText, overridesText: '{\n}\n', scenarioFile: null, vehicleFile: null, fromRun: null };
+  return draftOfText(`${JSON.stringify(scenario, null, 2)}\n`);
 }
