@@ -104,6 +104,34 @@ test('gives Lichtblick the graph, the definitions and cbor-raw messages that the
   expect(last('/rosout')).toMatchObject({ level: 30, msg: expect.stringMatching(/time/i) });
 });
 
+test('reports the brake torque and the drive mode, and lets a topic that is not modelled stay silent', async () => {
+  const { client, status } = await lockstepRun();
+  for (const path of ['brake/info', 'drive_mode/report', 'steering/diag'])
+    client.send({ op: 'subscribe', topic: `/vehicle/${path}` });
+  client.publish('enable');
+  client.publish('drive_mode/cmd', { rear_diff_cmd: { value: 1 } });
+  for (let cycle = 0; cycle < 24; cycle++) {
+    client.publish('brake/cmd', { cmd: 500, cmd_type: 2, enable: true });
+    await client.step(10);
+  }
+  expect(client.messages('/vehicle/brake/info').at(-1)).toMatchObject({
+    brake_torque_pedal: 0,
+    brake_torque_request: expect.closeTo(500),
+    brake_torque_actual: expect.closeTo(500, 0),
+    brake_vacuum: null,
+  });
+  const modes = client
+    .messages('/vehicle/drive_mode/report')
+    .map((mode) => [mode.awd_mode.value, mode.rear_diff.value]);
+  // FOUR_AUTO and LOCKED, then TWO_HIGH and UNLOCKED.
+  expect([modes[0], modes.at(-1)]).toEqual([
+    [2, 2],
+    [1, 1],
+  ]);
+  expect(client.errors()).toEqual([]);
+  await eventually(() => expect(status().hints.map(({ id }) => id)).toContain('silent:/vehicle/steering/diag'));
+});
+
 test('answers every service call, known or not', async () => {
   const { client } = await lockstepRun();
   await client.call('/furrow/step', [180]);

@@ -12,6 +12,7 @@ import {
   callRosapi,
   checkType,
   INPUTS,
+  isUnmodelled,
   OUTPUTS,
   serviceName,
   successorOf,
@@ -162,8 +163,14 @@ export class Endpoint {
   }
 
   #subscribe(peer: Peer, operation: RosMessage, id: OperationId): void {
-    const isInput = INPUTS.has(absolute(operation.topic, 'topic'));
-    const topic = this.#topic(operation, isInput ? INPUTS : OUTPUTS);
+    const name = absolute(operation.topic, 'topic');
+    if (isUnmodelled(name)) {
+      return this.#monitor.note(
+        `silent:${name}`,
+        `${show(name)} stays silent, as Furrow does not model what it reports.`,
+      );
+    }
+    const topic = this.#topic(operation, INPUTS.has(name) ? INPUTS : OUTPUTS);
     const throttleMs = operation.throttle_rate ?? 0;
     if (typeof throttleMs !== 'number' || !(throttleMs >= 0)) {
       throw new BadMessage(`throttle_rate must be a least gap in ms, not ${show(throttleMs)}.`);

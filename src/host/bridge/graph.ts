@@ -20,6 +20,17 @@ export const OUTPUTS: ReadonlyMap<string, string> = new Map(
   [...REPORTS, ROSOUT].map(({ topic, type }) => [topic, type]),
 );
 
+/** The real vehicle's other reports, which are of hardware that is not modelled. */
+const UNMODELLED = new RegExp(
+  `^${NAMESPACE}/((steering|brake|throttle|gear)/diag|steering/info|(steering|throttle)/offset|` +
+    '(misc|turn_signal|remote)/report|(monitor|gpio)/.+|ecu_info|vin|battery|tire_pressures)$',
+);
+
+/** A controller written for the vehicle may subscribe to these, and so that is no mistake. They stay silent. */
+export function isUnmodelled(topic: string): boolean {
+  return UNMODELLED.test(topic);
+}
+
 interface Input {
   /** Null for one whose layout Furrow does not have. */
   readonly type: string | null;

@@ -56,8 +56,8 @@ export class BadMessage extends Error {
 }
 
 const LAST_GEAR = 7;
-export const AwdMode = { twoHigh: 1, fourAuto: 2, fourLow: 4 } as const;
-export const DiffLock = { unlocked: 1, locked: 2 } as const;
+const AwdMode = { twoHigh: 1, fourAuto: 2, fourLow: 4 } as const;
+const DiffLock = { unlocked: 1, locked: 2 } as const;
 
 /** The row for one message, with its times left at 0. Null if it asks for nothing, as a gear of NONE does. */
 export function commandRow(kind: CommandKind, message: RosMessage): Float64Array | null {
@@ -117,6 +117,14 @@ function driveModeOf(message: RosMessage): number {
   if (awd > AwdMode.twoHigh && awd <= AwdMode.fourLow) return DriveMode.allWheel;
   if (enumerated(message.rear_diff_cmd) === DiffLock.unlocked) return DriveMode.turf;
   return awd === AwdMode.twoHigh ? DriveMode.twoWheel : DriveMode.none;
+}
+
+/** The other way round: the position of the AWD switch, in ds_dbw's terms. */
+export function driveModeParts(mode: number): Record<'awd' | 'rearDiff', { value: number }> {
+  return {
+    awd: { value: mode === DriveMode.allWheel ? AwdMode.fourAuto : AwdMode.twoHigh },
+    rearDiff: { value: mode === DriveMode.turf ? DiffLock.unlocked : DiffLock.locked },
+  };
 }
 
 /** Fields are float32 on the wire, so a command gives the same run from JSON, CSV or a bag. */

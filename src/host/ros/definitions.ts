@@ -1,6 +1,6 @@
 /**
  * The ROS 2 message types that Furrow speaks, with fields in wire order. Those of ds_dbw_msgs are as in Dataspeed's
- * dbw_ros 2.3.11.
+ * dbw_ros 2.3.11, except that BrakeInfo and DriveModeReport follow its Jazzy pages on docs.ros.org.
  */
 import { parse } from '@foxglove/rosmsg';
 
@@ -101,6 +101,18 @@ const DS_DBW: Record<string, (string | string[])[]> = {
   ThrottleInfo: [
     HEADER, floats('accel_pedal_pc'), dbw('Quality', 'accel_pedal_qf'), dbw('OnePedal', 'one_pedal'),
     floats('engine_rpm engine_throttle_valve_pc'), dbw('DriveMode', 'drive_mode'),
+  ],
+  BrakeInfo: [
+    HEADER, floats('brake_torque_pedal brake_torque_request brake_torque_actual'), dbw('Quality', 'brake_pedal_qf'),
+    floats('brake_vacuum'), bools('abs_active abs_enabled esc_active esc_enabled trac_active trac_enabled'),
+  ],
+  DriveModeReport: [
+    HEADER, dbw('DriveMode', 'drive_mode drive_mode_cmd suspension_mode suspension_mode_cmd'),
+    dbw('AwdMode', 'awd_mode awd_mode_cmd'), dbw('DiffLock', 'rear_diff rear_diff_cmd front_diff front_diff_cmd'),
+    bools('ready override_active override_other bad_crc degraded degraded_cmd_type degraded_comms_dbw_steer'),
+    bools('degraded_comms_dbw_brake degraded_comms_dbw_thrtl degraded_comms_vehicle degraded_control_performance'),
+    bools('fault fault_comms_vehicle support_drive_mode_cmd support_suspension_mode_cmd support_awd_mode_cmd'),
+    bools('support_rear_diff_cmd support_front_diff_cmd'),
   ],
   PropulsionInfo: [
     HEADER, floats('propulsion_torque_request propulsion_torque_actual'), dbw('GearNum', 'gear_num_target gear_num_actual'),

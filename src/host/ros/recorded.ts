@@ -1,7 +1,7 @@
 /** From the simulation's rows back to the ds_dbw messages that they stand for. */
 import { Edge, Message, Stream, unpackStreams } from '../../core/link/message.ts';
-import { createDbwCommand, DriveMode, STREAMED_SUBSYSTEMS, type DbwCommand } from '../../core/vehicle/command.ts';
-import { AwdMode, COMMAND_TOPICS, DiffLock, type CommandKind, type RosMessage, type StreamedKind } from './commands.ts';
+import { createDbwCommand, STREAMED_SUBSYSTEMS, type DbwCommand } from '../../core/vehicle/command.ts';
+import { COMMAND_TOPICS, driveModeParts, type CommandKind, type RosMessage, type StreamedKind } from './commands.ts';
 import { wholeMessage } from './reports.ts';
 
 /** A built-in controller's one row may speak to several subsystems. Requests come first, as they act first. */
@@ -42,8 +42,6 @@ function ownFields(kind: StreamedKind, command: DbwCommand): RosMessage {
 }
 
 function driveModeFields(mode: number): RosMessage {
-  return {
-    awd_mode_cmd: { value: mode === DriveMode.allWheel ? AwdMode.fourAuto : AwdMode.twoHigh },
-    rear_diff_cmd: { value: mode === DriveMode.turf ? DiffLock.unlocked : DiffLock.locked },
-  };
+  const { awd, rearDiff } = driveModeParts(mode);
+  return { awd_mode_cmd: awd, rear_diff_cmd: rearDiff };
 }

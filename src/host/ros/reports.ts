@@ -3,7 +3,7 @@ import type { BridgeOptions } from '../../core/scenario/outside.ts';
 import type { Polaris } from '../../core/vehicle/polaris.ts';
 import * as dbw from '../../core/vehicle/reports.ts';
 import { metresPerDegree } from '../earth.ts';
-import { NAMESPACE, type RosMessage } from './commands.ts';
+import { driveModeParts, NAMESPACE, type RosMessage } from './commands.ts';
 import { zeroMessage } from './definitions.ts';
 
 export type Origin = Pick<BridgeOptions, 'latitudeDeg' | 'longitudeDeg'>;
@@ -56,6 +56,8 @@ export const REPORTS: readonly Report[] = [
   vehicle('wheel_positions', 'WheelPositions', 20, wheelPositions),
   vehicle('dbw_enabled', 'std_msgs/msg/Bool', 50, ({ state }) => ({ data: state.dbw.enabled })),
   vehicle('throttle/info', 'ThrottleInfo', 10, dbw.throttleInfoReport),
+  vehicle('brake/info', 'BrakeInfo', 10, brakeInfo),
+  vehicle('drive_mode/report', 'DriveModeReport', 100, driveModeReport),
   vehicle('propulsion/info', 'PropulsionInfo', 20, propulsionInfo),
   vehicle('fuel_level', 'FuelLevel', 500, fuelLevel),
   { ...vehicle('imu/data_raw', 'sensor_msgs/msg/Imu', 10, imu), frameId: BODY_FRAME },
@@ -176,6 +178,24 @@ function wheelPositions(_polaris: Polaris, { wheelTurns }: Reporter): RosMessage
     (turns) => (Math.round(turns * COUNTS_PER_TURN) << 16) >> 16,
   );
   return { front_left, front_right, rear_left, rear_right };
+}
+
+/** A Ranger has no vacuum booster, anti-lock brakes, stability control or traction control. */
+function brakeInfo(polaris: Polaris): RosMessage {
+  const { inputPercent, cmdPercent, outputPercent } = polaris.state.dbw.brake;
+  const nmPerPercent = polaris.parameters().brakes.maxTorqueNm / 100;
+  return {
+    brake_torque_pedal: inputPercent * nmPerPercent,
+    brake_torque_request: Math.max(inputPercent, cmdPercent) * nmPerPercent,
+    brake_torque_actual: outputPercent * nmPerPercent,
+    brake_vacuum: NaN,
+  };
+}
+
+/** The switch obeys at once, so no command is ever outstanding. */
+function driveModeReport({ state }: Polaris): RosMessage {
+  const { awd, rearDiff } = driveModeParts(state.driveMode);
+  return { awd_mode: awd, rear_diff: rearDiff, ready: true, support_awd_mode_cmd: true, support_rear_diff_cmd: true };
 }
 
 function propulsionInfo({ state }: Polaris): RosMessage {

@@ -120,6 +120,8 @@ describe('reports', () => {
     expect(counts).toMatchObject({
       '/clock': 120,
       '/vehicle/steering/report': 100,
+      '/vehicle/brake/info': 100,
+      '/vehicle/drive_mode/report': 10,
       '/vehicle/brake/report': 50,
       '/vehicle/dbw_enabled': 20,
       '/vehicle/gear/report': 10,
