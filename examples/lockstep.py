@@ -8,19 +8,21 @@ python examples/lockstep.py [ws://127.0.0.1:9090]
 import math
 import sys
 import threading
+from urllib.parse import urlsplit
 
-import roslibpy
+from roslibpy import Message, Ros, Service, ServiceRequest, Topic
 
 LANE_M = 2
 CMD_ANGLE = 2
 CMD_VELOCITY = 1
 
-ros = roslibpy.Ros(sys.argv[1] if len(sys.argv) > 1 else "ws://127.0.0.1:9090")
+address = urlsplit(sys.argv[1] if len(sys.argv) > 1 else "ws://127.0.0.1:9090")
+ros = Ros(address.hostname, address.port)
 ros.run()
-enable = roslibpy.Topic(ros, "/vehicle/enable", "std_msgs/Empty")
-steering = roslibpy.Topic(ros, "/vehicle/steering/cmd", "ds_dbw_msgs/SteeringCmd")
-ulc = roslibpy.Topic(ros, "/vehicle/ulc/cmd", "ds_dbw_msgs/UlcCmd")
-step = roslibpy.Service(ros, "/furrow/step", "furrow_msgs/Step")
+enable = Topic(ros, "/vehicle/enable", "std_msgs/Empty")
+steering = Topic(ros, "/vehicle/steering/cmd", "ds_dbw_msgs/SteeringCmd")
+ulc = Topic(ros, "/vehicle/ulc/cmd", "ds_dbw_msgs/UlcCmd")
+step = Service(ros, "/furrow/step", "furrow_msgs/Step")
 over = threading.Event()
 wheel_deg = 0.0
 
@@ -32,18 +34,22 @@ def on_odometry(message):
     wheel_deg = 120 * (LANE_M - pose["position"]["y"]) - 900 * yaw_rad
 
 
-roslibpy.Topic(ros, "/furrow/odom", "nav_msgs/Odometry").subscribe(on_odometry)
+Topic(ros, "/furrow/odom", "nav_msgs/Odometry").subscribe(on_odometry)
+
+
+def advance(steps):
+    """The steps' reports arrive before the reply does. The call fails once the run has ended."""
+    step.call(ServiceRequest({"steps": steps}), cycle, lambda _error: over.set())
 
 
 def cycle(_reply):
-    """The reports of the two steps arrive before the reply does. The call fails once the run has ended."""
-    steering.publish({"cmd": wheel_deg, "cmd_type": CMD_ANGLE, "enable": True})
-    ulc.publish({"cmd": 3, "cmd_type": CMD_VELOCITY, "enable": True})
-    step.call({"steps": 2}, cycle, lambda _error: over.set())
+    steering.publish(Message({"cmd": wheel_deg, "cmd_type": CMD_ANGLE, "enable": True}))
+    ulc.publish(Message({"cmd": 3, "cmd_type": CMD_VELOCITY, "enable": True}))
+    advance(2)
 
 
 ros.on("close", lambda _connection: over.set())
-enable.publish({})
-step.call({"steps": 0}, cycle)
+enable.publish(Message())
+advance(0)
 over.wait()
 ros.terminate()

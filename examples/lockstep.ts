@@ -24,16 +24,20 @@ new Topic<Odometry>({ ros, name: '/furrow/odom', messageType: 'nav_msgs/Odometry
   wheelDeg = 120 * (LANE_M - position.y) - 900 * yawRad;
 });
 
-// The reports of the two steps arrive before the reply does. The call fails once the run has ended.
+// The steps' reports arrive before the reply does. The call fails once the run has ended.
+function advance(steps: number): void {
+  step.callService({ steps }, cycle, () => ros.close());
+}
+
 function cycle(): void {
   steering.publish({ cmd: wheelDeg, cmd_type: CMD_ANGLE, enable: true });
   ulc.publish({ cmd: 3, cmd_type: CMD_VELOCITY, enable: true });
-  step.callService({ steps: 2 }, cycle, () => ros.close());
+  advance(2);
 }
 
 ros.on('connection', () => {
   enable.publish({});
-  step.callService({ steps: 0 }, cycle);
+  advance(0);
 });
 ros.on('error', () => {
   console.error('No connection. Is "furrow serve" running at that address?');

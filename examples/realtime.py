@@ -8,18 +8,20 @@ python examples/realtime.py [ws://127.0.0.1:9090]
 import math
 import sys
 import time
+from urllib.parse import urlsplit
 
-import roslibpy
+from roslibpy import Message, Ros, Topic
 
 LANE_M = 2
 CMD_ANGLE = 2
 CMD_VELOCITY = 1
 
-ros = roslibpy.Ros(sys.argv[1] if len(sys.argv) > 1 else "ws://127.0.0.1:9090")
+address = urlsplit(sys.argv[1] if len(sys.argv) > 1 else "ws://127.0.0.1:9090")
+ros = Ros(address.hostname, address.port)
 ros.run()
-enable = roslibpy.Topic(ros, "/vehicle/enable", "std_msgs/Empty")
-steering = roslibpy.Topic(ros, "/vehicle/steering/cmd", "ds_dbw_msgs/SteeringCmd")
-ulc = roslibpy.Topic(ros, "/vehicle/ulc/cmd", "ds_dbw_msgs/UlcCmd")
+enable = Topic(ros, "/vehicle/enable", "std_msgs/Empty")
+steering = Topic(ros, "/vehicle/steering/cmd", "ds_dbw_msgs/SteeringCmd")
+ulc = Topic(ros, "/vehicle/ulc/cmd", "ds_dbw_msgs/UlcCmd")
 wheel_deg = 0.0
 
 
@@ -30,12 +32,12 @@ def on_odometry(message):
     wheel_deg = 120 * (LANE_M - pose["position"]["y"]) - 900 * yaw_rad
 
 
-roslibpy.Topic(ros, "/furrow/odom", "nav_msgs/Odometry").subscribe(on_odometry)
-enable.publish({})
+Topic(ros, "/furrow/odom", "nav_msgs/Odometry").subscribe(on_odometry)
+enable.publish(Message())
 due = time.monotonic()
 while ros.is_connected:
-    steering.publish({"cmd": wheel_deg, "cmd_type": CMD_ANGLE, "enable": True})
-    ulc.publish({"cmd": 3, "cmd_type": CMD_VELOCITY, "enable": True})
+    steering.publish(Message({"cmd": wheel_deg, "cmd_type": CMD_ANGLE, "enable": True}))
+    ulc.publish(Message({"cmd": 3, "cmd_type": CMD_VELOCITY, "enable": True}))
     due += 0.02
     time.sleep(max(0, due - time.monotonic()))
 ros.terminate()
