@@ -6,7 +6,8 @@ import { InputError } from '../../core/errors.ts';
 import { didYouMean } from '../../core/suggest.ts';
 import { checkStep, Replay } from '../runs/replay.ts';
 import type { Progress } from '../runs/progress.ts';
-import { isStateKey, scan } from '../runs/samples.ts';
+import { scan } from '../runs/samples.ts';
+import { isStateKey } from '../runs/state-columns.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import { shortestSingle } from './decimal.ts';
 

@@ -1,10 +1,11 @@
 /** What the panels ask of a saved run. */
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Command, COMMAND_WIDTH, Fate } from '../../core/link/record.ts';
 import type { Condition } from '../../core/simulation/events.ts';
+import { Simulation } from '../../core/simulation/simulation.ts';
 import { runOfSamples, saveRun, setupFrom, temporaryStore } from '../store/store.fixture.ts';
 import { prepareRun } from './prepare.ts';
-import { Replay } from './replay.ts';
+import { Replay, replayOf } from './replay.ts';
 import { readSamples, readSeries } from './samples.ts';
 import { nextFrameBoundary, search } from './search.ts';
 import { startRecording } from './start.ts';
@@ -35,6 +36,27 @@ describe('samples', () => {
       null,
       { min: new Float32Array(3).fill(0.1), max: new Float32Array(3).fill(0.1) },
     ]);
+  });
+
+  test('such a value costs only the steps that were not replayed before, even where it has no number', async () => {
+    const store = temporaryStore();
+    const { writer, start } = prepareRun(store, { setup: setupFrom() });
+    onTestFinished(() => writer.close());
+    const { sim, recorder } = startRecording(start, { tape: writer.run.tape() });
+    const step = vi.spyOn(Simulation.prototype, 'step');
+    onTestFinished(() => step.mockRestore());
+    const chartTo = async (last: number, replay = replayOf(store, writer.id)): Promise<[number, number]> => {
+      for (; sim.steps < last; recorder.step()) if (recorder.full) writer.append(recorder.take());
+      writer.append(recorder.take());
+      step.mockClear();
+      const keys = ['state.vehicle.steps', 'state.nothing'];
+      const [values] = await readSamples(replay, { keys, from: 0, to: last, stride: 1 });
+      return [values!.filter((value, row) => value === row).length, step.mock.calls.length];
+    };
+
+    await chartTo(1300);
+    expect(await chartTo(1310)).toEqual([1311, 10]);
+    expect(await chartTo(1310, new Replay(store.run(writer.id)))).toEqual([1311, 0]);
   });
 
   test('a stride holds across the pieces in which a run is read', async () => {

@@ -3,20 +3,16 @@ import { setImmediate } from 'node:timers/promises';
 import type { Series } from '../../protocol/data.ts';
 import { bucketsOver, emptyEnvelope, readEnvelopes, widen } from '../store/extremes.ts';
 import { CHUNK_ROWS } from '../store/table.ts';
-import { ReplayError, type Replay } from './replay.ts';
-
-/** Replayed chunks kept for each run: about ten hours of one key, in 20 MB. */
-const KEPT_COLUMNS = 4000;
+import type { Replay } from './replay.ts';
+import { isStateKey, stateColumns } from './state-columns.ts';
 
 /** Saved chunks to read at once, between turns of the event loop. */
 const CHUNKS_AT_ONCE = 16;
 
-export const MAX_SAMPLES = 100_000;
+const MAX_SAMPLES = 100_000;
 
 /** Null where the run has no such value. */
 type Columns = (Float32Array | null)[];
-
-const replayed = new WeakMap<Replay, Map<string, Float32Array | null>>();
 
 export interface Stretch {
   readonly firstStep: number;
@@ -37,8 +33,10 @@ export async function* scan(
   const rows = stateKeys.length > 0 ? CHUNK_ROWS : CHUNK_ROWS * CHUNKS_AT_ONCE;
   for (let firstStep = from; firstStep <= last;) {
     const end = Math.min(last + 1, firstStep - (firstStep % CHUNK_ROWS) + rows);
-    const fromReplay = replayChunk(replay, stateKeys, firstStep, end);
-    const columns = run.columns(keys, firstStep, end - 1).map((column, index) => column ?? fromReplay(keys[index]));
+    const replayed = stateColumns(replay, stateKeys, firstStep, end);
+    const columns = run
+      .columns(keys, firstStep, end - 1)
+      .map((column, index) => column ?? replayed[stateKeys.indexOf(keys[index])] ?? null);
     yield { firstStep, steps: end - firstStep, columns };
     firstStep = end;
     if (end <= last) await setImmediate();
@@ -91,43 +89,4 @@ export async function readSamples(
     });
   }
   return samples;
-}
-
-export function isStateKey(key: string): boolean {
-  return key.startsWith('state.');
-}
-
-/** Gives the values of each key from `first` up to `end`, which lie in one chunk. */
-function replayChunk(
-  replay: Replay,
-  keys: readonly string[],
-  first: number,
-  end: number,
-): (key: string) => Float32Array | null {
-  const kept = replayed.get(replay) ?? new Map<string, Float32Array | null>();
-  replayed.set(replay, kept);
-  const start = first - (first % CHUNK_ROWS);
-  const nameOf = (key: string): string => `${start} ${key}`;
-  const missing = keys.filter((key) => (kept.get(nameOf(key))?.length ?? 0) < end - start);
-  if (missing.length > 0) {
-    for (const old of kept.keys()) if (kept.size > KEPT_COLUMNS && !old.startsWith(`${start} `)) kept.delete(old);
-    replayColumns(replay, missing, start, end).forEach((column, place) => kept.set(nameOf(missing[place]), column));
-  }
-  return (key) => kept.get(nameOf(key))?.subarray(first - start, end - start) ?? null;
-}
-
-function replayColumns(replay: Replay, keys: readonly string[], start: number, end: number): Columns {
-  const columns = keys.map(() => new Float32Array(end - start));
-  try {
-    const sim = replay.at(start);
-    for (let step = start; step < end; step++) {
-      if (step > start && !sim.ending) sim.step();
-      for (let place = 0; place < keys.length; place++) columns[place][step - start] = sim.read(keys[place]);
-    }
-    replay.at(end - 1);
-  } catch (error) {
-    if (error instanceof ReplayError) return keys.map(() => null);
-    throw error;
-  }
-  return columns.map((column) => (column.every(Number.isNaN) ? null : column));
 }

@@ -1,7 +1,8 @@
 import { inspectStep, valuesAt } from '../runs/inspect.ts';
 import { replayOf, type Replay } from '../runs/replay.ts';
-import { isStateKey, readSamples, readSeries } from '../runs/samples.ts';
+import { readSamples, readSeries } from '../runs/samples.ts';
 import { nextFrameBoundary, search } from '../runs/search.ts';
+import { isStateKey } from '../runs/state-columns.ts';
 import { rangeStatistics } from '../runs/statistics.ts';
 import { readTraffic } from '../runs/traffic.ts';
 import { verifyRun } from '../runs/verify.ts';
