@@ -1,6 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { prepareRun } from '../../host/runs/prepare.ts';
+import { startRecording } from '../../host/runs/start.ts';
+import { setupFrom, temporaryStore } from '../../host/store/store.fixture.ts';
 import { Terminal } from '../program.fixture.ts';
 
 const SHORT = { durationS: 1 };
@@ -76,6 +80,12 @@ describe('furrow compare', () => {
     expect(html).toMatch(/<path class="run" d="M[\d. ]+L/);
     expect(html).not.toMatch(/<script|<img|<link|href=|https?:|NaN/);
   });
+
+  it('does not write a report over the store', async () => {
+    const terminal = await withRuns(SHORT, []);
+    expect((await terminal.furrow('compare', '1', '1', '--report', terminal.store)).code).toBe(2);
+    expect(await terminal.json('list')).toHaveLength(1);
+  });
 });
 
 it('furrow what-if shows the false timeout under per-frame delivery alone', async () => {
@@ -97,14 +107,61 @@ describe('furrow baselines', () => {
     });
   });
 
-  it('finds runs and branches identical on the same build, and keeps no copy of them', async () => {
+  it('finds runs and branches identical on the same build, and leaves no copy or gap in the numbers', async () => {
     const terminal = await withRuns({ ...SHORT, link: { preset: 'lte' } }, []);
     await terminal.json('branch', '1', '--step', '30', '--same-arrivals', '--set', 'delivery=buffered', ...HEAVIER);
     expect(await terminal.json('baselines', '1', '2')).toMatchObject([
       { verdict: 'identical' },
       { verdict: 'identical' },
     ]);
-    expect(await terminal.json('list')).toHaveLength(2);
+    await terminal.json('run', terminal.write('next.json', SHORT));
+    expect(await terminal.json('list')).toHaveLength(3);
+    expect((await terminal.furrow('show', '3')).code).toBe(0);
+  });
+
+  it('keeps one re-run for each different result, however often it is checked', async () => {
+    const terminal = await withRuns(SHORT, []);
+    const rerunWith = async (massKg: number): Promise<string> =>
+      (await terminal.json('baselines', '1', '--vehicle', terminal.write('polaris.json', polaris(massKg))))[0].rerunId;
+    const [first, other, again] = [await rerunWith(940), await rerunWith(960), await rerunWith(940)];
+    expect(again).toBe(first);
+    expect((await terminal.json('list')).map(({ id }) => id)).toEqual([other, first, expect.any(String)]);
+    expect((await terminal.json('show', '3')).id).toBe(other);
+  });
+
+  it('runs a baseline that was stopped by hand to the same step, and does not call that a change', async () => {
+    const terminal = new Terminal();
+    const { writer, start } = prepareRun(temporaryStore(terminal.store), { setup: setupFrom({ durationS: 20 }) });
+    const { sim, recorder } = startRecording(start, { tape: writer.run.tape() });
+    while (sim.steps < 50) recorder.step();
+    sim.stop();
+    writer.append(recorder.take());
+    writer.close();
+    expect(await terminal.json('baselines', '1')).toMatchObject([{ verdict: 'identical', changes: [] }]);
+  });
+
+  it("never reads the vehicle file that someone else's bundle or sweep names", async () => {
+    const [sender, receiver] = [new Terminal(), new Terminal()];
+    const file = sender.write('polaris.json', polaris(900));
+    const scenario = sender.write('scenario.json', { ...SHORT, vehicle: { file } });
+    const [bundle, shard] = ['a.furrow', 'a.sweep'].map((name) => join(sender.folder, name));
+    await sender.json('run', scenario);
+    await sender.json('export', '1', '--out', bundle);
+    await sender.json('sweep', scenario, '--seeds', '1', '--out', shard);
+
+    // Furrow writes neither with the path, so it is put back.
+    const withPath = (text: string): string => {
+      expect(text).not.toContain('vehiclePath');
+      return text.replace('"setup":{', `"setup":{"vehiclePath":${JSON.stringify(file)},`);
+    };
+    writeFileSync(bundle, gzipSync(withPath(gunzipSync(readFileSync(bundle)).toString())));
+    writeFileSync(shard, withPath(readFileSync(shard, 'utf8')));
+    for (const path of [bundle, shard]) await receiver.json('import', path);
+    await receiver.json('sweeps', (await receiver.json('sweeps'))[0].id, '--save', '0');
+
+    sender.write('polaris.json', polaris(940));
+    const unread = { verdict: 'identical', notes: [expect.stringContaining('the computer that made the run')] };
+    expect(await receiver.json('baselines', '1', '2')).toMatchObject([unread, unread]);
   });
 
   it("reads a run's own vehicle file again, names what changed, and passes once that is accepted", async () => {

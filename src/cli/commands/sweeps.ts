@@ -56,7 +56,7 @@ async function act(cli: Cli, id: string, options: Options): Promise<void> {
     printRun(cli, cli.store().run(runId).summary());
   } else if (options.delete) {
     sweep.delete();
-    cli.print({ deleted: sweep.id }, () => `Deleted sweep ${sweep.id}.`);
+    cli.print({ deleted: [sweep.id] }, () => `Deleted sweep ${sweep.id}.`);
   } else {
     printSweep(cli, sweep, options);
   }

@@ -1,6 +1,7 @@
 /** Runs pinned runs again on this build, with the vehicle file as it is now, and judges them. */
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import type { Tolerances } from '../../core/analysis/tolerance.ts';
 import { describeProblem, InputError } from '../../core/errors.ts';
 import { amendScenario } from '../../core/scenario/parse.ts';
@@ -8,13 +9,14 @@ import type { Scenario } from '../../core/scenario/schema.ts';
 import type { RunSetup } from '../../core/simulation/setup.ts';
 import { DEFAULT_PARAMETER_VALUES, readPolarisFile } from '../../core/vehicle/parameters.ts';
 import type { BaselineCheck } from '../../protocol/compare.ts';
-import { prepareRerun, type PreparedRun } from '../runs/prepare.ts';
+import { prepareRerun } from '../runs/prepare.ts';
 import { partOf, type Progress } from '../runs/progress.ts';
-import { runToEnd } from '../runs/run.ts';
+import { runToEnd, type UnsavedRun } from '../runs/run.ts';
 import type { SavedRun } from '../store/saved-run.ts';
-import type { Store } from '../store/store.ts';
+import { openStore, type Store } from '../store/store.ts';
 import { readTextFile } from '../text.ts';
-import { compareSaved, labelOf } from './saved.ts';
+import { inputChanges, inputHistory } from './inputs.ts';
+import { compareWith, labelOf } from './saved.ts';
 
 export interface BaselineRequest {
   /** Empty for every pinned run. */
@@ -44,12 +46,8 @@ export async function checkBaselines(
   for (const [index, baseline] of baselines.entries()) {
     try {
       const { notes, ...vehicle } = given ?? presentVehicle(baseline);
-      const { id, status } = await runToEnd(
-        prepare(store, baseline, vehicle),
-        partOf(progress, index, baselines.length),
-      );
-      const check = status === 'interrupted' ? null : judge(store, baseline, id!, request.tolerances);
-      if (!check?.rerunId) store.discard([id!]);
+      const rerun = rerunOf(baseline, vehicle);
+      const check = await judge(store, baseline, rerun, request.tolerances, partOf(progress, index, baselines.length));
       if (check) checks.push({ ...check, notes: [...notes, ...check.notes] });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -61,6 +59,7 @@ export async function checkBaselines(
   return checks;
 }
 
+type Rerun = Omit<UnsavedRun, 'tape'>;
 type Vehicle = Pick<RunSetup, 'parameters' | 'vehiclePath'>;
 type FoundVehicle = Vehicle & { readonly notes: readonly string[] };
 
@@ -69,38 +68,79 @@ function readVehicle(file: string): FoundVehicle {
   return { parameters: values, vehiclePath: resolve(file), notes: warnings.map(describeProblem) };
 }
 
+/** Only `vehiclePath` is ever read. It is a path that this user gave, and no bundle or sweep file can carry one. */
 function presentVehicle(baseline: SavedRun): FoundVehicle {
   const { scenario, parameters, vehiclePath } = baseline.setup();
-  const file = vehiclePath ?? scenario.vehicle.file;
-  if (file === undefined) return { parameters: DEFAULT_PARAMETER_VALUES, notes: [] };
   if (vehiclePath !== undefined && existsSync(vehiclePath)) return readVehicle(vehiclePath);
-  const note = `Its vehicle file, ${file}, is not here, so the parameters saved with the run were used.`;
+  const name = vehiclePath ?? scenario.vehicle.file;
+  if (name === undefined) return { parameters: DEFAULT_PARAMETER_VALUES, notes: [] };
+  const fate = vehiclePath === undefined ? 'was on the computer that made the run' : 'is gone';
+  const note = `Its vehicle file, ${name}, ${fate}, so the parameters saved with the run were used.`;
   return { parameters: { ...DEFAULT_PARAMETER_VALUES, ...parameters }, notes: [note] };
 }
 
 /** A baseline that was stopped by hand, or cut short, is run to the same step. */
-function prepare(store: Store, baseline: SavedRun, vehicle: Vehicle): PreparedRun {
+function rerunOf(baseline: SavedRun, vehicle: Vehicle): Rerun {
   const { name, ending, steps, stepHz } = baseline.summary();
   const length = ending === null || ending === 'stopped' ? { durationS: steps / stepHz } : {};
   const renewed = (scenario: Scenario): Scenario => amendScenario(scenario, { ...length, name });
   const setup = baseline.setup();
-  return prepareRerun(store, baseline.id, {
+  return {
     setup: { ...setup, ...vehicle, scenario: renewed(setup.scenario) },
     inputs: baseline
       .inputs()
       .map((input) => (input.kind === 'amend' ? { ...input, scenario: renewed(input.scenario) } : input)),
+  };
+}
+
+/** Null if it was aborted. The trial is made in a store of its own, so that a check that finds nothing changes nothing. */
+async function judge(
+  store: Store,
+  baseline: SavedRun,
+  rerun: Rerun,
+  tolerances: Tolerances,
+  progress: Progress,
+): Promise<BaselineCheck | null> {
+  return withScratchStore(async (scratch) => {
+    const { id, status } = await runToEnd(prepareRerun(scratch, baseline, rerun), progress);
+    if (status === 'interrupted') return null;
+    const trial = scratch.run(id!);
+    const [comparison] = compareWith(baseline, [trial], { alignment: { by: 'step' }, tolerances, overlapOnly: false });
+    const { verdict, firstDivergence, firstViolation, notes } = comparison;
+    // Only `rerunOf` can have changed the duration.
+    const changes = comparison.changes.filter(({ key }) => key !== 'durationS');
+    const rerunId = verdict === 'identical' ? null : await keep(store, baseline, trial, progress);
+    return { baseline: comparison.baseline, verdict, firstDivergence, firstViolation, rerunId, changes, notes };
   });
 }
 
-function judge(store: Store, baseline: SavedRun, id: string, tolerances: Tolerances): BaselineCheck {
-  const options = { alignment: { by: 'step' }, tolerances, overlapOnly: false } as const;
-  const [comparison] = compareSaved(store, { baselineId: baseline.id, runIds: [id], options });
-  const { verdict, firstDivergence, firstViolation, notes } = comparison;
-  // Only `prepare` can have changed the duration.
-  const changes = comparison.changes.filter(({ key }) => key !== 'durationS');
-  const rerunId = verdict === 'identical' ? null : id;
-  if (rerunId) store.edit(id, { tags: ['re-run'], notes: `A re-run of #${baseline.number}.` });
-  return { baseline: comparison.baseline, verdict, firstDivergence, firstViolation, rerunId, changes, notes };
+/** The id of the trial's copy in the user's store. An earlier check may have left one. Null if it was aborted. */
+async function keep(store: Store, baseline: SavedRun, trial: SavedRun, { signal }: Progress): Promise<string | null> {
+  const notes = `A re-run of #${baseline.number}.`;
+  const { stateHash } = trial.summary();
+  const earlier = store
+    .list()
+    .filter((run) => run.notes === notes && !run.pinned && run.summary.stateHash === stateHash)
+    .find(({ id }) => inputChanges(inputHistory(store.run(id)), inputHistory(trial)).length === 0);
+  if (earlier) return earlier.id;
+
+  const prepared = prepareRerun(store, baseline, { setup: trial.setup(), inputs: trial.inputs() });
+  const { run } = prepared.writer;
+  run.edit({ tags: ['re-run'], notes });
+  if ((await runToEnd(prepared, { signal })).status !== 'interrupted') return run.id;
+  store.discard([run.id]);
+  return null;
+}
+
+async function withScratchStore<Result>(work: (store: Store) => Promise<Result>): Promise<Result> {
+  const folder = mkdtempSync(join(tmpdir(), 'furrow-baseline-'));
+  let store: Store | undefined;
+  try {
+    return await work((store = openStore(join(folder, 'runs.db'))));
+  } finally {
+    store?.close();
+    rmSync(folder, { recursive: true, force: true });
+  }
 }
 
 /** The re-run takes over the pin and the labels. The old baseline is kept, unpinned. */

@@ -57,10 +57,14 @@ export function labelOf(run: SavedRun): RunLabel {
 }
 
 export function compareSaved(store: Store, { baselineId, runIds, options }: CompareRequest): RunComparison[] {
-  const baseline = store.run(baselineId);
+  const runs = runIds.map((id) => store.run(id));
+  return compareWith(store.run(baselineId), runs, options);
+}
+
+/** The runs need not be in the baseline's store. */
+export function compareWith(baseline: SavedRun, runs: readonly SavedRun[], options: CompareOptions): RunComparison[] {
   const baselineInputs = inputHistory(baseline);
   const baselineFigures = runFigures(recordingOf(baseline), options.alignment);
-  const runs = runIds.map((id) => store.run(id));
   return runs.map((run) => {
     const comparison = compareRuns(readingAhead(baseline), readingAhead(run), options);
     const changes = inputChanges(baselineInputs, inputHistory(run));

@@ -14,6 +14,7 @@ import { bookmark, runLabels } from '../../protocol/library.ts';
 import { step } from '../../protocol/rpc.ts';
 import { RUN_ID } from '../store/new-run.ts';
 import { CHUNK_ROWS, TABLE_NAMES } from '../store/table.ts';
+import { withoutAddresses } from './foreign.ts';
 
 export const BUNDLE_NAME = 'furrow-run';
 
@@ -83,8 +84,11 @@ const channel: z.ZodType<Channel> = z.looseObject({
   wallClock: z.literal(true).optional(),
 });
 
+const scenario = scenarioSchema.transform(withoutAddresses);
+
+/** It drops `vehiclePath`, as it does every key that it does not list. */
 export const setupSchema: z.ZodType<RunSetup> = z.object({
-  scenario: scenarioSchema,
+  scenario,
   parameters: z.record(z.string(), z.number()),
   terrain: z
     .object({
@@ -101,7 +105,7 @@ export const setupSchema: z.ZodType<RunSetup> = z.object({
 });
 
 const input: z.ZodType<RunInput> = z.discriminatedUnion('kind', [
-  z.looseObject({ kind: z.literal('amend'), step, scenario: scenarioSchema, taped: z.boolean(), label: words }),
+  z.looseObject({ kind: z.literal('amend'), step, scenario, taped: z.boolean(), label: words }),
   z.looseObject({ kind: z.literal('fault'), step, fault: z.enum(FAULTS), atS: z.number(), ms: z.number() }),
   z.looseObject({ kind: z.literal('driver'), step, driver: figures('steering', 'throttle', 'brake', 'gear') }),
   z.looseObject({ kind: z.literal('sleep'), step, seconds: z.number() }),

@@ -8,6 +8,7 @@ import type { SavedRun } from '../store/saved-run.ts';
 import { toText } from '../store/serialize.ts';
 import { CHUNK_ROWS, TABLE_NAMES } from '../store/table.ts';
 import { BUNDLE_FORMAT, BUNDLE_NAME, LIST_ITEMS, type BundleRecord } from './bundle-format.ts';
+import { withoutPaths } from './foreign.ts';
 
 /** Writes one file that holds all of a run. One that is still running is written as it is now, as interrupted. */
 export async function exportBundle(run: SavedRun, file: string, { signal, onProgress }: Progress = {}): Promise<void> {
@@ -26,12 +27,10 @@ function* recordsOf(run: SavedRun, onProgress: Progress['onProgress']): Generato
     inputs: run.inputs(),
   }));
   const { id, notes, tags, createdAt, runtime, parent, totalSteps, summary } = info;
-  // Where a file lay on this computer is of no use on another, and may say more than the sender meant to.
-  const { vehiclePath, ...setup } = run.setup();
   yield {
     kind: 'run',
     ...{ id, notes, tags: [...tags], createdAt, runtime, parent, totalSteps, summary },
-    ...{ channels: run.channels, setup, source: run.source(), bookmarks: run.bookmarks() },
+    ...{ channels: run.channels, setup: withoutPaths(run.setup()), source: run.source(), bookmarks: run.bookmarks() },
   };
   for (let at = 0; at < inputs.length; at += LIST_ITEMS)
     yield { kind: 'inputs', inputs: inputs.slice(at, at + LIST_ITEMS) };

@@ -9,6 +9,7 @@ import { Replay } from '../runs/replay.ts';
 import { runToEnd } from '../runs/run.ts';
 import { startRecording } from '../runs/start.ts';
 import { verifyRun } from '../runs/verify.ts';
+import { draftOfRun } from '../scenario/draft-of-run.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import { contentsOf, saveRun, setupFrom, temporaryStore } from '../store/store.fixture.ts';
 import { importBundle } from './bundle-reader.ts';
@@ -46,6 +47,22 @@ test('export then import keeps every channel, record, label and hash, and the co
 
   expect(await importBundle(path, () => theirs)).not.toBe(run.id);
   expect(theirs.list()).toHaveLength(2);
+});
+
+test('an imported run does not bring the addresses at which a reset or a copy of it would go live', async () => {
+  const [mine, theirs] = [temporaryStore(), temporaryStore()];
+  const bridge = { connect: 'ws://robot.invalid:9090', host: 'robot.invalid', origins: ['https://page.invalid'] };
+  const scenario = { durationS: 0.1, bridge: { ...bridge, latitudeDeg: 50 } };
+  const source = { scenarioText: JSON.stringify(scenario), overridesText: '{}' };
+  const prepared = prepareRun(mine, { setup: setupFrom(scenario), source });
+  await runToEnd(prepared);
+  const child = await runToEnd(prepareBranch(mine, { runId: '1', step: 5, sameArrivals: true }));
+
+  for (const run of [prepared.writer.run, mine.run(child.id!)]) {
+    const copy = theirs.run(await importBundle(await bundleOf(run), () => theirs));
+    expect(JSON.stringify([copy.setup(), copy.inputs(), draftOfRun(theirs, copy)])).not.toContain('.invalid');
+    expect(copy.setup().scenario.bridge).toMatchObject({ host: '127.0.0.1', latitudeDeg: 50 });
+  }
 });
 
 test('a faulted run keeps what it recorded, and travels with its NaN', async () => {

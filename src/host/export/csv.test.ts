@@ -52,6 +52,6 @@ test('an export that fails says why, and leaves what was there', async () => {
   await expect(exportRun(run, { format: 'csv', path, keys: ['aa'] })).rejects.toThrow('Did you mean "a"?');
   await expect(exportRun(run, { format: 'csv', path }, { signal: AbortSignal.abort() })).rejects.toThrow('abort');
   await expect(exportRun(run, { format: 'csv', path: join(path, 'x.csv') })).rejects.toThrow('folder does not exist');
-  await expect(exportRun(run, { format: 'csv', path: run.db.file })).rejects.toThrow('the store itself');
+  await expect(exportRun(run, { format: 'csv', path: run.db.file })).rejects.toThrow('a store of runs');
   expect([readdirSync(dirname(path)), readFileSync(path, 'utf8')]).toEqual([['out.csv'], 'earlier']);
 });

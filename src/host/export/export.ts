@@ -1,4 +1,3 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { InputError } from '../../core/errors.ts';
 import type { ExportFormat } from '../../protocol/library.ts';
 import type { Progress } from '../runs/progress.ts';
@@ -14,9 +13,6 @@ export interface ExportRequest extends CsvSelection {
 /** Each format's code is loaded only when it is asked for. */
 export async function exportRun(run: SavedRun, request: ExportRequest, progress: Progress = {}): Promise<void> {
   const { format, path, ...selection } = request;
-  if (existsSync(path) && realpathSync(path).replace(/-(wal|shm)$/, '') === realpathSync(run.db.file)) {
-    throw new InputError([{ file: path, message: 'This is the store itself. Choose another name.' }]);
-  }
   if (format !== 'csv' && Object.values(selection).some((value) => value !== undefined)) {
     throw new InputError(`Only CSV takes a range or a choice of channels. The ${format} format holds the whole run.`);
   }

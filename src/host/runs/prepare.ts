@@ -44,16 +44,18 @@ export function prepareRun(store: Store, run: UnsavedRun & { readonly source?: R
     { setup, source, channels: CHANNELS, summary: sim.summary(), totalSteps: sim.totalSteps },
     { write: (created) => created.write({ inputs, rows: { tapeMessages: tape ?? undefined } }) },
   );
-  return { writer, start: startOf(writer, setup, inputs, null) };
+  return {
+    writer,
+    start: { ...startOf(writer, setup, inputs, null), live: setup.scenario.controller.kind === 'bridge' },
+  };
 }
 
-/** A fresh run of the given setup and inputs, on the tape of a saved one. */
+/** A fresh run of the given setup and inputs, on the tape of a saved one, which may be in another store. */
 export function prepareRerun(
   store: Store,
-  reference: string,
+  original: SavedRun,
   { setup, inputs = [] }: Omit<UnsavedRun, 'tape'>,
 ): PreparedRun {
-  const original = store.run(reference);
   const sim = createSimulation({ setup, inputs });
   const writer = store.create(
     { setup, source: original.source(), channels: CHANNELS, summary: sim.summary(), totalSteps: sim.totalSteps },
@@ -113,7 +115,7 @@ export function prepareContinue(store: Store, reference: string): PreparedRun {
 }
 
 function startOf(writer: RunWriter, setup: RunSetup, inputs: readonly RunInput[], from: RunStart['from']): RunStart {
-  return { storeFile: writer.run.db.file, runId: writer.id, setup, inputs, from };
+  return { storeFile: writer.run.db.file, runId: writer.id, setup, inputs, from, live: false };
 }
 
 function stateOf(sim: Simulation, saved: boolean): RunStart['from'] {

@@ -11,6 +11,8 @@ export interface RunStart {
   readonly runId: string;
   readonly setup: RunSetup;
   readonly inputs: readonly RunInput[];
+  /** An outside controller drives it. Only a fresh run can be live: a branch of one replays its tape. */
+  readonly live: boolean;
   /** Null to begin at step 0. `saved` says that the store already has the row of the snapshot's step. */
   readonly from: { readonly snapshot: Snapshot; readonly events: readonly RunEvent[]; readonly saved: boolean } | null;
 }

@@ -1,6 +1,7 @@
 import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { isJsonObject, parseJsonc } from '../../core/jsonc.ts';
+import { amendScenario } from '../../core/scenario/parse.ts';
 import { OVERRIDE_PREFIX, type Settings } from '../../core/scenario/settings.ts';
 import { checkOverrides, readPolarisFile } from '../../core/vehicle/parameters.ts';
 import { DraftFile, type Draft } from '../../protocol/session.ts';
@@ -46,11 +47,13 @@ export class DraftLoader {
     this.#last = { origin, loaded, stamps };
     if (draft.vehicleFile === null) return loaded;
 
-    const { path } = this.#files.toRead(draft.vehicleFile);
+    const { path, name } = this.#files.toRead(draft.vehicleFile);
     const { values, warnings } = readPolarisFile(readTextFile(path), path);
+    // The name stays with the run wherever it goes, and tells that its parameters are not the defaults.
+    const scenario = amendScenario(loaded.setup.scenario, { 'vehicle.file': name });
     return {
       ...loaded,
-      setup: { ...loaded.setup, parameters: values, vehiclePath: path },
+      setup: { ...loaded.setup, scenario, parameters: values, vehiclePath: path },
       warnings: [...loaded.warnings, ...warnings],
     };
   }

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { parseScenario } from '../../core/scenario/parse.ts';
 import { CALLS } from '../../protocol/api.ts';
+import { Client } from '../bridge/bridge.fixture.ts';
 import { temporaryFolder } from '../files.fixture.ts';
 import { draftOfText } from '../scenario/examples.ts';
 import { temporaryStore } from '../store/store.fixture.ts';
@@ -78,6 +79,7 @@ describe('a draft', () => {
     const copy = await call('draft.ofRun', { runId: child.runId });
     expect(copy.scenarioText).toContain('// Mine.');
     expect(parseScenario(copy.scenarioText)).toMatchObject({ name: 's', durationS: 1, delivery: 'lockstep' });
+    expect(parseScenario(copy.scenarioText).vehicle.file).toBe('polaris.json');
     expect(JSON.parse(copy.overridesText)).toEqual({ 'brakes.lag_s': 0.2 });
     const rerun = await call('session.start', { draft: copy, paused: true });
     expect(store.run(rerun.runId).setup().parameters['chassis.dry_mass_kg']).toBe(1000);
@@ -104,6 +106,21 @@ describe('a session', () => {
         [again.runId, null],
       ].sort(),
     );
+  });
+
+  it('replays the recorded commands in a branch of a live run, even one from step 0', async () => {
+    const scenario = { controller: { kind: 'bridge' }, bridge: { port: 0 }, delivery: 'lockstep' };
+    const { runId } = await call('session.start', { draft: draftOfText(JSON.stringify(scenario)) });
+    const client = await Client.connect((await call('bridge.status')).address);
+    client.publish('enable');
+    client.drive(3, 90);
+    await client.step(10);
+
+    expect(await call('session.branch', { runId, step: 0, sameArrivals: true, paused: true })).toMatchObject({
+      live: false,
+    });
+    const child = await toEnd();
+    expect(store.run(child.runId).summary().stateHash).toBe(store.run(runId).summary().stateHash);
   });
 
   it('marks a sleep, and leaves a run that can be continued when it closes', async () => {

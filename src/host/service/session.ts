@@ -70,14 +70,16 @@ export function sessionFeature({ store, files, notify }: ServiceContext): Featur
       const message = 'The vehicle file cannot change in mid-run. Use overrides, or start a fresh run with it.';
       throw new InputError([{ key: 'vehicle.file', message }]);
     }
-    return differences(finalScenario(run), setup.scenario);
+    // The parameters are the same, whatever their file is called.
+    const { 'vehicle.file': name, ...edits } = differences(finalScenario(run), setup.scenario);
+    return edits;
   }
 
   function prepareReset(): PreparedRun {
     if (supervisor.status.runId === null) throw new InputError('There is no run to reset. Run a scenario first.');
     const run = store.run(supervisor.status.runId);
     const setup = { ...run.setup(), scenario: finalScenario(run) };
-    if (setup.scenario.controller.kind === 'log') return prepareRerun(store, run.id, { setup });
+    if (setup.scenario.controller.kind === 'log') return prepareRerun(store, run, { setup });
     const { scenarioText, overridesText } = draftOfRun(store, run);
     return prepareRun(store, { setup, tape: null, source: { scenarioText, overridesText } });
   }

@@ -27,10 +27,10 @@ function isBacklogged(): boolean {
 }
 
 /** Opens or closes the bridge as the run needs, and returns the feed of a live one. */
-async function connect({ setup: { scenario }, from }: RunStart): Promise<Feed | null> {
-  // A branch replays its parent's tape. The controller stays connected for the next fresh run.
-  if (from !== null) live?.detach();
-  else if (scenario.controller.kind !== 'bridge') await live?.close();
+async function connect({ setup: { scenario }, live: isLive }: RunStart): Promise<Feed | null> {
+  if (scenario.controller.kind !== 'bridge') await live?.close();
+  // The controller stays connected through a branch, for the next fresh run.
+  else if (!isLive) live?.detach();
   else {
     const { Live } = await import('../bridge/live.ts');
     live ??= new Live({

@@ -17,7 +17,7 @@ export function listSweeps({ db }: Store): SweepInfo[] {
 
 /** By its id, or a unique start of that. */
 export function findSweep({ db }: Store, reference: string): SavedSweep {
-  const found = db.all<{ id: string }>('SELECT id FROM sweeps WHERE instr(id, ?) = 1 LIMIT 2', reference);
+  const found = db.all<{ id: string }>('SELECT id FROM sweeps WHERE instr(id, ?) = 1 LIMIT 2', reference || null);
   if (found.length === 1) return new SavedSweep(db, found[0].id);
   const problem = found.length === 0 ? 'There is no sweep' : 'Several sweeps begin with';
   throw new InputError(`${problem} "${reference}". "furrow sweeps" lists them.`);

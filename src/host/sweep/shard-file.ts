@@ -5,12 +5,13 @@ import { axesSchema, countVariants, MAX_VARIANTS } from '../../core/analysis/swe
 import type { VariantResult } from '../../core/analysis/sweep-table.ts';
 import { InputError } from '../../core/errors.ts';
 import { setupSchema, summarySchema } from '../export/bundle-format.ts';
+import { withoutPaths } from '../export/foreign.ts';
 import { writeWhole } from '../write-whole.ts';
 import { digest, fromText, toText } from '../store/serialize.ts';
 import type { Store } from '../store/store.ts';
 import { decodeText, readStart, readTextFile } from '../text.ts';
 import { saveSweep, type SavedSweep } from './saved-sweeps.ts';
-import { fileAxesOf, sweepIdOf } from './sweep.ts';
+import { fileAxesOf, sweepIdOf, type Sweep } from './sweep.ts';
 
 const NAME = 'furrow-sweep';
 /** Rises when an older reader would misread the file. */
@@ -42,7 +43,7 @@ type Contents = z.output<typeof contents>;
 
 export async function writeShard(saved: SavedSweep, variants: readonly number[], path: string): Promise<void> {
   function* pieces(): Generator<string> {
-    yield `{"file":"${NAME}","format":${FORMAT},"id":"${saved.id}",\n"sweep":${toText(saved.load())},\n"results":[`;
+    yield `{"file":"${NAME}","format":${FORMAT},"id":"${saved.id}",\n"sweep":${toText(portable(saved.load()))},\n"results":[`;
     let separator = '\n';
     for (const [variant, result] of saved.results(variants)) {
       yield separator + toText({ variant, digest: digest([variant, result]), result });
@@ -63,7 +64,7 @@ export function importShard(open: () => Store, path: string): SavedSweep {
   const { sweep, results } = readShard(path);
   const store = open();
   return store.db.transaction(() => {
-    const saved = saveSweep(store, sweep);
+    const saved = saveSweep(store, portable(sweep));
     for (const { variant, result } of results) {
       const known = saved.result(variant);
       if (known && hashOf(known) !== hashOf(result)) {
@@ -76,6 +77,13 @@ export function importShard(open: () => Store, path: string): SavedSweep {
     }
     return saved;
   });
+}
+
+function portable({ bases, ...plan }: Sweep): Sweep {
+  return {
+    ...plan,
+    bases: bases.map((base) => (typeof base === 'string' ? base : { ...base, setup: withoutPaths(base.setup) })),
+  };
 }
 
 function hashOf(result: VariantResult): string | null {

@@ -92,12 +92,7 @@ export function variantOf({ axes, bases }: Sweep, variant: number): Base {
   const base =
     bases[fileAxes.reduce((index, { key, values }) => index * values.length + values.indexOf(varied[key] as never), 0)];
   if (typeof base === 'string') throw new InputError(base);
-  // The sweep may have come from another machine, where a path means something else.
-  const { vehiclePath, ...setup } = base.setup;
-  return amended(
-    { ...base, setup },
-    Object.fromEntries(Object.entries(varied).filter(([key]) => !NAMES_A_FILE.test(key))),
-  );
+  return amended(base, Object.fromEntries(Object.entries(varied).filter(([key]) => !NAMES_A_FILE.test(key))));
 }
 
 export function amended({ setup, tape }: Base, settings: Settings): Base {
