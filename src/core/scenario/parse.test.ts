@@ -49,6 +49,13 @@ it.each([
   expect(() => parse(text)).toThrow(message);
 });
 
+it('takes a start that is offered only where neither coordinate is given', () => {
+  const startOf = (text, settings = {}) => parseScenario(text, { settings, start: { xM: 4, yM: 6 } }).vehicle.start;
+  expect(startOf('{ "vehicle": { "start": { "gear": "H" } } }')).toMatchObject({ xM: 4, yM: 6, gear: 'H' });
+  expect(startOf('{ "vehicle": { "start": { "xM": 0 } } }')).toMatchObject({ xM: 0, yM: 0 });
+  expect(startOf('{}', { 'vehicle.start.yM': 1 })).toMatchObject({ xM: 0, yM: 1 });
+});
+
 describe('settings', () => {
   it('reach into lists, overrides and expectations', () => {
     const sets = [
@@ -81,6 +88,11 @@ describe('settings', () => {
     const lte = parse('{ "link": { "preset": "lte", "delayMs": 5 } }');
     expect(lte.link).toMatchObject({ delayMs: 5, jitterMs: 10 });
     expect(amendScenario(lte, { 'link.preset': 'wired' }).link).toMatchObject({ delayMs: 0.3, burst: { enter: 0 } });
+  });
+
+  it("keep the rest of a preset's bursts when one of their keys is set", () => {
+    const { burst } = parse('{ "link": { "preset": "field-wifi" } }', 'link.burst.loss=0.5').link;
+    expect(burst).toEqual({ enter: 0.004, leave: 0.3, loss: 0.5 });
   });
 
   it('made from the differences of two scenarios turn one into the other', () => {

@@ -13,10 +13,12 @@ export interface ParseOptions {
   readonly settings?: Settings;
   /** Used where the scenario is silent. */
   readonly defaults?: Partial<Pick<Scenario, 'name' | 'durationS'>>;
+  /** Used where it gives neither coordinate of the start. */
+  readonly start?: { readonly xM: number; readonly yM: number } | null;
 }
 
 /** Reads a scenario's text. An InputError lists every mistake, each with its key and line. */
-export function parseScenario(text: string, { file, settings = {}, defaults }: ParseOptions = {}): Scenario {
+export function parseScenario(text: string, { file, settings = {}, defaults, start }: ParseOptions = {}): Scenario {
   const { value, locate } = parseJsonc(text, file);
   if (!isJsonObject(value)) throw new InputError([{ ...locate([]), message: 'A scenario is an object. Write { }.' }]);
   const setPaths = Object.keys(settings).map(pathOf);
@@ -24,7 +26,7 @@ export function parseScenario(text: string, { file, settings = {}, defaults }: P
     setPaths.some((set) => set.every((part, i) => i >= path.length || part === path[i]));
 
   const { $schema: _editorHint, ...document } = { ...defaults, ...value } as Record<string, unknown>;
-  return check(withSettings(document, settings), (path) => (wasSet(path) ? {} : locate(path)));
+  return check(withStart(withSettings(document, settings), start), (path) => (wasSet(path) ? {} : locate(path)));
 }
 
 /** A resolved scenario with some settings changed. */
@@ -45,10 +47,20 @@ function check(document: unknown, locate: (path: JsonPath) => Partial<Problem>):
   throw new InputError(mistakes.map(({ path, message }) => ({ ...locate(path), key: keyOf(path), message })));
 }
 
+function withStart(document: unknown, start: ParseOptions['start']): unknown {
+  const given = isJsonObject(document) && isJsonObject(document.vehicle) ? document.vehicle.start : undefined;
+  if (!start || (isJsonObject(given) && ('xM' in given || 'yM' in given))) return document;
+  return withSettings(document, { 'vehicle.start.xM': start.xM, 'vehicle.start.yM': start.yM });
+}
+
+/** A preset fills in what the link leaves out, key by key. */
 function withPreset(document: unknown): unknown {
   if (!isJsonObject(document) || !isJsonObject(document.link)) return document;
-  const preset = Object.entries(LINK_PRESETS).find(([name]) => name === (document.link as Settings).preset);
-  return { ...document, link: { ...preset?.[1], ...document.link } };
+  const { link } = document;
+  const [, preset] = Object.entries(LINK_PRESETS).find(([name]) => name === link.preset) ?? [];
+  if (preset === undefined) return document;
+  const burst = isJsonObject(link.burst) ? { burst: { ...preset.burst, ...link.burst } } : {};
+  return { ...document, link: { ...preset, ...link, ...burst } };
 }
 
 function overrideMistakes(document: unknown): Mistake[] {

@@ -7,6 +7,7 @@ import type { Scenario } from '../../core/scenario/schema.ts';
 import type { Settings } from '../../core/scenario/settings.ts';
 import { setupOf, type RunSetup } from '../../core/simulation/setup.ts';
 import { DEFAULT_PARAMETER_VALUES, readPolarisFile } from '../../core/vehicle/parameters.ts';
+import { findLevelStart } from '../../core/world/level-start.ts';
 import { readTextFile } from '../text.ts';
 
 export interface LoadedScenario {
@@ -67,8 +68,15 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
     ({ tape, cadence, logS } = log);
     warnings.push(...log.warnings);
   }
-  if (controller.kind === 'log') {
-    scenario = parseScenario(text, { ...options, defaults: { ...options.defaults, durationS: logS } });
+
+  // Two defaults follow from the files.
+  const defaults = controller.kind === 'log' ? { ...options.defaults, durationS: logS } : options.defaults;
+  const start = terrain && findLevelStart(terrain, vehicle.start.yawRad);
+  if (start || controller.kind === 'log') scenario = parseScenario(text, { ...options, defaults, start });
+  const { xM, yM } = scenario.vehicle.start;
+  if (xM !== vehicle.start.xM || yM !== vehicle.start.yM) {
+    const message = `The middle of the terrain is steep or has no data, so the run starts on level ground at (${xM}, ${yM}). Give xM and yM to choose another place.`;
+    warnings.push({ file: options.file, key: 'vehicle.start', message });
   }
   return { setup: { scenario, parameters, vehiclePath, terrain, trace, cadence }, tape, warnings };
 }
