@@ -2,19 +2,13 @@
 
 export { InputError, type Problem } from './errors.ts';
 
+// The timing mechanisms, each usable by itself.
 export { NetCommandBuffer, type Acceptance, type InputCommand } from './timing/command-buffer.ts';
 export { APPLY_AT_NEXT_STEP, CommandClock } from './timing/command-clock.ts';
-export { CycleRateWatch, type RateNotice } from './timing/cycle-rate-watch.ts';
 export { CyclicTimer, type CycleClock } from './timing/cyclic-timer.ts';
 export { CycleContext, GameLoop, type CyclicTask, type LoopHealth } from './timing/game-loop.ts';
-export { NET_QUEUE_DEPTH_MAX, NetPacing } from './timing/pacing.ts';
-export {
-  firstCommandToSend,
-  NET_COMMAND_MEMORY,
-  NET_COMMAND_REDUNDANCY,
-  NET_MAX_PACKET_COMMANDS,
-  nextPacket,
-} from './timing/redundancy.ts';
+export { NetPacing } from './timing/pacing.ts';
+export { firstCommandToSend, NET_COMMAND_REDUNDANCY } from './timing/redundancy.ts';
 export { Runner, RunnerStateError } from './timing/runner.ts';
 export type {
   RunnerState,
@@ -27,6 +21,8 @@ export type {
 } from './timing/runner.ts';
 export { COMMAND_DUE_TOLERANCE_S, TimedCommands } from './timing/timed-commands.ts';
 
+// The Ranger, and what its step takes.
+export type { Quaternion, Vec3 } from './math/vec3.ts';
 export {
   BrakeCmdType,
   createDbwCommand,
@@ -37,18 +33,20 @@ export {
   UlcCmdType,
   type DbwCommand,
 } from './vehicle/command.ts';
-export { DEFAULT_PARAMETER_VALUES, loadPolarisParameters, PARAMETERS } from './vehicle/parameters.ts';
-export type { PolarisParameters } from './vehicle/parameters.ts';
-export { Polaris, PolarisStepInfo } from './vehicle/polaris.ts';
+export { loadPolarisParameters, PARAMETERS, type Parameter, type PolarisParameters } from './vehicle/parameters.ts';
+export { Polaris } from './vehicle/polaris.ts';
+export { PolarisStepInfo } from './vehicle/step-info.ts';
 export { FarmState } from './world/farm-state.ts';
-export { createWorld, SurfaceSample, World, type Conditions, type ElevationGrid } from './world/world.ts';
+export { createWorld, SurfaceSample } from './world/world.ts';
+export type { Conditions, ElevationGrid, World, WorldOptions } from './world/world.ts';
 
+// A whole run.
 export type { Channel } from './channel.ts';
 export { amendScenario, parseScenario } from './scenario/parse.ts';
 export type { Scenario } from './scenario/schema.ts';
 export type { Snapshot } from './simulation/batch.ts';
 export { channelIndex, CHANNELS } from './simulation/channels.ts';
 export type { RunEvent } from './simulation/events.ts';
-export { MODEL_VERSION, setupOf, type RunSetup } from './simulation/setup.ts';
+export { MODEL_VERSION, setupOf, type RunInput, type RunSetup } from './simulation/setup.ts';
 export { Simulation } from './simulation/simulation.ts';
 export type { Summary } from './simulation/summary.ts';

@@ -2,7 +2,7 @@ import { applyEdits, modify, parseTree, printParseErrorCode, type Node, type Par
 import { InputError, type Problem } from './errors.ts';
 
 export const MAX_JSON_CHARACTERS = 16 * 1024 * 1024;
-export const MAX_JSON_DEPTH = 64;
+const MAX_JSON_DEPTH = 64;
 
 export type JsonPath = readonly (string | number)[];
 type Place = Pick<Problem, 'file' | 'line' | 'column' | 'length'>;

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Channel } from '../core/channel.ts';
 import type { FateName } from '../core/link/record.ts';
-import type { Reading } from '../core/simulation/batch.ts';
+import type { Reading } from '../core/simulation/inspect.ts';
 import { EVENT_KINDS, type EventKind, type RunEvent } from '../core/simulation/events.ts';
 import type { Percentiles } from '../core/simulation/summary.ts';
 import { runId, step, takes } from './rpc.ts';

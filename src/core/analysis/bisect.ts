@@ -1,5 +1,5 @@
 /** The search for the value of one key at which a run starts to fail. */
-import { decadeOf } from './ticks.ts';
+import { decadeOf, tidy } from './ticks.ts';
 
 /** The nearest two values found with different outcomes. Either may be the greater. */
 export interface Bracket {
@@ -18,11 +18,6 @@ export interface Probe {
 /** The greatest power of ten that splits a range into at least 100 parts: 1 for 0..500, 0.01 for 0..1. */
 export function defaultResolution(low: number, high: number): number {
   return decadeOf(high - low, -2);
-}
-
-/** Drops the binary residue of decimal arithmetic, so that 3 * 0.1 is 0.3. */
-export function tidy(value: number): number {
-  return Number(value.toPrecision(14));
 }
 
 /** The most runs that `bisect` makes. */

@@ -73,7 +73,7 @@ export function runFigures(recording: Recording, alignment: Alignment): Figures 
 }
 
 /** Below this speed the vehicle has stopped. What is left is the body rocking on its springs. */
-export const STANDSTILL_MPS = 0.05;
+const STANDSTILL_MPS = 0.05;
 
 /** Deceleration is averaged over this long, so that one step's jolt is not the peak. */
 const DECELERATION_WINDOW_S = 0.1;

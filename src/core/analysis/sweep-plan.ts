@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { InputError } from '../errors.ts';
 import { parseValue } from '../scenario/settings.ts';
-import { tidy } from './bisect.ts';
+import { tidy } from './ticks.ts';
 
 /** Values times seeds. The window holds a row for each. */
 export const MAX_VARIANTS = 20_000;

@@ -1,4 +1,9 @@
-/** Round numbers for the axes of the window's charts and of the report's plots. */
+/** Round numbers: for the ticks of a chart's axis, and for the values that a sweep or a search tries. */
+
+/** Drops the binary residue of decimal arithmetic, so that 3 * 0.1 is 0.3. */
+export function tidy(value: number): number {
+  return Number(value.toPrecision(14));
+}
 
 /** The greatest power of ten that is at most `size`, times ten to the power of `shift`. */
 export function decadeOf(size: number, shift = 0): number {

@@ -1,11 +1,11 @@
 import { Message, MESSAGE_WIDTH, packMessage } from '../link/message.ts';
-import { isBuiltIn, isOutside } from '../scenario/amend.ts';
+import { isBuiltIn, isOutside } from '../scenario/controller-kind.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import type { RunSetup, Tape } from '../simulation/setup.ts';
 import type { Frames } from '../timing/frames.ts';
 import type { Observation } from '../vehicle/polaris.ts';
 import { Pilot } from './pilot.ts';
-import { Reports } from './reports.ts';
+import { PoseFeed } from './pose-feed.ts';
 import { Schedule, type Cycle } from './schedule.ts';
 
 export interface ControllerListener {
@@ -22,7 +22,7 @@ export interface ControllerListener {
  */
 export class Controller {
   readonly pilot = new Pilot();
-  readonly reports = new Reports();
+  readonly poses = new PoseFeed();
   /** The latest command. Its time may be the real clock's, so this belongs with what is in transit. */
   readonly sent = { sequence: 0, madeS: -1 };
   private readonly schedule: Schedule;
@@ -51,7 +51,7 @@ export class Controller {
     this.tape = taped || isOutside(scenario) ? tape : null;
     this.schedule.configure(scenario);
     this.pilot.configure(scenario);
-    this.reports.configure(scenario);
+    this.poses.configure(scenario);
   }
 
   /** Also the position on the tape of the next message to read. */
@@ -76,12 +76,12 @@ export class Controller {
     if (!this.builtIn) return;
 
     const listens = this.settings.kind === 'path' && !this.lockstep;
-    if (listens) this.reports.send(pose, frames.frame);
+    if (listens) this.poses.send(pose, frames.frame);
     else if (this.settings.kind === 'path') Object.assign(this.pilot.state.seen, pose);
     while (this.schedule.next()) {
       const { timeS } = this.schedule.cycle;
       this.now.timeS = timeS + frames.waitedS;
-      if (listens) this.reports.receive(this.now, this.pilot.state.seen);
+      if (listens) this.poses.receive(this.now, this.pilot.state.seen);
       this.runCycle();
       if (!tapeEnded || timeS <= sent.madeS) continue;
       packMessage(this.pilot.command, message);

@@ -1,7 +1,7 @@
 import { clearInbox } from '../delivery/inbox.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { createDbwCommand, SteeringCmdType, UlcCmdType } from '../vehicle/command.ts';
-import { Route } from './path.ts';
+import { Route } from './route.ts';
 import { Script } from './script.ts';
 
 /** What a built-in controller commands in a cycle: `cruise`, and on top of it `path` or `script`. */

@@ -1,6 +1,6 @@
 import { lerp } from '../math/scalar.ts';
 import type { Scenario, ScriptPoint } from '../scenario/schema.ts';
-import { countAtOrBelow } from '../timing/wall-time.ts';
+import { countAtOrBelow } from '../math/search.ts';
 import { BrakeCmdType, DRIVE_MODE_NAMES, GEAR_NAMES, ThrottleCmdType, type DbwCommand } from '../vehicle/command.ts';
 
 /** The longitudinal values in force from one point on. */

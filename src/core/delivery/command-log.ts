@@ -3,7 +3,7 @@ import { Command, COMMAND_WIDTH, Fate } from '../link/record.ts';
 import { Ring } from '../state/ring.ts';
 
 /** Commands without a fate at once. One more is lost without a record, and counted. */
-export const MAX_OPEN_COMMANDS = 1 << 17;
+const MAX_OPEN_COMMANDS = 1 << 17;
 
 /** A working column past the record: the fate that a command will have if it never runs. */
 export const FALLBACK_FATE = COMMAND_WIDTH;

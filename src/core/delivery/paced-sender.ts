@@ -1,6 +1,7 @@
 import { Link, Packet } from '../link/link.ts';
 import { Edge } from '../link/message.ts';
-import { MAX_IN_FLIGHT, Pipe, reverseFaults } from '../link/pipe.ts';
+import { MAX_IN_FLIGHT, Pipe } from '../link/pipe.ts';
+import { reverseFaults } from '../scenario/link-settings.ts';
 import { Command, Fate } from '../link/record.ts';
 import { COMMAND_BYTES } from '../link/trace.ts';
 import type { Scenario } from '../scenario/schema.ts';
@@ -60,7 +61,7 @@ export class PacedSender {
   configure(scenario: Scenario): void {
     this.settings = scenario.buffer;
     this.stepHz = scenario.host.stepHz;
-    this.replyLink.configure(reverseFaults(scenario), scenario.seed, null);
+    this.replyLink.configure(reverseFaults(scenario.link), scenario.seed, null);
   }
 
   /** Begins again from this moment, with every open command still to be sampled. */

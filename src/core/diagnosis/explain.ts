@@ -1,5 +1,5 @@
 /** Why a subsystem went without a command, and what would cure it. */
-import { isOnGrid } from '../scenario/amend.ts';
+import { isOnGrid } from '../scenario/controller-kind.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import type { Cause, Explanation } from '../simulation/events.ts';
 import { NetPacing } from '../timing/pacing.ts';

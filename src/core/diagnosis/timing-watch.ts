@@ -14,7 +14,7 @@ import { plural } from './wording.ts';
 const LOW_WATER_WINDOW_S = 0.1;
 
 /** How the latest step went. The timing channels are read from this. */
-export class StepTiming {
+class StepTiming {
   queueDepth = 0;
   lowWater = 0;
   repeatedTicks = 0;

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { parseScenario } from '../scenario/parse.ts';
 import { timingOf } from '../simulation/run.fixture.ts';
 import { Link, Packet } from './link.ts';
+import { MAX_IN_FLIGHT, Pipe } from './pipe.ts';
 import { parseTrace } from './trace.ts';
 
 /** The delay of each packet in ms, or NaN. */
@@ -56,6 +57,13 @@ it('in order, loses nothing and stalls what follows', () => {
   const link = { inOrder: true, retransmitMs: 70, outages: [{ atS: 0.02, ms: 1 }] };
   expect(delaysMs(link, { count: 6 })).toEqual([0, 70, 50, 30, 10, 0]);
   expect(lostShare(delaysMs({ inOrder: true, loss: 0.3 }))).toBe(0);
+});
+
+it('loses and counts a packet beyond the most that can be in flight', () => {
+  const pipe = new Pipe(1);
+  pipe.packet.arrivedS = 1;
+  const inserted = Array.from({ length: MAX_IN_FLIGHT + 2 }, () => pipe.insert());
+  expect([inserted.indexOf(false), pipe.state.overflows]).toEqual([MAX_IN_FLIGHT, 2]);
 });
 
 describe('a trace', () => {

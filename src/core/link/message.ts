@@ -36,8 +36,7 @@ export const Message = {
   ulcLimitJerkThrottle: 26,
   ulcLimitJerkBrake: 27,
 } as const;
-export const MESSAGE_COLUMNS = Object.keys(Message) as readonly (keyof typeof Message)[];
-export const MESSAGE_WIDTH = MESSAGE_COLUMNS.length;
+export const MESSAGE_WIDTH = Object.keys(Message).length;
 
 export const Stream = { steering: 1, brake: 2, throttle: 4, ulc: 8 } as const;
 

@@ -1,5 +1,3 @@
-import { PERFECT_LINK, type LinkFaults } from '../scenario/link-settings.ts';
-import type { Scenario } from '../scenario/schema.ts';
 import { Ring } from '../state/ring.ts';
 import { Packet, type Link } from './link.ts';
 
@@ -58,9 +56,4 @@ export class Pipe {
     rows.first++;
     return true;
   }
-}
-
-/** The faults on the way back from the vehicle. */
-export function reverseFaults({ link }: Scenario): LinkFaults {
-  return link.reverse === 'same' ? link : link.reverse === 'perfect' ? PERFECT_LINK : link.reverse;
 }

@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
-import { acos, asin, atan, atan2, cos, exp, log, pow, sin, tan } from './elementary.ts';
+import { applyAtan2, atan, cos, exp, log, pow, sin, tan } from './elementary.ts';
 
 type Unary = (x: number) => number;
+
+const atan2 = (y: number, x: number): number => applyAtan2({ value: y }, { value: x }).value;
 
 test.each<[string, Unary, Unary, number, number]>([
   ['sin', sin, Math.sin, -1000, 1000],
   ['cos', cos, Math.cos, -1000, 1000],
   ['tan', tan, Math.tan, -1.5, 1.5],
   ['atan', atan, Math.atan, -20, 20],
-  ['asin', asin, Math.asin, -1, 1],
-  ['acos', acos, Math.acos, -1, 1],
   ['exp', exp, Math.exp, -700, 700],
   ['log near 1', log, Math.log, 0.01, 4],
   ['log of any size', (x) => log(Math.exp(x)), (x) => Math.log(Math.exp(x)), -740, 709],
@@ -28,5 +28,5 @@ test('exact values and the ends of each domain', () => {
   expect([sin(0), cos(0), exp(0), log(1), pow(0, 0), pow(0, 2), atan2(0, 0)]).toEqual([0, 1, 1, 0, 1, 0, 0]);
   expect([exp(-Infinity), exp(1000), log(0), log(Infinity)]).toEqual([0, Infinity, -Infinity, Infinity]);
   expect([atan2(1, 0), atan2(-1, 0), atan2(0, -1)]).toEqual([Math.PI / 2, -Math.PI / 2, Math.PI]);
-  expect([sin(NaN), atan(NaN), exp(NaN), log(-1), asin(2)]).toEqual([NaN, NaN, NaN, NaN, NaN]);
+  expect([sin(NaN), atan(NaN), exp(NaN), log(-1)]).toEqual([NaN, NaN, NaN, NaN]);
 });

@@ -17,7 +17,6 @@ export class Operand {
 }
 
 const scratch = new Operand();
-const scratchX = new Operand();
 
 // Each constant is split so that its head times a whole number below 2^20 is exact (Cody and Waite).
 const HALF_PI_HEAD = 1.5707963267341256;
@@ -114,27 +113,13 @@ export function applyAtan(operand: Operand): Operand {
   return operand;
 }
 
-/** The angle of (x, y), in (-pi, pi]. The origin gives 0. */
-export function atan2(y: number, x: number): number {
-  scratch.value = y;
-  scratchX.value = x;
-  return applyAtan2(scratch, scratchX).value;
-}
-
+/** The angle of (x, y), in (-pi, pi], which replaces y. The origin gives 0. */
 export function applyAtan2(operand: Operand, { value: x }: Operand): Operand {
   const y = operand.value;
   operand.value = y === 0 ? 0 : y / Math.abs(x);
   applyAtan(operand);
   if (x < 0) operand.value = (y < 0 ? -Math.PI : Math.PI) - operand.value;
   return operand;
-}
-
-export function asin(x: number): number {
-  return atan(x / Math.sqrt((1 - x) * (1 + x)));
-}
-
-export function acos(x: number): number {
-  return 2 * atan(Math.sqrt((1 - x) / (1 + x)));
 }
 
 export function exp(x: number): number {

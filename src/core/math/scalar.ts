@@ -35,8 +35,3 @@ export function smoothstep(low: number, high: number, value: number): number {
   const t = clamp((value - low) / (high - low), 0, 1);
   return t * t * (3 - 2 * t);
 }
-
-/** The same direction, in [-pi, pi). */
-export function wrapAngle(angleRad: number): number {
-  return angleRad - 2 * Math.PI * Math.floor(angleRad / (2 * Math.PI) + 0.5);
-}

@@ -1,6 +1,7 @@
 /** What may change while a run is under way. */
 import { InputError, type Problem } from '../errors.ts';
 import { isJsonObject, type JsonPath } from '../jsonc.ts';
+import { isBuiltIn, isOutside } from './controller-kind.ts';
 import type { Scenario } from './schema.ts';
 import { keyOf, PRESET_KEYS } from './settings.ts';
 
@@ -23,20 +24,7 @@ export function differences(before: Scenario, after: Scenario): Record<string, u
   return settings;
 }
 
-export function isBuiltIn(scenario: Scenario): boolean {
-  return scenario.controller.kind !== 'manual' && !isOutside(scenario);
-}
-
-/** Whether commands are made at `controller.rateHz`, and not at the times of a log or an outside controller. */
-export function isOnGrid(scenario: Scenario): boolean {
-  return isBuiltIn(scenario) && scenario.controller.file === undefined;
-}
-
-/** Whether commands come from outside the simulation, by its tape. */
-export function isOutside({ controller }: Scenario): boolean {
-  return controller.kind === 'log' || controller.kind === 'bridge';
-}
-
+/** The keys that a run is built from. */
 const FIXED =
   /^(world\.(terrain|surface|crop|marks)|vehicle\.(file|start)|host\.stepHz|controller\.(file|log)|bridge)\b/;
 

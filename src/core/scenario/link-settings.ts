@@ -72,3 +72,8 @@ export const linkSettings = z.strictObject({
 });
 
 export const PERFECT_LINK: LinkFaults = direction.parse({});
+
+/** The faults on the way back from the vehicle. */
+export function reverseFaults(link: z.output<typeof linkSettings>): LinkFaults {
+  return link.reverse === 'same' ? link : link.reverse === 'perfect' ? PERFECT_LINK : link.reverse;
+}

@@ -9,8 +9,7 @@ export const KEYFRAME_STEPS = 1200;
 
 /** Column positions of a frame's record. It reads at `endS`, then runs steps `firstStep + 1` to `firstStep + steps`. */
 export const Frame = { index: 0, startS: 1, endS: 2, firstStep: 3, steps: 4, discardedS: 5 } as const;
-export const FRAME_COLUMNS = Object.keys(Frame) as readonly (keyof typeof Frame)[];
-export const FRAME_WIDTH = FRAME_COLUMNS.length;
+export const FRAME_WIDTH = Object.keys(Frame).length;
 
 /** All that is needed to go on from a step, given the run's setup, inputs and tape. */
 export interface Snapshot {
@@ -39,12 +38,4 @@ export interface Batch {
   readonly keyframe: Snapshot | null;
   /** As of the last row. */
   readonly summary: Summary;
-}
-
-/** One line of the Inspector. */
-export interface Reading {
-  /** A channel's key, or a path into the state that begins with `state.`. */
-  readonly key: string;
-  readonly value: number | boolean | string;
-  readonly unit: string;
 }

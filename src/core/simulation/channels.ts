@@ -1,7 +1,7 @@
 /** The one table of channels. Row N of a run holds their values after N steps. */
 import type { Channel } from '../channel.ts';
 import { sampleVehicle, VEHICLE_CHANNELS } from '../vehicle/channels.ts';
-import { FARM_CHANNELS, sampleFarm } from '../world/farm-state.ts';
+import { FARM_CHANNELS, sampleFarm } from '../world/channels.ts';
 import type { Simulation } from './simulation.ts';
 
 const NO_YES = ['no', 'yes'];

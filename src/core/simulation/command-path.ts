@@ -57,7 +57,7 @@ export class CommandPath implements ControllerListener {
       sent: this.controller.sent,
       commands: this.commands.state,
       link: link.state,
-      reports: this.controller.reports.state,
+      poses: this.controller.poses.state,
       byArrival: this.byArrival.state,
       buffered: this.buffered.state,
     };

@@ -39,6 +39,11 @@ it('trips per-frame delivery, and never timed, on a stall of 105 to 1000 ms at a
   );
 });
 
+it.each(['timed', 'per-frame'])('trips %s delivery on an outage of 150 ms', (delivery) => {
+  const { timeouts } = timingOf({ durationS: 1, delivery, link: { outages: [{ atS: 0.5, ms: 150 }] } });
+  expect(timeouts).toMatchObject([{ cause: 'link' }]);
+});
+
 it('discards what a 250 ms frame owes beyond twelve steps', () => {
   expect(timingOf({ durationS: 2, host: { stalls: [{ atS: 1, ms: 250 }] } }).discardedS).toBe(0.15);
 });

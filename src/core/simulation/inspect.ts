@@ -3,9 +3,16 @@ import { Stream } from '../link/message.ts';
 import { Command } from '../link/record.ts';
 import { leaves } from '../state/tree.ts';
 import * as reports from '../vehicle/reports.ts';
-import type { Reading } from './batch.ts';
 import { channelIndex, CHANNELS } from './channels.ts';
 import type { Simulation } from './simulation.ts';
+
+/** One line of the Inspector. */
+export interface Reading {
+  /** A channel's key, or a path into the state that begins with `state.`. */
+  readonly key: string;
+  readonly value: number | boolean | string;
+  readonly unit: string;
+}
 
 /** The queue is listed to this depth. */
 const MAX_LISTED_COMMANDS = 32;
@@ -28,6 +35,7 @@ const PARTS: Record<string, (sim: Simulation) => unknown> = {
   frame: ({ path }) => path.frames.frame,
   link: ({ path }) => ({ ...path.link.state, openCommands: path.commands.rows.length, overflows: path.overflows() }),
   buffer: ({ path }) => (path.holding === path.buffered ? path.buffered.describe() : {}),
+  events: ({ log }) => ({ count: log.state.count, dropped: log.state.dropped }),
   controller: ({ path }) => path.controller.pilot.state,
   reports: ({ polaris }) => ({
     steering: reports.steeringReport(polaris),

@@ -149,6 +149,16 @@ it('halts on a number that is not finite, and names it and the step', () => {
   });
 });
 
+it('ends with a named event on leaving the map, and on rolling over', () => {
+  const terrain = { columns: 3, rows: 3, cellXM: 8, cellYM: 8, heightsM: new Float32Array(9) };
+  const leaving = stepTo(simulationOf({ world: { terrain: 'yard.asc' } }, { files: { terrain } }));
+  const tipping = stepTo(simulationOf({ world: { terrain: { slopeDeg: 55 } }, vehicle: { start: { yawRad: 1.57 } } }));
+  expect([leaving, tipping].map((sim) => [sim.summary().status, sim.ending, sim.events.at(-1).kind])).toEqual([
+    ['finished', 'left-map', 'left-map'],
+    ['finished', 'rollover', 'rollover'],
+  ]);
+});
+
 it('has every figure that expect may bound, and checks them', () => {
   const expectations = Object.fromEntries(SUMMARY_FIELDS.map((key) => [key, { max: key === 'steps' ? 119 : 1e12 }]));
   const { checks } = stepTo(simulationOf({ durationS: 1, expect: expectations })).summary();

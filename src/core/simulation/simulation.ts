@@ -1,24 +1,25 @@
-import { Route } from '../controllers/path.ts';
+import { Route } from '../controllers/route.ts';
 import { EventLog } from '../diagnosis/event-log.ts';
 import { VehicleWatch } from '../diagnosis/vehicle-watch.ts';
 import { duration } from '../diagnosis/wording.ts';
 import { InputError } from '../errors.ts';
-import { isBuiltIn } from '../scenario/amend.ts';
+import { isBuiltIn } from '../scenario/controller-kind.ts';
 import { numericOverrides } from '../scenario/parse.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { hashState } from '../state/hash.ts';
 import { leaves, loadTree, saveTree } from '../state/tree.ts';
 import { DRIVE_MODE_NAMES, GEAR_NAMES } from '../vehicle/command.ts';
 import { resolvePolarisParameters, type PolarisParameters } from '../vehicle/parameters.ts';
-import { Polaris, timeoutSteps, type Observation } from '../vehicle/polaris.ts';
+import { Polaris, type Observation } from '../vehicle/polaris.ts';
+import { timeoutSteps } from '../vehicle/dbw/system.ts';
 import { FarmState } from '../world/farm-state.ts';
 import { createWorld, type Conditions, type World } from '../world/world.ts';
-import type { Reading, Snapshot } from './batch.ts';
+import type { Snapshot } from './batch.ts';
 import { CHANNELS, sampleChannels } from './channels.ts';
 import { CommandPath } from './command-path.ts';
 import type { RunEvent } from './events.ts';
 import { inForceAt, stepsOf, type InForce } from './inputs.ts';
-import { inspect, read } from './inspect.ts';
+import { inspect, read, type Reading } from './inspect.ts';
 import type { Fault, RunInput, RunSetup, Tape } from './setup.ts';
 import { summarise } from './summarise.ts';
 import type { Ending, Summary } from './summary.ts';
@@ -38,16 +39,19 @@ export class Simulation {
   readonly world: World;
   readonly polaris: Polaris;
   readonly farm: FarmState | null;
+  /** @internal */
   readonly path: CommandPath;
+  /** @internal */
   readonly log: EventLog;
-  /** How well a path controller keeps to its route, judged by the true pose. */
-  readonly tracking;
+  /** @internal How well a path controller keeps to its route, judged by the true pose. */
+  readonly tracking: { readonly route: Route['state']; squaresM2: number; maxErrorM: number };
   /**
    * All that a snapshot holds, but for the farm's pages. `physical` is always hashed, and `accounts`, on which no
    * step depends, never. `transit` is hashed unless its times are the real clock's, or lockstep makes them moot.
+   * @internal
    */
   readonly state: { readonly physical: object; readonly transit: object; readonly accounts: object };
-  /** Told of each input that is given while the run goes on. */
+  /** @internal Told of each input that is given while the run goes on. */
   onInput: ((input: RunInput) => void) | null = null;
   totalSteps = 0;
   timeoutSteps = 0;
@@ -117,17 +121,17 @@ export class Simulation {
     return this.path.frames.frame.count;
   }
 
-  /** Commands below this id have their fates, and have been recorded. */
+  /** @internal Commands below this id have their fates, and have been recorded. */
   get settledCommands(): number {
     return this.path.commands.rows.first;
   }
 
-  /** The present on the controller's clock, by which a tape's messages are timed. */
+  /** @internal The present on the controller's clock, by which a tape's messages are timed. */
   get clockS(): number {
     return this.path.frames.clockS;
   }
 
-  /** In a live run: whether the frames on the tape pay for another step. */
+  /** @internal In a live run: whether the frames on the tape pay for another step. */
   canStep(): boolean {
     return this.ending === null && this.path.hasTapedStep();
   }
@@ -218,7 +222,7 @@ export class Simulation {
     return read(this, key);
   }
 
-  /** For a faulted run: which number is not finite, and when. */
+  /** @internal For a faulted run: which number is not finite, and when. */
   describeFault(): string {
     const bad = [...leaves(this.polaris.state, 'vehicle')].find(([, value]) => !Number.isFinite(Number(value)));
     return `${bad?.[0]} became ${bad?.[1]} at step ${this.steps}`;

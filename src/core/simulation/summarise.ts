@@ -13,6 +13,7 @@ export function summarise(sim: Simulation): Summary {
   polaris.observe(pose);
   const { xM, yM, yawRad, speedMps } = pose;
   const { distanceM, maxSpeedMps } = polaris.state;
+  const { fuelJ, slipJ, lateralJ, soilJ, groundJ, residualJ } = polaris.state.energy;
 
   const figures: Omit<Summary, 'checks'> = {
     name: scenario.name,
@@ -29,7 +30,7 @@ export function summarise(sim: Simulation): Summary {
     vehicle: { distanceM, speedMps, maxSpeedMps, xM, yM, yawRad },
     path: { rmsErrorM: Math.sqrt(tracking.squaresM2 / Math.max(1, steps)), maxErrorM: tracking.maxErrorM },
     farm: { crushedM2: farm?.state.crushedM2 ?? 0, maxRutM: farm?.state.maxRutM ?? 0 },
-    energy: polaris.energySummary(),
+    energy: { fuelJ, slipJ, lateralJ, soilJ, groundJ, residualJ },
   };
   return { ...figures, checks: checkExpectations(figures, scenario.expect) };
 }

@@ -1,5 +1,6 @@
 import type { Scenario } from '../scenario/schema.ts';
-import { countAtOrBelow, JIFFIES_PER_S, toJiffies } from './wall-time.ts';
+import { JIFFIES_PER_S, toJiffies } from './wall-time.ts';
+import { countAtOrBelow } from '../math/search.ts';
 
 /** The frame in progress. It reads at the end of its wall time, then runs the steps that this time paid for. */
 export interface HostFrame {

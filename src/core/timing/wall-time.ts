@@ -1,3 +1,4 @@
+import { countAtOrBelow } from '../math/search.ts';
 import type { Interval } from '../scenario/fields.ts';
 
 /**
@@ -40,15 +41,4 @@ export class Spans {
     const span = countAtOrBelow(this.startsS, timeS) - 1;
     return span < 0 ? timeS : Math.max(timeS, this.endsS[span]);
   }
-}
-
-/** How many of the ascending `values` are at most `limit`. */
-export function countAtOrBelow(values: ArrayLike<number>, limit: number): number {
-  let low = 0;
-  for (let high = values.length; low < high;) {
-    const middle = (low + high) >>> 1;
-    if (values[middle] <= limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

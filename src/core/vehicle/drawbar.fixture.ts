@@ -5,12 +5,7 @@ import type { PolarisParameters } from './parameters.ts';
 export const CONE_INDICES_KPA = [1800, 900, 450, 200];
 
 /** Gross traction and motion resistance ratios of a bias-ply tyre 0.66 m across, deflected by 15%. */
-export function brixius(
-  coneIndexKpa: number,
-  loadN: number,
-  widthM: number,
-  slip: number,
-): { gtr: number; mrr: number } {
+function brixius(coneIndexKpa: number, loadN: number, widthM: number, slip: number): { gtr: number; mrr: number } {
   const bn = (((1000 * coneIndexKpa * widthM * 0.66) / loadN) * (1 + 5 * 0.15)) / (1 + (3 * widthM) / 0.66);
   return {
     gtr: 0.88 * (1 - Math.exp(-0.1 * bn)) * (1 - Math.exp(-7.5 * slip)) + 0.04,

@@ -9,7 +9,8 @@ import {
   type DbwCommand,
 } from './command.ts';
 import { resolvePolarisParameters } from './parameters.ts';
-import { Polaris, PolarisStepInfo } from './polaris.ts';
+import { Polaris } from './polaris.ts';
+import { PolarisStepInfo } from './step-info.ts';
 
 export interface DriveOptions extends WorldOptions {
   overrides?: Record<string, number>;

@@ -1,13 +1,14 @@
 /** One advance of the Ranger's mechanics, with the controls already set. */
 import type { FarmState } from '../world/farm-state.ts';
 import type { Conditions, World } from '../world/world.ts';
-import { beginChassisStep, integrateChassis, measureContacts, pushContacts, trackTravel } from './chassis.ts';
+import { beginChassisStep, integrateChassis, trackTravel } from './chassis.ts';
+import { layContactAxes, measureContacts, pushContacts } from './contacts.ts';
 import { clampBelt, shiftCvt } from './cvt.ts';
 import { commitDriveline, loosenDriveline, prepareDriveline, solveDriveline } from './driveline.ts';
 import { fireEngine } from './engine.ts';
 import { bookStep, closeLedger } from './ledger.ts';
 import type { Rig } from './rig.ts';
-import { carry, findGround, isNearGround, layContactAxes, pressGround, reachGround, sink } from './suspension.ts';
+import { carry, findGround, isNearGround, pressGround, reachGround, sink } from './suspension.ts';
 import { findTraction } from './traction.ts';
 import { recordTyres, relaxTyre, warmStartTyres } from './tyre.ts';
 

@@ -1,45 +1,34 @@
 /** Puts a freshly cleared Ranger on the ground. */
-import { atan, cos, sin } from '../math/elementary.ts';
+import { cos, sin } from '../math/elementary.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Conditions, World } from '../world/world.ts';
-import { readPose, rotateToWorld } from './chassis.ts';
+import { readPose, rotateToWorld } from './pose.ts';
+import { Gear } from './command.ts';
 import { readGearRatio } from './cvt.ts';
 import { readTorqueCurve } from './engine.ts';
 import { openLedger } from './ledger.ts';
 import type { Rig } from './rig.ts';
-import { findGround, pressGround, reachGround } from './suspension.ts';
+import { fitPlane, settle, stand, type Spot } from './stance.ts';
+import { pressGround } from './suspension.ts';
 
 const DROP_M = 0.2;
 
-export interface Placement {
-  readonly xM: number;
-  readonly yM: number;
-  readonly yawRad: number;
+interface Placement extends Spot {
   readonly speedMps: number;
   readonly settled: boolean;
 }
 
 export function place(rig: Rig, world: World, conditions: Conditions, at: Placement): void {
-  const { p, state, corners } = rig;
-  const [fl, fr, rl, rr] = restHeights(rig, world, conditions, at);
-  if (at.settled) {
-    // The plane that best fits the four, with any twist shared out.
-    const climb = (fl + fr - rl - rr) / (2 * p.chassis.wheelbaseM);
-    const bank = (fl + rl - fr - rr) / (2 * (p.wheels[0].mountBodyM.y + p.wheels[2].mountBodyM.y));
-    const pitchRad = atan(climb);
-    orient(rig, at.yawRad, pitchRad, atan(bank * cos(pitchRad)));
-  } else {
-    orient(rig, at.yawRad, 0, 0);
-  }
-
-  Object.assign(state.comM, p.chassis.comBodyM);
-  rotateToWorld(rig, state.comM);
-  state.comM.x += at.xM;
-  state.comM.y += at.yM;
-  state.comM.z += at.settled ? (rl + rr) / 2 : Math.max(fl, fr, rl, rr) + DROP_M;
+  const { p, corners } = rig;
   for (const corner of corners) corner.state.droopReachM = p.chassis.comBodyM.z + corner.p.sagM;
-  findGround(rig, world);
-  reachGround(rig);
+  const heightsM = restHeights(rig, world, conditions, at);
+  if (at.settled) {
+    const onPlane = fitPlane(rig, heightsM);
+    if (!settle(rig, world, at, { ...onPlane })) stand(rig, world, at, onPlane);
+    if (at.speedMps === 0 && rig.state.gear !== Gear.neutral) holdOnSlope(rig);
+  } else {
+    stand(rig, world, at, { heightM: Math.max(...heightsM) + DROP_M, pitchRad: 0, rollRad: 0 });
+  }
   setRolling(rig, at.speedMps);
   openLedger(rig);
 }
@@ -60,15 +49,12 @@ function restHeights(rig: Rig, world: World, conditions: Conditions, at: Placeme
   });
 }
 
-/** Yaw, then pitch with the nose up, then roll with the left side up. */
-function orient(rig: Rig, yawRad: number, pitchRad: number, rollRad: number): void {
-  const [cy, sy, cp, sp, cr, sr] = [yawRad, -pitchRad, rollRad].flatMap((angle) => [cos(angle / 2), sin(angle / 2)]);
-  const { orientation } = rig.state;
-  orientation.w = cy * cp * cr + sy * sp * sr;
-  orientation.x = cy * cp * sr - sy * sp * cr;
-  orientation.y = cy * sp * cr + sy * cp * sr;
-  orientation.z = sy * cp * cr - cy * sp * sr;
-  readPose(rig);
+/**
+ * What stands in gear on a slope has its brakes on. The pressure fades unless it is commanded, so it starts at twice the
+ * need, which lasts until a prompt first command.
+ */
+function holdOnSlope({ p, state, forward }: Rig): void {
+  state.dbw.brake.outputPercent = Math.min(100, 2 * Math.abs(forward.z) * p.brakes.percentPerG);
 }
 
 /** Spins up the wheels, and the engine as if the belt gripped at light throttle. */

@@ -46,14 +46,28 @@ describe('reset', () => {
     expect(drive.info).toMatchObject({ grounded: 4, wheelClass: [0, 0, 0, 0] });
   });
 
-  test('on a slope it lies on the ground: nose up facing uphill, left side up facing south', () => {
-    const terrain = { slopeDeg: 20 };
-    const uphill = new TestDrive({ terrain, xM: 10 }).polaris;
-    const across = new TestDrive({ terrain, yawRad: -Math.PI / 2 }).polaris;
-    const tiltRad = expect.closeTo((20 * Math.PI) / 180, 9);
-    const level = expect.closeTo(0, 9);
-    expect([uphill.pitch(), uphill.roll(), across.pitch(), across.roll()]).toEqual([tiltRad, level, level, tiltRad]);
-    expect(uphill.baseFootprint().z).toBeCloseTo(10 * Math.tan((20 * Math.PI) / 180), 9);
+  test.each([
+    [{ terrain: { slopeDeg: 20 }, yawRad: 0 }],
+    [{ terrain: { slopeDeg: 20 }, yawRad: 4, occupants: 6 }],
+    [{ terrain: { slopeDeg: 15 }, yawRad: 1.5, surface: 'loam' }],
+    [{ terrain: 'farm', xM: 60, yM: -50 }],
+  ] as const)('settled on the slope of %j, it has no transient', (options) => {
+    const drive = new TestDrive(options).run(2, { speedMps: 0 });
+    expect(drive.state.maxSpeedMps).toBeLessThan(1e-3);
+    // One centimetre of bounce would put 4 J into the dampers.
+    expect(drive.state.energy.suspensionJ).toBeLessThan(0.01);
+  });
+
+  test('on a slope it leans downhill as far as the load that moves presses the springs', () => {
+    const slopeRad = (20 * Math.PI) / 180;
+    const uphill = new TestDrive({ terrain: { slopeDeg: 20 }, xM: 10 }).polaris;
+    const across = new TestDrive({ terrain: { slopeDeg: 20 }, yawRad: -Math.PI / 2, occupants: 0 }).polaris;
+    // The springs' moment meets that of the weight, 0.68 m up with two aboard and 0.64 m with none, which leans too.
+    const pitchNmPerRad = 2.97 ** 2 / (1 / 32_000 + 1 / 44_000);
+    const rollNmPerRad = (16_000 * 1.34 ** 2 + 22_000 * 1.31 ** 2) / 2;
+    expectWithin(pitchNmPerRad * (uphill.pitch() - slopeRad), WEIGHT_N * 0.68 * Math.sin(uphill.pitch()), 0.05);
+    expectWithin(rollNmPerRad * (across.roll() - slopeRad), 990 * 9.81 * 0.64 * Math.sin(across.roll()), 0.05);
+    expect(uphill.baseFootprint()).toMatchObject({ x: expect.closeTo(10, 9), z: expect.closeTo(10 * 0.364, 1) });
   });
 
   test.each([

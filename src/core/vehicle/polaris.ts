@@ -1,9 +1,9 @@
 import { vec3, type Quaternion, type Vec3 } from '../math/vec3.ts';
 import { loadTree, saveTree } from '../state/tree.ts';
-import { FarmStamp, STAMP_COUNT, type FarmState } from '../world/farm-state.ts';
+import { STAMP_COUNT, type FarmState } from '../world/farm-state.ts';
 import { createWorld, type Conditions, type World } from '../world/world.ts';
 import { steerWheels } from './ackermann.ts';
-import { locateFootprint, measureAttitude, measureYaw, readPose } from './chassis.ts';
+import { locateFootprint, measureAttitude, measureYaw, readPose } from './pose.ts';
 import { DRIVE_MODE_NAMES, DriveMode, Gear, GEAR_NAMES, type DbwCommand } from './command.ts';
 import { readGearRatio } from './cvt.ts';
 import { readPedalCommands, workPedals } from './dbw/pedals.ts';
@@ -18,28 +18,12 @@ import type { PolarisParameters } from './parameters/types.ts';
 import { place } from './placement.ts';
 import { Rig } from './rig.ts';
 import { PolarisState } from './state.ts';
-
-export { timeoutSteps } from './dbw/system.ts';
+import { describeStep, PolarisStepInfo } from './step-info.ts';
 
 /** The cosine of 70 degrees, well past the tipping point. The body has no shape to land on, so a run should end here. */
 const UPRIGHT_COSINE = 0.342;
 const MAX_STEP_S = 1;
 const DEFAULT_CONDITIONS: Conditions = { soilWater: 0.5 };
-
-/** What one step did. Keep one and pass it to each step. */
-export class PolarisStepInfo {
-  crushedByWheelsM2 = 0;
-  crushedByBodyM2 = 0;
-  /** The surface map's class and field under each wheel: -1 and 0 in the air. */
-  readonly wheelClass = [-1, -1, -1, -1];
-  readonly wheelField = [0, 0, 0, 0];
-  /** Wheels on the ground. */
-  grounded = 0;
-  /** Four tyres, then the body. A wheel in the air is not `touching`. */
-  readonly stamps = Array.from({ length: STAMP_COUNT }, () => new FarmStamp());
-  /** How many of them were applied: all, or none without a farm. */
-  stampCount = 0;
-}
 
 /** base_footprint's place and heading, and the forward speed. */
 export interface Observation {
@@ -49,13 +33,11 @@ export interface Observation {
   speedMps: number;
 }
 
-export type EnergySummary = Record<'fuelJ' | 'slipJ' | 'lateralJ' | 'soilJ' | 'groundJ' | 'residualJ', number>;
-
 /** One simulated Ranger: drive-by-wire, powertrain and tyres on a rigid chassis. The world is ENU and the body FLU. */
 export class Polaris {
   /** Plain data, changed in place. After writing to it, call `refresh`. */
   readonly state = new PolarisState();
-  /** The step's working memory, for the vehicle's own modules. */
+  /** @internal The step's working memory, for the vehicle's own modules. */
   readonly rig: Rig;
   readonly #info = new PolarisStepInfo();
   readonly #footprintM = vec3();
@@ -73,9 +55,9 @@ export class Polaris {
   }
 
   /**
-   * Puts base_footprint at (x, y) and clears all else, which leaves drive-by-wire disabled. Settled, it stands on the plane
-   * under its wheels at the static ride height; otherwise it falls level from 0.2 m above that. On soil the conditions
-   * decide how deep it stands.
+   * Puts base_footprint at (x, y) and clears all else, which leaves drive-by-wire disabled. Settled, it stands on the ground
+   * at the static ride height, leaning on its springs as a slope makes it; otherwise it falls level from 0.2 m above
+   * that. On soil the conditions decide how deep it stands.
    */
   reset(
     world: World,
@@ -271,39 +253,4 @@ export class Polaris {
     out.yawRad = measureYaw(this.rig).value;
     out.speedMps = this.rig.twist.vx;
   }
-
-  energySummary(): EnergySummary {
-    const { fuelJ, slipJ, lateralJ, soilJ, groundJ, residualJ } = this.state.energy;
-    return { fuelJ, slipJ, lateralJ, soilJ, groundJ, residualJ };
-  }
-}
-
-/** Fills in all but the crop, which the farm adds when it takes the stamps. */
-function describeStep({ p, state, corners, forward }: Rig, info: PolarisStepInfo): void {
-  info.crushedByWheelsM2 = info.crushedByBodyM2 = 0;
-  info.grounded = state.groundedWheels;
-  for (let i = 0; i < corners.length; i++) {
-    const { state: wheel, surface } = corners[i];
-    const stamp = info.stamps[i];
-    info.wheelClass[i] = wheel.grounded ? surface.surfaceClass : -1;
-    info.wheelField[i] = wheel.grounded ? surface.field : 0;
-    stamp.touching = wheel.grounded;
-    stamp.xM = wheel.contactM.x;
-    stamp.yM = wheel.contactM.y;
-    stamp.widthM = corners[i].p.widthM;
-    stamp.depthM = wheel.sinkageM;
-  }
-
-  const { comBodyM, wheelbaseM, lengthM, widthM, clearanceM } = p.chassis;
-  const body = info.stamps[corners.length];
-  const scale = 1 / Math.sqrt(forward.x * forward.x + forward.y * forward.y + 1e-12);
-  const aheadM = wheelbaseM / 2 - comBodyM.x;
-  body.touching = state.groundedWheels > 0;
-  body.headingX = forward.x * scale;
-  body.headingY = forward.y * scale;
-  body.xM = state.comM.x + aheadM * body.headingX + comBodyM.y * body.headingY;
-  body.yM = state.comM.y + aheadM * body.headingY - comBodyM.y * body.headingX;
-  body.lengthM = lengthM;
-  body.widthM = widthM;
-  body.clearanceM = Math.max(0, clearanceM - (state.wheels[0].sinkageM + state.wheels[1].sinkageM) / 2);
 }

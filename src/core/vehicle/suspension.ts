@@ -108,66 +108,24 @@ function hang(corner: Corner): void {
   corner.gripNs = corner.rollingNms = corner.tractionNs = corner.lateralNs = corner.soilDragNs = 0;
 }
 
-/** Each wheel's heading projected on the ground, its left, and the arms of those and of the normal. */
-export function layContactAxes({ p, state, touching, startTwist, mobility }: Rig): void {
-  const { vx, vy, vz, wx, wy, wz } = startTwist;
-  const { vx: perKg, wx: rollPerKgM2, wy: pitchPerKgM2, wz: yawPerKgM2 } = mobility;
-  for (let i = 0; i < state.groundedWheels; i++) {
-    const {
-      normal,
-      forward,
-      left,
-      steerCos,
-      steerSin,
-      p: wheel,
-      state: { extensionM },
-    } = touching[i];
-    const { x, y } = wheel.mountFromComM;
-    const z = wheel.mountFromComM.z - p.tyres.radiusM - extensionM;
-    const pointX = vx + (wy * z - wz * y);
-    const pointY = vy + (wz * x - wx * z);
-    const pointZ = vz + (wx * y - wy * x);
-
-    const { x: nx, y: ny, z: nz } = normal;
-    normal.armX = y * nz - z * ny;
-    normal.armY = z * nx - x * nz;
-    normal.armZ = x * ny - y * nx;
-    normal.startMps = nx * pointX + ny * pointY + nz * pointZ;
-
-    const along = steerCos * nx + steerSin * ny;
-    const scale = 1 / Math.sqrt(1 - along * along);
-    const fx = (forward.x = (steerCos - along * nx) * scale);
-    const fy = (forward.y = (steerSin - along * ny) * scale);
-    const fz = (forward.z = -along * nz * scale);
-    let armX = (forward.armX = y * fz - z * fy);
-    let armY = (forward.armY = z * fx - x * fz);
-    let armZ = (forward.armZ = x * fy - y * fx);
-    forward.perKg = perKg + armX * armX * rollPerKgM2 + armY * armY * pitchPerKgM2 + armZ * armZ * yawPerKgM2;
-    forward.startMps = fx * pointX + fy * pointY + fz * pointZ;
-
-    const lx = (left.x = ny * fz - nz * fy);
-    const ly = (left.y = nz * fx - nx * fz);
-    const lz = (left.z = nx * fy - ny * fx);
-    armX = left.armX = y * lz - z * ly;
-    armY = left.armY = z * lx - x * lz;
-    armZ = left.armZ = x * ly - y * lx;
-    left.perKg = perKg + armX * armX * rollPerKgM2 + armY * armY * pitchPerKgM2 + armZ * armZ * yawPerKgM2;
-    left.startMps = lx * pointX + ly * pointY + lz * pointZ;
-  }
+/**
+ * Sets `corner.springN`, along the ground's normal. The strut lengthens at the contact's normal speed over the cosine
+ * of the lean, so by virtual work the load is the strut's force over that cosine.
+ */
+export function loadSpring(corner: Corner): void {
+  const { p: wheel, state, normal } = corner;
+  const compressionM = FULL_DROOP_M - state.extensionM;
+  const bumpN = compressionM > wheel.travelM ? wheel.bumpRateNPerM * (compressionM - wheel.travelM) : 0;
+  corner.springN = (wheel.rateNPerM * compressionM + bumpN) * (1 / normal.z);
 }
 
-/**
- * Finds the load along the ground's normal. The strut lengthens at the contact's normal speed over the cosine of the
- * lean, so by virtual work the load is the strut's force over that cosine.
- */
+/** Finds each wheel's load, from its spring and its damper. */
 export function carry({ state: { groundedWheels }, touching, dt }: Rig): void {
   for (let i = 0; i < groundedWheels; i++) {
     const corner = touching[i];
     const { p: wheel, state, normal } = corner;
-    const compressionM = FULL_DROOP_M - state.extensionM;
-    const bumpN = compressionM > wheel.travelM ? wheel.bumpRateNPerM * (compressionM - wheel.travelM) : 0;
     const secant = 1 / normal.z;
-    corner.springN = (wheel.rateNPerM * compressionM + bumpN) * secant;
+    loadSpring(corner);
     const loadN = corner.springN - wheel.dampingNsPerM * normal.startMps * secant * secant;
     state.loadN = loadN > 0 ? loadN : 0;
     normal.pushNs = state.loadN * dt;

@@ -7,7 +7,7 @@
  * law becomes static friction: there is no mode to switch, and a braked vehicle does not creep.
  */
 import { clamp } from '../math/scalar.ts';
-import { measure, pushAlongGround } from './chassis.ts';
+import { measure, pushAlongGround } from './contacts.ts';
 import type { Corner, Rig } from './rig.ts';
 
 const MAX_NEWTON_STEPS = 12;

@@ -5,7 +5,6 @@ import { clamp, lerp } from '../math/scalar.ts';
 /** How a kind of ground grips. Only `soil` deforms, and there the cone index decides traction instead. */
 export interface SurfaceTemplate {
   readonly name: 'asphalt' | 'gravel' | 'grass' | 'soil';
-  readonly deformable: boolean;
   /** Peak friction coefficients. */
   readonly dryFriction: number;
   readonly wetFriction: number;
@@ -57,7 +56,6 @@ function readTemplate(name: SurfaceTemplate['name']): SurfaceTemplate {
   const entry = tractor.templates[name];
   return {
     name,
-    deformable: name === 'soil',
     dryFriction: entry.friction,
     wetFriction: entry.wet_friction,
     slidingShare: entry.sliding_share,

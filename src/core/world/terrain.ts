@@ -62,7 +62,7 @@ export class GridTerrain implements Terrain {
 
   constructor(grid: ElevationGrid) {
     this.grid = grid;
-    this.#lowestM = heightRange(grid).lowestM;
+    this.#lowestM = lowestOf(grid.heightsM);
     this.#heightsM = grid.heightsM;
     this.#columns = grid.columns | 0;
     this.#lastColumn = grid.columns - 1;
@@ -109,12 +109,8 @@ export class GridTerrain implements Terrain {
   }
 }
 
-export function heightRange({ heightsM }: ElevationGrid): { lowestM: number; highestM: number } {
+function lowestOf(heightsM: Float32Array): number {
   let lowestM = Infinity;
-  let highestM = -Infinity;
-  for (let i = 0; i < heightsM.length; i++) {
-    if (heightsM[i] < lowestM) lowestM = heightsM[i];
-    if (heightsM[i] > highestM) highestM = heightsM[i];
-  }
-  return { lowestM, highestM };
+  for (let i = 0; i < heightsM.length; i++) if (heightsM[i] < lowestM) lowestM = heightsM[i];
+  return lowestM;
 }

@@ -38,7 +38,7 @@ export function tileKey(east: number, north: number): number {
   return (north + KEY_REACH) * (2 * KEY_REACH) + east + KEY_REACH;
 }
 
-export function tilePlace(key: number): { east: number; north: number } {
+function tilePlace(key: number): { east: number; north: number } {
   const row = Math.floor(key / (2 * KEY_REACH));
   return { east: (key - row * 2 * KEY_REACH - KEY_REACH) | 0, north: (row - KEY_REACH) | 0 };
 }

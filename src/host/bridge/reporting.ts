@@ -1,7 +1,7 @@
 /** Makes the reports that clients want, and sends them back over the modelled link. */
 import { eventBit } from '../../core/diagnosis/event-log.ts';
 import { Link, Packet } from '../../core/link/link.ts';
-import { reverseFaults } from '../../core/link/pipe.ts';
+import { reverseFaults } from '../../core/scenario/link-settings.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import type { Simulation } from '../../core/simulation/simulation.ts';
 import { Reporter, type Report } from '../ros/reports.ts';
@@ -54,7 +54,8 @@ export class Reporting {
   /** One step's reports travel as one packet. */
   #carry(sample: Sample): void {
     const { scenario, clockS } = this.#sim;
-    if (scenario !== this.#linkOf) this.#link.configure(reverseFaults((this.#linkOf = scenario)), scenario.seed, null);
+    if (scenario !== this.#linkOf)
+      this.#link.configure(reverseFaults((this.#linkOf = scenario).link), scenario.seed, null);
     this.#packet.sentS = clockS;
     this.#link.carry(this.#packet);
     for (const arrivedS of [this.#packet.arrivedS, this.#packet.copyArrivedS]) {

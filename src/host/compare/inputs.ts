@@ -1,6 +1,6 @@
 /** Everything that a run is a function of, by key, and what differs between two runs. */
 import { resolvedValues } from '../../core/analysis/resolved.ts';
-import { isOutside } from '../../core/scenario/amend.ts';
+import { isOutside } from '../../core/scenario/controller-kind.ts';
 import type { RunSetup } from '../../core/simulation/setup.ts';
 import type { InputChange } from '../../protocol/compare.ts';
 import type { SavedRun } from '../store/saved-run.ts';

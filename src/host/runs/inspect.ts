@@ -1,4 +1,4 @@
-import type { Reading } from '../../core/simulation/batch.ts';
+import type { Reading } from '../../core/simulation/inspect.ts';
 import type { Inspection } from '../../protocol/data.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import { checkStep, ReplayError, type Replay } from './replay.ts';

@@ -2,7 +2,8 @@
 import { InputError } from '../../core/errors.ts';
 import { MESSAGE_WIDTH } from '../../core/link/message.ts';
 import { Command, COMMAND_WIDTH } from '../../core/link/record.ts';
-import { differences, isOutside } from '../../core/scenario/amend.ts';
+import { differences } from '../../core/scenario/amend.ts';
+import { isOutside } from '../../core/scenario/controller-kind.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import { Frame } from '../../core/simulation/batch.ts';
 import { branchInputs, scenarioAt } from '../../core/simulation/branch.ts';

@@ -18,7 +18,7 @@ it.each([
   ['lockstep', ['lockstep'], '839ab4e02e691fc7'],
   ['hidden-silence', [], '81537635c54b81c8'],
   ['field-radio', [], 'e2259822d0872932'],
-  ['wet-hollow-awd', [], '1ae39f23c6d380a8'],
+  ['wet-hollow-awd', [], '904786b9b19caa7d'],
 ])('%s has timeouts caused by %j, and ends on %s', async (name, causes, hash) => {
   const { setup } = await loadScenarioFile(resourcePath('examples', `${name}.jsonc`));
   const { timing, checks, stateHash } = stepTo(new Simulation(setup)).summary();

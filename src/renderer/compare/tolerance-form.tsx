@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react';
-import { tidy } from '../../core/analysis/bisect.ts';
+import { tidy } from '../../core/analysis/ticks.ts';
 import type { ChannelComparison } from '../../core/analysis/compare.ts';
 import { MAX_TIME_TOLERANCE_S, withTolerance, type Tolerances } from '../../core/analysis/tolerance.ts';
 import { attempt, Checkbox, Field, Input, Select } from '../ui/index.ts';

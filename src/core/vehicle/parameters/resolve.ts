@@ -160,7 +160,6 @@ function resolveRunningGear(
       maxSinkageM: read('tyres.max_sinkage_m'),
     },
     steering: {
-      ratio: read('steering.ratio'),
       wheelLockDeg: read('steering.lock_deg') * read('steering.ratio'),
       roadRadPerDeg: DEGREE / read('steering.ratio'),
       ackermannShare: read('steering.ackermann_share'),

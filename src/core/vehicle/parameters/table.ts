@@ -10,7 +10,7 @@ export interface Parameter {
   /** Starts with Published, Recalled (from memory, unchecked), Estimate or Choice (of the simulator). */
   readonly source: string;
   readonly description: string;
-  /** Set on counts, and on switches, which are 0 or 1. */
+  /** Set on counts. */
   readonly whole?: true;
 }
 

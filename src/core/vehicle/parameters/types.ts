@@ -39,7 +39,6 @@ export interface PolarisParameters {
   readonly tyres: Numbers<'radiusM' | 'spinInertiaKgM2' | 'deflectionRatio' | 'firmSlipStiffness' | 'maxSinkageM'>;
   /** Angles are the steering wheel's. */
   readonly steering: Numbers<
-    | 'ratio'
     | 'wheelLockDeg'
     | 'roadRadPerDeg'
     | 'ackermannShare'

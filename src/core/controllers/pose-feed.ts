@@ -1,18 +1,19 @@
 import { Link } from '../link/link.ts';
-import { Pipe, reverseFaults } from '../link/pipe.ts';
+import { Pipe } from '../link/pipe.ts';
+import { reverseFaults } from '../scenario/link-settings.ts';
 import { COMMAND_BYTES } from '../link/trace.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import type { HostFrame } from '../timing/frames.ts';
 import type { Observation } from '../vehicle/polaris.ts';
 
 /** The vehicle's pose on its way back to the controller, once a frame. */
-export class Reports {
+export class PoseFeed {
   private readonly link = new Link('reports');
   private readonly pipe = new Pipe(5);
   readonly state = { link: this.link.state, inFlight: this.pipe.state, newestFrame: 0 };
 
   configure(scenario: Scenario): void {
-    this.link.configure(reverseFaults(scenario), scenario.seed, null);
+    this.link.configure(reverseFaults(scenario.link), scenario.seed, null);
   }
 
   /** Sends the pose that the previous frame's steps reached. */
