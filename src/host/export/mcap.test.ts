@@ -20,13 +20,16 @@ async function exported(run: SavedRun): Promise<string> {
   return file;
 }
 
+function indexed(file: string): Promise<McapIndexedReader> {
+  return McapIndexedReader.Initialize({
+    readable: new TempBuffer(new Uint8Array(readFileSync(file))),
+    decompressHandlers: { zstd: (bytes) => zstdDecompressSync(bytes) },
+  });
+}
+
 /** Every message by topic, read by the index and decoded by the file's own schemas, as a viewer does. */
 async function contentsOf(file: string): Promise<Record<string, ReturnType<typeof JSON.parse>[]>> {
-  const decompressHandlers = { zstd: (bytes: Uint8Array) => zstdDecompressSync(bytes) };
-  const bag = await McapIndexedReader.Initialize({
-    readable: new TempBuffer(new Uint8Array(readFileSync(file))),
-    decompressHandlers,
-  });
+  const bag = await indexed(file);
   const messages = await Array.fromAsync(bag.readMessages());
   return Object.fromEntries(
     [...bag.channelsById.values()].map(({ id, topic, schemaId }) => {
@@ -50,6 +53,21 @@ test('holds every channel, the reports at their rates, and the events', async ()
   expect(bag['/vehicle/steering/report'][150].steering_wheel_angle).toBeCloseTo(90, 0);
   expect(bag['/furrow/odom'].at(-1).pose.pose.position.x).toBe(run.summary().vehicle.xM);
   expect(bag['/rosout'].filter(({ level }) => level === 30)).toHaveLength(1);
+});
+
+test('has an index and statistics by which a viewer seeks across chunks', async () => {
+  const run = await saveRun(temporaryStore(), { durationS: 10 });
+  const bag = await indexed(await exported(run));
+  const clock = [...bag.channelsById.values()].find(({ topic }) => topic === '/clock')!;
+  expect(bag.chunkIndexes.length).toBeGreaterThan(2);
+  expect(bag.statistics).toMatchObject({ messageStartTime: 0n, messageEndTime: 10_000_000_000n });
+  expect(bag.statistics!.channelMessageCounts.get(clock.id)).toBe(1200n);
+
+  const range = { topics: ['/clock'], startTime: 2_000_000_000n, endTime: 9_000_000_000n, validateCrcs: true };
+  const times = await Array.fromAsync(bag.readMessages(range), ({ logTime }) => Math.round(Number(logTime) * 120e-9));
+  expect(times).toEqual(Array.from({ length: 841 }, (_, index) => 240 + index));
+  const [{ metadata }] = await Array.fromAsync(bag.readMetadata());
+  expect(JSON.parse(metadata.get('summary')!).stateHash).toBe(run.summary().stateHash);
 });
 
 test('replays as a log, to the same timeout and nearly the same place', async () => {

@@ -1,14 +1,12 @@
 /** A run as a ROS 2 bag, for Foxglove and PlotJuggler. Log times are solver time. */
-import { open, type FileHandle } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 import { endianness } from 'node:os';
-import { zstdCompressSync } from 'node:zlib';
-import { McapWriter, type IWritable } from '@mcap/core';
 import type { Channel } from '../../core/channel.ts';
 import { Command, COMMAND_WIDTH, Fate } from '../../core/link/record.ts';
 import { EVENT_KINDS } from '../../core/simulation/events.ts';
 import type { Simulation } from '../../core/simulation/simulation.ts';
 import { furrowVersion } from '../installation.ts';
-import { serialize } from '../ros/cdr.ts';
+import { serializeBriefly } from '../ros/cdr.ts';
 import { COMMAND_TOPICS, topicOf, type RosMessage } from '../ros/commands.ts';
 import { fullText } from '../ros/definitions.ts';
 import { commandMessages } from '../ros/recorded.ts';
@@ -17,96 +15,68 @@ import { breathe, type Progress } from '../runs/progress.ts';
 import { Replay, ReplayError, RowCheck } from '../runs/replay.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import { CHUNK_ROWS } from '../store/table.ts';
+import { McapFile, type Topic } from './mcap-file.ts';
 
 /** CDR's own header names the byte order, so a row of floats goes out as it lies in memory. */
 const CDR_HEADER = [0, endianness() === 'LE' ? 1 : 0, 0, 0];
 
 /** Writes its messages for one step. */
-type Source = (step: number, row: Float32Array) => Promise<void>;
+type Source = (step: number, row: Float32Array) => void;
 
-export async function exportMcap(run: SavedRun, file: string, progress: Progress = {}): Promise<void> {
+export async function exportMcap(run: SavedRun, path: string, progress: Progress = {}): Promise<void> {
   const summary = run.summary();
   const [lastStep, width] = [run.lastStep(), run.channels.length];
-  const handle = await open(file, 'w');
+  const texts = Object.entries({ summary, scenario: run.setup().scenario }).map(
+    ([key, value]) => [key, JSON.stringify(value)] as const,
+  );
+  const handle = await open(path, 'w');
   try {
-    const bag = new Bag(handle, summary.stepHz);
-    await bag.writer.start({ profile: 'ros2', library: `Furrow ${furrowVersion()}` });
-    const metadata = Object.entries({ summary, scenario: run.setup().scenario });
-    await bag.writer.addMetadata({
-      name: 'furrow',
-      metadata: new Map(metadata.map(([key, value]) => [key, JSON.stringify(value)])),
-    });
+    const file = new McapFile(handle, `Furrow ${furrowVersion()}`, { name: 'furrow', metadata: new Map(texts) });
+    const bag = new Bag(file, summary.stepHz);
     const sources = [channelSource(run, bag), reportSource(run, bag), eventSource(run, bag), commandSource(run, bag)];
     for (let first = 0; first <= lastStep; first += CHUNK_ROWS) {
       const rows = run.tables.channels.rows(first, Math.min(CHUNK_ROWS, lastStep + 1 - first));
-      for (let at = 0; at < rows.length; at += width) {
-        for (const source of sources) await source(first + at / width, rows.subarray(at, at + width));
+      for (let step = first, at = 0; at < rows.length; step++, at += width) {
+        const row = rows.subarray(at, at + width);
+        for (const source of sources) source(step, row);
+        if (file.full) await file.flush();
       }
       await breathe(progress, first, lastStep);
       progress.signal?.throwIfAborted();
     }
-    await bag.writer.end();
+    await file.end();
   } finally {
     await handle.close();
   }
 }
 
-/** Declares each topic at its first message, so a bag lists none that is empty. */
-class Bag {
-  readonly writer: McapWriter;
-  readonly #stepHz: number;
-  readonly #topics = new Map<string, { channelId: number; sequence: number }>();
-
-  constructor(handle: FileHandle, stepHz: number) {
-    this.#stepHz = stepHz;
-    this.writer = new McapWriter({
-      writable: writableOf(handle),
-      compressChunk: (bytes) => ({ compression: 'zstd', compressedData: zstdCompressSync(bytes) }),
-    });
-  }
-
-  message(step: number, { topic, type }: { topic: string; type: string }, message: RosMessage): Promise<void> {
-    return this.bytes(step, { topic, type, schema: () => fullText(type) }, serialize(type, message));
-  }
-
-  async bytes(step: number, { topic, type, schema }: Topic, data: Uint8Array): Promise<void> {
-    let known = this.#topics.get(topic);
-    if (!known) {
-      const schemaId = await this.writer.registerSchema({
-        name: type,
-        encoding: 'ros2msg',
-        data: Buffer.from(schema()),
-      });
-      const metadata = new Map([['offered_qos_profiles', '']]);
-      const channelId = await this.writer.registerChannel({ schemaId, topic, messageEncoding: 'cdr', metadata });
-      this.#topics.set(topic, (known = { channelId, sequence: 0 }));
-    }
-    const logTime = BigInt(Math.round((step * 1e9) / this.#stepHz));
-    await this.writer.addMessage({
-      channelId: known.channelId,
-      sequence: known.sequence++,
-      logTime,
-      publishTime: logTime,
-      data,
-    });
-  }
-}
-
-interface Topic {
+interface Stream {
   readonly topic: string;
   readonly type: string;
-  readonly schema: () => string;
+  /** For a type that is not among Furrow's definitions. */
+  readonly definition?: string;
 }
 
-function writableOf(handle: FileHandle): IWritable {
-  let position = 0n;
-  return {
-    position: () => position,
-    async write(bytes) {
-      await handle.appendFile(bytes);
-      position += BigInt(bytes.length);
-    },
-  };
+/** Declares each topic at its first message, so a bag lists none that is empty. */
+class Bag {
+  readonly #file: McapFile;
+  readonly #stepHz: number;
+  readonly #topics = new Map<string, Topic>();
+
+  constructor(file: McapFile, stepHz: number) {
+    this.#file = file;
+    this.#stepHz = stepHz;
+  }
+
+  message(step: number, stream: Stream, message: RosMessage): void {
+    this.bytes(step, stream, serializeBriefly(stream.type, message));
+  }
+
+  bytes(step: number, { topic: name, type, definition }: Stream, data: Uint8Array): void {
+    let topic = this.#topics.get(name);
+    if (!topic) this.#topics.set(name, (topic = this.#file.addTopic(name, type, definition ?? fullText(type))));
+    this.#file.addMessage(topic, Math.round((step * 1e9) / this.#stepHz), data);
+  }
 }
 
 /** Every saved channel at every step: `wheel.fl.loadN` is the field `load_n` of /furrow/wheel/fl. */
@@ -119,20 +89,21 @@ function channelSource({ channels }: SavedRun, bag: Bag): Source {
     const data = new Uint8Array(4 + 4 * indices.length);
     data.set(CDR_HEADER);
     const name = group.replace(/(?:^|[/_])(.)/g, (_match, letter: string) => letter.toUpperCase());
-    const schema = (): string => indices.map((index) => fieldLine(channels[index])).join('');
+    const definition = indices.map((index) => fieldLine(channels[index])).join('');
     return {
       topic: `/furrow/${group}`,
       type: `furrow_msgs/msg/${name}`,
-      schema,
+      definition,
       indices,
       data,
       values: new Float32Array(data.buffer, 4),
     };
   });
-  return async (step, row) => {
+  return (step, row) => {
     for (const topic of topics) {
-      topic.indices.forEach((index, field) => (topic.values[field] = row[index]));
-      await bag.bytes(step, topic, topic.data);
+      const { indices, values } = topic;
+      for (let field = 0; field < indices.length; field++) values[field] = row[indices[field]];
+      bag.bytes(step, topic, topic.data);
     }
   };
 }
@@ -155,7 +126,7 @@ function reportSource(run: SavedRun, bag: Bag): Source {
   const check = new RowCheck(run);
   const reports = [...REPORTS, TRANSFORMS];
   let replay: { sim: Simulation; reporter: Reporter } | null = null;
-  const giveUp = (step: number, why: string): Promise<void> => {
+  const giveUp = (step: number, why: string): void => {
     replay = null;
     return bag.message(
       step,
@@ -163,14 +134,14 @@ function reportSource(run: SavedRun, bag: Bag): Source {
       logMessage(`There are no vehicle reports from here on. ${why}`, step / run.summary().stepHz),
     );
   };
-  return async (step, row) => {
+  return (step, row) => {
     if (step === 0) {
       try {
         const sim = new Replay(run).detach(0);
         replay = { sim, reporter: new Reporter(sim.polaris, sim.scenario.host.stepHz, sim.scenario.bridge) };
       } catch (error) {
         if (!(error instanceof ReplayError)) throw error;
-        await giveUp(step, error.message);
+        giveUp(step, error.message);
       }
     } else if (replay) {
       const { sim, reporter } = replay;
@@ -179,7 +150,7 @@ function reportSource(run: SavedRun, bag: Bag): Source {
       if (channel !== null) return giveUp(step, `The run no longer replays: ${channel} differs.`);
       reporter.advance();
       for (const report of reports)
-        if (reporter.isDue(report)) await bag.message(step, report, reporter.message(report));
+        if (reporter.isDue(report)) bag.message(step, report, reporter.sparseMessage(report));
     }
   };
 }
@@ -187,10 +158,10 @@ function reportSource(run: SavedRun, bag: Bag): Source {
 function eventSource(run: SavedRun, bag: Bag): Source {
   const { stepHz } = run.summary();
   const events = Map.groupBy(run.events(), (event) => event.step);
-  return async (step) => {
+  return (step) => {
     for (const { kind, title, why } of events.get(step) ?? []) {
       const text = [title || EVENT_KINDS[kind], why?.text].filter(Boolean).join('. ');
-      await bag.message(step, ROSOUT, logMessage(text, step / stepHz, why ? 'warn' : 'info'));
+      bag.message(step, ROSOUT, logMessage(text, step / stepHz, why ? 'warn' : 'info'));
     }
   };
 }
@@ -199,13 +170,13 @@ function eventSource(run: SavedRun, bag: Bag): Source {
 function commandSource(run: SavedRun, bag: Bag): Source {
   let rows = run.commands(0, CHUNK_ROWS);
   let [firstId, at] = [0, 0];
-  return async (step) => {
+  return (step) => {
     while (at < rows.length) {
       const row = rows.subarray(at, at + COMMAND_WIDTH);
       if (row[Command.fate] === Fate.applied || row[Command.fate] === Fate.superseded) {
         if (row[Command.step] - 1 > step) return;
         for (const [kind, message] of commandMessages(row, row[Command.sentS])) {
-          await bag.message(step, { topic: topicOf(kind), type: COMMAND_TOPICS[kind].type }, message);
+          bag.message(step, { topic: topicOf(kind), type: COMMAND_TOPICS[kind].type }, message);
         }
       }
       at += COMMAND_WIDTH;

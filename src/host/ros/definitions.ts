@@ -4,7 +4,8 @@
  */
 import { parse } from '@foxglove/rosmsg';
 
-export type Definition = ReturnType<typeof parse>[number];
+type Definition = ReturnType<typeof parse>[number];
+export type Field = Definition['definitions'][number];
 
 const HEADER = 'std_msgs/Header header';
 
@@ -228,7 +229,7 @@ export function zeroMessage(type: string): Readonly<Record<string, unknown>> {
   return zero;
 }
 
-function zeroField({ type, isComplex, isArray, arrayLength = 0 }: Definition['definitions'][number]): unknown {
+function zeroField({ type, isComplex, isArray, arrayLength = 0 }: Field): unknown {
   const scalars: Record<string, unknown> = { bool: false, string: '', time: { sec: 0, nanosec: 0 } };
   const zero = isComplex ? zeroMessage(type) : (scalars[type] ?? 0);
   return isArray ? new Array(arrayLength).fill(zero) : zero;

@@ -1,9 +1,7 @@
 /** ROS messages as rosbridge clients write them. */
 import { didYouMean } from '../../core/suggest.ts';
 import { BadMessage, type RosMessage } from './commands.ts';
-import { definitionsOf, type Definition } from './definitions.ts';
-
-type Field = Definition['definitions'][number];
+import { definitionsOf, type Field } from './definitions.ts';
 
 const STRING_OR_BARE_WORD = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?Infinity|NaN/gs;
 

@@ -14,6 +14,7 @@ export interface Report {
   /** ds_dbw's nominal period, or 0 for every step. */
   readonly periodMs: number;
   readonly frameId?: string;
+  /** Makes a new object each time. */
   readonly fields: (polaris: Polaris, reporter: Reporter) => RosMessage;
 }
 
@@ -72,9 +73,11 @@ export const ROSOUT = { topic: '/rosout', type: 'rcl_interfaces/msg/Log' } as co
 const LOG_LEVELS = { info: 20, warn: 30 } as const;
 
 export function logMessage(text: string, timeS: number, level: keyof typeof LOG_LEVELS = 'warn'): RosMessage {
-  // The CDR writer counts characters as bytes.
-  const msg = text.replace(/[^ -~]/g, '?');
-  return wholeMessage(ROSOUT.type, { stamp: stampOf(timeS), level: LOG_LEVELS[level], name: 'furrow', msg }, timeS);
+  return wholeMessage(
+    ROSOUT.type,
+    { stamp: stampOf(timeS), level: LOG_LEVELS[level], name: 'furrow', msg: text },
+    timeS,
+  );
 }
 
 export function stampOf(timeS: number): { sec: number; nanosec: number } {
@@ -134,6 +137,13 @@ export class Reporter {
 
   message({ type, fields, frameId }: Report): RosMessage {
     return wholeMessage(type, fields(this.#polaris, this), this.timeS, frameId);
+  }
+
+  /** The same without its zeros, which CDR need not be given. It is far quicker to make. */
+  sparseMessage({ fields, frameId }: Report): RosMessage {
+    const message: Record<string, unknown> = fields(this.#polaris, this);
+    message.header = { stamp: stampOf(this.timeS), frame_id: frameId };
+    return message;
   }
 }
 

@@ -1,7 +1,8 @@
-import { MessageReader } from '@foxglove/rosmsg2-serialization';
+import { MessageReader, MessageWriter } from '@foxglove/rosmsg2-serialization';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Message } from '../../core/link/message.ts';
+import { simulationOf, stepTo } from '../../core/simulation/run.fixture.ts';
 import { DriveMode } from '../../core/vehicle/command.ts';
 import { Polaris } from '../../core/vehicle/polaris.ts';
 import { createWorld } from '../../core/world/world.ts';
@@ -10,7 +11,7 @@ import { BadMessage, COMMAND_KINDS, COMMAND_TOPICS, commandRow, type RosMessage 
 import { definitionsOf, zeroMessage } from './definitions.ts';
 import { checkMessage, parseLooseJson } from './json.ts';
 import { commandMessages } from './recorded.ts';
-import { Reporter, REPORTS, TRANSFORMS } from './reports.ts';
+import { logMessage, Reporter, REPORTS, ROSOUT, TRANSFORMS } from './reports.ts';
 
 describe('loose JSON', () => {
   test("takes Python's bare words, and leaves strings alone", () => {
@@ -108,6 +109,25 @@ describe('reports', () => {
             .sort()
         : typeof value;
     expect(shape(message)).toEqual(shape(decoded));
+  });
+
+  test("have the bytes that Foxglove's writer gives them, with or without their zeros", () => {
+    const { polaris } = stepTo(simulationOf({ durationS: 1, controller: { steeringDeg: 90 } }));
+    const reporter = new Reporter(polaris, 120, origin);
+    reporter.advance();
+    const expected = (type: string, message: RosMessage): Uint8Array =>
+      new MessageWriter(definitionsOf(type)).writeMessage(message);
+    for (const report of [...REPORTS, TRANSFORMS]) {
+      for (const message of [reporter.message(report), reporter.sparseMessage(report)]) {
+        expect(serialize(report.type, message), report.topic).toEqual(expected(report.type, reporter.message(report)));
+      }
+    }
+    for (const { type } of Object.values(COMMAND_TOPICS)) expect(serialize(type, {})).toEqual(expected(type, {}));
+  });
+
+  test('carry text that is not ASCII', () => {
+    const bytes = serialize(ROSOUT.type, logMessage('4 m² at 20°', 0));
+    expect(new MessageReader(definitionsOf(ROSOUT.type)).readMessage(bytes)).toMatchObject({ msg: '4 m² at 20°' });
   });
 
   test("come at ds_dbw's rates", () => {
