@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { PassThrough } from 'node:stream';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Cli } from './cli.ts';
 import { Terminal } from './program.fixture.ts';
 
 const HITCH = { durationS: 2, delivery: 'per-frame', host: { stalls: [{ atS: 1, ms: 250 }] } };
@@ -51,12 +53,14 @@ test('show --step gives the hash on which a shorter run ends', async () => {
 
 test('Ctrl-C keeps the run, and continue finishes it', async () => {
   const terminal = new Terminal();
-  const file = terminal.write('a.json', { durationS: 35 });
-  const listeners = process.listenerCount('SIGINT');
-  const running = terminal.furrow('run', file);
-  await expect.poll(() => process.listenerCount('SIGINT'), { interval: 0, timeout: 30_000 }).toBe(listeners + 1);
-  process.listeners('SIGINT').at(-1)!('SIGINT');
-  expect(await running).toMatchObject({ code: 130, stdout: expect.stringContaining('"furrow continue 1"') });
+  const file = terminal.write('a.json', { durationS: 15 });
+  // Ctrl-C comes as soon as the command listens for it.
+  const interrupt = (event: string, listener: () => void): void => {
+    if (event === 'SIGINT') queueMicrotask(listener);
+  };
+  process.on('newListener', interrupt);
+  const outcome = await terminal.furrow('run', file).finally(() => process.off('newListener', interrupt));
+  expect(outcome).toMatchObject({ code: 130, stdout: expect.stringContaining('"furrow continue 1"') });
   expect((await terminal.json('continue', '1')).stateHash).toBe(
     (await terminal.json('run', file, '--no-save')).stateHash,
   );
@@ -100,6 +104,7 @@ test('bad input exits with 2, says what to do, and leaves no run', async () => {
     [['continue', '1'], 'Only an interrupted run'],
     [['export', '1', '--out', 'a.xyz'], '--format'],
     [['import', good], 'not a Furrow bundle'],
+    [['sweeps', '', '--delete'], 'There is no sweep'],
   ];
   for (const [args, hint] of cases) {
     expect(await terminal.furrow(...args), args.join(' ')).toEqual({
@@ -119,4 +124,20 @@ test('a store that fails exits with 3, and help with 0', async () => {
     code: 0,
     stdout: expect.stringContaining('--same-arrivals'),
   });
+});
+
+test('long work draws a bar on a terminal, and nowhere else', () => {
+  vi.useFakeTimers({ toFake: ['performance'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const drawn = (isTTY: boolean, afterMs: number): string => {
+    const stderr = Object.assign(new PassThrough(), { isTTY });
+    const cli = new Cli(() => ({}), { stdout: stderr, stderr });
+    const { onProgress } = cli.progress('Sweeping');
+    vi.advanceTimersByTime(afterMs);
+    onProgress(1, 4);
+    cli.close();
+    return String(stderr.read() ?? '');
+  };
+  expect(drawn(true, 1000)).toMatch(/Sweeping █+░+ 25%/);
+  expect([drawn(true, 100), drawn(false, 1000)]).toEqual(['', '']);
 });

@@ -42,7 +42,7 @@ export async function served({ bridge, ...scenario }: Record<string, unknown> = 
 
 /** Runs one of the example controllers, which use the npm roslib client, in a process of its own. */
 export async function runExample(name: string, address: string): Promise<void> {
-  await promisify(execFile)(process.execPath, [join(PACKAGE_ROOT, 'examples', name), address], { timeout: 50_000 });
+  await promisify(execFile)(process.execPath, [join(PACKAGE_ROOT, 'examples', name), address]);
 }
 
 /** One end of a rosbridge connection, which keeps all that it is sent. */

@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { parse } from '@foxglove/rosmsg';
 import { MessageReader } from '@foxglove/rosmsg2-serialization';
 import * as fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Client, eventually } from './bridge.fixture.ts';
 import { openHere } from './bridge.ts';
 import { LIMITS } from './limits.ts';
@@ -60,10 +59,12 @@ test('survives any operation with any fields', async () => {
     'rosapi/message_details',
     'constructor',
   ];
+  // Making JSON costs far more than sending it, so the operations share some.
+  const json = fc.constantFrom(...(await fc.sample(fc.jsonValue(), { seed: 2, numRuns: 200 })));
   const value = fc.oneof(
     fc.constantFrom(...names, 'cbor-raw'),
-    fc.jsonValue(),
-    fc.dictionary(fc.constantFrom('cmd', 'type', 'header', '__proto__'), fc.jsonValue()),
+    json,
+    fc.dictionary(fc.constantFrom('cmd', 'type', 'header', '__proto__'), json, { maxKeys: 3 }),
   );
   const op = fc.constantFrom(
     'publish',
@@ -192,19 +193,25 @@ test("drops a slow reader's reports, and no one else's", async () => {
   slow.socket.terminate();
 });
 
-test('drops real-time commands over the rate limit, and says so', async () => {
+test('drops real-time commands over the rate limit, and says so, until the next second', async () => {
+  vi.useFakeTimers({ toFake: ['hrtime'] });
+  onTestFinished(() => void vi.useRealTimers());
   let [address, commands] = ['', 0];
   const bridge = await openHere({ port: 0, host: '127.0.0.1', origins: [], lockstep: false }, (message) => {
     if (message.kind === 'status') address = message.status.address;
     if (message.kind === 'command') commands++;
   });
   const client = await Client.connect(address);
-  for (let i = 0; i < 4 * LIMITS.commandsPerSecond; i++) client.publish('enable');
-  await client.call('/rosapi/nodes');
-  await bridge.close();
-  expect(client.errors()[0]).toMatch(/More than 5000 commands came in one second/);
-  expect(commands).toBeGreaterThanOrEqual(LIMITS.commandsPerSecond);
-  expect(commands).toBeLessThan(4 * LIMITS.commandsPerSecond);
+  const commandsAfter = async (count: number): Promise<number> => {
+    for (let i = 0; i < count; i++) client.publish('enable');
+    await client.call('/rosapi/nodes');
+    return commands;
+  };
+  onTestFinished(() => bridge.close());
+  expect(await commandsAfter(LIMITS.commandsPerSecond + 10)).toBe(LIMITS.commandsPerSecond);
+  expect(client.errors()).toEqual([expect.stringMatching(/More than 5000 commands came in one second/)]);
+  vi.advanceTimersByTime(1001);
+  expect(await commandsAfter(1)).toBe(LIMITS.commandsPerSecond + 1);
 });
 
 describe('in lockstep', () => {
@@ -214,8 +221,8 @@ describe('in lockstep', () => {
     const reply = client.step(10);
     await eventually(() => expect(session.status()).toMatchObject({ state: 'paused', step: 4 }));
     await session.step('tick', 2);
-    await sleep(30);
-    expect([session.sim.steps, client.received]).toEqual([6, []]);
+    await client.call('/rosapi/nodes');
+    expect([session.sim.steps, client.received.map(({ service }) => service)]).toEqual([6, ['/rosapi/nodes']]);
     session.play();
     expect((await reply).values.step).toBe(10);
   });
@@ -227,7 +234,7 @@ describe('in lockstep', () => {
     await client.call('/furrow/resume');
     session.pause();
     const reply = client.step(3);
-    await sleep(30);
+    await client.call('/rosapi/nodes');
     session.stop();
     await reply;
     expect(await client.step(1)).toMatchObject({ result: false, values: expect.stringContaining('ended at step 3') });

@@ -102,6 +102,8 @@ test('a token works only for the access that it was granted', () => {
 });
 
 test('a watched file is noticed when an editor replaces it, and when it is deleted', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
   const { call, sent, grant } = serve([fileFeature]);
   const path = grant('polaris.json', 'read');
   writeFileSync(path, '{}');
@@ -113,7 +115,9 @@ test('a watched file is noticed when an editor replaces it, and when it is delet
 
   writeFileSync(`${path}~`, '{ "chassis": {} }');
   renameSync(`${path}~`, path);
-  await expect.poll(() => sent, { timeout: 10_000 }).toContainEqual(noticed(true));
+  vi.runOnlyPendingTimers();
+  expect(sent).toContainEqual(noticed(true));
   rmSync(path);
-  await expect.poll(() => sent, { timeout: 10_000 }).toContainEqual(noticed(false));
+  vi.runOnlyPendingTimers();
+  expect(sent).toContainEqual(noticed(false));
 });
