@@ -1,92 +1,17 @@
-import { findNodeAtLocation, parseTree } from 'jsonc-parser';
-import { useEffect, useRef, useState, type ReactElement } from 'react';
-import type { Problem } from '../../core/errors.ts';
-import { overridesJsonSchema, scenarioJsonSchema } from '../../core/scenario/json-schema.ts';
-import { OVERRIDE_PREFIX, pathOf } from '../../core/scenario/settings.ts';
-import { DraftFile, type DraftCheck } from '../../protocol/session.ts';
-import { editDraft, useDraft } from '../state/draft.ts';
+import { useEffect, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
+import { DraftFile } from '../../protocol/session.ts';
+import { useDraft } from '../state/draft.ts';
 import type { EditorId } from './changes.ts';
-import { useSoughtProblem } from './draft-files.ts';
-import { EDITOR_OPTIONS, getJsonWorker, jsonDefaults, monaco } from './monaco.ts';
+import './completion.ts';
+import { changedLines, MODELS, rangeOf, showCheck } from './models.ts';
+import { EDITOR_OPTIONS, getJsonWorker, monaco } from './monaco.ts';
+import { useSoughtProblem } from './sought-problem.ts';
 
-type Editor = monaco.editor.IStandaloneCodeEditor;
-type Model = monaco.editor.ITextModel;
-
-/** The two models last as long as the window, so that undo outlives a change of tab. */
-const MODELS = { scenario: createModel('scenario'), overrides: createModel('overrides') };
 const viewStates = new Map<EditorId, monaco.editor.ICodeEditorViewState | null>();
-
-function createModel(id: EditorId): Model {
-  const field = `${id}Text` as const;
-  const model = monaco.editor.createModel(
-    useDraft.getState().draft[field],
-    'json',
-    monaco.Uri.parse(`furrow:/${id}.json`),
-  );
-  model.updateOptions({ tabSize: 2 });
-  let loading = false;
-  model.onDidChangeContent(() => loading || editDraft({ [field]: model.getValue() }));
-  useDraft.subscribe(({ draft }, before) => {
-    if (draft[field] === before.draft[field] || draft[field] === model.getValue()) return;
-    loading = true;
-    model.pushStackElement();
-    model.pushEditOperations(null, [{ range: model.getFullModelRange(), text: draft[field] }], () => null);
-    model.pushStackElement();
-    loading = false;
-  });
-  return model;
-}
-
-let schemaValues = '';
-
-/** Monaco completes and explains. The problems that it shows are the service's, which are what blocks Run. */
-function showCheck({ parameters, problems, warnings }: DraftCheck): void {
-  for (const id of ['scenario', 'overrides'] as const) {
-    const markers = (list: readonly Problem[], severity: monaco.MarkerSeverity): monaco.editor.IMarkerData[] =>
-      list
-        .filter(({ file, line }) => file === DraftFile[id] && line)
-        .map((problem) => ({ ...rangeOf(problem), severity, message: problem.message }));
-    const { Error: error, Warning: warning } = monaco.MarkerSeverity;
-    monaco.editor.setModelMarkers(MODELS[id], 'furrow', [...markers(problems, error), ...markers(warnings, warning)]);
-  }
-  // New options restart the worker. A draft that is broken for the moment may come with no base values.
-  if (schemaValues === JSON.stringify(parameters) || (schemaValues && Object.keys(parameters).length === 0)) return;
-  schemaValues = JSON.stringify(parameters);
-  const schemas = { scenario: scenarioJsonSchema(parameters), overrides: overridesJsonSchema(parameters) };
-  jsonDefaults.setDiagnosticsOptions({
-    validate: false,
-    allowComments: true,
-    schemas: Object.entries(schemas).map(([id, schema]) => ({
-      uri: `furrow:/${id}.schema`,
-      fileMatch: [`${id}.json`],
-      schema,
-    })),
-  });
-}
-
-function rangeOf({ line = 1, column = 1, length = 1 }: Problem): monaco.IRange {
-  return { startLineNumber: line, startColumn: column, endLineNumber: line, endColumn: column + length };
-}
-
-/** Marks the lines of the keys that differ from the active run. */
-function changedLines(id: EditorId, keys: readonly string[]): monaco.editor.IModelDeltaDecoration[] {
-  const model = MODELS[id];
-  const root = parseTree(model.getValue());
-  return keys.flatMap((key) => {
-    const node =
-      root && findNodeAtLocation(root, id === 'overrides' ? [key.replace(OVERRIDE_PREFIX, '')] : [...pathOf(key)]);
-    if (!node) return [];
-    const range = monaco.Range.fromPositions(
-      model.getPositionAt(node.offset),
-      model.getPositionAt(node.offset + node.length),
-    );
-    return { range, options: { className: 'changed-value', linesDecorationsClassName: 'changed-line' } };
-  });
-}
 
 export function CodeEditor({ id, changedKeys }: { id: EditorId; changedKeys: readonly string[] }): ReactElement {
   const host = useRef<HTMLDivElement>(null);
-  const [editor, setEditor] = useState<Editor>();
+  const [editor, setEditor] = useState<monaco.editor.IStandaloneCodeEditor>();
   const check = useDraft((state) => state.check);
   const { problem } = useSoughtProblem();
 
@@ -131,7 +56,23 @@ export function CodeEditor({ id, changedKeys }: { id: EditorId; changedKeys: rea
     useSoughtProblem.setState({ problem: null });
   }, [editor, id, problem]);
 
-  return <div ref={host} className="editor" tabIndex={-1} data-testid={`${id}-editor`} />;
+  // Inside Monaco, Tab indents. So Tab stops on this frame instead, Enter goes in, and Esc comes back out.
+  const enter = (event: KeyboardEvent): void => {
+    if (event.key !== 'Enter' || event.target !== event.currentTarget) return;
+    event.preventDefault();
+    editor?.focus();
+  };
+  return (
+    <div
+      ref={host}
+      className="editor"
+      role="group"
+      aria-label={`${DraftFile[id]}. Enter edits it, and Esc leaves it.`}
+      tabIndex={0}
+      onKeyDown={enter}
+      data-testid={`${id}-editor`}
+    />
+  );
 }
 
 const DRAFT_OPTIONS = {
@@ -145,4 +86,8 @@ const DRAFT_OPTIONS = {
   wordSeparators: '{}:,"\' ',
   occurrencesHighlight: 'off',
   dropIntoEditor: { enabled: false },
+  // "Paste as" pastes a moment later, and not at all if another key comes first.
+  pasteAs: { enabled: false },
+  autoSurround: 'never',
+  tabIndex: -1,
 } as const satisfies monaco.editor.IStandaloneEditorConstructionOptions;

@@ -1,11 +1,9 @@
 /** Files into and out of the editors. */
 import { useEffect } from 'react';
-import { create } from 'zustand';
-import { InputError, type Problem } from '../../core/errors.ts';
+import { InputError } from '../../core/errors.ts';
 import { numericOverrides } from '../../core/scenario/parse.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import type { FileGrant } from '../../protocol/desktop.ts';
-import { DraftFile } from '../../protocol/session.ts';
 import { useFileHandler } from '../commands/files.ts';
 import { runCommand, useCommand } from '../commands/registry.ts';
 import { call, desktop, onNotice } from '../service/call.ts';
@@ -13,14 +11,6 @@ import { saveAs } from '../service/save.ts';
 import { editDraft, editScenario, EMPTY_DRAFT, loadDraft, useDraft } from '../state/draft.ts';
 import { showPanel } from '../state/layout.ts';
 import { plural, toast } from '../ui/index.ts';
-
-/** The problem whose line an editor should go to next. */
-export const useSoughtProblem = create((): { problem: Problem | null } => ({ problem: null }));
-
-export function showProblem(problem: Problem): void {
-  showPanel(problem.file === DraftFile.overrides ? 'overrides' : 'scenario', 'editor');
-  useSoughtProblem.setState({ problem });
-}
 
 /** A scenario replaces the draft, and a polaris.json becomes its base values. */
 export async function openIntoDraft(file: Pick<FileGrant, 'token'>): Promise<void> {

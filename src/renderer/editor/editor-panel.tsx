@@ -10,8 +10,8 @@ import { useRun } from '../state/runs.ts';
 import { useActiveRunId } from '../state/view.ts';
 import { attempt, Button, formatValue, IconButton, Menu, Picker, plural, Table, type Column } from '../ui/index.ts';
 import { compareDraft, type EditorId, type ValueRow } from './changes.ts';
-import { showProblem } from './draft-files.ts';
 import './editor.css';
+import { showProblem } from './sought-problem.ts';
 
 const CodeEditor = lazy(async () => ({ default: (await import('./code-editor.tsx')).CodeEditor }));
 

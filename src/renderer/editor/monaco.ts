@@ -48,7 +48,7 @@ function applyTheme(): void {
       'editor.background': color('surface'),
       'editor.foreground': color('text'),
       'editor.lineHighlightBackground': color('surface-sunken'),
-      'editorLineNumber.foreground': color('ghost'),
+      'editorLineNumber.foreground': color('text-muted'),
       'editorLineNumber.activeForeground': color('text'),
       'editorWidget.background': color('surface-raised'),
       'editorWidget.border': color('border-strong'),

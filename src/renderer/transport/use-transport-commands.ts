@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import type { Direction } from '../../protocol/data.ts';
 import { useCommand } from '../commands/registry.ts';
-import { showProblem } from '../editor/draft-files.ts';
+import { showProblem } from '../editor/sought-problem.ts';
 import { listedKinds } from '../events/kinds.ts';
 import { call } from '../service/call.ts';
 import { resetRun, runDraft } from '../state/launch.ts';
