@@ -1,10 +1,14 @@
 /** The text in the editors, which the next run starts from. */
 import { create } from 'zustand';
-import { withValue, type JsonPath } from '../../core/jsonc.ts';
+import type { JsonPath } from '../../core/jsonc.ts';
 import type { Draft, DraftCheck } from '../../protocol/session.ts';
 import { call } from '../service/call.ts';
-import { toast } from '../ui/toast.ts';
+import { latestOnly } from '../service/latest.ts';
+import { attempt, toast } from '../ui/toast.ts';
+import { editedText } from './text-edit.ts';
 import { useView } from './view.ts';
+
+const CHECK_INTERVAL_MS = 150;
 
 export const EMPTY_DRAFT: Draft = {
   scenarioText: '{\n  "name": "Untitled",\n  "durationS": 20\n}\n',
@@ -14,7 +18,7 @@ export const EMPTY_DRAFT: Draft = {
   fromRun: null,
 };
 
-export interface DraftState {
+interface DraftState {
   readonly draft: Draft;
   /** The run that has this very text. Null once it is edited, so that opening a run leaves it alone. Empty at first. */
   readonly ranAs: string | null;
@@ -48,11 +52,13 @@ export function holdDraft(): void {
 export function loadDraft(draft: Draft, ranAs: string | null = null): void {
   const replaced = useDraft.getState();
   useDraft.setState({ draft, ranAs, unrelated: ranAs === null });
-  const neverRan = replaced.ranAs === null && replaced.draft !== replaced.held;
+  const neverRan = replaced.ranAs === null && ![replaced.held, EMPTY_DRAFT].includes(replaced.draft);
   if (neverRan && JSON.stringify(replaced.draft) !== JSON.stringify(draft)) {
-    toast('The editors held text that was never run.', {
-      action: { label: 'Bring it back', run: () => editDraft(replaced.draft) },
-    });
+    const bringBack = (): void => {
+      loadDraft(replaced.draft);
+      useDraft.setState({ unrelated: replaced.unrelated });
+    };
+    toast('The editors held text that was never run.', { action: { label: 'Bring it back', run: bringBack } });
   }
 }
 
@@ -62,19 +68,36 @@ export async function loadDraftOfRun(runId: string): Promise<void> {
 
 /** Sets one key of the scenario, such as `['link', 'delayMs']`, and keeps the rest as written. Undefined removes it. */
 export function editScenario(path: JsonPath, value: unknown): void {
-  editDraft({ scenarioText: withValue(useDraft.getState().draft.scenarioText, path, value) });
+  editDraft({ scenarioText: editedText(useDraft.getState().draft.scenarioText, path, value) });
 }
 
 /** Sets one vehicle override, by its dotted key. Undefined removes it. */
 export function editOverride(key: string, value: number | undefined): void {
-  editDraft({ overridesText: withValue(useDraft.getState().draft.overridesText, [key], value) });
+  editDraft({ overridesText: editedText(useDraft.getState().draft.overridesText, [key], value) });
 }
 
-/** Shows the active run's text, unless the editors hold something that was never run. */
-export async function followActiveRun(): Promise<void> {
+/** From now on the editors show the active run's text, unless they hold something that was never run. */
+export function keepDraftFollowing(): void {
+  useView.subscribe((now, before) => now.runId !== before.runId && void attempt(followActiveRun));
+  void attempt(followActiveRun);
+}
+
+async function followActiveRun(): Promise<void> {
   const { runId } = useView.getState();
   const isDue = (): boolean => ![null, runId].includes(useDraft.getState().ranAs) && useView.getState().runId === runId;
   if (runId === null || !isDue()) return;
   const draft = await call('draft.ofRun', { runId });
   if (isDue()) loadDraft(draft, runId);
+}
+
+export function keepDraftChecked(): void {
+  const enqueue = latestOnly(CHECK_INTERVAL_MS);
+  const check = async (): Promise<void> => {
+    const { draft: checked } = useDraft.getState();
+    const verdict = await call('draft.check', { draft: checked });
+    if (useDraft.getState().draft === checked) useDraft.setState({ check: verdict });
+  };
+  useDraft.subscribe((now, before) => now.draft !== before.draft && enqueue(() => attempt(check)));
+  // The files that the draft names may have been edited in another program.
+  addEventListener('focus', () => enqueue(() => attempt(check)));
 }
