@@ -1,19 +1,21 @@
 /** Numbers as the window writes them. */
 
 const integers = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
+const fractions = new Intl.NumberFormat('en-US', { maximumFractionDigits: 12 });
 
 /** A step or a count, as in 1,204. */
 export function formatCount(count: number): string {
   return integers.format(count);
 }
 
-/** A value to `digits` significant digits, without trailing zeros. A missing one is a dash. */
+/** A value to `digits` significant digits, or its whole part if that is longer. A missing one is a dash. */
 export function formatValue(value: number | null | undefined, unit = '', digits = 4): string {
   if (value === null || value === undefined || Number.isNaN(value)) return '–';
   const size = Math.abs(value);
-  let text = String(Number(value.toPrecision(digits)));
+  const rounded = Number(value.toPrecision(digits));
+  let text = String(rounded);
   if (size >= 1e9 || (size > 0 && size < 1e-4)) text = value.toExponential(2);
-  else if (size >= 1000) text = formatCount(value);
+  else if (size >= 1000) text = Number.isInteger(rounded) ? formatCount(value) : fractions.format(rounded);
   return unit ? `${text} ${unit}` : text;
 }
 
