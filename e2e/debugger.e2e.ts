@@ -122,7 +122,7 @@ test('a saved run is searched, inspected, measured, exported and run again', asy
           .sort(),
       )
       .toEqual(['editor', 'json']);
-    await page.locator('.chart-ruler > span').click();
+    await page.locator('.legend-heading').click();
   });
 
   await test.step('one key runs it again, keeping the zoom and the cursor, with a ghost', async () => {

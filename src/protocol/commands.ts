@@ -69,6 +69,8 @@ const TABLE = {
   'view.addChart': { label: 'Add a chart…', menu: 'View', group: 'charts', key: 'P' },
   'view.zoomIn': { label: 'Zoom in', menu: 'View', group: 'charts', key: '=', repeats: true },
   'view.zoomOut': { label: 'Zoom out', menu: 'View', group: 'charts', key: '-', repeats: true },
+  'view.panEarlier': { label: 'Pan earlier', menu: 'View', group: 'charts', key: '<', repeats: true },
+  'view.panLater': { label: 'Pan later', menu: 'View', group: 'charts', key: '>', repeats: true },
   'view.fit': { label: 'Show the whole run', menu: 'View', group: 'charts', key: '0' },
   'view.follow': { label: 'Follow the cursor', menu: 'View', group: 'charts', key: 'F' },
   'view.selectFrom': { label: 'Select from the cursor', menu: 'View', group: 'select', key: 'I' },

@@ -1,6 +1,7 @@
 import '@fontsource-variable/inter/wght.css';
 import '@fontsource-variable/jetbrains-mono/wght.css';
 import './theme/theme.css';
+import './theme/base.css';
 import './ui/controls.css';
 import './ui/surfaces.css';
 import './shell/shell.css';

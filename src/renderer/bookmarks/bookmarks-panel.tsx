@@ -14,6 +14,7 @@ import {
   formatTime,
   IconButton,
   Loading,
+  moveAmongRows,
   toast,
 } from '../ui/index.ts';
 import { useBookmarks } from './use-bookmarks.ts';
@@ -51,11 +52,11 @@ function Bookmarks({ runId }: { runId: string }): ReactElement {
     });
   };
   return (
-    <ul className="pane scroll" aria-label="Bookmarks">
+    <ul className="pane scroll" aria-label="Bookmarks" onKeyDown={moveAmongRows}>
       {data.map(({ step, note }) => (
         <li key={step} className="list-row" aria-current={step === cursor}>
           <button type="button" className="list-row-main" title={note} onClick={() => jumpTo(step)}>
-            <span className="muted">{formatTime(step, stepHz)}</span>
+            <span className="muted numeric">{formatTime(step, stepHz)}</span>
             <span className="truncate">{note || `Step ${formatCount(step)}`}</span>
           </button>
           <IconButton label="Edit the note" icon={Pencil} onClick={() => edit(step)} />

@@ -7,7 +7,17 @@ import { closeDialog } from '../shell/dialog-state.ts';
 import { useChannels } from '../state/applied.ts';
 import { cursorNow, useActiveRunId, useCursor } from '../state/view.ts';
 import { jumpToFound } from '../transport/transport.ts';
-import { attempt, Button, Checkbox, Dialog, formatCount, IconButton, Input, Select } from '../ui/index.ts';
+import {
+  attempt,
+  Button,
+  Checkbox,
+  Dialog,
+  formatCount,
+  IconButton,
+  Input,
+  moveAmongRows,
+  Select,
+} from '../ui/index.ts';
 import {
   CROSSING_OPTIONS,
   describeCondition,
@@ -26,11 +36,12 @@ export function BreakpointsDialog(): ReactElement {
         A ticked condition pauses the simulation on the exact step. The arrows search the open run.
       </p>
       <NewCondition />
-      <ul aria-label="Conditions">
+      <ul aria-label="Conditions" onKeyDown={moveAmongRows}>
         {breakpoints.map((breakpoint) => (
           <ConditionRow key={describeCondition(breakpoint.condition)} {...breakpoint} />
         ))}
       </ul>
+      {breakpoints.length === 0 && <p className="muted">There are no conditions. Add one above.</p>}
     </Dialog>
   );
 }
@@ -78,7 +89,13 @@ function NewCondition(): ReactElement {
   };
   const condition = conditions[kind];
 
-  return (
+  const lack = (): string => {
+    if (kind === 'step') return 'Write a step as a whole number, such as 1204.';
+    if (!known) return 'Choose a channel from the list. Typing narrows it.';
+    return `Write a number${known.unit ? `, in ${known.unit}` : ''}.`;
+  };
+
+  const fields = (
     <div className="row">
       <Select label="Kind of condition" value={kind} options={KINDS} onChange={setKind} width={108} />
       {kind === 'event' && <Select label="Event" value={event} options={EVENTS} onChange={setEvent} width={160} />}
@@ -105,6 +122,12 @@ function NewCondition(): ReactElement {
       <Button type="submit" icon={Plus} disabled={!condition} onClick={() => setBreakpoint(condition!, true)}>
         Add
       </Button>
+    </div>
+  );
+  return (
+    <div className="field">
+      {fields}
+      {!condition && <span className="muted">{lack()}</span>}
     </div>
   );
 }

@@ -1,9 +1,8 @@
-import { ArrowUpToLine, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Channel } from '../../core/channel.ts';
 import type { ShownRun } from '../state/shown-runs.ts';
-import { formatValue, IconButton } from '../ui/index.ts';
-import { keysOf, raiseChart, removeChart, type Chart } from './chart-list.ts';
+import { formatValue } from '../ui/index.ts';
+import { keysOf, type Chart } from './chart-list.ts';
 import { useCursorValues } from './use-chart-data.ts';
 
 /** Beyond this many runs, the others' lines are drawn but their values are not listed. */
@@ -71,11 +70,16 @@ export function ChartLegend({ chart, channels, runs }: ChartLegendProps): ReactE
   );
 }
 
-export function ChartActions({ chart }: { chart: Chart }): ReactElement {
+/** Heads the columns of values with their runs' numbers, so that colour is not all that tells them apart. */
+export function LegendHeading({ runs }: { runs: readonly ShownRun[] }): ReactElement {
   return (
-    <div className="chart-actions">
-      <IconButton label={`Move ${chart.title} to the top`} icon={ArrowUpToLine} onClick={() => raiseChart(chart)} />
-      <IconButton label={`Remove ${chart.title}`} icon={X} onClick={() => removeChart(chart)} />
+    <div className="trace legend-heading">
+      <span className="grow muted">Solver time, events</span>
+      {runs.slice(0, MAX_VALUE_COLUMNS).map(({ id, number, label, color }) => (
+        <span key={id} className="trace-value numeric" style={{ color }} title={label}>
+          #{number}
+        </span>
+      ))}
     </div>
   );
 }

@@ -34,7 +34,7 @@ export const ChartPlot = memo(function ChartPlot({ chart, channel, series, scale
   // One more step seldom changes the picture, and comparing it costs far less than having Recharts draw it again.
   const json = JSON.stringify(draw(chart, channel, series, scale));
   const drawing = useMemo(() => JSON.parse(json) as Drawing, [json]);
-  if (series.length > 0 && series.every(({ envelopes }) => envelopes.get(key) === null)) {
+  if (series.every(({ envelopes }) => envelopes.get(key) === null)) {
     return <div className="chart-missing muted">This run has no {key}.</div>;
   }
   if (channel?.states) return <StateLane channel={channel} series={series} scale={scale} />;
@@ -42,7 +42,7 @@ export const ChartPlot = memo(function ChartPlot({ chart, channel, series, scale
 });
 
 function draw(chart: Chart, channel: Channel | undefined, series: readonly RunSeries[], scale: StepScale): Drawing {
-  const stepHz = series[0]?.run.stepHz ?? 1;
+  const stepHz = series[0].run.stepHz;
   const counts = chart.counts ?? (channel?.aggregate === 'count' || channel?.aggregate === 'state');
   const stepped = counts || chart.inMs === true;
   const linesOf = (trace: Trace, y: (value: number) => number): ChartLine[] =>

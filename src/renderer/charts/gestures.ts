@@ -2,9 +2,8 @@
 import type { PointerEvent as ReactPointerEvent } from 'react';
 import { clamp, rangeBetween, zoomRange } from '../state/range.ts';
 import { extentNow, rangeNow, seek, setRange, useView } from '../state/view.ts';
-import { isPlaying } from '../transport/transport.ts';
 import { stepScale } from './geometry.ts';
-import { select } from './use-chart-commands.ts';
+import { panTo, select } from './range-actions.ts';
 
 /** A press that moves less than this is a click. */
 const DRAG_PX = 4;
@@ -66,12 +65,4 @@ export function turnWheel(event: WheelEvent, plot: Element): void {
   }
   const anchor = clamp(scale.step(event.clientX - plot.getBoundingClientRect().left), range.from, range.to);
   setRange(zoomRange(range, Math.exp(event.deltaY * ZOOM_PER_WHEEL_PX), anchor, extentNow()));
-}
-
-function panTo(from: number): void {
-  const range = rangeNow();
-  if (Math.round(from) === range.from || !useView.getState().zoom) return;
-  // Following a moving cursor would undo the pan at once.
-  if (isPlaying()) useView.setState({ follow: false });
-  setRange({ from, to: from + range.to - range.from });
 }

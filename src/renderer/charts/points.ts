@@ -18,7 +18,7 @@ export interface BandPoint {
 }
 
 /** A decimated signal: its greatest value in each bucket, and where a bucket has a spread, its least too. */
-export interface Outline {
+interface Outline {
   readonly upper: readonly Point[];
   readonly lower: readonly Point[];
   /** Between the two edges. It is empty when they are one line. */
@@ -83,7 +83,7 @@ export function domainOf(values: Iterable<number | null>): Domain {
 }
 
 /** Steps over which a state keeps one value. The value is null where it changes within a bucket. */
-export interface Stretch {
+interface Stretch {
   readonly start: number;
   end: number;
   readonly value: number | null;

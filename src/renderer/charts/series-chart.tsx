@@ -1,6 +1,6 @@
 import { Fragment, memo, useMemo, type ReactElement } from 'react';
 import { Area, CartesianGrid, ComposedChart, DefaultZIndexes, Line, ReferenceLine, XAxis, YAxis } from 'recharts';
-import type { LineStyle } from '../state/shown-runs.ts';
+import type { LineStyle } from '../state/line-style.ts';
 import { formatValue, useSize } from '../ui/index.ts';
 import { PLOT_LEFT, PLOT_RIGHT, xTickCount } from './geometry.ts';
 import { domainOf, ticksOf, type BandPoint, type Domain, type Point } from './points.ts';

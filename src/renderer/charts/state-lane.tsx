@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Channel } from '../../core/channel.ts';
 import { clamp } from '../state/range.ts';
-import type { StepScale } from './geometry.ts';
+import { PLOT_LEFT, type StepScale } from './geometry.ts';
 import { stretchesOf } from './points.ts';
 import type { RunSeries } from './use-chart-data.ts';
 
@@ -17,11 +17,12 @@ interface StateLaneProps {
 /** A discrete state as named stretches, in one lane for each run. */
 export function StateLane({ channel, series, scale }: StateLaneProps): ReactElement {
   const { from, to } = scale.range;
+  const topOf = (index: number): number => 4 + index * STATE_LANE_PX;
   const lane = (ofRun: RunSeries, index: number): ReactElement[] => {
     const envelope = ofRun.envelopes.get(channel.key);
     const { color, id, stepHz } = ofRun.run;
     const x = (step: number): number => scale.x(clamp((step * series[0].run.stepHz) / stepHz, from, to));
-    const top = 4 + index * STATE_LANE_PX;
+    const top = topOf(index);
     return (envelope ? stretchesOf(ofRun, envelope) : []).map(({ start, end, value }) => {
       const name = value === null ? '' : (channel.states?.[value] ?? String(value));
       const width = x(end) - x(start);
@@ -48,6 +49,12 @@ export function StateLane({ channel, series, scale }: StateLaneProps): ReactElem
   return (
     <svg className="chart-svg" role="img" aria-label={channel.key}>
       {series.map(lane)}
+      {series.length > 1 &&
+        series.map(({ run }, index) => (
+          <text key={run.id} x={PLOT_LEFT - 4} y={topOf(index) + 12} textAnchor="end" fill={run.color} fontSize={10}>
+            #{run.number}
+          </text>
+        ))}
     </svg>
   );
 }

@@ -1,36 +1,48 @@
 import { useCommand } from '../commands/registry.ts';
 import { call } from '../service/call.ts';
 import { saveWith } from '../service/save.ts';
-import { showPanel } from '../state/layout.ts';
-import { clamp, rangeBetween, zoomRange, type StepRange } from '../state/range.ts';
+import { clamp, zoomRange } from '../state/range.ts';
 import { headOf, useLibrary } from '../state/runs.ts';
 import { cursorNow, extentNow, rangeNow, revealCursor, setRange, useActiveRunId, useView } from '../state/view.ts';
+import { panTo, select } from './range-actions.ts';
 
 const KEY_ZOOM = 2;
+/** The share of the visible range that a key pans by. */
+const KEY_PAN = 0.25;
 
 export function useChartCommands(): void {
   const runId = useActiveRunId();
   const hasRun = runId !== null;
   useCommand('view.zoomIn', () => zoomOnCursor(1 / KEY_ZOOM), hasRun);
   useCommand('view.zoomOut', () => zoomOnCursor(KEY_ZOOM), hasRun);
+  useCommand('view.panEarlier', () => panBy(-KEY_PAN), hasRun);
+  useCommand('view.panLater', () => panBy(KEY_PAN), hasRun);
   useCommand('view.fit', () => setRange(null), hasRun);
   useCommand('view.follow', () => {
     useView.setState(({ follow }) => ({ follow: !follow }));
     if (useView.getState().follow) revealCursor();
   });
-  useCommand(
-    'view.selectFrom',
-    () => select(rangeBetween(cursorNow(), useView.getState().selection?.to ?? headOf(runId))),
-    hasRun,
-  );
-  useCommand('view.selectTo', () => select(rangeBetween(useView.getState().selection?.from ?? 0, cursorNow())), hasRun);
+  useCommand('view.selectFrom', selectFromCursor, hasRun);
+  useCommand('view.selectTo', selectToCursor, hasRun);
   useCommand('file.exportRange', () => exportRange(runId!), hasRun);
 }
 
-/** Selects a range, and shows its statistics. */
-export function select(selection: StepRange): void {
-  useView.setState({ selection });
-  showPanel('statistics', 'events');
+/** It keeps the selection's other end, unless that lies on the wrong side of the cursor. */
+function selectFromCursor(): void {
+  const { runId, selection } = useView.getState();
+  const from = cursorNow();
+  select({ from, to: selection && selection.to >= from ? selection.to : headOf(runId) });
+}
+
+function selectToCursor(): void {
+  const { selection } = useView.getState();
+  const to = cursorNow();
+  select({ from: selection && selection.from <= to ? selection.from : 0, to });
+}
+
+function panBy(share: number): void {
+  const { from, to } = rangeNow();
+  panTo(from + share * (to - from));
 }
 
 function zoomOnCursor(factor: number): void {

@@ -29,18 +29,20 @@ export function isReplayed(key: string): boolean {
   return key.startsWith('state.');
 }
 
-/** The keys are all channels, or all values that need a replay: those are slower, and must not hold up the rest. */
+/** Reads those of the keys that come from `source`. Replayed values are slower, and must not hold up the saved ones. */
 export function useChartData(
   runs: readonly ShownRun[],
-  keys: readonly string[],
+  chartedKeys: readonly string[],
   range: StepRange,
   buckets: number,
-  replayed = false,
+  source: 'saved' | 'replayed',
 ): Query<ChartData> {
+  const replayed = source === 'replayed';
+  const keys = chartedKeys.filter((key) => isReplayed(key) === replayed);
   const version = useVisibleGrowth(runs, range, buckets);
   const read = async (run: ShownRun): Promise<RunSeries> => {
     const [from, to] = [range.from, range.to].map((step) => stepIn(run, step, runs[0].stepHz));
-    const { envelopes, ...layout } = await call('data.series', { runId: run.id, keys: [...keys], from, to, buckets });
+    const { envelopes, ...layout } = await call('data.series', { runId: run.id, keys, from, to, buckets });
     return { run, ...layout, envelopes: new Map(keys.map((key, index) => [key, envelopes[index]])) };
   };
   const load = async (): Promise<ChartData> => {

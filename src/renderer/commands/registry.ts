@@ -4,7 +4,7 @@ import { create } from 'zustand';
 import type { CommandId } from '../../protocol/commands.ts';
 import { attempt } from '../ui/toast.ts';
 
-export type Handler = () => unknown;
+type Handler = () => unknown;
 
 export const useHandlers = create((): Partial<Record<CommandId, Handler>> => ({}));
 

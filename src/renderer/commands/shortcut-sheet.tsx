@@ -2,6 +2,7 @@ import type { ReactElement, ReactNode } from 'react';
 import { COMMANDS, MENUS } from '../../protocol/commands.ts';
 import { closeDialog } from '../shell/dialog-state.ts';
 import { Dialog, Keys } from '../ui/index.ts';
+import './shortcut-sheet.css';
 
 type Entry = readonly [action: string, how: ReactNode];
 
@@ -29,8 +30,17 @@ const SECTIONS: readonly (readonly [title: string, entries: readonly Entry[]])[]
     ],
   ],
   [
+    'Getting around',
+    [
+      ['Next part of the window', <Keys accelerator="F6" />],
+      ['Row above or below', <Keys accelerator="↑+↓" />],
+      ['Messages', <Keys accelerator="F8" />],
+    ],
+  ],
+  [
     'In the editors',
     [
+      ['Enter the editor', <Keys accelerator="Enter" />],
       ['Suggest keys and values', <Keys accelerator="Ctrl+Space" />],
       ['Leave the editor', <Keys accelerator="Esc" />],
     ],
@@ -40,7 +50,7 @@ const SECTIONS: readonly (readonly [title: string, entries: readonly Entry[]])[]
 export function ShortcutSheet(): ReactElement {
   return (
     <Dialog title="Keyboard shortcuts" onClose={closeDialog} width={940}>
-      <div className="shortcuts">
+      <div className="shortcuts" tabIndex={0}>
         {SECTIONS.map(([title, entries]) => (
           <section key={title}>
             <h3>{title}</h3>

@@ -5,7 +5,8 @@ import { call } from '../service/call.ts';
 import { useLoad, useQuery } from '../service/use-query.ts';
 import { RunGate } from '../shell/run-gate.tsx';
 import { showPanel } from '../state/layout.ts';
-import { jumpTo, rangeNow, setRange, useCursor, useRunVersion, useStepHz } from '../state/view.ts';
+import { isOpenEnded } from '../state/runs.ts';
+import { jumpTo, rangeNow, setRange, useCursor, useDerived, useRunVersion, useStepHz } from '../state/view.ts';
 import { Button, CommandButton, EmptyState, ErrorState, formatTime, Loading, plural, Select } from '../ui/index.ts';
 import { VirtualList } from '../ui/virtual-list.tsx';
 import './events.css';
@@ -86,15 +87,25 @@ function EventList({ runId, onWhy }: { runId: string; onWhy: (event: RunEvent) =
       </div>
       {error && <ErrorState error={error} onRetry={retry} />}
       {!error && !data && <Loading />}
-      {data?.total === 0 && (
-        <EmptyState icon={CircleCheck} title={filter === 'all' ? 'No events' : 'None of this kind'}>
-          A healthy run is quiet. Inject a fault from the bar below to see one explained.
-        </EmptyState>
-      )}
+      {data?.total === 0 && <NoEvents runId={runId} filtered={filter !== 'all'} />}
       {data && data.total > 0 && (
         <VirtualList label="Events" count={data.total} row={row} reveal={passed - 1} onScrolledTo={setFirstRow} />
       )}
     </div>
+  );
+}
+
+function NoEvents({ runId, filtered }: { runId: string; filtered: boolean }): ReactElement {
+  const takesFaults = useDerived(() => isOpenEnded(runId));
+  if (filtered) {
+    const showAll = <Button onClick={() => useEventFilter.setState({ filter: 'all' })}>Show all events</Button>;
+    return <EmptyState icon={CircleCheck} title="None of this kind" action={showAll} />;
+  }
+  return (
+    <EmptyState icon={CircleCheck} title="No events">
+      A healthy run is quiet. To see a fault explained, {takesFaults ? 'inject' : 'branch from this run and inject'} one
+      from the bar below.
+    </EmptyState>
   );
 }
 

@@ -4,7 +4,7 @@ import { EVENT_KINDS, type RunEvent } from '../../core/simulation/events.ts';
 import { useQuery } from '../service/use-query.ts';
 import { openDialog } from '../shell/dialog-state.ts';
 import { jumpTo, useCursor, useRunVersion } from '../state/view.ts';
-import { Badge, Button, formatCount, IconButton } from '../ui/index.ts';
+import { Badge, Button, formatCount, IconButton, moveAmongRows } from '../ui/index.ts';
 
 /** A branch begins this many steps before the first fact, so that the frame which holds the fault is not yet read. */
 const LEAD_STEPS = 12;
@@ -30,7 +30,7 @@ export function Why({ runId, event: asked, onBack }: WhyProps): ReactElement {
   return (
     <section className="pane" aria-label="Why">
       <div className="toolbar why-bar">
-        <IconButton label="Back to the events" icon={ArrowLeft} onClick={onBack} />
+        <IconButton label="Back to the events" icon={ArrowLeft} onClick={onBack} autoFocus />
         <strong className="grow truncate">
           {EVENT_KINDS[event.kind]} at step {formatCount(event.step)}
         </strong>
@@ -38,7 +38,7 @@ export function Why({ runId, event: asked, onBack }: WhyProps): ReactElement {
       </div>
       <div className="grow scroll why">
         <p className="selectable">{text}</p>
-        <ol>
+        <ol onKeyDown={moveAmongRows}>
           {facts.map((fact) => (
             <li key={`${fact.step} ${fact.text}`}>
               <button

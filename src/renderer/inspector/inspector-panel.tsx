@@ -10,6 +10,7 @@ import { useChannels } from '../state/applied.ts';
 import { useCursor } from '../state/view.ts';
 import {
   Banner,
+  Button,
   Checkbox,
   EmptyState,
   ErrorState,
@@ -57,6 +58,7 @@ function Readings({ inspection, filter }: { inspection: Inspection; filter: Filt
   const channels = new Map(useChannels()?.map((channel) => [channel.key, channel]));
   const { step, stateHash, warning, readings } = inspection;
   const lines = outline(readings, filter);
+  const showAll = (): void => useFilter.setState({ search: '', changedOnly: false });
   const row = (index: number): ReactElement => {
     const line = lines[index];
     return 'reading' in line ? (
@@ -71,7 +73,9 @@ function Readings({ inspection, filter }: { inspection: Inspection; filter: Filt
       {lines.length > 0 ? (
         <VirtualList label="State" count={lines.length} row={row} />
       ) : (
-        <EmptyState title="Nothing matches" />
+        <EmptyState title="Nothing matches" action={<Button onClick={showAll}>Show all</Button>}>
+          The search covers the keys, such as timing.queueDepth.
+        </EmptyState>
       )}
       <div className="row footnote muted">
         <span className="grow">After step {formatCount(step)}</span>

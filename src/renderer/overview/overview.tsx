@@ -18,7 +18,7 @@ import {
   useStepHz,
   useView,
 } from '../state/view.ts';
-import { formatTime, useSize } from '../ui/index.ts';
+import { formatCount, formatTime, useSize } from '../ui/index.ts';
 import './overview.css';
 
 const COLUMN_PX = 3;
@@ -58,7 +58,7 @@ function Strip({ runId, extent, width }: { runId: string; extent: number; width:
       call('data.marks', query),
     ]);
   };
-  const { data } = useLoad([extent, width], load, {
+  const { data, error } = useLoad([extent, width], load, {
     subject: runId,
     version: useRunVersion(runId),
     intervalMs: REDRAW_MS,
@@ -73,10 +73,16 @@ function Strip({ runId, extent, width }: { runId: string; extent: number; width:
       aria-valuemin={0}
       aria-valuemax={head}
       aria-valuenow={cursor}
-      onPointerDown={(press) => trackDrag(press, (x) => jumpTo(scale.step(x)))}
+      aria-valuetext={`Step ${formatCount(cursor)} of ${formatCount(head)}`}
+      onPointerDown={(press) => press.button === 0 && trackDrag(press, (x) => jumpTo(scale.step(x)))}
     >
       <rect width={scale.x(head)} height={HEIGHT} fill="var(--surface)" />
       {data && <Columns series={data[0]} marks={data[1]} scale={scale} />}
+      {error && (
+        <text x={10} y={HEIGHT / 2 + 4} fill="var(--danger)">
+          {error.message}
+        </text>
+      )}
       {zoomed && (
         <rect
           className="overview-window"

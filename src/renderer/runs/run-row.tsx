@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import type { RunInfo } from '../../protocol/library.ts';
 import { continueRun } from '../state/launch.ts';
 import { runLabel, useSession } from '../state/runs.ts';
-import { runStyle } from '../state/shown-runs.ts';
+import { useRunStyle } from '../state/shown-runs.ts';
 import { openRun, setOverlay, useView } from '../state/view.ts';
 import { Button, ContextMenu, formatCount, Menu, plural, Swatch, type MenuItem } from '../ui/index.ts';
 import { deleteRuns, duplicateRun, exportRun, setPinned, useActivity, verifyRun } from './actions.ts';
@@ -29,6 +29,7 @@ export function RunRow({ row: { run, depth, title }, top, onEdit }: RunRowProps)
   const active = useView((view) => view.runId === run.id);
   const ticked = useView((view) => view.overlayIds.includes(run.id));
   const verified = useActivity(({ verdicts }) => verdicts[run.id]?.verified);
+  const style = useRunStyle(run);
   const items = menuOf(run, onEdit);
   const label = runLabel(run);
   const origin = run.parent && `Branched at step ${formatCount(run.parent.step)}`;
@@ -70,7 +71,7 @@ export function RunRow({ row: { run, depth, title }, top, onEdit }: RunRowProps)
               {run.notes && <StickyNote aria-label="Has notes" />}
               {verified && <BadgeCheck className="good" aria-label="Replay verified" />}
               <span className="grow" />
-              <Swatch {...runStyle(run, active)} />
+              <Swatch {...style} />
             </div>
             <div className="run-figures row muted">
               <Figures run={run} />

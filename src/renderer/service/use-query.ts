@@ -13,7 +13,7 @@ export interface Query<Data> {
   readonly retry: () => void;
 }
 
-export interface QueryOptions {
+interface QueryOptions {
   /** Asks again when this changes, as with `useRunVersion`. */
   readonly version?: number | string;
   /** The least time between two requests. */

@@ -1,7 +1,7 @@
 import { Maximize2, Minimize2 } from 'lucide-react';
 import { Tooltip } from 'radix-ui';
 import type { ReactElement } from 'react';
-import { Panel, Separator } from 'react-resizable-panels';
+import { Panel } from 'react-resizable-panels';
 import { useChartCommands } from '../charts/use-chart-commands.ts';
 import { useCommand } from '../commands/registry.ts';
 import { useDraftFiles } from '../editor/draft-files.ts';
@@ -15,7 +15,7 @@ import { Contained, TabbedArea, useFrontPanel } from './area.tsx';
 import { Dialogs } from './dialogs.tsx';
 import { Examples } from './examples.tsx';
 import { load, RunList } from './panels.ts';
-import { Split } from './split.tsx';
+import { Border, Split } from './split.tsx';
 import { StatusBar } from './status-bar.tsx';
 import { Toasts } from './toasts.tsx';
 
@@ -39,11 +39,11 @@ export function App(): ReactElement {
             >
               <Left />
             </Panel>
-            <Separator className="separator" />
+            <Border label="Width of the runs" />
             <Panel id="centre" minSize={420}>
               <Centre />
             </Panel>
-            <Separator className="separator" />
+            <Border label="Width of the editors" />
             <Panel id="right" defaultSize="26%" minSize={280} maxSize="50%" collapsible>
               <Right />
             </Panel>
@@ -80,7 +80,7 @@ function Left(): ReactElement {
           <RunList />
         </Contained>
       </Panel>
-      <Separator className="separator" />
+      <Border label="Height of the runs" />
       <Panel id="examples" defaultSize="42%" minSize={32}>
         <Examples />
       </Panel>
@@ -101,7 +101,7 @@ function Centre(): ReactElement {
           actions={<CommandButton command="view.maximize" icon={tall ? Minimize2 : Maximize2} />}
         />
       </Panel>
-      {!tall && <Separator className="separator" />}
+      {!tall && <Border label="Height of the views" />}
       {!tall && (
         <Panel id="charts" defaultSize="57%" minSize={140}>
           <Contained>
@@ -119,7 +119,7 @@ function Right(): ReactElement {
       <Panel id="editor" defaultSize="52%" minSize={32}>
         <TabbedArea area="editor" label="Editors" />
       </Panel>
-      <Separator className="separator" />
+      <Border label="Height of the editors" />
       <Panel id="events" minSize={32}>
         <TabbedArea area="events" label="Findings" />
       </Panel>

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { CommandId } from '../../protocol/commands.ts';
 
 /** A branch to start the dialog from, in place of the cursor and no changes. */
-export interface BranchProposal {
+interface BranchProposal {
   readonly step: number;
   readonly settings: Readonly<Record<string, unknown>>;
 }

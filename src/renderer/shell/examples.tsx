@@ -2,7 +2,7 @@ import { Play } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useQuery } from '../service/use-query.ts';
 import { runAfresh } from '../state/launch.ts';
-import { attempt, ErrorState, Loading, Tooltip } from '../ui/index.ts';
+import { attempt, ErrorState, Loading, moveAmongRows, Tooltip } from '../ui/index.ts';
 
 /** The shipped scenarios. A click loads one into the editors and runs it. */
 export function Examples(): ReactElement {
@@ -12,7 +12,7 @@ export function Examples(): ReactElement {
       <h2 className="toolbar heading">Examples</h2>
       {error && <ErrorState error={error} onRetry={retry} />}
       {!error && !data && <Loading />}
-      <ul className="scroll">
+      <ul className="scroll" onKeyDown={moveAmongRows}>
         {data?.map(({ id, name, description, draft }) => (
           <li key={id}>
             <Tooltip text={description} side="right">

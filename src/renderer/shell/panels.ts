@@ -25,19 +25,12 @@ export function load<Name extends string>(
 export const PANELS: Readonly<Record<Area, readonly Panel[]>> = {
   centre: [
     { id: 'map', label: 'Map', Content: load(() => import('../map/map-panel.tsx'), 'MapPanel') },
-
     { id: 'scene', label: '3D', Content: load(() => import('../scene/scene-panel.tsx'), 'ScenePanel') },
-
     { id: 'commands', label: 'Commands', Content: load(() => import('../timeline/timeline-panel.tsx'), 'TimelinePanel') },
-
     { id: 'energy', label: 'Energy', Content: load(() => import('../energy/energy-panel.tsx'), 'EnergyPanel') },
-
     { id: 'compare', label: 'Compare', tall: true, Content: load(() => import('../compare/compare-panel.tsx'), 'ComparePanel') },
-
     { id: 'sweep', label: 'Sweep', tall: true, opens: ['sweep'], Content: load(() => import('../sweep/sweep-panel.tsx'), 'SweepPanel') },
-
     { id: 'connection', label: 'Connection', Content: load(() => import('../connection/connection-panel.tsx'), 'ConnectionPanel') },
-
     { id: 'log', label: 'Log', tall: true, opens: ['log'], Content: load(() => import('../logs/log-panel.tsx'), 'LogPanel') },
   ],
   editor: [

@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import { Group } from 'react-resizable-panels';
+import { Group, Separator } from 'react-resizable-panels';
 import { useLayout } from '../state/layout.ts';
 
 interface SplitProps {
@@ -24,4 +24,9 @@ export function Split({ id, orientation, children }: SplitProps): ReactElement {
       {children}
     </Group>
   );
+}
+
+/** Between two panels of a Split. It is dragged, or moved with the arrow keys. */
+export function Border({ label }: { label: string }): ReactElement {
+  return <Separator className="separator" aria-label={label} />;
 }

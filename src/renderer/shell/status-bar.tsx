@@ -22,7 +22,7 @@ export function StatusBar(): ReactElement {
   const armed = useBreakpoints(({ breakpoints }) => breakpoints.filter((breakpoint) => breakpoint.armed).length);
   useCommand('run.pauseOnTimeout', () => setBreakpoint(ON_TIMEOUT, !onTimeout));
   return (
-    <footer className="status-bar">
+    <footer className="window-bar status-bar">
       <Checkbox checked={onTimeout} onChange={(checked) => setBreakpoint(ON_TIMEOUT, checked)}>
         Pause on timeout
       </Checkbox>

@@ -10,37 +10,35 @@ const LONG_MS = 12_000;
 export function Toasts(): ReactElement {
   const { toasts } = useToasts();
   return (
-    <Toast.Provider>
+    <Toast.Provider label="Message" swipeDirection="left">
       {toasts.map((toast) => {
-        const { text, tone, lasting, action } = toast;
-        const buttons = (
-          <>
-            {action && (
-              <Toast.Close asChild>
-                <Button variant="link" onClick={() => void attempt(action.run)}>
-                  {action.label}
-                </Button>
-              </Toast.Close>
-            )}
-            <Toast.Close asChild>
-              <Button variant="link" icon={X} aria-label="Dismiss" />
-            </Toast.Close>
-          </>
+        const { id, text, tone, lasting, action } = toast;
+        const dismiss = (
+          <Toast.Close asChild>
+            <Button variant="link" icon={X} aria-label="Dismiss" />
+          </Toast.Close>
         );
         return (
           <Toast.Root
-            key={text}
+            key={id}
             className="popup"
             duration={lasting ? Infinity : action || tone === 'danger' ? LONG_MS : BRIEF_MS}
             onOpenChange={() => dismissToast(toast)}
           >
-            <Banner tone={tone} action={buttons}>
-              {text}
+            <Banner tone={tone} action={dismiss}>
+              <span>{text}</span>{' '}
+              {action && (
+                <Toast.Close asChild>
+                  <Button variant="link" onClick={() => void attempt(action.run)}>
+                    {action.label}
+                  </Button>
+                </Toast.Close>
+              )}
             </Banner>
           </Toast.Root>
         );
       })}
-      <Toast.Viewport className="toasts" />
+      <Toast.Viewport className="toasts" label="Messages ({hotkey})" />
     </Toast.Provider>
   );
 }

@@ -4,7 +4,7 @@ import type { RunInfo } from '../../protocol/library.ts';
 import type { SessionStatus } from '../../protocol/session.ts';
 import { call } from '../service/call.ts';
 
-export interface Library {
+interface Library {
   /** Newest first. Null until first read. */
   readonly runs: readonly RunInfo[] | null;
   readonly byId: ReadonlyMap<string, RunInfo>;

@@ -1,5 +1,5 @@
 import { Table2, ZoomIn, ZoomOut } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import { useState, type ReactElement, type WheelEvent } from 'react';
 import { create } from 'zustand';
 import { call } from '../service/call.ts';
 import { useLoad } from '../service/use-query.ts';
@@ -17,7 +17,7 @@ import {
   useSize,
   type Column,
 } from '../ui/index.ts';
-import { commandsOf, framesOf, type CommandRecord } from './clock.ts';
+import { commandsOf, framesOf, type CommandRecord } from './records.ts';
 import { STEP_KEYS, Timeline, type TimelineData } from './timeline.tsx';
 import './timeline.css';
 
@@ -26,10 +26,18 @@ const REFRESH_MS = 100;
 /** Commands and frames are read this far beyond each edge, so that lines which cross it are whole. */
 const BLEED_STEPS = 6;
 
+/** One notch of a mouse wheel. A touchpad sends it in many small parts. */
+const NOTCH_PX = 100;
+
+/** `zoom` is a place in SPANS, with a fraction that the wheel has gathered. */
 const useTimeline = create(() => ({ zoom: 2, asTable: false }));
 
 function zoomBy(notches: number): void {
   useTimeline.setState(({ zoom }) => ({ zoom: clamp(zoom + notches, 0, SPANS.length - 1) }));
+}
+
+function turnWheel({ deltaY }: WheelEvent): void {
+  zoomBy(clamp(deltaY / NOTCH_PX, -1, 1));
 }
 
 export function TimelinePanel(): ReactElement {
@@ -51,8 +59,9 @@ function Commands({ runId }: { runId: string }): ReactElement {
   const { zoom, asTable } = useTimeline();
   const [cursor, stepHz] = [useCursor(), useStepHz()];
   const [measure, size] = useSize();
-  const [pointed, setPointed] = useState<CommandRecord | null>(null);
-  const range = rangeAround(cursor, SPANS[zoom]);
+  const [pointedId, setPointedId] = useState<number | null>(null);
+  const span = SPANS[Math.round(zoom)];
+  const range = rangeAround(cursor, span);
   const load = async (): Promise<TimelineData> => {
     const [traffic, samples] = await Promise.all([
       call('data.traffic', { runId, from: Math.max(0, range.from - BLEED_STEPS), to: range.to + BLEED_STEPS }),
@@ -66,8 +75,9 @@ function Commands({ runId }: { runId: string }): ReactElement {
       truncated: traffic.truncated,
     };
   };
-  const version = useRunVersion(runId, range.to + SPANS[zoom]);
+  const version = useRunVersion(runId, range.to + span);
   const { data, error, retry } = useLoad(range, load, { subject: runId, version, intervalMs: REFRESH_MS });
+  const pointed = data?.commands.find(({ id }) => id === pointedId);
   const told = pointed ?? data?.commands.findLast(({ fate, step }) => fate === 'applied' && step <= cursor);
 
   const content = (): ReactElement => {
@@ -88,7 +98,9 @@ function Commands({ runId }: { runId: string }): ReactElement {
         />
       );
     }
-    return <Timeline data={data} size={size} stepHz={stepHz} cursor={cursor} highlighted={told} onPoint={setPointed} />;
+    return (
+      <Timeline data={data} size={size} stepHz={stepHz} cursor={cursor} highlighted={told} onPoint={setPointedId} />
+    );
   };
   return (
     <div className="pane">
@@ -96,7 +108,7 @@ function Commands({ runId }: { runId: string }): ReactElement {
       <div
         ref={measure}
         className={asTable ? 'grow scroll' : 'grow timeline'}
-        onWheel={({ deltaY }) => asTable || zoomBy(Math.sign(deltaY))}
+        onWheel={asTable ? undefined : turnWheel}
       >
         {content()}
       </div>

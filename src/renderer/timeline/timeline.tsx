@@ -5,7 +5,8 @@ import { ticksOf } from '../charts/points.ts';
 import type { StepRange } from '../state/range.ts';
 import { seek } from '../state/view.ts';
 import { formatCount, formatValue, type Size } from '../ui/index.ts';
-import { clockOf, type Clock, type CommandRecord, type FrameRecord } from './clock.ts';
+import { clockOf, type Clock } from './clock.ts';
+import type { CommandRecord, FrameRecord } from './records.ts';
 
 export const STEP_KEYS = [
   'timing.commandAgeS',
@@ -59,7 +60,7 @@ interface TimelineProps {
   stepHz: number;
   cursor: number;
   highlighted: CommandRecord | undefined;
-  onPoint: (command: CommandRecord | null) => void;
+  onPoint: (commandId: number | null) => void;
 }
 
 export function Timeline({ data, size, stepHz, cursor, highlighted, onPoint }: TimelineProps): ReactElement {
@@ -85,7 +86,7 @@ export function Timeline({ data, size, stepHz, cursor, highlighted, onPoint }: T
           className="timeline-cursor"
           x={stepX(cursor)}
           y={y.step - 1}
-          width={stepX(cursor + 1) - stepX(cursor)}
+          width={Math.max(0, stepX(cursor + 1) - stepX(cursor))}
           height={Math.max(0, y.ageFloor - y.step + 2)}
         />
       </g>
@@ -209,12 +210,12 @@ const Steps = memo(function Steps({
 interface LinesProps {
   layout: Layout;
   commands: readonly CommandRecord[];
-  onPoint: (command: CommandRecord | null) => void;
+  onPoint: (commandId: number | null) => void;
 }
 
 const Lines = memo(function Lines({ layout, commands, onPoint }: LinesProps): ReactElement[] {
   return commands.map((command) => (
-    <g key={command.id} onPointerEnter={() => onPoint(command)} onPointerLeave={() => onPoint(null)}>
+    <g key={command.id} onPointerEnter={() => onPoint(command.id)} onPointerLeave={() => onPoint(null)}>
       <Line layout={layout} command={command} />
     </g>
   ));

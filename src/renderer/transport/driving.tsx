@@ -2,7 +2,7 @@
 import { Gamepad2 } from 'lucide-react';
 import { useEffect, useState, type ReactElement } from 'react';
 import { Gear } from '../../core/vehicle/command.ts';
-import { isClaimed } from '../commands/keyboard.ts';
+import { isClaimed, reserveKeys } from '../commands/keyboard.ts';
 import { useCommand } from '../commands/registry.ts';
 import { call } from '../service/call.ts';
 import { useApplied } from '../state/applied.ts';
@@ -63,6 +63,8 @@ function takeTheWheel(): () => void {
     held.clear();
     send();
   };
+  // On another layout, the key in the place of W or S may spell a command.
+  const release = reserveKeys([...CONTROLS, ...Object.keys(GEARS)]);
   const listening = new AbortController();
   const { signal } = listening;
   addEventListener('keydown', onKey, { signal });
@@ -70,6 +72,7 @@ function takeTheWheel(): () => void {
   addEventListener('blur', letGo, { signal });
   return () => {
     listening.abort();
+    release();
     letGo();
   };
 }

@@ -19,18 +19,19 @@ import type { ReactElement } from 'react';
 import { DELIVERIES } from '../../core/scenario/schema.ts';
 import { runCommand } from '../commands/registry.ts';
 import { call } from '../service/call.ts';
-import { useQuery } from '../service/use-query.ts';
 import { editScenario, useDraft } from '../state/draft.ts';
 import { runLabel, useRun, useSession } from '../state/runs.ts';
-import { runStyle } from '../state/shown-runs.ts';
-import { useActiveRunId, useCursor, useHead, useStepHz } from '../state/view.ts';
-import { attempt, CommandButton, formatCount, formatTime, Select, Swatch } from '../ui/index.ts';
+import { useShownRuns } from '../state/shown-runs.ts';
+import { useActiveRunId } from '../state/view.ts';
+import { attempt, CommandButton, Select, Swatch } from '../ui/index.ts';
+import { Position } from './position.tsx';
+import './transport.css';
 import { SPEEDS, useIsPlaying } from './transport.ts';
 
 export function TransportBar(): ReactElement {
   const playing = useIsPlaying();
   return (
-    <header className="transport" role="toolbar" aria-label="Transport">
+    <header className="window-bar transport" aria-label="Transport">
       <CommandButton command="file.open" icon={FolderOpen} />
       <RunTitle />
       <span className="divider" />
@@ -61,41 +62,27 @@ export function TransportBar(): ReactElement {
       <CommandButton command="run.start" variant="primary" className="run">
         Run
       </CommandButton>
-      <span className="divider" />
-      <CommandButton command="view.palette" icon={Command} />
-      <CommandButton command="help.shortcuts" icon={Keyboard} />
+      <span className="row transport-help">
+        <span className="divider" />
+        <CommandButton command="view.palette" icon={Command} />
+        <CommandButton command="help.shortcuts" icon={Keyboard} />
+      </span>
     </header>
   );
 }
 
 function RunTitle(): ReactElement {
   const run = useRun(useActiveRunId());
+  const shown = useShownRuns().at(0);
   return (
     <h1 className="run-title row">
       <title>{run ? `${runLabel(run)} - Furrow` : 'Furrow'}</title>
-      {run && <Swatch {...runStyle(run, true)} />}
+      {run && shown && <Swatch {...shown} />}
       <span className="truncate" title={run && runLabel(run)}>
         {run?.name ?? 'Furrow'}
       </span>
       {run && <span className="muted">#{run.number}</span>}
     </h1>
-  );
-}
-
-function Position(): ReactElement {
-  const runId = useActiveRunId();
-  const [step, head, stepHz] = [useCursor(), useHead(runId), useStepHz()];
-  const { data } = useQuery('data.values', runId === null ? null : { runId, step, keys: ['host.frame'] });
-  const frame = data?.['host.frame'];
-  return (
-    <CommandButton command="go.to" className="position numeric">
-      <span className="position-step" data-testid="position">
-        <span className={step < head ? 'warning' : 'muted'}>{step < head ? 'viewing' : 'step'}</span>{' '}
-        <strong>{formatCount(step)}</strong> <span className="muted">of {formatCount(head)}</span>
-      </span>
-      <strong className="position-time">{formatTime(step, stepHz)}</strong>
-      <span className="position-frame muted">frame {frame === undefined ? '–' : formatCount(frame)}</span>
-    </CommandButton>
   );
 }
 

@@ -4,6 +4,7 @@ import { useState, type ReactElement, type ReactNode, type SyntheticEvent } from
 import { messageOf } from '../../core/errors.ts';
 import { Button } from './button.tsx';
 import { Banner } from './states.tsx';
+import { useFocusReturn } from './use-focus-return.ts';
 
 interface DialogProps {
   title: string;
@@ -20,6 +21,7 @@ interface DialogProps {
 export function Dialog({ title, onClose, action, footer, width = 420, children }: DialogProps): ReactElement {
   const [error, setError] = useState<string | null>(null);
   const [busy, setBusy] = useState(false);
+  useFocusReturn();
   const submit = async (event: SyntheticEvent): Promise<void> => {
     event.preventDefault();
     if (!action) return;

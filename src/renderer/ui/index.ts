@@ -4,6 +4,7 @@ export { Checkbox, Field, Input, SearchInput, Select, type Option } from './fiel
 export { formatCount, formatTime, formatValue, plural } from './format.ts';
 export { ContextMenu, Menu, type MenuItem } from './menu.tsx';
 export { Picker, type Choice } from './picker.tsx';
+export { moveAmongRows } from './row-keys.ts';
 export { Badge, Banner, EmptyState, ErrorState, Loading, type Tone } from './states.tsx';
 export { Swatch } from './swatch.tsx';
 export { Table, type Column, type TableHandle } from './table.tsx';

@@ -1,6 +1,7 @@
 import { Command } from 'cmdk';
 import type { ReactElement, ReactNode } from 'react';
 import { attempt } from './toast.ts';
+import { useFocusReturn } from './use-focus-return.ts';
 
 export interface Choice {
   /** Unique within its group. */
@@ -20,6 +21,7 @@ interface PickerProps {
 
 /** A searchable list in a dialog. Open for as long as it is rendered. */
 export function Picker({ label, choices, onClose }: PickerProps): ReactElement {
+  useFocusReturn();
   const choose = ({ onSelect }: Choice): void => {
     onClose();
     void attempt(onSelect);
@@ -58,9 +60,13 @@ export function Picker({ label, choices, onClose }: PickerProps): ReactElement {
   );
 }
 
-/** Every word must appear. Fuzzy matching would find nearly anything in a long description. */
+/**
+ * Every word must appear, and a label that begins as typed comes first. Fuzzy matching would find nearly anything in a
+ * long description.
+ */
 function score(value: string, search: string, keywords: string[] = []): number {
   const words = search.toLowerCase().split(/\s+/);
   const hasAll = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
-  return hasAll(value) ? 1 : hasAll([value, ...keywords].join(' ')) ? 0.5 : 0;
+  if (value.toLowerCase().startsWith(search.toLowerCase())) return 1;
+  return hasAll(value) ? 0.7 : hasAll([value, ...keywords].join(' ')) ? 0.4 : 0;
 }

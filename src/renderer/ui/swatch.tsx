@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { LineStyle } from '../state/shown-runs.ts';
+import type { LineStyle } from '../state/line-style.ts';
 
 /** A sample of a line, for a legend. */
 export function Swatch({ color, dash }: LineStyle): ReactElement {

@@ -2,6 +2,7 @@ import { ArrowDown, ArrowUp } from 'lucide-react';
 import { useImperativeHandle, useState, type ReactElement, type ReactNode, type Ref } from 'react';
 import { Button } from './button.tsx';
 import { formatCount } from './format.ts';
+import { moveAmongRows } from './row-keys.ts';
 
 export interface Column<Row> {
   /** Unique within the table. */
@@ -71,7 +72,7 @@ export function Table<Row>(props: TableProps<Row>): ReactElement {
           ))}
         </tr>
       </thead>
-      <tbody>
+      <tbody onKeyDown={moveAmongRows}>
         {shown.map((row) => (
           <tr
             key={rowKey(row)}

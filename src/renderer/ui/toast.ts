@@ -2,7 +2,8 @@ import { create } from 'zustand';
 import { messageOf } from '../../core/errors.ts';
 import type { Tone } from './states.tsx';
 
-export interface Toast {
+interface Toast {
+  readonly id: number;
   readonly text: string;
   readonly tone?: Tone;
   /** It stays until it is dismissed. */
@@ -11,15 +12,20 @@ export interface Toast {
   readonly action?: { readonly label: string; readonly run: () => unknown };
 }
 
-const MAX_TOASTS = 4;
+const MAX_PASSING_TOASTS = 3;
+
+let lastId = 0;
 
 export const useToasts = create((): { toasts: readonly Toast[] } => ({ toasts: [] }));
 
 /** Shows a passing message. It replaces one with the same text. */
-export function toast(text: string, options: Omit<Toast, 'text'> = {}): void {
-  useToasts.setState(({ toasts }) => ({
-    toasts: [...toasts.filter((other) => other.text !== text), { text, ...options }].slice(-MAX_TOASTS),
-  }));
+export function toast(text: string, options: Omit<Toast, 'id' | 'text'> = {}): void {
+  const toasts = [
+    ...useToasts.getState().toasts.filter((other) => other.text !== text),
+    { id: ++lastId, text, ...options },
+  ];
+  const crowdedOut = toasts.filter(({ lasting }) => !lasting).slice(0, -MAX_PASSING_TOASTS);
+  useToasts.setState({ toasts: toasts.filter((other) => !crowdedOut.includes(other)) });
 }
 
 export function dismissToast(dismissed: Toast): void {

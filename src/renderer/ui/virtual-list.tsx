@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useRef, type ReactElement, type ReactNode } from 'react';
+import { moveAmongRows } from './row-keys.ts';
 
 const ROW_HEIGHT = 24;
 
@@ -30,7 +31,12 @@ export function VirtualList({ label, count, row, reveal, onScrolledTo }: Virtual
   }, [reveal, list]);
   return (
     <div ref={scroller} className="grow scroll">
-      <div role="list" aria-label={label} style={{ height: list.getTotalSize(), paddingTop: first * ROW_HEIGHT }}>
+      <div
+        role="list"
+        aria-label={label}
+        style={{ height: list.getTotalSize(), paddingTop: first * ROW_HEIGHT }}
+        onKeyDown={moveAmongRows}
+      >
         {items.map(({ index }) => (
           <div key={index} role="listitem" style={{ height: ROW_HEIGHT }}>
             {row(index)}

@@ -1,0 +1,52 @@
+import { ArrowUpToLine, X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Channel } from '../../core/channel.ts';
+import type { Query } from '../service/use-query.ts';
+import type { ShownRun } from '../state/shown-runs.ts';
+import { setRange } from '../state/view.ts';
+import { Button, IconButton, Loading } from '../ui/index.ts';
+import { ChartLegend } from './chart-legend.tsx';
+import { raiseChart, removeChart, type Chart } from './chart-list.ts';
+import { ChartPlot } from './chart-plot.tsx';
+import type { StepScale } from './geometry.ts';
+import { pressPlot } from './gestures.ts';
+import { STATE_LANE_PX } from './state-lane.tsx';
+import { isReplayed, type ChartData } from './use-chart-data.ts';
+
+interface ChartRowProps {
+  chart: Chart;
+  channels: ReadonlyMap<string, Channel>;
+  runs: readonly ShownRun[];
+  query: Query<ChartData>;
+  scale: StepScale;
+}
+
+/** One chart of the stack: its legend, its plot or why there is none, and its buttons. */
+export function ChartRow({ chart, channels, runs, query: { data, error, retry }, scale }: ChartRowProps): ReactElement {
+  const { key } = chart.traces[0];
+  const channel = channels.get(key);
+  const style = channel?.states ? { flex: 'none', minHeight: 6 + STATE_LANE_PX * runs.length } : undefined;
+  return (
+    <div className={`chart-row traces-${chart.traces.length}`} role="group" aria-label={chart.title} style={style}>
+      <ChartLegend chart={chart} channels={channels} runs={runs} />
+      {error ? (
+        <div className="row chart-error">
+          <span className="danger selectable">{error.message}</span>
+          <Button onClick={retry}>Try again</Button>
+        </div>
+      ) : (
+        <div className="chart-plot" onPointerDown={pressPlot} onDoubleClick={() => setRange(null)}>
+          {data?.series[0].envelopes.has(key) ? (
+            <ChartPlot chart={chart} channel={channel} series={data.series} scale={scale} />
+          ) : (
+            <Loading label={isReplayed(key) ? 'Replaying the run…' : undefined} />
+          )}
+        </div>
+      )}
+      <div className="chart-actions">
+        <IconButton label={`Move ${chart.title} to the top`} icon={ArrowUpToLine} onClick={() => raiseChart(chart)} />
+        <IconButton label={`Remove ${chart.title}`} icon={X} onClick={() => removeChart(chart)} />
+      </div>
+    </div>
+  );
+}

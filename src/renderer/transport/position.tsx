@@ -1,0 +1,29 @@
+import type { ReactElement } from 'react';
+import { call } from '../service/call.ts';
+import { useLoad } from '../service/use-query.ts';
+import { useActiveRunId, useCursor, useHead, useStepHz } from '../state/view.ts';
+import { CommandButton, formatCount, formatTime } from '../ui/index.ts';
+import { useIsPlaying } from './transport.ts';
+
+/** Where the cursor is, as a step, a time and a frame. */
+export function Position(): ReactElement {
+  const runId = useActiveRunId();
+  const now = { step: useCursor(), head: useHead(runId) };
+  const load = async (): Promise<typeof now & { frame?: number }> => {
+    const values = await call('data.values', { runId: runId!, step: now.step, keys: ['host.frame'] });
+    return { ...now, frame: values['host.frame'] };
+  };
+  const { data } = useLoad(runId === null ? null : now, load, { subject: runId ?? '' });
+  // The frame comes from the store, by when a playing run is far ahead. So then the step waits for it, and they agree.
+  const { step, head } = (useIsPlaying() && data) || now;
+  return (
+    <CommandButton command="go.to" className="position numeric" aria-label={undefined}>
+      <span className="position-step" data-testid="position">
+        <span className={step < head ? 'warning' : 'muted'}>{step < head ? 'viewing' : 'step'}</span>{' '}
+        <strong>{formatCount(step)}</strong> <span className="muted">of {formatCount(head)}</span>
+      </span>
+      <strong className="position-time">{formatTime(step, useStepHz())}</strong>
+      <span className="position-frame muted">frame {data?.frame === undefined ? '–' : formatCount(data.frame)}</span>
+    </CommandButton>
+  );
+}
