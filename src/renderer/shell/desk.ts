@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { draft } from '../../protocol/session.ts';
 import { call } from '../service/call.ts';
 import { latestOnly } from '../service/latest.ts';
-import { useDraft } from '../state/draft.ts';
+import { loadDraft, useDraft } from '../state/draft.ts';
 import { useLibrary } from '../state/runs.ts';
 import { openRun, useView } from '../state/view.ts';
 import { attempt } from '../ui/toast.ts';
@@ -24,10 +24,12 @@ const desk = z.object({
 export async function restoreDesk(): Promise<boolean> {
   const { data } = desk.safeParse(await call('settings.get', { key: DESK_KEY }));
   if (data) {
-    useDraft.setState({ draft: data.draft, ranAs: data.ranAs, unrelated: data.unrelated });
+    loadDraft(data.draft, data.ranAs);
+    useDraft.setState({ unrelated: data.unrelated });
     useView.setState({ runId: data.runId, overlayIds: data.overlayIds });
   }
   forgetDeletedRuns();
+  useLibrary.subscribe(forgetDeletedRuns);
   return data !== undefined;
 }
 
@@ -44,7 +46,8 @@ function saveDesk(): Promise<void> {
   return attempt(() => call('settings.set', { key: DESK_KEY, value }));
 }
 
-export function forgetDeletedRuns(): void {
+/** The newest run takes the place of an active one that is gone. */
+function forgetDeletedRuns(): void {
   const { runs, byId } = useLibrary.getState();
   const { runId, overlayIds } = useView.getState();
   if (runs === null) return;

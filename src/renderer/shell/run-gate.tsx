@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { useLibrary } from '../state/runs.ts';
+import { refreshLibrary, useLibrary } from '../state/runs.ts';
 import { useActiveRunId } from '../state/view.ts';
 import { EmptyState, ErrorState, Loading } from '../ui/index.ts';
 
@@ -15,7 +15,7 @@ export function RunGate({ promise, children }: RunGateProps): ReactNode {
   const error = useLibrary((library) => library.error);
   const loaded = useLibrary((library) => library.runs !== null);
   if (runId !== null) return children(runId);
-  if (error) return <ErrorState title="The saved runs could not be read" error={error} />;
+  if (error) return <ErrorState title="The saved runs cannot be read" error={error} onRetry={refreshLibrary} />;
   return loaded ? (
     <EmptyState title="No run is open">Press Run, or pick an example. {promise}</EmptyState>
   ) : (

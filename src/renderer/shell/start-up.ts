@@ -15,7 +15,7 @@ import { showPanel } from '../state/layout.ts';
 import { refreshLibrary, useLibrary, useSession } from '../state/runs.ts';
 import { jumpTo, useView } from '../state/view.ts';
 import { attempt, toast } from '../ui/toast.ts';
-import { forgetDeletedRuns, keepDeskSaved, restoreDesk } from './desk.ts';
+import { keepDeskSaved, restoreDesk } from './desk.ts';
 import { PANELS } from './panels.ts';
 
 export async function startUp(): Promise<void> {
@@ -25,22 +25,38 @@ export async function startUp(): Promise<void> {
   listenForKeys();
   keepDraftChecked();
   useBreakpoints.subscribe(() => void attempt(sendBreakpoints));
-  useLibrary.subscribe(forgetDeletedRuns);
   try {
-    const [files, restored] = await Promise.all([desktop.launchFiles(), restoreDesk(), reconnect()]);
-    keepDeskSaved();
-    keepDraftFollowing();
-    const scenario = files.find(({ kind }) => kind === 'scenario');
-    files.filter((file) => file !== scenario).forEach(openFile);
-    if (scenario) await openIntoDraft(scenario).then(runDraft);
-    if (files.length === 0 && !restored && useView.getState().runId === null) {
-      const [first] = await call('draft.examples', {});
-      // A quick user may have picked something already.
-      if (useDraft.getState().draft === EMPTY_DRAFT) await runAfresh(first.draft);
-    }
+    const [files] = await Promise.all([desktop.launchFiles(), refreshLibrary()]);
+    if (useLibrary.getState().error) resumeOnceStoreOpens(files);
+    else await resume(files);
   } finally {
     desktop.onEvent(acceptEvent);
   }
+}
+
+/** Brings back the desk, and opens the files of the command line. A first launch runs an example. */
+async function resume(files: readonly FileGrant[]): Promise<void> {
+  const [restored] = await Promise.all([restoreDesk(), rejoinSession()]);
+  keepDeskSaved();
+  keepDraftFollowing();
+  const scenario = files.find(({ kind }) => kind === 'scenario');
+  files.filter((file) => file !== scenario).forEach(openFile);
+  if (scenario) await openIntoDraft(scenario).then(runDraft);
+  if (files.length === 0 && !restored && useView.getState().runId === null) {
+    const [first] = await call('draft.examples', {});
+    // A quick user may have picked something already.
+    if (useDraft.getState().draft === EMPTY_DRAFT) await runAfresh(first.draft);
+  }
+}
+
+/** Meanwhile the panels say what is wrong with the store, and offer to try again. */
+function resumeOnceStoreOpens(files: readonly FileGrant[]): void {
+  const stop = useLibrary.subscribe(({ error }) => {
+    if (error) return;
+    stop();
+    refreshQueries();
+    void attempt(() => resume(files));
+  });
 }
 
 function openFile(file: FileGrant): void {
@@ -49,8 +65,8 @@ function openFile(file: FileGrant): void {
   deliverFile(file);
 }
 
-async function reconnect(): Promise<void> {
-  const [status] = await Promise.all([call('session.status', {}), refreshLibrary(), sendBreakpoints()]);
+async function rejoinSession(): Promise<void> {
+  const [status] = await Promise.all([call('session.status', {}), sendBreakpoints()]);
   acceptStatus(status);
 }
 
@@ -82,6 +98,6 @@ function acceptEvent(event: DesktopEvent): void {
       return toast(event.message, { tone: 'warning' });
     case 'service-restarted':
       toast(event.message, { tone: 'danger', lasting: true });
-      return void attempt(() => reconnect().then(refreshQueries));
+      return void attempt(() => Promise.all([rejoinSession(), refreshLibrary()]).then(refreshQueries));
   }
 }
