@@ -5,18 +5,9 @@ import { call } from '../service/call.ts';
 import { useLoad } from '../service/use-query.ts';
 import { RunGate } from '../shell/run-gate.tsx';
 import { clamp, type StepRange } from '../state/range.ts';
-import { seek, useCursor, useRunVersion, useStepHz } from '../state/view.ts';
-import {
-  Banner,
-  EmptyState,
-  ErrorState,
-  formatCount,
-  IconButton,
-  Loading,
-  Table,
-  useSize,
-  type Column,
-} from '../ui/index.ts';
+import { useCursor, useRunVersion, useStepHz } from '../state/view.ts';
+import { Banner, EmptyState, ErrorState, formatCount, IconButton, Loading, useSize } from '../ui/index.ts';
+import { CommandTable } from './command-table.tsx';
 import { commandsOf, framesOf, type CommandRecord } from './records.ts';
 import { STEP_KEYS, Timeline, type TimelineData } from './timeline.tsx';
 import './timeline.css';
@@ -85,19 +76,7 @@ function Commands({ runId }: { runId: string }): ReactElement {
     if (!data) return <Loading />;
     if (data.frames.length === 0)
       return <EmptyState title="No commands yet">Play or step the run to send some.</EmptyState>;
-    if (asTable) {
-      const open = ({ step }: CommandRecord): void => void (Number.isNaN(step) || seek(step));
-      return (
-        <Table
-          label="Commands"
-          columns={COLUMNS}
-          rows={data.commands}
-          rowKey={({ id }) => id}
-          onOpen={open}
-          isSelected={({ step }) => step === cursor}
-        />
-      );
-    }
+    if (asTable) return <CommandTable commands={data.commands} inForce={told} />;
     return (
       <Timeline data={data} size={size} stepHz={stepHz} cursor={cursor} highlighted={told} onPoint={setPointedId} />
     );
@@ -105,25 +84,22 @@ function Commands({ runId }: { runId: string }): ReactElement {
   return (
     <div className="pane">
       {data?.truncated && <Banner tone="warning">There are too many commands here to draw them all. Zoom in.</Banner>}
-      <div
-        ref={measure}
-        className={asTable ? 'grow scroll' : 'grow timeline'}
-        onWheel={asTable ? undefined : turnWheel}
-      >
+      <div ref={measure} className="grow timeline" onWheel={asTable ? undefined : turnWheel}>
         {content()}
       </div>
       <div className="row footnote timeline-bar">
         <span className="grow truncate" data-testid="command-life">
           {told && <Life command={told} inForce={!pointed} />}
         </span>
-        {['fresh', 'held', 'repeated', 'timed-out'].map((state) => (
-          <span key={state} className="muted step-key">
-            <svg>
-              <rect className={`step ${state}`} width={8} height={8} />
-            </svg>
-            {state.replace('-', ' ')}
-          </span>
-        ))}
+        {!asTable &&
+          ['fresh', 'held', 'repeated', 'timed-out'].map((state) => (
+            <span key={state} className="muted step-key">
+              <svg>
+                <rect className={`step ${state}`} width={8} height={8} />
+              </svg>
+              {state.replace('-', ' ')}
+            </span>
+          ))}
         <IconButton label="Show more steps" icon={ZoomOut} onClick={() => zoomBy(1)} />
         <IconButton label="Show fewer steps" icon={ZoomIn} onClick={() => zoomBy(-1)} />
         <IconButton
@@ -155,20 +131,3 @@ function Life({ command, inForce }: { command: CommandRecord; inForce: boolean }
     </>
   );
 }
-
-const TIMES = { Made: 'madeS', Sent: 'sentS', Arrived: 'arrivedS', Read: 'readS' } as const;
-
-const COLUMNS: Column<CommandRecord>[] = [
-  { header: 'Command', numeric: true, cell: ({ sequence }) => formatCount(sequence) },
-  ...Object.entries(TIMES).map(([name, field]) => ({
-    header: `${name}, s`,
-    numeric: true,
-    cell: (command: CommandRecord) => (Number.isNaN(command[field]) ? '–' : command[field].toFixed(4)),
-  })),
-  { header: 'Step', numeric: true, cell: ({ step }) => (Number.isNaN(step) ? '–' : formatCount(step)) },
-  {
-    header: 'Fate',
-    cell: ({ fate }) => <span className={fate === 'applied' ? '' : 'warning'}>{fate}</span>,
-    sortBy: ({ fate }) => fate,
-  },
-];
