@@ -31,7 +31,9 @@ export function ChartRow({ chart, channels, runs, query: { data, error, retry },
       <ChartLegend chart={chart} channels={channels} runs={runs} />
       {error ? (
         <div className="row chart-error">
-          <span className="danger selectable">{error.message}</span>
+          <span className="danger" title={error.message}>
+            {error.message}
+          </span>
           <Button onClick={retry}>Try again</Button>
         </div>
       ) : (

@@ -20,8 +20,9 @@ export function ChartsBar({ runs }: { runs: readonly ShownRun[] }): ReactElement
               <Swatch {...run} />
               <span className={run.role === 'active' ? 'truncate' : 'truncate muted'}>
                 {run.role === 'ghost' && 'Ghost: '}
-                {run.label}
-              </span>
+                {run.name}
+              </span>{' '}
+              <span className="muted">#{run.number}</span>
             </button>
             {run.role !== 'active' && <IconButton label={`Hide ${run.label}`} icon={X} onClick={() => hide(run)} />}
           </li>

@@ -4,9 +4,9 @@ import { RunGate } from '../shell/run-gate.tsx';
 import { useChannels } from '../state/applied.ts';
 import { useShownRuns, type ShownRun } from '../state/shown-runs.ts';
 import { useRange } from '../state/view.ts';
-import { CommandButton, EmptyState, moveAmongRows, useSize } from '../ui/index.ts';
+import { CommandButton, EmptyState, ErrorState, moveAmongRows, useSize } from '../ui/index.ts';
 import { LegendHeading, MAX_VALUE_COLUMNS } from './chart-legend.tsx';
-import { keysOf, useCharts, useVisibleCharts } from './chart-list.ts';
+import { keysOf, useCharts, useVisibleCharts, type Chart } from './chart-list.ts';
 import { ChartRow } from './chart-row.tsx';
 import { ChartsBar } from './charts-bar.tsx';
 import './charts.css';
@@ -54,6 +54,10 @@ function ChartStack({ runs }: { runs: readonly ShownRun[] }): ReactElement {
   useWheel(stack);
   useScrollToAddedChart(rows);
 
+  const row = (chart: Chart): ReactElement => {
+    const query = isReplayed(chart.traces[0].key) ? replayed : saved;
+    return <ChartRow key={chart.title} chart={chart} channels={channels} runs={runs} query={query} scale={scale} />;
+  };
   const columns = { '--value-columns': Math.min(runs.length, MAX_VALUE_COLUMNS) } as CSSProperties;
   return (
     <div ref={stack} className="grow chart-stack" style={columns} tabIndex={-1}>
@@ -70,16 +74,15 @@ function ChartStack({ runs }: { runs: readonly ShownRun[] }): ReactElement {
         </div>
       </div>
       <div ref={rows} className="grow chart-rows" onKeyDown={moveAmongRows}>
-        {charts.map((chart) => (
-          <ChartRow
-            key={chart.title}
-            query={isReplayed(chart.traces[0].key) ? replayed : saved}
-            {...{ chart, channels, runs, scale }}
-          />
-        ))}
-        {charts.length === 0 && <NoCharts />}
+        {saved.error ? (
+          <ErrorState error={saved.error} onRetry={saved.retry} />
+        ) : charts.length > 0 ? (
+          charts.map(row)
+        ) : (
+          <NoCharts />
+        )}
       </div>
-      {width > 0 && <Overlay scale={scale} marks={marks} />}
+      {width > 0 && !saved.error && <Overlay scale={scale} marks={marks} />}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { domainOf, narrowRamps, outlineOf, stretchesOf, ticksOf } from './points.ts';
+import { ticksOf } from '../../core/analysis/ticks.ts';
+import { domainOf, narrowRamps, outlineOf, stretchesOf } from './points.ts';
 
 const envelope = (min: number[], max = min) => ({ min: Float32Array.from(min), max: Float32Array.from(max) });
 

@@ -2,8 +2,6 @@
 import { roundUp } from '../../core/analysis/ticks.ts';
 import type { Envelope, Series } from '../../protocol/data.ts';
 
-export { roundUp, ticksOf } from '../../core/analysis/ticks.ts';
-
 /** A null `y` breaks the line. */
 export interface Point {
   readonly x: number;

@@ -1,8 +1,8 @@
 import { memo, type ReactElement } from 'react';
+import { ticksOf } from '../../core/analysis/ticks.ts';
 import type { EventMark } from '../../protocol/data.ts';
 import { EventMarks } from './event-marks.tsx';
 import { xTickCount, type StepScale } from './geometry.ts';
-import { ticksOf } from './points.ts';
 
 interface RulerProps {
   scale: StepScale;

@@ -1,9 +1,10 @@
 import { Fragment, memo, useMemo, type ReactElement } from 'react';
 import { Area, CartesianGrid, ComposedChart, DefaultZIndexes, Line, ReferenceLine, XAxis, YAxis } from 'recharts';
+import { ticksOf } from '../../core/analysis/ticks.ts';
 import type { LineStyle } from '../state/line-style.ts';
 import { formatValue, useSize } from '../ui/index.ts';
 import { PLOT_LEFT, PLOT_RIGHT, xTickCount } from './geometry.ts';
-import { domainOf, ticksOf, type BandPoint, type Domain, type Point } from './points.ts';
+import { domainOf, type BandPoint, type Domain, type Point } from './points.ts';
 
 export interface ChartLine extends LineStyle {
   readonly id: string;

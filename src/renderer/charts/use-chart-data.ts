@@ -54,6 +54,8 @@ export function useChartData(
   const wanted = runs.length > 0 && buckets > 0 && (keys.length > 0 || !replayed);
   return useLoad(wanted ? [runs, keys, range, buckets] : null, load, {
     version,
+    // A replay takes seconds, which is too long for the lines of other runs to stand in.
+    subject: replayed ? runs.map(({ id }) => id).join() : '',
     intervalMs: replayed ? REPLAYED_REDRAW_MS : REDRAW_MS,
   });
 }

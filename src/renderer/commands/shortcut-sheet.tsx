@@ -30,6 +30,13 @@ const SECTIONS: readonly (readonly [title: string, entries: readonly Entry[]])[]
     ],
   ],
   [
+    'On the map and in 3D',
+    [
+      ['Move the view', <Keys accelerator="Alt+Arrows" />],
+      ['Zoom', <Keys accelerator="PgUp+PgDn" />],
+    ],
+  ],
+  [
     'Getting around',
     [
       ['Next part of the window', <Keys accelerator="F6" />],

@@ -1,7 +1,7 @@
 /** What the service says about the saved runs, and about the one that is being simulated. */
 import { create } from 'zustand';
 import type { RunInfo } from '../../protocol/library.ts';
-import type { SessionStatus } from '../../protocol/session.ts';
+import { IDLE_SESSION, type SessionStatus } from '../../protocol/session.ts';
 import { call } from '../service/call.ts';
 
 interface Library {
@@ -15,17 +15,7 @@ interface Library {
 
 export const useLibrary = create((): Library => ({ runs: null, byId: new Map(), error: null, version: 0 }));
 
-export const useSession = create((): SessionStatus => ({
-  runId: null,
-  state: 'idle',
-  step: 0,
-  totalSteps: 0,
-  speed: 1,
-  live: false,
-  behindS: 0,
-  stoppedBy: null,
-  error: null,
-}));
+export const useSession = create((): SessionStatus => IDLE_SESSION);
 
 export async function refreshLibrary(): Promise<void> {
   try {

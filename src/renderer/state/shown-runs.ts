@@ -8,7 +8,9 @@ import { useDerived, useView } from './view.ts';
 
 export interface ShownRun extends LineStyle {
   readonly id: string;
+  readonly name: string;
   readonly number: number;
+  /** Its name and number. */
   readonly label: string;
   readonly stepHz: number;
   readonly delivery: Delivery;
@@ -29,6 +31,7 @@ function shownRunsNow(): ShownRun[] {
   const styles = stylesTogether(runs);
   return runs.map((run, index) => ({
     id: run.id,
+    name: run.name,
     number: run.number,
     label: runLabel(run),
     stepHz: run.summary.stepHz,

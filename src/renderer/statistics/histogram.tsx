@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
+import { ticksOf } from '../../core/analysis/ticks.ts';
 import type { Distribution } from '../../protocol/data.ts';
 import { box } from '../charts/geometry.ts';
-import { ticksOf } from '../charts/points.ts';
 import { useSize } from '../ui/index.ts';
 
 const BARS_PX = 40;

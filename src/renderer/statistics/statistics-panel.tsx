@@ -10,10 +10,12 @@ import { keysOf, useVisibleCharts } from '../charts/chart-list.ts';
 import { useQuery } from '../service/use-query.ts';
 import { RunGate } from '../shell/run-gate.tsx';
 import { useChannels } from '../state/applied.ts';
-import { jumpTo, setRange, useRunVersion, useStepHz, useView } from '../state/view.ts';
+import { headOf } from '../state/runs.ts';
+import { jumpTo, setRange, useDerived, useRunVersion, useStepHz, useView } from '../state/view.ts';
 import {
   Button,
   CommandButton,
+  EmptyState,
   ErrorState,
   formatCount,
   formatTime,
@@ -46,6 +48,7 @@ export function StatisticsPanel(): ReactElement {
 function Statistics({ runId }: { runId: string }): ReactElement {
   const selection = useView((view) => view.selection);
   const stepHz = useStepHz();
+  const pastEnd = useDerived(() => selection !== null && selection.from > headOf(runId));
   const keys = keysOf(useVisibleCharts());
   const version = useRunVersion(runId, selection?.to);
   const { data, error, retry } = useQuery(
@@ -76,11 +79,14 @@ function Statistics({ runId }: { runId: string }): ReactElement {
       </div>
       {error && <ErrorState error={error} onRetry={retry} />}
       {!error && !data && <Loading />}
-      {data && (
+      {data && pastEnd && (
+        <EmptyState title="This run ends before the selection">Clear it, or drag out another.</EmptyState>
+      )}
+      {data && !pastEnd && (
         <div className="grow scroll statistics selectable">
           <Latency {...data.commands} />
           <Counts commands={data.commands} timeouts={data.events.timeout ?? 0} />
-          <Channels rows={data.channels.filter((row) => row !== null)} />
+          {keys.length > 0 && <Channels rows={data.channels.filter((row) => row !== null)} />}
         </div>
       )}
     </div>

@@ -1,7 +1,7 @@
 /** Every command as one line down through four lanes: sent, arrived and read on the wall clock, then applied to a step. */
 import { memo, useMemo, type MouseEvent, type ReactElement } from 'react';
+import { ticksOf } from '../../core/analysis/ticks.ts';
 import { box } from '../charts/geometry.ts';
-import { ticksOf } from '../charts/points.ts';
 import type { StepRange } from '../state/range.ts';
 import { seek } from '../state/view.ts';
 import { formatCount, formatValue, type Size } from '../ui/index.ts';
