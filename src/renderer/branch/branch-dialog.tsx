@@ -22,21 +22,14 @@ export function BranchDialog(): ReactElement | undefined {
 
   const [place, setPlace] = useState(() => String(proposal?.step ?? cursorNow()));
   const [delivery, setDelivery] = useState(proposed as Delivery | undefined);
-  const [lines, setLines] = useState(() =>
-    Object.entries(others)
-      .map(([key, value]) => `${key}=${JSON.stringify(value)}`)
-      .join('\n'),
-  );
+  const [lines, setLines] = useState(() => linesOf(others));
   const [withDraft, setWithDraft] = useState(edited);
   const [sameArrivals, setSameArrivals] = useState(!Object.keys(others).some((key) => key.startsWith('controller.')));
   const [refused, setRefused] = useState(false);
   const draftDelivery = useDraft(({ check }) => check?.scenario?.delivery);
   if (!run) return undefined;
 
-  const settings = (): Settings => {
-    const written = lines.split('\n').filter((line) => line.trim() !== '');
-    return { ...(delivery && { delivery }), ...Object.fromEntries(written.map(parseSetting)) } as Settings;
-  };
+  const settings = (): Settings => ({ ...(delivery && { delivery }), ...settingsOf(lines) });
   const branch = async (): Promise<void> => {
     const step = parsePlace(place, run.summary.stepHz, headOf(run.id));
     const draft = withDraft ? useDraft.getState().draft : undefined;
@@ -47,19 +40,14 @@ export function BranchDialog(): ReactElement | undefined {
       throw error;
     }
   };
-  const startFresh = async (): Promise<void> => {
-    if (!withDraft) await loadDraftOfRun(run.id);
-    Object.entries(settings()).forEach(([key, value]) => putInDraft(key, value));
-    closeDialog();
-    await runCommand('run.start');
-  };
+  const startFresh = (): void => void attempt(() => runFromStart(settings(), withDraft ? null : run.id));
 
   return (
     <Dialog
       title={`Branch from ${runLabel(run)}`}
       onClose={closeDialog}
       action={{ label: 'Branch', run: branch }}
-      footer={refused && <Button onClick={() => void attempt(startFresh)}>Start a fresh run instead</Button>}
+      footer={refused && <Button onClick={startFresh}>Start a fresh run instead</Button>}
       width={480}
     >
       <div className="columns">
@@ -89,14 +77,47 @@ export function BranchDialog(): ReactElement | undefined {
           Include the changes in the editors
         </Checkbox>
       )}
-      <Checkbox type="radio" name="commands" checked={sameArrivals} onChange={() => setSameArrivals(true)}>
-        <strong>Same arrivals</strong> <span className="muted">The recorded commands are replayed.</span>
-      </Checkbox>
-      <Checkbox type="radio" name="commands" checked={!sameArrivals} onChange={() => setSameArrivals(false)}>
-        <strong>Controller reacts</strong> <span className="muted">It runs on, and sees the change.</span>
-      </Checkbox>
+      <CommandSource sameArrivals={sameArrivals} onChange={setSameArrivals} />
     </Dialog>
   );
+}
+
+function CommandSource({
+  sameArrivals,
+  onChange,
+}: {
+  sameArrivals: boolean;
+  onChange: (same: boolean) => void;
+}): ReactElement {
+  return (
+    <>
+      <Checkbox type="radio" name="commands" checked={sameArrivals} onChange={() => onChange(true)}>
+        <strong>Same arrivals</strong> <span className="muted">The recorded commands are replayed.</span>
+      </Checkbox>
+      <Checkbox type="radio" name="commands" checked={!sameArrivals} onChange={() => onChange(false)}>
+        <strong>Controller reacts</strong> <span className="muted">It runs on, and sees the change.</span>
+      </Checkbox>
+    </>
+  );
+}
+
+function linesOf(settings: Readonly<Record<string, unknown>>): string {
+  return Object.entries(settings)
+    .map(([key, value]) => `${key}=${JSON.stringify(value)}`)
+    .join('\n');
+}
+
+function settingsOf(lines: string): Settings {
+  const written = lines.split('\n').filter((line) => line.trim() !== '');
+  return Object.fromEntries(written.map(parseSetting)) as Settings;
+}
+
+/** Puts the changes into the text of a run, or with none into the present draft, and runs that. */
+async function runFromStart(settings: Settings, runId: string | null): Promise<void> {
+  if (runId !== null) await loadDraftOfRun(runId);
+  Object.entries(settings).forEach(([key, value]) => putInDraft(key, value));
+  closeDialog();
+  await runCommand('run.start');
 }
 
 function putInDraft(key: string, value: unknown): void {
