@@ -28,7 +28,6 @@ const PARAMETERS = {
   showInFolder: z.tuple([text(128)]),
   copyText: z.tuple([text(MAX_COPIED_CHARACTERS)]),
   setTheme: z.tuple([themeSchema]),
-  theme: z.tuple([]),
   setRunning: z.tuple([z.boolean()]),
 } satisfies Record<Name, z.ZodMiniType>;
 
@@ -95,7 +94,6 @@ function answersFor(workbench: Workbench, launchPaths: string[]): Answers {
       nativeTheme.themeSource = theme;
       settings.update({ theme });
     },
-    theme: () => settings.values.theme,
     setRunning(running) {
       if (blocker !== undefined) powerSaveBlocker.stop(blocker);
       blocker = running ? powerSaveBlocker.start('prevent-app-suspension') : undefined;

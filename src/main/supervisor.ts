@@ -3,11 +3,10 @@ import { join } from 'node:path';
 import { app, MessageChannelMain, utilityProcess, type MessagePortMain, type UtilityProcess } from 'electron';
 import type { FileGrant } from '../protocol/desktop.ts';
 import { SERVICE_NAME, type FromService, type ToService } from '../protocol/supervision.ts';
+import { Deaths } from './deaths.ts';
 import type { Log } from './log.ts';
 
 const QUIT_DEADLINE_MS = 5000;
-/** More deaths than this within the window mean that restarting does not help. */
-const MAX_DEATHS = 5;
 const DEATH_WINDOW_MS = 10_000;
 
 interface Owner {
@@ -22,8 +21,8 @@ interface Owner {
 export class ServiceSupervisor {
   readonly #owner: Owner;
   readonly #awaitedGrants = new Map<string, PromiseWithResolvers<void>>();
+  readonly #deaths = new Deaths(DEATH_WINDOW_MS);
   #process: UtilityProcess | undefined;
-  #deathsMs: number[] = [];
   #quitting = false;
 
   constructor(owner: Owner) {
@@ -89,13 +88,7 @@ export class ServiceSupervisor {
     if (this.#quitting) return;
     this.#owner.log.write('main', `The simulation process stopped: ${reason}`);
 
-    const nowMs = performance.now();
-    this.#deathsMs = [...this.#deathsMs.filter((atMs) => nowMs - atMs < DEATH_WINDOW_MS), nowMs];
-    if (this.#deathsMs.length > MAX_DEATHS) {
-      this.#deathsMs = [];
-      this.#owner.gaveUp(reason);
-      return;
-    }
+    if (this.#deaths.isOneTooMany()) return this.#owner.gaveUp(reason);
     this.start();
     this.#owner.restarted(reason);
   }

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { app, dialog, nativeTheme, type BrowserWindow, type RenderProcessGoneDetails } from 'electron';
 import { IPC, type DesktopEvent, type FileGrant, type FileKind } from '../protocol/desktop.ts';
+import { Deaths } from './deaths.ts';
 import { Grants, kindOfFile } from './grants.ts';
 import type { Log } from './log.ts';
 import { PAGE_URL } from './page.ts';
@@ -9,8 +10,8 @@ import { Settings } from './settings.ts';
 import { ServiceSupervisor } from './supervisor.ts';
 import { createWindow } from './window.ts';
 
-/** A page that dies again this soon after a reload is not reloaded without asking. */
-const RELOAD_GRACE_MS = 1500;
+/** A page takes seconds to load, so one that dies on what it shows does so this often. */
+const PAGE_DEATH_WINDOW_MS = 30_000;
 
 /** The one window and the one service, kept connected through the death of either. */
 export class Workbench {
@@ -21,7 +22,9 @@ export class Workbench {
   readonly window: BrowserWindow;
   /** Events held while no page is there to hear them. Undefined while one is. */
   #held: DesktopEvent[] | undefined = [];
-  #reloadedAtMs = -Infinity;
+  readonly #pageDeaths = new Deaths(PAGE_DEATH_WINDOW_MS);
+  /** The user has chosen to end a hung page, so its death is no crash. */
+  #reloadAsked = false;
 
   constructor(log: Log) {
     this.log = log;
@@ -101,13 +104,15 @@ export class Workbench {
     if (reason === 'clean-exit' || this.window.isDestroyed()) return;
     this.#held ??= [];
     this.log.write('main', `The window's process stopped: ${reason}`);
-    const repeated = performance.now() - this.#reloadedAtMs < RELOAD_GRACE_MS;
+    const asked = this.#reloadAsked;
+    this.#reloadAsked = false;
+    const repeated = !asked && this.#pageDeaths.isOneTooMany();
     if (repeated && !(await this.#askToRetry('The window keeps stopping', reason))) return;
     // Navigating from inside the event, while Chromium is still clearing up, crashes the main process.
     await nextTurn();
-    this.#reloadedAtMs = performance.now();
     this.#load();
-    this.tell({ type: 'warning', message: `The window stopped (${reason}) and was reloaded. No run was affected.` });
+    const what = asked ? 'was' : `stopped (${reason}) and was`;
+    this.tell({ type: 'warning', message: `The window ${what} reloaded. No run was affected.` });
   }
 
   async #pageHung(): Promise<void> {
@@ -122,7 +127,9 @@ export class Workbench {
       cancelId: 0,
       signal: recovered.signal,
     });
-    if (response === 1) this.window.webContents.forcefullyCrashRenderer();
+    if (response !== 1) return;
+    this.#reloadAsked = true;
+    this.window.webContents.forcefullyCrashRenderer();
   }
 
   /** Quits unless the user wants another try. */

@@ -19,7 +19,6 @@ function request<Name extends keyof DesktopRequests>(name: Name): Desktop[Name] 
 }
 
 const desktop: Desktop = {
-  platform: process.platform,
   launchFiles: request('launchFiles'),
   openFile: request('openFile'),
   saveFile: request('saveFile'),
@@ -27,7 +26,6 @@ const desktop: Desktop = {
   showInFolder: request('showInFolder'),
   copyText: request('copyText'),
   setTheme: request('setTheme'),
-  theme: request('theme'),
   setRunning: request('setRunning'),
   onEvent(listener) {
     listeners.add(listener);

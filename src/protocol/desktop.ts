@@ -55,7 +55,6 @@ export interface DesktopRequests {
   copyText(text: string): void;
   /** Sets the theme of menus and dialogs, and what `prefers-color-scheme` reports. It is remembered. */
   setTheme(theme: Theme): void;
-  theme(): Theme;
   /** While true, the system is asked not to slow the app's timers. */
   setRunning(running: boolean): void;
 }
@@ -65,7 +64,6 @@ export type Desktop = {
     ...parameters: Parameters<DesktopRequests[Name]>
   ) => Promise<ReturnType<DesktopRequests[Name]>>;
 } & {
-  readonly platform: string;
   /** Events that arrived before the first listener are delivered to it. Returns the way to stop listening. */
   onEvent(listener: (event: DesktopEvent) => void): () => void;
 };
