@@ -130,7 +130,7 @@ test('reports the brake torque and the drive mode, and lets a topic that is not 
     [1, 1],
   ]);
   expect(client.errors()).toEqual([]);
-  await eventually(() => expect(status().hints.map(({ id }) => id)).toContain('silent:/vehicle/steering/diag'));
+  await eventually(() => expect(status().hints.map(({ id }) => id)).toContain('silent'));
 });
 
 test('answers every service call, known or not', async () => {

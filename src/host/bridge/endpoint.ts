@@ -6,23 +6,13 @@ import type { BridgeCounts, BridgeStatus } from '../../protocol/bridge.ts';
 import { BadMessage, commandRow, type RosMessage } from '../ros/commands.ts';
 import { checkMessage, isObject, parseLooseJson, show } from '../ros/json.ts';
 import { REPORTS } from '../ros/reports.ts';
-import {
-  absolute,
-  argument,
-  callRosapi,
-  checkType,
-  INPUTS,
-  isUnmodelled,
-  OUTPUTS,
-  serviceName,
-  successorOf,
-  unknownTopic,
-} from './graph.ts';
+import { absolute, checkType, INPUTS, isUnmodelled, OUTPUTS, serviceName, successorOf, unknownTopic } from './graph.ts';
 import { LIMITS } from './limits.ts';
 import { SERVICES, sharedClockS, type FromBridge, type Outcome, type Service, type ToBridge } from './messages.ts';
 import { Monitor } from './monitor.ts';
 import { Peer, type OperationId } from './peer.ts';
 import { Publisher } from './publisher.ts';
+import { argument, callRosapi } from './rosapi.ts';
 
 interface Caller {
   readonly peer: Peer;
@@ -166,8 +156,8 @@ export class Endpoint {
     const name = absolute(operation.topic, 'topic');
     if (isUnmodelled(name)) {
       return this.#monitor.note(
-        `silent:${name}`,
-        `${show(name)} stays silent, as Furrow does not model what it reports.`,
+        'silent',
+        `${show(name)} stays silent, like every topic on hardware that Furrow does not model.`,
       );
     }
     const topic = this.#topic(operation, INPUTS.has(name) ? INPUTS : OUTPUTS);

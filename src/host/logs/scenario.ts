@@ -1,8 +1,6 @@
 /** What a scenario takes from a log: its commands, or the timing of one stream. */
 import { plural } from '../../core/diagnosis/wording.ts';
 import { InputError, messageOf, type Problem } from '../../core/errors.ts';
-import { Edge, Message, MESSAGE_WIDTH } from '../../core/link/message.ts';
-import { MAX_DURATION_S } from '../../core/scenario/fields.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
 import { didYouMean } from '../../core/suggest.ts';
 import {
@@ -14,6 +12,7 @@ import {
   type RosMessage,
 } from '../ros/commands.ts';
 import { AmbiguousLog, commandOf, type LogStream } from './log.ts';
+import { MessageRows, toNanosecond } from './message-rows.ts';
 import { scanLog } from './scan.ts';
 
 export interface LogCommands {
@@ -30,23 +29,18 @@ export interface LogCadence {
   readonly warnings: Problem[];
 }
 
-/** Time for the last command to reach a step, and far short of any timeout. */
-const TAIL_S = 0.025;
-/** Five hours of four subsystems at 50 Hz, which take 0.8 GB as rows. */
-const MAX_MESSAGES = 3_600_000;
-
 /** The ds_dbw commands of a bag or a CSV file, at their recorded times. */
 export async function readLogCommands(path: string, options: LogOptions): Promise<LogCommands> {
   const warnings: Problem[] = [];
   const dropped = new Tally();
-  const sets = new Map<string, Rows>();
+  const sets = new Map<string, MessageRows>();
   const types = new Set<string | null>();
   await scanWindow(path, options, warnings, (stream) => {
     const command = commandOf(stream);
     types.add(stream.type);
     if (!command || (options.namespace !== undefined && command.namespace !== rooted(options.namespace)))
       return undefined;
-    const rows = sets.get(command.namespace) ?? new Rows(path);
+    const rows = sets.get(command.namespace) ?? new MessageRows(path);
     sets.set(command.namespace, rows);
     return (timeS, decode) =>
       rows.add(
@@ -154,58 +148,6 @@ class Tally {
   }
 }
 
-/** Message rows, gathered in any order. */
-class Rows {
-  lastStreamedS = -Infinity;
-  readonly #file: string;
-  #rows = new Float64Array(64 * MESSAGE_WIDTH);
-  #count = 0;
-
-  constructor(file: string) {
-    this.#file = file;
-  }
-
-  add(timeS: number, row: Float64Array | null): void {
-    if (!row) return;
-    if (this.#count === MAX_MESSAGES) throw this.#tooLong(`more than ${plural(MAX_MESSAGES, 'command')}`);
-    if (this.#count * MESSAGE_WIDTH === this.#rows.length) {
-      const grown = new Float64Array(2 * this.#rows.length);
-      grown.set(this.#rows);
-      this.#rows = grown;
-    }
-    row[Message.madeS] = timeS;
-    this.#rows.set(row, this.#count++ * MESSAGE_WIDTH);
-    if (row[Message.streams] !== 0) this.lastStreamedS = Math.max(this.lastStreamedS, timeS);
-  }
-
-  finish(): Pick<LogCommands, 'messages' | 'durationS'> {
-    const cell = (row: number, column: number): number => this.#rows[row * MESSAGE_WIDTH + column];
-    const order = Array.from({ length: this.#count }, (_, row) => row);
-    order.sort((a, b) => cell(a, Message.madeS) - cell(b, Message.madeS));
-    const startS = cell(order[0], Message.madeS);
-    const durationS = toNanosecond(this.lastStreamedS - startS + TAIL_S);
-    if (durationS > MAX_DURATION_S) throw this.#tooLong(`${Math.round(durationS / 3600)} hours of commands`);
-
-    const messages = new Float64Array(this.#count * MESSAGE_WIDTH);
-    order.forEach((row, index) => {
-      const at = index * MESSAGE_WIDTH;
-      messages.set(this.#rows.subarray(row * MESSAGE_WIDTH, (row + 1) * MESSAGE_WIDTH), at);
-      messages[at + Message.madeS] = messages[at + Message.sentS] = toNanosecond(cell(row, Message.madeS) - startS);
-    });
-    // Unless the log shows the system being enabled, that happened before the recording began, or by the button.
-    const firstSwitch = order.find((row) => cell(row, Message.edges) & (Edge.enable | Edge.disable));
-    const wasEnabled =
-      firstSwitch === undefined || (firstSwitch !== order[0] && cell(firstSwitch, Message.edges) & Edge.disable);
-    if (wasEnabled) messages[Message.edges] |= Edge.enable;
-    return { messages, durationS };
-  }
-
-  #tooLong(what: string): InputError {
-    const message = `The log has ${what}, too much for one run. Choose a part with controller.log.fromS and toS.`;
-    return new InputError([{ file: this.#file, message }]);
-  }
-}
-
 function noCommands(types: ReadonlySet<string | null>, { namespace, fromS, toS }: LogOptions): string {
   if ([...types].some((type) => type?.startsWith('dbw_polaris_msgs/'))) {
     return 'The log has commands for the older dbw_polaris interface, which Furrow does not speak. A built-in controller can still take their timing: give it this file and controller.log.stream.';
@@ -218,9 +160,4 @@ function noCommands(types: ReadonlySet<string | null>, { namespace, fromS, toS }
 
 function rooted(name: string): string {
   return `/${name.replace(/^\/|\/$/g, '')}`;
-}
-
-/** So that a time does not depend on which message the file happened to have first. */
-function toNanosecond(timeS: number): number {
-  return Math.round(timeS * 1e9) / 1e9;
 }

@@ -1,16 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { parseScenario } from '../../core/scenario/parse.ts';
-import type { Draft, Example } from '../../protocol/session.ts';
+import type { Example } from '../../protocol/session.ts';
 import { resourcePath } from '../installation.ts';
 import { readTextFile } from '../text.ts';
+import { draftOfText } from './draft.ts';
 import { nameOfFile } from './load.ts';
 
 /** These come first, in the order of the tutorial. The rest follow by name. */
 const LEADING = ['hitch', 'long-frames', 'controller-stall', 'link-outage', 'time-scale', 'lockstep', 'hidden-silence'];
-
-export function draftOfText(scenarioText: string): Draft {
-  return { scenarioText, overridesText: '{\n}\n', scenarioFile: null, vehicleFile: null, fromRun: null };
-}
 
 export function listExamples(): Example[] {
   const rank = (id: string): number => (LEADING.includes(id) ? LEADING.indexOf(id) : LEADING.length);

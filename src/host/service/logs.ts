@@ -4,7 +4,7 @@ import { MAX_DURATION_S } from '../../core/scenario/fields.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
 import type { Answer } from '../../protocol/logs.ts';
 import type { Draft } from '../../protocol/session.ts';
-import { draftOfText } from '../scenario/examples.ts';
+import { draftOfText } from '../scenario/draft.ts';
 import type { Feature, ServiceContext } from './feature.ts';
 import { inspectLog } from '../logs/inspect.ts';
 import { AmbiguousLog } from '../logs/log.ts';

@@ -5,7 +5,7 @@ import { parseScenario } from '../../core/scenario/parse.ts';
 import { CALLS } from '../../protocol/api.ts';
 import { Client } from '../bridge/bridge.fixture.ts';
 import { temporaryFolder } from '../files.fixture.ts';
-import { draftOfText } from '../scenario/examples.ts';
+import { draftOfText } from '../scenario/draft.ts';
 import { temporaryStore } from '../store/store.fixture.ts';
 import { GrantedFiles } from './files.ts';
 import { sessionFeature } from './session.ts';

@@ -1,14 +1,10 @@
 import { InputError } from '../../core/errors.ts';
-import { isJsonObject, parseJsonc } from '../../core/jsonc.ts';
-import { differences } from '../../core/scenario/amend.ts';
-import { scenarioSchema } from '../../core/scenario/schema.ts';
-import { pathOf, type Settings } from '../../core/scenario/settings.ts';
-import { DEFAULT_PARAMETER_VALUES } from '../../core/vehicle/parameters.ts';
-import { DraftFile, type Draft, type DraftCheck, type SessionStatus } from '../../protocol/session.ts';
+import type { SessionStatus } from '../../protocol/session.ts';
 import { prepareBranch, prepareContinue, prepareRerun, prepareRun, type PreparedRun } from '../runs/prepare.ts';
 import { DraftLoader } from '../scenario/draft-loader.ts';
 import { draftOfRun, finalScenario } from '../scenario/draft-of-run.ts';
-import { draftOfText, listExamples } from '../scenario/examples.ts';
+import { checkDraft, draftOfText, editsOf, isVehicleFile } from '../scenario/draft.ts';
+import { listExamples } from '../scenario/examples.ts';
 import { SimulationSupervisor } from '../session/supervisor.ts';
 import { readTextFile } from '../text.ts';
 import type { Feature, ServiceContext } from './feature.ts';
@@ -46,35 +42,6 @@ export function sessionFeature({ store, files, notify }: ServiceContext): Featur
     return switched;
   }
 
-  async function check(draft: Draft): Promise<DraftCheck> {
-    try {
-      const { setup, warnings } = await drafts.load(draft);
-      return { problems: [], warnings, scenario: setup.scenario, parameters: setup.parameters };
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      const problems = error.problems.map((problem) =>
-        problem.file === undefined && problem.key !== undefined
-          ? { ...parseJsonc(draft.scenarioText, DraftFile.scenario).locate(pathOf(problem.key)), ...problem }
-          : problem,
-      );
-      return { problems, warnings: [], scenario: null, parameters: DEFAULT_PARAMETER_VALUES };
-    }
-  }
-
-  /** What the user has edited since the run's own text. */
-  async function editsOf(draft: Draft, runId: string): Promise<Settings> {
-    const run = store.run(runId);
-    const { setup } = await drafts.load(draft);
-    const original = run.setup().parameters;
-    if (Object.entries(setup.parameters).some(([key, value]) => key in original && original[key] !== value)) {
-      const message = 'The vehicle file cannot change in mid-run. Use overrides, or start a fresh run with it.';
-      throw new InputError([{ key: 'vehicle.file', message }]);
-    }
-    // The parameters are the same, whatever their file is called.
-    const { 'vehicle.file': name, ...edits } = differences(finalScenario(run), setup.scenario);
-    return edits;
-  }
-
   function prepareReset(): PreparedRun {
     if (supervisor.status.runId === null) throw new InputError('There is no run to reset. Run a scenario first.');
     const run = store.run(supervisor.status.runId);
@@ -92,7 +59,7 @@ export function sessionFeature({ store, files, notify }: ServiceContext): Featur
         return isVehicleFile(text) ? { ...into, vehicleFile: file } : { ...draftOfText(text), scenarioFile: file };
       },
       'draft.ofRun': ({ runId }) => draftOfRun(store, store.run(runId)),
-      'draft.check': ({ draft }) => check(draft),
+      'draft.check': ({ draft }) => checkDraft(drafts, draft),
 
       'session.status': () => supervisor.status,
       'session.start': ({ draft, paused }) =>
@@ -102,7 +69,7 @@ export function sessionFeature({ store, files, notify }: ServiceContext): Featur
         }, paused),
       'session.branch': ({ draft, settings, paused, ...branch }) =>
         switchTo(async () => {
-          const edits = draft ? await editsOf(draft, branch.runId) : {};
+          const edits = draft ? await editsOf(drafts, draft, store.run(branch.runId)) : {};
           return prepareBranch(store, { ...branch, settings: { ...edits, ...settings } });
         }, paused),
       'session.continue': ({ runId, paused }) => switchTo(() => prepareContinue(store, runId), paused),
@@ -124,16 +91,4 @@ export function sessionFeature({ store, files, notify }: ServiceContext): Featur
     suspend: () => void supervisor.order({ kind: 'suspend' }).catch(console.error),
     close: () => supervisor.close(),
   };
-}
-
-/** A polaris.json holds objects with a `value`, and none of a scenario's sections. Broken text opens as a scenario. */
-function isVehicleFile(text: string): boolean {
-  const hasValue = (node: unknown): boolean =>
-    typeof node === 'object' && node !== null && ('value' in node || Object.values(node).some(hasValue));
-  try {
-    const { value } = parseJsonc(text);
-    return isJsonObject(value) && Object.keys(value).some((key) => !(key in scenarioSchema.shape)) && hasValue(value);
-  } catch {
-    return false;
-  }
 }
