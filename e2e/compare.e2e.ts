@@ -125,7 +125,7 @@ test('an engineer learns what six aboard and a slower brake add to a stop', asyn
     await expect(page.getByText('Saved overrides.json.', { exact: true })).toBeVisible();
     expect(JSON.parse(readFileSync(overrides, 'utf8'))).toEqual({ 'brakes.lag_s': 0.25 });
     await furrow.menu('file.copyFlags');
-    await expect.poll(() => furrow.clipboard()).toContain('--set polaris.brakes.lag_s=0.25');
+    await expect.poll(() => furrow.clipboard()).toBe('--set polaris.brakes.lag_s=0.25 --set vehicle.occupants=6');
   });
 
   await test.step('find how slow the brake may be', async () => {
