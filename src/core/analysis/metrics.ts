@@ -6,7 +6,7 @@ import type { Comparison } from './compare.ts';
 import { piecesOf, type Recording } from './recording.ts';
 
 export interface Metric {
-  /** A path into the summary, as `expect` takes it, or one that begins with `stop.`. */
+  /** A path into the summary, with its timing in milliseconds, or one that begins with `stop.`. */
   readonly key: string;
   readonly label: string;
   readonly unit: string;
@@ -21,13 +21,13 @@ export const SUMMARY_METRICS: readonly Metric[] = [
   { key: 'timing.latency.total.p99Ms', label: 'Latency p99', unit: 'ms' },
   { key: 'timing.latency.total.maxMs', label: 'Latency max', unit: 'ms' },
   { key: 'timing.skippedCommands', label: 'Skipped commands', unit: '' },
-  { key: 'timing.maxCommandAgeS', label: 'Max command age', unit: 's' },
+  { key: 'timing.maxCommandAgeMs', label: 'Max command age', unit: 'ms' },
   { key: 'path.maxErrorM', label: 'Path error max', unit: 'm' },
   { key: 'path.rmsErrorM', label: 'Path error RMS', unit: 'm' },
   { key: 'timing.lowWater', label: 'Low water', unit: '', lowIsBad: true },
   { key: 'timing.maxQueueDepth', label: 'Max queue depth', unit: '' },
   { key: 'timing.skippedCycles', label: 'Skipped cycles', unit: '' },
-  { key: 'timing.discardedS', label: 'Discarded time', unit: 's' },
+  { key: 'timing.discardedMs', label: 'Discarded time', unit: 'ms' },
   { key: 'vehicle.distanceM', label: 'Distance', unit: 'm' },
   { key: 'vehicle.maxSpeedMps', label: 'Top speed', unit: 'm/s' },
   { key: 'farm.maxRutM', label: 'Deepest rut', unit: 'm' },
@@ -61,15 +61,21 @@ function figuresAt(root: object, metrics: readonly Metric[]): Figures {
   return Object.fromEntries(metrics.map(({ key }) => [key, valueAt(key)]));
 }
 
+/** Timing figures stand beside latencies, so they take the same unit. */
+function inMilliseconds({ timing, ...rest }: Summary): object {
+  const added = { maxCommandAgeMs: 1000 * timing.maxCommandAgeS, discardedMs: 1000 * timing.discardedS };
+  return { ...rest, timing: { ...timing, ...added } };
+}
+
 export function summaryFigures(summary: Summary): Figures {
-  return figuresAt(summary, SUMMARY_METRICS);
+  return figuresAt(inMilliseconds(summary), SUMMARY_METRICS);
 }
 
 /** A stop is measured from the aligning event, or else from the brake onset that led to it. */
 export function runFigures(recording: Recording, alignment: Alignment): Figures {
   const anchor = alignment.by === 'event' ? anchorStep(recording, alignment) : lastBrakeOnset(recording);
   const stop = anchor === undefined ? null : measureStop(recording, anchor);
-  return figuresAt({ ...recording.summary, stop }, METRICS);
+  return figuresAt({ ...inMilliseconds(recording.summary), stop }, METRICS);
 }
 
 /** Below this speed the vehicle has stopped. What is left is the body rocking on its springs. */

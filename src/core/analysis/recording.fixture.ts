@@ -14,7 +14,7 @@ interface Extras {
 export function recordingOf(columns: Record<string, ArrayLike<number>>, extras: Extras = {}): Recording {
   const steps = Object.values(columns)[0].length - 1;
   return {
-    summary: { steps, stepHz: 120, status: 'finished', modelVersion: 1, ...extras.summary } as Summary,
+    summary: { steps, stepHz: 120, status: 'finished', modelVersion: 1, timing: {}, ...extras.summary } as Summary,
     channels: Object.keys(columns).map((key) => ({
       key,
       unit: '',

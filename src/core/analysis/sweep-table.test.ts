@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import type { Summary } from '../simulation/summary.ts';
 import { parseAxis, planAxes } from './sweep-plan.ts';
-import { rowOf, tableText, tabulate } from './sweep-table.ts';
+import { columnFormat, rowOf, tableText, tabulate, type SweepRow } from './sweep-table.ts';
 import { toMarkdown } from './wording.ts';
 
 function summaryOf(timeoutCount: number, lowWater: number): Summary {
@@ -25,11 +25,45 @@ it('has a column only for what differs', () => {
 it('joins seeds by their mean or their worst, and opens the worst of them', () => {
   const mean = tabulate(axes, rows, 'mean');
   expect(tableText(mean).slice(1)).toEqual([
-    ['1', '1 of 2 failed', '1.5', '0.5'],
-    ['2', '2 passed', '0', '3'],
+    ['1', '1 of 2 failed', '1.50', '0.50'],
+    ['2', '2 passed', '0.00', '3.00'],
   ]);
   expect(mean.rows[0]).toMatchObject({ variant: 1, problem: 'timing.timeoutCount is 3, above 0.' });
   expect(tableText(tabulate(axes, rows, 'worst'))[1]).toEqual(['1', '1 of 2 failed', '3', '0']);
+});
+
+it.each([
+  [
+    [123.4, 56.13],
+    ['123', '56'],
+  ],
+  [
+    [49.79, 92],
+    ['49.8', '92.0'],
+  ],
+  [
+    [12, 0.05],
+    ['12.00', '0.05'],
+  ],
+  [
+    [8.0021, 8.0046],
+    ['8.0021', '8.0046'],
+  ],
+  [
+    [2, 1e-12],
+    ['2.00000', '0.00000'],
+  ],
+])('writes the column %j as %j', (values, texts) => {
+  const column = values.map((value): SweepRow => ({ ...rows[0], figures: { value } }));
+  expect(column.map(columnFormat(column, { key: 'value', label: '', unit: '' }))).toEqual(texts);
+});
+
+it('gives every time in milliseconds', () => {
+  const aged = [0.125, 0.25].map((maxCommandAgeS, variant) =>
+    rowOf(axes, variant, { ...results[0], timing: { ...results[0].timing, maxCommandAgeS } }),
+  );
+  const [header, row] = tableText(tabulate(axes, aged, 'runs'));
+  expect([header.at(-1), row.at(-1)]).toEqual(['Max command age (ms)', '125']);
 });
 
 it('keeps a variant that could not start as a failed row', () => {

@@ -1,4 +1,5 @@
 /** A sweep's results as a table: one row a run, or one for all the seeds of a setting. */
+import { clamp } from '../math/scalar.ts';
 import type { Summary } from '../simulation/summary.ts';
 import { headingOf, SUMMARY_METRICS, summaryFigures, type Figures, type Metric } from './metrics.ts';
 import { variantAt, type Axis, type Varied } from './sweep-plan.ts';
@@ -57,7 +58,7 @@ export function rowOf(axes: readonly Axis[], variant: number, result: VariantRes
 }
 
 /** Failures first, then timeouts, then the longest wait for a command, then latency. */
-const BADNESS = ['timing.timeoutCount', 'timing.maxCommandAgeS', 'timing.latency.total.p99Ms'];
+const BADNESS = ['timing.timeoutCount', 'timing.maxCommandAgeMs', 'timing.latency.total.p99Ms'];
 
 function worse(a: SweepRow, b: SweepRow): SweepRow {
   const gaps = [b.failed - a.failed, ...BADNESS.map((key) => (b.figures?.[key] ?? 0) - (a.figures?.[key] ?? 0))];
@@ -122,11 +123,33 @@ export function outcomeOf({ runs, failed, checked }: SweepRow): string {
   return failed ? `${failed} of ${runs} failed` : `${runs} ${fine}`;
 }
 
+const MAX_DECIMALS = 9;
+
+/**
+ * Writes a metric with the same decimals in every row, so that a column reads at a glance: three digits of the greatest
+ * value, and up to three more where the least value or the range would be lost.
+ */
+export function columnFormat(rows: readonly SweepRow[], { key }: Metric): (row: SweepRow) => string {
+  const values = rows.flatMap(({ figures }) => figures?.[key] ?? []);
+  const sizes = values.map(Math.abs).filter((size) => size > 0);
+  const decimalsFor = (digits: number, size: number): number =>
+    digits - 1 - Number(size.toExponential(9).split('e')[1]);
+  let decimals = 0;
+  if (!values.every(Number.isInteger)) {
+    const usual = decimalsFor(3, Math.max(...sizes));
+    const range = Math.max(...values) - Math.min(...values);
+    const needed = Math.max(usual, decimalsFor(1, Math.min(...sizes)), range > 0 ? decimalsFor(2, range) : usual);
+    decimals = clamp(Math.min(needed, usual + 3), 0, MAX_DECIMALS);
+  }
+  return ({ figures }) => figures?.[key]?.toFixed(decimals) ?? '–';
+}
+
 export function tableText({ keys, metrics, rows }: SweepTable): TextTable {
+  const formats = metrics.map((metric) => columnFormat(rows, metric));
   const cells = (row: SweepRow): string[] => [
     ...keys.map((key) => settingText(row.varied[key])),
     outcomeOf(row),
-    ...metrics.map(({ key }) => figure(row.figures?.[key] ?? null)),
+    ...formats.map((format) => format(row)),
   ];
   return [[...keys, 'Result', ...metrics.map(headingOf)], ...rows.map(cells)];
 }
