@@ -9,14 +9,20 @@ const MARGIN_PX = 10;
 const PNG_SCALE = 2;
 
 export function savePicture(stack: HTMLElement, runs: readonly ShownRun[], format: 'png' | 'svg'): Promise<void> {
-  const picture = compose(stack, runs);
-  // The dialog offers both formats, so the name that the user settles on decides.
-  return saveAs('image', `${runs[0].label}.${format}`, ({ name }) =>
-    /\.svg$/i.test(name) ? picture : rasterize(picture),
-  );
+  return saveDrawing(compose(stack, runs), `${runs[0].label}.${format}`);
 }
 
-function compose(stack: HTMLElement, runs: readonly ShownRun[]): string {
+/** Saves an SVG element, with the theme's variables in its attributes replaced by their values. */
+export function saveDrawing(root: SVGElement, fileName: string): Promise<void> {
+  for (const part of [root, ...root.querySelectorAll('*')]) {
+    for (const attribute of part.attributes) attribute.value = attribute.value.replace(/var\(.+?\)/g, resolveColor);
+  }
+  const picture = new XMLSerializer().serializeToString(root);
+  // The dialog offers both formats, so the name that the user settles on decides.
+  return saveAs('image', fileName, ({ name }) => (/\.svg$/i.test(name) ? picture : rasterize(picture)));
+}
+
+function compose(stack: HTMLElement, runs: readonly ShownRun[]): SVGElement {
   const origin = stack.getBoundingClientRect();
   const { scrollTop, scrollHeight, clientHeight } = stack.querySelector('.chart-rows')!;
   const legendHeight = MARGIN_PX + runs.length * LEGEND_ROW_PX;
@@ -62,13 +68,10 @@ function compose(stack: HTMLElement, runs: readonly ShownRun[]): string {
     copy.append(...[...plot.children].map((child) => child.cloneNode(true)));
     root.append(copy);
   }
-  for (const part of [root, ...root.querySelectorAll('*')]) {
-    for (const attribute of part.attributes) attribute.value = attribute.value.replace(/var\(.+?\)/g, resolveColor);
-  }
-  return new XMLSerializer().serializeToString(root);
+  return root;
 }
 
-function element(tag: string, attributes: Record<string, string | number>, text = ''): SVGElement {
+export function element(tag: string, attributes: Record<string, string | number>, text = ''): SVGElement {
   const created = document.createElementNS(SVG, tag);
   for (const [name, value] of Object.entries(attributes)) created.setAttribute(name, String(value));
   created.textContent = text;

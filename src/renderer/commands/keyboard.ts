@@ -7,7 +7,7 @@ import { runCommand } from './registry.ts';
 
 const TEXT_ENTRY = '.monaco-editor, textarea, input:not([type=checkbox], [type=radio], [type=range])';
 const TAKES_SPACE = 'button, input, summary';
-const TAKES_ARROWS = '[role=tab], [role=separator], input';
+const TAKES_ARROWS = '[role=tab], [role=separator], [role=gridcell], input';
 const ARROWS = ['Left', 'Right', 'Home', 'End'];
 /** F8 goes to the toasts. */
 const FOCUS_KEYS = ['Tab', 'F6', 'F8'];

@@ -2,16 +2,14 @@
 import { create } from 'zustand';
 import type { PolicyOutcome } from '../../core/analysis/policies.ts';
 import type { BaselineCheck } from '../../protocol/compare.ts';
-import { useCommand } from '../commands/registry.ts';
 import { call } from '../service/call.ts';
 import { useDraft } from '../state/draft.ts';
 import { showPanel } from '../state/layout.ts';
 import { refreshLibrary } from '../state/runs.ts';
-import { useActiveRunId } from '../state/view.ts';
-import { useCompare, type CompareState } from './state.ts';
-import { runTask } from './task.tsx';
+import { runTask } from '../tasks/tasks.ts';
+import { useCompare, type CompareState } from './compare-state.ts';
 
-export interface Trial {
+interface Trial {
   readonly runId: string | null;
   readonly outcomes: readonly PolicyOutcome[];
 }
@@ -41,10 +39,4 @@ export function checkBaselines(): Promise<void> {
     await refreshLibrary();
     useChecks.setState({ checks });
   });
-}
-
-export function useCompareCommands(): void {
-  const runId = useActiveRunId();
-  useCommand('run.whatIf', () => tryPolicies(runId!), runId !== null);
-  useCommand('run.baselines', checkBaselines);
 }

@@ -1,23 +1,25 @@
 import { Pin, RefreshCw } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Place } from '../../core/analysis/compare.ts';
-import type { BaselineCheck } from '../../protocol/compare.ts';
+import { settingText } from '../../core/analysis/wording.ts';
+import type { BaselineCheck, InputChange } from '../../protocol/compare.ts';
 import type { RunInfo } from '../../protocol/library.ts';
 import { call } from '../service/call.ts';
 import { useDraft } from '../state/draft.ts';
 import { refreshLibrary, runLabel, useLibrary } from '../state/runs.ts';
-import { jumpTo } from '../state/view.ts';
-import { attempt, Badge, Banner, Button, EmptyState, plural, toast } from '../ui/index.ts';
+import { jumpTo, openRun } from '../state/view.ts';
+import { TaskStatus } from '../tasks/task-status.tsx';
+import { useTask } from '../tasks/tasks.ts';
+import { attempt, Badge, Button, EmptyState, plural, toast } from '../ui/index.ts';
 import { checkBaselines, useChecks } from './actions.ts';
-import { compareWith, useCompare } from './state.ts';
-import { TaskProgress, useTask } from './task.tsx';
+import { compareWith, useCompare } from './compare-state.ts';
 import { PlaceLink, VerdictBadge } from './verdict.tsx';
 
 export function BaselinesView(): ReactElement {
   const pinned = (useLibrary(({ runs }) => runs) ?? []).filter((run) => run.pinned).toReversed();
   const opened = useDraft(({ draft }) => draft.vehicleFile !== null);
   const { checks } = useChecks();
-  const { progress, error } = useTask('baselines');
+  const { progress } = useTask('baselines');
   if (pinned.length === 0) {
     return (
       <EmptyState icon={Pin} title="No run is pinned">
@@ -37,8 +39,7 @@ export function BaselinesView(): ReactElement {
           the saved tolerances.
         </span>
       </div>
-      <TaskProgress task="baselines" />
-      {error && <Banner tone="danger">{error.message}</Banner>}
+      <TaskStatus task="baselines" />
       <ul className="verdicts baselines grow scroll" aria-label="Baselines">
         {pinned.map((run) => (
           <BaselineRow
@@ -50,6 +51,10 @@ export function BaselinesView(): ReactElement {
       </ul>
     </div>
   );
+}
+
+function changeText({ key, baseline, run }: InputChange): string {
+  return `${key} ${settingText(baseline)} → ${settingText(run)}`;
 }
 
 function BaselineRow({ run, check }: { run: RunInfo; check: BaselineCheck | undefined }): ReactElement {
@@ -65,7 +70,8 @@ function BaselineRow({ run, check }: { run: RunInfo; check: BaselineCheck | unde
   }
   const { verdict, firstDivergence, changes, notes } = check;
   const show = (place: Place | null): void => {
-    if (!rerunId) return;
+    // The re-run may have been deleted since. The baseline alone still shows the place.
+    if (!rerunId) return openRun(run.id, place?.step);
     compareWith(run.id, [rerunId]);
     if (!place) return;
     useCompare.setState({ channel: place.channel, detail: 'channels' });
@@ -91,7 +97,7 @@ function BaselineRow({ run, check }: { run: RunInfo; check: BaselineCheck | unde
         {rerunId && <Button onClick={() => show(null)}>Compare</Button>}
         {rerunId && <Button onClick={() => void attempt(accept)}>Accept</Button>}
       </div>
-      {changes.length > 0 && <p className="truncate muted">Changed: {changes.map(({ key }) => key).join(', ')}</p>}
+      {changes.length > 0 && <p className="muted selectable">Changed: {changes.map(changeText).join('; ')}</p>}
       {notes.map((note) => (
         <p key={note} className="muted selectable">
           {note}

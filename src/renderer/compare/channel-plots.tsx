@@ -1,19 +1,23 @@
 /** One channel: every run overlaid, and below it the difference of one of them within its tolerance band. */
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import { useMemo, type ReactElement } from 'react';
+import { useMemo, useRef, type ReactElement } from 'react';
 import type { ChannelComparison, CompareOptions } from '../../core/analysis/compare.ts';
-import type { DifferenceTrace, Line } from '../../core/analysis/difference.ts';
+import type { DifferenceTrace } from '../../core/analysis/difference.ts';
 import type { Span } from '../../core/analysis/recording.ts';
 import { signedFigure } from '../../core/analysis/wording.ts';
-import type { RunComparison, RunLabel } from '../../protocol/compare.ts';
+import type { RunComparison } from '../../protocol/compare.ts';
 import { PLOT_LEFT, PLOT_RIGHT } from '../charts/geometry.ts';
 import { scrub, turnWheel } from '../charts/gestures.ts';
-import { SeriesChart, type BandPoint, type ChartLine } from '../charts/series-chart.tsx';
+import { SeriesChart } from '../charts/series-chart.tsx';
+import { SaveFigure } from '../figure/save-figure.tsx';
 import { call } from '../service/call.ts';
 import { useLoad } from '../service/use-query.ts';
 import { cursorNow, jumpTo, setRange, useCursor, useRange } from '../state/view.ts';
-import { attempt, EmptyState, ErrorState, formatCount, IconButton, Loading, toast } from '../ui/index.ts';
-import { styleOf, type Lineup, type StepMap } from './state.ts';
+import { attempt, EmptyState, ErrorState, formatCount, IconButton, Loading, plural, toast } from '../ui/index.ts';
+import { CursorValues } from './cursor-values.tsx';
+import { drawingOf, secondsAt } from './drawing.ts';
+import type { Lineup } from './lineup.ts';
+import type { StepMap } from './step-map.ts';
 import { ToleranceForm } from './tolerance-form.tsx';
 
 const BUCKETS = 300;
@@ -24,18 +28,20 @@ interface Props {
   channel: ChannelComparison;
   lineup: Lineup;
   options: CompareOptions;
+  /** Of the active run, whose steps the cursor counts. */
   steps: StepMap;
   version: string;
 }
 
 export function ChannelPlots(props: Props): ReactElement {
-  const { focus, channel, options, steps } = props;
+  const { comparisons, focus, channel, lineup, options, steps } = props;
+  const figure = useRef<HTMLDivElement>(null);
   const goToViolation = async (direction: 'next' | 'previous'): Promise<void> => {
     const step = Math.max(0, Math.round(steps.toBaseline(cursorNow())));
     const pair = { baselineId: focus.baseline.id, runId: focus.run.id, options };
     const found = await call('compare.violation', { ...pair, channel: channel.key, step, direction });
     if (found === null) toast(`No ${direction === 'next' ? 'later' : 'earlier'} violation begins in ${channel.key}.`);
-    else jumpTo(steps.toActive(found));
+    else jumpTo(steps.toRun(found));
   };
   const violationButton = (direction: 'next' | 'previous'): ReactElement => (
     <IconButton
@@ -50,18 +56,38 @@ export function ChannelPlots(props: Props): ReactElement {
       <div className="toolbar">
         <h3 className="truncate">{channel.key}</h3>
         <span className="muted grow">{channel.unit}</span>
-        <span className="muted">{formatCount(channel.violatingSteps)} steps outside</span>
+        <span className={channel.violatingSteps > 0 ? 'danger' : 'muted'}>
+          {plural(channel.violatingSteps, 'step')} outside
+        </span>
         {violationButton('previous')}
         {violationButton('next')}
+        <SaveFigure figure={figure} name={channel.key} caption={captionOf(props)} />
       </div>
       {channel.missingFrom ? (
         <EmptyState title={`The ${channel.missingFrom} did not record this channel`} />
+      ) : !focus.anchor ? (
+        <EmptyState title="The runs could not be aligned">
+          Align them by step, or by an event that both have.
+        </EmptyState>
       ) : (
-        <Plots {...props} />
+        <div ref={figure} className="grow channel-figure">
+          <CursorValues comparisons={comparisons} lineup={lineup} steps={steps} channel={channel.key} />
+          <Plots {...props} />
+        </div>
       )}
       <ToleranceForm channel={channel} tolerances={options.tolerances} />
     </section>
   );
+}
+
+function captionOf({ channel: { key, unit, violatingSteps }, lineup: { baseline, runs }, focus }: Props): string[] {
+  const outside = `Red: the ${plural(violatingSteps, 'step')} of #${focus.run.number} outside tolerance`;
+  return [
+    unit ? `${key} (${unit})` : key,
+    `Baseline: ${baseline?.label}`,
+    ...runs.map(({ label }) => label),
+    ...(violatingSteps > 0 ? [outside] : []),
+  ];
 }
 
 function Plots({ comparisons, focus, channel, lineup, options, steps, version }: Props): ReactElement {
@@ -77,7 +103,10 @@ function Plots({ comparisons, focus, channel, lineup, options, steps, version }:
     intervalMs: 100,
     subject: [channel.key, ...runIds].join(),
   });
-  const drawing = useMemo(() => data && draw(data, comparisons, focus, lineup), [data, comparisons, focus, lineup]);
+  const drawing = useMemo(
+    () => data && drawingOf(data, comparisons, focus, lineup),
+    [data, comparisons, focus, lineup],
+  );
 
   if (error) return <ErrorState error={error} onRetry={retry} />;
   if (!drawing) return <Loading />;
@@ -85,8 +114,9 @@ function Plots({ comparisons, focus, channel, lineup, options, steps, version }:
   const { maxDifference, maxDifferenceStep, unit } = channel;
   return (
     <div className="grow plots" ref={zoomOnWheel} onPointerDown={scrub} onDoubleClick={() => setRange(null)}>
+      <Overlay span={span} steps={steps} violations={drawing.violations} />
       <SeriesChart label={`${channel.key} in each run`} lines={drawing.overlay} xDomain={xDomain} />
-      <p className="muted truncate">
+      <p className="muted truncate" data-ink>
         #{focus.run.number} minus the baseline
         {maxDifferenceStep !== null &&
           `: peak ${signedFigure(maxDifference, unit)} at step ${formatCount(maxDifferenceStep)}`}
@@ -98,7 +128,6 @@ function Plots({ comparisons, focus, channel, lineup, options, steps, version }:
         xDomain={xDomain}
         xUnit="s"
       />
-      <Overlay span={span} steps={steps} violations={drawing.violations} />
     </div>
   );
 }
@@ -110,53 +139,14 @@ function zoomOnWheel(plots: HTMLElement | null): () => void {
   return () => plots?.removeEventListener('wheel', turn);
 }
 
-/** Time counts from the anchor. */
-function secondsAt({ anchor, baseline }: RunComparison, step: number): number {
-  return (step - (anchor?.baselineStep ?? 0)) / baseline.stepHz;
-}
-
-interface Drawing {
-  readonly overlay: readonly ChartLine[];
-  readonly difference: readonly ChartLine[];
-  readonly band: readonly BandPoint[];
-  readonly violations: readonly Span[];
-}
-
-function draw(
-  traces: readonly (DifferenceTrace | null)[],
-  comparisons: readonly RunComparison[],
-  focus: RunComparison,
-  lineup: Lineup,
-): Drawing {
-  const trace = traces[comparisons.indexOf(focus)];
-  const lineOf = (run: RunLabel, line: Line | undefined): ChartLine[] => {
-    const style = styleOf(lineup, run);
-    if (!line || !style) return [];
-    const points = line.steps.map((step, index) => ({ x: secondsAt(focus, step), y: line.values[index] }));
-    return [{ id: run.id, color: style.color, dash: style.dash, points, stepped: trace?.discrete }];
-  };
-  const { steps = [], low = [], high = [] } = trace?.band ?? {};
-  return {
-    overlay: [
-      ...lineOf(focus.baseline, trace?.baseline),
-      ...comparisons.flatMap(({ run }, index) => lineOf(run, traces[index]?.run)),
-    ],
-    difference: lineOf(focus.run, trace?.difference),
-    band: steps.map((step, index) => ({ x: secondsAt(focus, step), y: [low[index], high[index]] })),
-    violations: trace?.violations ?? [],
-  };
-}
-
-/** The cursor and the violations lie over both charts, so that moving the cursor redraws neither. */
-function Overlay({
-  span,
-  steps,
-  violations,
-}: {
+interface OverlayProps {
   span: Span;
   steps: StepMap;
   violations: readonly Span[];
-}): ReactElement {
+}
+
+/** The cursor and the violations lie over both charts, so that moving the cursor redraws neither. */
+function Overlay({ span, steps, violations }: OverlayProps): ReactElement {
   const cursor = steps.toBaseline(useCursor());
   const percent = (length: number): string => `${(100 * length) / (span.last - span.first)}%`;
   return (
@@ -165,10 +155,11 @@ function Overlay({
         <i
           key={first}
           className="plots-violation"
+          data-ink
           style={{ left: percent(first - span.first), width: percent(last - first) }}
         />
       ))}
-      <i className="plots-cursor" style={{ left: percent(cursor - span.first) }} />
+      <i className="plots-cursor" data-ink style={{ left: percent(cursor - span.first) }} />
     </div>
   );
 }

@@ -2,8 +2,9 @@ import type { ReactElement } from 'react';
 import { Tabs } from '../ui/index.ts';
 import { BaselinesView } from './baselines-view.tsx';
 import { RunsView } from './runs-view.tsx';
-import { useCompare } from './state.ts';
+import { useCompare } from './compare-state.ts';
 import { WhatIfView } from './what-if-view.tsx';
+import './compare.css';
 
 const MODES = [
   { value: 'runs', label: 'Runs' },

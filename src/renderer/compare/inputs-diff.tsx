@@ -28,17 +28,24 @@ function DiffEditor(texts: { original: string; modified: string }): ReactElement
       renderOverviewRuler: false,
       renderSideBySideInlineBreakpoint: 700,
       hideUnchangedRegions: { enabled: true, contextLineCount: 2 },
-      originalAriaLabel: "The baseline's inputs",
-      modifiedAriaLabel: "The run's inputs",
     });
     const [original, modified] = [texts.original, texts.modified].map((text) =>
       monaco.editor.createModel(text, 'json'),
     );
     const model = editor.createViewModel({ original, modified });
     editor.setModel(model);
+    keepNamed(editor.getOriginalEditor(), "The baseline's inputs");
+    keepNamed(editor.getModifiedEditor(), "The run's inputs");
     return () => {
       for (const part of [model, editor, original, modified]) part.dispose();
     };
   }, [texts.original, texts.modified]);
   return <div ref={host} className="inputs-diff" />;
+}
+
+/** The diff editor blanks the accessible names of its two sides whenever it lays them out anew. */
+function keepNamed(side: monaco.editor.ICodeEditor, ariaLabel: string): void {
+  const name = (): void => side.updateOptions({ ariaLabel });
+  name();
+  side.onDidChangeConfiguration(name);
 }

@@ -3,18 +3,17 @@ import { tidy } from '../../core/analysis/ticks.ts';
 import type { ChannelComparison } from '../../core/analysis/compare.ts';
 import { MAX_TIME_TOLERANCE_S, withTolerance, type Tolerances } from '../../core/analysis/tolerance.ts';
 import { attempt, Checkbox, Field, Input, Select } from '../ui/index.ts';
-import { saveTolerances } from './state.ts';
+import { saveTolerances } from './compare-state.ts';
 
 const SCOPES = ['channel', 'group', 'all'] as const;
 
-/** Edits the saved tolerance of a channel, of its group or of every channel. A blank field inherits. */
-export function ToleranceForm({
-  channel,
-  tolerances,
-}: {
+interface ToleranceFormProps {
   channel: ChannelComparison;
   tolerances: Tolerances;
-}): ReactElement {
+}
+
+/** Edits the saved tolerance of a channel, of its group or of every channel. A blank field inherits. */
+export function ToleranceForm({ channel, tolerances }: ToleranceFormProps): ReactElement {
   const [scope, setScope] = useState<(typeof SCOPES)[number]>('channel');
   const group = `${channel.key.split('.')[0]}.*`;
   const pattern = { channel: channel.key, group, all: '*' }[scope];

@@ -1,18 +1,20 @@
 import { Split } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { policyTable, type PolicyOutcome } from '../../core/analysis/policies.ts';
+import type { RunInfo } from '../../protocol/library.ts';
 import { runLabel, useLibrary, useRun } from '../state/runs.ts';
 import { openRun, useActiveRunId } from '../state/view.ts';
+import { TaskStatus } from '../tasks/task-status.tsx';
+import { useTask } from '../tasks/tasks.ts';
 import { Badge, Banner, Button, EmptyState, Table, type Column } from '../ui/index.ts';
-import { tryPolicies, useTrial, type Trial } from './actions.ts';
-import { compareWith } from './state.ts';
-import { TaskProgress, useTask } from './task.tsx';
+import { tryPolicies, useTrial } from './actions.ts';
+import { compareWith } from './compare-state.ts';
 
 export function WhatIfView(): ReactElement {
   const active = useRun(useActiveRunId());
   const { runId, outcomes } = useTrial();
   const original = useRun(runId);
-  const { progress, error } = useTask('what-if');
+  const { progress } = useTask('what-if');
   return (
     <div className="pane">
       <div className="toolbar compare-toolbar">
@@ -26,15 +28,9 @@ export function WhatIfView(): ReactElement {
         </Button>
         <span className="muted truncate">{active ? runLabel(active) : 'Open a run first.'}</span>
       </div>
-      <TaskProgress task="what-if" />
-      {error && <Banner tone="danger">{error.message}</Banner>}
+      <TaskStatus task="what-if" />
       {original && outcomes.length > 0 ? (
-        <Outcomes
-          title={runLabel(original)}
-          runId={original.id}
-          delivery={original.summary.delivery}
-          outcomes={outcomes}
-        />
+        <Outcomes original={original} outcomes={outcomes} />
       ) : (
         <EmptyState icon={Split} title="What if the commands had been delivered another way?">
           The open run&apos;s commands are replayed, with the same arrivals, under timed, per-frame, buffered and
@@ -45,18 +41,13 @@ export function WhatIfView(): ReactElement {
   );
 }
 
-function Outcomes({
-  title,
-  runId,
-  delivery,
-  outcomes,
-}: Trial & { title: string; runId: string; delivery: string }): ReactElement {
+function Outcomes({ original, outcomes }: { original: RunInfo; outcomes: readonly PolicyOutcome[] }): ReactElement {
   const saved = useLibrary(({ byId }) => byId);
   const replays = outcomes.flatMap(({ summary }) => (summary?.id && saved.has(summary.id) ? [summary.id] : []));
   const [, ...rows] = policyTable(outcomes);
   const openButton = ({ delivery: policy, summary }: PolicyOutcome): ReactElement => (
     <span className="row policy-links">
-      {policy === delivery && <Badge>As recorded</Badge>}
+      {policy === original.summary.delivery && <Badge>As recorded</Badge>}
       {summary?.id && saved.has(summary.id) && (
         <Button
           variant="link"
@@ -68,6 +59,7 @@ function Outcomes({
       )}
     </span>
   );
+  // The last row is empty, and holds the links.
   const columns: Column<readonly string[]>[] = [
     { header: 'Delivery', cell: ([heading]) => heading },
     ...outcomes.map((outcome, index) => ({
@@ -79,8 +71,8 @@ function Outcomes({
   return (
     <div className="grow scroll selectable">
       <div className="row padded">
-        <h3 className="truncate grow">The arrivals of {title}</h3>
-        <Button disabled={replays.length === 0} onClick={() => compareWith(runId, replays)}>
+        <h3 className="truncate grow">The arrivals of {runLabel(original)}</h3>
+        <Button disabled={replays.length === 0} onClick={() => compareWith(original.id, replays)}>
           Compare with the original
         </Button>
       </div>

@@ -11,7 +11,7 @@ import { isOpenEnded, refreshLibrary, runLabel } from '../state/runs.ts';
 import { openRun, setRange } from '../state/view.ts';
 import { formatCount, plural, toast } from '../ui/index.ts';
 
-export interface Activity {
+interface Activity {
   /** What is being done to a run, by its id, such as "Verifying". */
   readonly busy: Readonly<Record<string, string | undefined>>;
   /** The outcome of each verification since the window opened. */

@@ -3,10 +3,6 @@ import { useMemo, useState, type ReactElement } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { RunInfo } from '../../protocol/library.ts';
-import { useFileHandler } from '../commands/files.ts';
-import { useCommand } from '../commands/registry.ts';
-import { useCompareCommands } from '../compare/actions.ts';
-import { continueRun } from '../state/launch.ts';
 import { refreshLibrary, useLibrary, useRun } from '../state/runs.ts';
 import { useActiveRunId, useView } from '../state/view.ts';
 import {
@@ -23,11 +19,12 @@ import {
   SearchInput,
   type MenuItem,
 } from '../ui/index.ts';
-import * as actions from './actions.ts';
+import { deleteRuns, INCOMING, useActivity } from './actions.ts';
 import { formatBytes } from './format.ts';
 import { RunDetails } from './run-details.tsx';
 import { RunTree } from './run-tree.tsx';
 import { SORTS, treeRows, type Sort } from './tree.ts';
+import { useRunCommands } from './use-run-commands.ts';
 import './runs.css';
 
 const useSort = create(persist((): { sort: Sort } => ({ sort: 'newest' }), { name: 'run-sort' }));
@@ -41,7 +38,6 @@ export function RunList(): ReactElement {
   const active = useRun(useActiveRunId());
   const rows = useMemo(() => treeRows(runs ?? [], search, sort), [runs, search, sort]);
   useRunCommands(active, setEditingId);
-  useCompareCommands();
 
   let content = <RunTree rows={rows} onEdit={setEditingId} />;
   if (error) content = <ErrorState title="The saved runs cannot be read" error={error} onRetry={refreshLibrary} />;
@@ -90,22 +86,6 @@ export function RunList(): ReactElement {
   );
 }
 
-/** The menu bar's and the palette's commands act on the active run. */
-function useRunCommands(run: RunInfo | undefined, edit: (runId: string) => void): void {
-  const exists = run !== undefined;
-  useFileHandler('bundle', actions.importBundle);
-  useCommand('file.import', actions.chooseBundle);
-  useCommand('file.exportBundle', () => actions.exportRun(run!, 'bundle'), exists);
-  useCommand('file.exportCsv', () => actions.exportRun(run!, 'csv'), exists);
-  useCommand('file.exportMcap', () => actions.exportRun(run!, 'mcap'), exists);
-  useCommand('run.continue', () => continueRun(run!.id), run?.summary.status === 'interrupted');
-  useCommand('run.label', () => edit(run!.id), exists);
-  useCommand('run.pin', () => actions.setPinned(run!, !run!.pinned), exists);
-  useCommand('run.duplicate', () => actions.duplicateRun(run!), exists);
-  useCommand('run.verify', () => actions.verifyRun(run!), exists);
-  useCommand('run.delete', () => actions.deleteRuns([run!]), exists);
-}
-
 function SortMenu({ sort }: { sort: Sort }): ReactElement {
   const items = (Object.keys(SORTS) as Sort[]).map((choice) => ({
     label: SORTS[choice].label,
@@ -126,7 +106,7 @@ function ListMenu({ shown }: { shown: readonly RunInfo[] }): ReactElement {
     label: `Delete ${plural(runs.length, `${which} run`)}`,
     danger: true,
     disabled: runs.length === 0,
-    onSelect: () => actions.deleteRuns(runs),
+    onSelect: () => deleteRuns(runs),
   });
   const items: MenuItem[] = [
     'file.import',
@@ -143,10 +123,10 @@ function ListMenu({ shown }: { shown: readonly RunInfo[] }): ReactElement {
 }
 
 function Totals({ runs, shown }: { runs: readonly RunInfo[]; shown: number }): ReactElement {
-  const importing = actions.useActivity(({ busy }) => busy[actions.INCOMING]);
+  const importing = useActivity(({ busy }) => busy[INCOMING]);
   const count = `${shown < runs.length ? `${formatCount(shown)} of ` : ''}${plural(runs.length, 'run')}`;
   return (
-    <footer className="run-totals row muted">
+    <footer className="footnote row muted">
       <span className="grow truncate">{importing ? `${importing}…` : count}</span>
       {runs.length > 0 && <span>{formatBytes(runs.reduce((sum, run) => sum + run.bytes, 0))} on disk</span>}
     </footer>

@@ -2,13 +2,14 @@ import { BadgeCheck, CornerDownRight, Ellipsis, Pin, StickyNote } from 'lucide-r
 import type { ReactElement } from 'react';
 import type { RunInfo } from '../../protocol/library.ts';
 import { continueRun } from '../state/launch.ts';
-import { runLabel, useSession } from '../state/runs.ts';
+import { runLabel } from '../state/runs.ts';
 import { useRunStyle } from '../state/shown-runs.ts';
 import { openRun, setOverlay, useView } from '../state/view.ts';
-import { Button, ContextMenu, formatCount, Menu, plural, Swatch, type MenuItem } from '../ui/index.ts';
+import { Button, ContextMenu, formatCount, Menu, Swatch, type MenuItem } from '../ui/index.ts';
 import { deleteRuns, duplicateRun, exportRun, setPinned, useActivity, verifyRun } from './actions.ts';
-import { formatBytes, formatLength } from './format.ts';
+import { formatBytes } from './format.ts';
 import type { TreeRow } from './tree.ts';
+import { useFigures } from './use-figures.ts';
 
 export const ROW_HEIGHT = 40;
 
@@ -32,6 +33,7 @@ export function RunRow({ row: { run, depth, title }, top, onEdit }: RunRowProps)
   const style = useRunStyle(run);
   const items = menuOf(run, onEdit);
   const label = runLabel(run);
+  const figures = useFigures(run);
   const origin = run.parent && `Branched at step ${formatCount(run.parent.step)}`;
 
   return (
@@ -39,7 +41,7 @@ export function RunRow({ row: { run, depth, title }, top, onEdit }: RunRowProps)
       id={rowId(run.id)}
       className="run-row"
       role="treeitem"
-      aria-label={label}
+      aria-label={[label, ...figures.map(({ text }) => text), formatBytes(run.bytes)].join(', ')}
       aria-level={depth + 1}
       aria-selected={active}
       aria-checked={ticked}
@@ -67,14 +69,20 @@ export function RunRow({ row: { run, depth, title }, top, onEdit }: RunRowProps)
             <div className="row">
               <span className="run-name truncate">{title}</span>
               <span className="muted">#{run.number}</span>
-              {run.pinned && <Pin aria-label="Pinned" />}
-              {run.notes && <StickyNote aria-label="Has notes" />}
-              {verified && <BadgeCheck className="good" aria-label="Replay verified" />}
+              {run.pinned && <Pin role="img" aria-label="Pinned" />}
+              {run.notes && <StickyNote role="img" aria-label="Has notes" />}
+              {verified && <BadgeCheck className="good" role="img" aria-label="Replay verified" />}
               <span className="grow" />
               <Swatch {...style} />
             </div>
             <div className="run-figures row muted">
-              <Figures run={run} />
+              <span className="run-parts grow">
+                {figures.map(({ tone, text }, index) => (
+                  <span key={index} className={tone}>
+                    {text}
+                  </span>
+                ))}
+              </span>
               <span className="run-size">{formatBytes(run.bytes)}</span>
             </div>
           </div>
@@ -90,39 +98,6 @@ export function RunRow({ row: { run, depth, title }, top, onEdit }: RunRowProps)
         />
       </Menu>
     </div>
-  );
-}
-
-/** The most telling comes first, as the end may be cut off. */
-function Figures({ run }: { run: RunInfo }): ReactElement {
-  const busy = useActivity((activity) => activity.busy[run.id]);
-  const diverges = useActivity(({ verdicts }) => verdicts[run.id]?.verified === false);
-  const paused = useSession((session) => session.runId === run.id && session.state === 'paused');
-  const { status, ending, delivery, timeS, timing, checks } = run.summary;
-  const parts: [tone: string, text: string | false | undefined][] = [
-    ['run-busy', busy && `${busy}…`],
-    ['warning', diverges && 'does not replay'],
-    ['run-busy', status === 'running' && (paused ? 'paused' : 'running')],
-    ['warning', status === 'interrupted' && 'interrupted'],
-    ['danger', status === 'faulted' && 'faulted'],
-    ['warning', (ending === 'left-map' && 'left the map') || (ending === 'rollover' && 'rolled over')],
-    ['danger', timing.timeoutCount > 0 && plural(timing.timeoutCount, 'timeout')],
-    ['danger', status === 'finished' && checks.some((check) => !check.passed) && 'failed'],
-    ['', formatLength(timeS)],
-    ...run.tags.map((tag): [string, string] => ['run-tag', tag]),
-    ['', delivery],
-  ];
-  return (
-    <span className="run-parts grow">
-      {parts.map(
-        ([tone, text], index) =>
-          text && (
-            <span key={index} className={tone}>
-              {text}
-            </span>
-          ),
-      )}
-    </span>
   );
 }
 

@@ -36,11 +36,3 @@ export function KeyInput({ label, example, value, onChange }: KeyInputProps): Re
     </span>
   );
 }
-
-/** Says which scenario a search would start from. */
-export function DraftName(): ReactElement {
-  const check = useDraft((state) => state.check);
-  if (check?.problems.length)
-    return <span className="danger truncate grow">Mend the scenario in the editors first.</span>;
-  return <span className="muted truncate grow">Of “{check?.scenario?.name ?? '…'}”, as it stands in the editors</span>;
-}

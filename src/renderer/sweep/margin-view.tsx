@@ -1,16 +1,37 @@
 import { Crosshair } from 'lucide-react';
 import type { ReactElement, SyntheticEvent } from 'react';
 import type { Probe } from '../../core/analysis/bisect.ts';
-import { runTask, TaskProgress, useTask } from '../compare/task.tsx';
 import { call } from '../service/call.ts';
 import { useDraft } from '../state/draft.ts';
+import { TaskStatus } from '../tasks/task-status.tsx';
+import { runTask, useTask } from '../tasks/tasks.ts';
 import { attempt, Badge, Banner, Button, EmptyState, Input, Table, type Column } from '../ui/index.ts';
-import { DraftName, KeyInput } from './key-input.tsx';
-import { showRun, useSweep, type SweepState } from './state.ts';
+import { DraftName } from './draft-name.tsx';
+import { KeyInput } from './key-input.tsx';
+import { OpeningNote } from './opening-note.tsx';
+import { showRun, useSweep, type SweepState } from './sweep-state.ts';
 
 export function MarginView(): ReactElement {
-  const { interval, margin } = useSweep();
-  const { progress, error } = useTask('margin');
+  const margin = useSweep((state) => state.margin);
+  return (
+    <div className="pane">
+      <MarginForm />
+      <TaskStatus task="margin" />
+      {margin ? (
+        <Result margin={margin} />
+      ) : (
+        <EmptyState icon={Crosshair} title="Find where a scenario starts to fail">
+          The range is halved until a passing and a failing value lie side by side. A run fails if it breaks the
+          scenario’s “expect”, or without one at its first timeout.
+        </EmptyState>
+      )}
+    </div>
+  );
+}
+
+function MarginForm(): ReactElement {
+  const { interval } = useSweep();
+  const { progress } = useTask('margin');
   const { key, low, high } = interval;
   const edit = (change: Partial<typeof interval>): void => useSweep.setState({ interval: { ...interval, ...change } });
   const submit = (event: SyntheticEvent): void => {
@@ -23,51 +44,34 @@ export function MarginView(): ReactElement {
     });
   };
   return (
-    <div className="pane">
-      <form className="search-form" aria-label="Margin" onSubmit={submit}>
-        <div className="row">
-          <span className="muted form-label">Vary</span>
-          <KeyInput label="Key" example="link.outages[0].ms" value={key} onChange={(text) => edit({ key: text })} />
-          <span className="muted">from</span>
-          <Input
-            className="grow mono"
-            aria-label="From"
-            placeholder="0"
-            value={low}
-            onChange={(text) => edit({ low: text })}
-          />
-          <span className="muted">to</span>
-          <Input
-            className="grow mono"
-            aria-label="To"
-            placeholder="500"
-            value={high}
-            onChange={(text) => edit({ high: text })}
-          />
-        </div>
-        <div className="row">
-          <DraftName />
-          <Button
-            type="submit"
-            variant="primary"
-            icon={Crosshair}
-            disabled={progress !== null || !key || !low || !high}
-          >
-            Find the margin
-          </Button>
-        </div>
-      </form>
-      <TaskProgress task="margin" />
-      {error && <Banner tone="danger">{error.message}</Banner>}
-      {margin ? (
-        <Result margin={margin} />
-      ) : (
-        <EmptyState icon={Crosshair} title="Find where a scenario starts to fail">
-          The range is halved until a passing and a failing value lie side by side. A run fails if it breaks the
-          scenario’s “expect”, or without one at its first timeout.
-        </EmptyState>
-      )}
-    </div>
+    <form className="search-form" aria-label="Margin" onSubmit={submit}>
+      <div className="row">
+        <span className="muted form-label">Vary</span>
+        <KeyInput label="Key" example="link.outages[0].ms" value={key} onChange={(text) => edit({ key: text })} />
+        <span className="muted">from</span>
+        <Input
+          className="grow mono"
+          aria-label="From"
+          placeholder="0"
+          value={low}
+          onChange={(text) => edit({ low: text })}
+        />
+        <span className="muted">to</span>
+        <Input
+          className="grow mono"
+          aria-label="To"
+          placeholder="500"
+          value={high}
+          onChange={(text) => edit({ high: text })}
+        />
+      </div>
+      <div className="row">
+        <DraftName />
+        <Button type="submit" variant="primary" icon={Crosshair} disabled={progress !== null || !key || !low || !high}>
+          Find the margin
+        </Button>
+      </div>
+    </form>
   );
 }
 
@@ -96,6 +100,7 @@ function Result({ margin }: { margin: NonNullable<SweepState['margin']> }): Reac
           onOpen={({ value }) => void attempt(() => showRun(call('margin.open', { draft, key, value })))}
         />
       </div>
+      <OpeningNote />
     </>
   );
 }

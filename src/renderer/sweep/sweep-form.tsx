@@ -2,12 +2,13 @@ import { Play, Plus, X } from 'lucide-react';
 import type { ReactElement, SyntheticEvent } from 'react';
 import { countVariants, parseAxis, parseSeeds, planAxes } from '../../core/analysis/sweep-plan.ts';
 import { messageOf } from '../../core/errors.ts';
-import { useTask } from '../compare/task.tsx';
 import { call } from '../service/call.ts';
 import { useDraft } from '../state/draft.ts';
+import { useTask } from '../tasks/tasks.ts';
 import { Button, IconButton, Input, plural } from '../ui/index.ts';
-import { DraftName, KeyInput } from './key-input.tsx';
-import { runSweep, useSweep, type SweepState } from './state.ts';
+import { DraftName } from './draft-name.tsx';
+import { KeyInput } from './key-input.tsx';
+import { runSweep, useSweep, type SweepState } from './sweep-state.ts';
 
 const MAX_KEYS = 6;
 
@@ -73,7 +74,7 @@ export function SweepForm(): ReactElement {
       <div className="row">
         <span className="muted form-label">Seeds</span>
         <Input
-          className="short-input"
+          className="seeds-input"
           aria-label="Seeds"
           inputMode="numeric"
           value={seeds}

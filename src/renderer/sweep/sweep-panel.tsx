@@ -4,7 +4,7 @@ import { call } from '../service/call.ts';
 import { refreshQueries } from '../service/use-query.ts';
 import { Tabs } from '../ui/index.ts';
 import { MarginView } from './margin-view.tsx';
-import { useSweep } from './state.ts';
+import { useSweep } from './sweep-state.ts';
 import { SweepView } from './sweep-view.tsx';
 import './sweep.css';
 

@@ -1,31 +1,19 @@
-import { useState, type ReactElement } from 'react';
-import type { ChannelComparison } from '../../core/analysis/compare.ts';
+import type { ReactElement } from 'react';
 import { headingOf, METRICS, type MetricDelta } from '../../core/analysis/metrics.ts';
 import { figure, settingText, signedFigure } from '../../core/analysis/wording.ts';
 import type { InputChange, RunComparison } from '../../protocol/compare.ts';
-import { Badge, Checkbox, formatCount, SearchInput, Table, type Column } from '../ui/index.ts';
-import { useCompare } from './state.ts';
-import { VerdictBadge } from './verdict.tsx';
+import { formatCount, Table, type Column } from '../ui/index.ts';
 
 /** The Inputs tab has them all. */
 const MAX_CHANGES_SHOWN = 8;
 
-function Key({ text }: { text: string }): ReactElement {
-  return (
-    <div className="truncate key-cell" title={text}>
-      {text}
-    </div>
-  );
+interface MetricTableProps {
+  comparisons: readonly RunComparison[];
+  focus: RunComparison;
 }
 
 /** The causes, then the effects. */
-export function MetricTables({
-  comparisons,
-  focus,
-}: {
-  comparisons: readonly RunComparison[];
-  focus: RunComparison;
-}): ReactElement {
+export function MetricTable({ comparisons, focus }: MetricTableProps): ReactElement {
   const deltaOf = ({ metrics }: RunComparison, key: string): MetricDelta | undefined =>
     metrics.find((metric) => metric.key === key);
   const rows = METRICS.flatMap(({ key }) =>
@@ -41,13 +29,14 @@ export function MetricTables({
     ...comparisons.map((comparison) => ({
       header: `Δ #${comparison.run.number}`,
       numeric: true,
+      // A comparison leaves out a metric that is zero or absent in both its runs, and so is its change.
       cell: ({ key, baseline }: MetricDelta) => (
         <Delta {...(deltaOf(comparison, key) ?? { baseline, run: baseline, delta: baseline })} />
       ),
     })),
   ];
   return (
-    <div className="scroll selectable">
+    <div className="scroll selectable" role="group" aria-label="Causes and effects" tabIndex={0}>
       <Changes changes={focus.changes} />
       <Table label="Metrics" columns={columns} rows={rows} rowKey={({ key }) => key} />
     </div>
@@ -74,60 +63,5 @@ function Changes({ changes }: { changes: readonly InputChange[] }): ReactElement
         <li className="muted">and {changes.length - MAX_CHANGES_SHOWN} more under Inputs</li>
       )}
     </ul>
-  );
-}
-
-const CHANNEL_COLUMNS: readonly Column<ChannelComparison>[] = [
-  { header: 'Channel', cell: ({ key }) => <Key text={key} />, sortBy: ({ key }) => key },
-  {
-    header: 'Verdict',
-    cell: ({ excluded, verdict }) => (excluded ? <Badge>Left out</Badge> : <VerdictBadge verdict={verdict} short />),
-  },
-  {
-    header: 'From',
-    numeric: true,
-    cell: ({ firstDifferenceStep: step }) => (step === null ? '–' : formatCount(step)),
-    sortBy: ({ firstDifferenceStep }) => firstDifferenceStep ?? Infinity,
-  },
-  {
-    header: 'Max Δ',
-    numeric: true,
-    cell: ({ maxDifference }) => signedFigure(maxDifference),
-    sortBy: ({ share }) => -share,
-  },
-];
-
-export function ChannelTable({
-  channels,
-  selected,
-}: {
-  channels: readonly ChannelComparison[];
-  selected?: ChannelComparison;
-}): ReactElement {
-  const [search, setSearch] = useState('');
-  const [all, setAll] = useState(false);
-  const rows = channels.filter(({ key, verdict }) =>
-    search ? key.toLowerCase().includes(search.toLowerCase()) : all || verdict !== 'identical',
-  );
-  return (
-    <div className="pane">
-      <div className="toolbar">
-        <SearchInput label="Find a channel" value={search} onChange={setSearch} />
-        <Checkbox checked={all} onChange={setAll}>
-          Identical too
-        </Checkbox>
-      </div>
-      <div className="grow scroll">
-        <Table
-          label="Channels"
-          columns={CHANNEL_COLUMNS}
-          rows={rows}
-          rowKey={({ key }) => key}
-          isSelected={(row) => row === selected}
-          onOpen={({ key }) => useCompare.setState({ channel: key })}
-        />
-        {rows.length === 0 && <p className="padded muted">{search ? 'No channel matches.' : 'No channel differs.'}</p>}
-      </div>
-    </div>
   );
 }
