@@ -32,12 +32,14 @@ export function GroundPanel({ icon, View }: GroundPanelProps): ReactElement {
   return ground ? <Marked runId={runId} step={step} ground={ground} View={View} /> : <Loading />;
 }
 
-function Marked({
-  runId,
-  step,
-  ground,
-  View,
-}: { runId: string; step: number; ground: Ground } & Pick<GroundPanelProps, 'View'>): ReactElement {
+interface MarkedProps {
+  runId: string;
+  step: number;
+  ground: Ground;
+  View: ComponentType<GroundViewProps>;
+}
+
+function Marked({ runId, step, ground, View }: MarkedProps): ReactElement {
   const { marks, error } = useMarks(runId, step, ground);
   return (
     <div className="pane">

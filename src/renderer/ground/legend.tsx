@@ -8,13 +8,12 @@ export interface LegendEntry {
   readonly fill: string;
 }
 
-export function Legend({
-  runs,
-  entries,
-}: {
+interface LegendProps {
   runs: readonly ShownRun[];
   entries: readonly LegendEntry[];
-}): ReactElement {
+}
+
+export function Legend({ runs, entries }: LegendProps): ReactElement {
   return (
     <ul className="stage-card stage-legend" aria-label="Legend">
       {runs.map(({ id, label, color, dash }) => (
@@ -25,7 +24,7 @@ export function Legend({
       ))}
       {entries.map(({ label, fill }) => (
         <li key={label} className="row muted">
-          <span className="chip" style={{ background: fill }} />
+          <span className="stage-chip" style={{ background: fill }} />
           {label}
         </li>
       ))}

@@ -11,6 +11,7 @@ export interface Marks {
 
 export const NO_MARKS: Marks = { tiles: new Map() };
 
+/** The last answer, so that the service need send only the tiles that changed since. */
 let held = { revision: null as string | null, marks: NO_MARKS };
 
 async function loadMarks(runId: string, step: number): Promise<Marks> {

@@ -40,9 +40,8 @@ export function builtInWorld(scenario: Scenario): World | null {
 async function loadGrounds(runId: string): Promise<Ground[]> {
   const { settings, terrainDigest } = await call('world.ground', { runId });
   const [{ scenario }] = settings;
-  const world =
-    kept.get(keyOf(scenario, terrainDigest)) ??
-    worldOf(scenario, terrainDigest, terrainDigest === null ? null : await call('world.terrain', { runId }));
+  const needsGrid = terrainDigest !== null && !kept.has(keyOf(scenario, terrainDigest));
+  const world = worldOf(scenario, terrainDigest, needsGrid ? await call('world.terrain', { runId }) : null);
   return settings.map((setting) => ({ ...setting, world }));
 }
 

@@ -1,18 +1,19 @@
 /** What lies on the relief: crop rows, ruts, crushed crop, the grid and the scale. */
+import { roundUp } from '../../core/analysis/ticks.ts';
 import { CROP_CELLS, RUT_CELLS, RUT_UNIT_M, TILE_M, type Tile } from '../../core/world/tile.ts';
 import type { Marks } from '../ground/marks.ts';
 import { cropColor, CRUSHED, css, RUT } from '../ground/palette.ts';
 import { resolveColor } from '../theme/theme.ts';
 import { formatValue } from '../ui/index.ts';
-import type { Terrain } from './relief.ts';
-import { boundsOf, roundUp, toPixel, type Viewport } from './viewport.ts';
+import type { Backdrop } from './relief.ts';
+import { boundsOf, toPixel, type Viewport } from './viewport.ts';
 
 /** Rows closer than this would shimmer, so they become an even tint. */
 const MIN_ROW_GAP_PX = 4;
 /** A rut this deep is drawn at full strength. */
 export const DEEP_RUT_M = 0.05;
 
-export function drawCrops(context: CanvasRenderingContext2D, view: Viewport, { world }: Terrain): void {
+export function drawCrops(context: CanvasRenderingContext2D, view: Viewport, { world }: Backdrop): void {
   const visible = boundsOf(view);
   context.save();
   // Only onto ground, and not beyond the map's edge.

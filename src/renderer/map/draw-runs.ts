@@ -8,7 +8,7 @@ import { toPixel, type Point, type Viewport } from './viewport.ts';
 
 /** Below this length the vehicle is drawn as an arrowhead. */
 const MIN_VEHICLE_PX = 20;
-export const WAYPOINT_RADIUS_PX = 5;
+const WAYPOINT_RADIUS_PX = 5;
 
 const ARROWHEAD = new Path2D('M9 0L-6 6L-3 0L-6 -6Z');
 

@@ -2,9 +2,8 @@ import { Expand, Flag, Globe, List, LocateFixed, Minus, Plus, Route as RouteIcon
 import type { ReactElement } from 'react';
 import type { World } from '../../core/world/world.ts';
 import { IconButton } from '../ui/index.ts';
-import { useMap, type Tool } from './map-state.ts';
+import { useMap, zoom, ZOOM_STEP, type Tool } from './map-state.ts';
 import { clearWaypoints } from './route.ts';
-import { zoom, ZOOM_STEP } from './use-gestures.ts';
 import { fit, type Viewport } from './viewport.ts';
 
 /** Following comes at least this close, where the vehicle's wheels and ruts can be seen. */
@@ -14,9 +13,11 @@ interface MapToolsProps {
   view: Viewport;
   world: World;
   canClear: boolean;
+  /** Called when a tool is taken up. */
+  onTool: () => void;
 }
 
-export function MapTools({ view, world: { terrain }, canClear }: MapToolsProps): ReactElement {
+export function MapTools({ view, world: { terrain }, canClear, onTool }: MapToolsProps): ReactElement {
   const { camera, following, tool, legend } = useMap();
   const { grid } = terrain;
   const showWhole = (): void => {
@@ -27,9 +28,12 @@ export function MapTools({ view, world: { terrain }, canClear }: MapToolsProps):
     const pxPerM = following ? view.pxPerM : Math.max(view.pxPerM, FOLLOW_PX_PER_M);
     useMap.setState({ camera: { ...view, pxPerM }, following: !following });
   };
-  // The ground must hold still under the pointer while the route changes.
-  const choose = (chosen: Tool): void =>
-    useMap.setState(tool === chosen ? { tool: 'look' } : { tool: chosen, camera: view, following: false });
+  const choose = (chosen: Tool): void => {
+    if (tool === chosen) return useMap.setState({ tool: 'look' });
+    // The ground must hold still under the pointer while the route changes.
+    useMap.setState({ tool: chosen, camera: view, following: false });
+    onTool();
+  };
 
   return (
     <div className="stage-card stage-tools" role="group" aria-label="Map tools">

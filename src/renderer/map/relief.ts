@@ -1,13 +1,15 @@
 /** The ground as a picture: surfaces, damp, standing water, shading and contours. */
+import { roundUp } from '../../core/analysis/ticks.ts';
 import { clamp } from '../../core/math/scalar.ts';
 import { Facet, OFF_MAP } from '../../core/world/terrain.ts';
 import { SURFACE_NAMES, SurfaceSample, type World } from '../../core/world/world.ts';
 import { css, mix, SURFACE_COLORS, WATER, type Rgb } from '../ground/palette.ts';
-import { boundsOf, roundUp, toPixel, type Viewport } from './viewport.ts';
+import { boundsOf, toPixel, type Viewport } from './viewport.ts';
 
-export type Theme = 'light' | 'dark';
+type Theme = 'light' | 'dark';
 
-export interface Terrain {
+/** All that the picture of the ground depends on, besides the view. */
+export interface Backdrop {
   readonly world: World;
   readonly soilWater: number;
   readonly theme: Theme;
@@ -16,7 +18,7 @@ export interface Terrain {
 }
 
 /** A picture of more than the view, which serves until the view leaves it or is zoomed. */
-interface Relief extends Terrain {
+interface Relief extends Backdrop {
   readonly view: Viewport;
   readonly image: OffscreenCanvas;
 }
@@ -35,16 +37,16 @@ export function surfaceColors(theme: Theme): Rgb[] {
 
 let relief: Relief | undefined;
 
-export function drawRelief(context: CanvasRenderingContext2D, view: Viewport, terrain: Terrain): void {
-  const { world, theme, contourM } = terrain;
+export function drawRelief(context: CanvasRenderingContext2D, view: Viewport, backdrop: Backdrop): void {
+  const { world, theme, contourM } = backdrop;
   if (world.terrain.grid === null && contourM === 0) {
     context.fillStyle = css(surfaceColors(theme)[world.map.classes[0]]);
     return context.fillRect(0, 0, view.width, view.height);
   }
-  if (!relief || !serves(relief, terrain, view)) {
+  if (!relief || !serves(relief, backdrop, view)) {
     const detail = Math.min(1, Math.sqrt(MAX_SAMPLES / (view.width * view.height)) / OVERSCAN);
     const [width, height] = [view.width, view.height].map((px) => Math.ceil(px * OVERSCAN * detail));
-    relief = paint(terrain, { ...view, width, height, pxPerM: view.pxPerM * detail });
+    relief = paint(backdrop, { ...view, width, height, pxPerM: view.pxPerM * detail });
   }
   const { westM, northM } = boundsOf(relief.view);
   const scale = view.pxPerM / relief.view.pxPerM;
@@ -52,7 +54,7 @@ export function drawRelief(context: CanvasRenderingContext2D, view: Viewport, te
   context.drawImage(relief.image, x, y, relief.view.width * scale, relief.view.height * scale);
 }
 
-function serves(last: Relief, { world, soilWater, theme, contourM }: Terrain, view: Viewport): boolean {
+function serves(last: Relief, { world, soilWater, theme, contourM }: Backdrop, view: Viewport): boolean {
   const [have, need] = [boundsOf(last.view), boundsOf(view)];
   return (
     last.world === world &&
@@ -86,8 +88,8 @@ function typicalSlope(world: World): number {
   return slopes.reduce((sum, slope) => sum + slope, 0) / Math.max(slopes.length, 1);
 }
 
-function paint(terrain: Terrain, view: Viewport): Relief {
-  const { world, theme, contourM } = terrain;
+function paint(backdrop: Backdrop, view: Viewport): Relief {
+  const { world, theme, contourM } = backdrop;
   const { width, height, pxPerM } = view;
   const { westM, northM } = boundsOf(view);
   const shading = 0.06 / Math.max(typicalSlope(world), 0.03);
@@ -101,11 +103,11 @@ function paint(terrain: Terrain, view: Viewport): Relief {
       sample.yM = facet.yM = northM - (y + 0.5) / pxPerM;
       world.terrain.locate(facet);
       if (facet.triangle === OFF_MAP) continue;
-      world.surfaceAt(sample, terrain);
+      world.surfaceAt(sample, backdrop);
 
       // Lit from the north-west, as maps are.
       let light = 1 + clamp(shading * (facet.slopeX - facet.slopeY), -0.22, 0.16);
-      if (sample.template.soaks) light -= 0.45 * (sample.soilWater - terrain.soilWater);
+      if (sample.template.soaks) light -= 0.45 * (sample.soilWater - backdrop.soilWater);
       if (contourM > 0) light += contourInk * contourCover(facet, contourM, pxPerM);
       const flooded =
         sample.waterDepthM > 0 ? Math.min(0.55 + 1.2 * sample.waterDepthM, 40 * sample.waterDepthM, 0.9) : 0;
@@ -116,7 +118,7 @@ function paint(terrain: Terrain, view: Viewport): Relief {
   }
   const image = new OffscreenCanvas(width, height);
   image.getContext('2d')!.putImageData(pixels, 0, 0);
-  return { ...terrain, view, image };
+  return { ...backdrop, view, image };
 }
 
 /** How much of a pixel the nearest contour covers. Each lies just below a round height, where level ground tends to be. */

@@ -1,8 +1,8 @@
 /** The start and the waypoints of the draft scenario, as the map edits them. */
 import { parse, type ParseError } from 'jsonc-parser';
 import { scenarioSchema, type Scenario } from '../../core/scenario/schema.ts';
-import { editScenario } from '../state/draft.ts';
-import { toPixel, type Pixel, type Point, type Viewport } from './viewport.ts';
+import { editScenario, useDraft } from '../state/draft.ts';
+import type { Point } from './viewport.ts';
 
 export interface Route {
   readonly start: Point & { readonly yawRad: number };
@@ -11,7 +11,10 @@ export interface Route {
 }
 
 const WAYPOINTS = ['controller', 'waypoints'];
-const GRAB_PX = 9;
+
+export function followsPath({ controller }: Scenario): boolean {
+  return controller.kind === 'path';
+}
 
 export function routeOf({ vehicle, controller }: Scenario): Route {
   return { start: vehicle.start, waypoints: controller.waypoints, loop: controller.loop };
@@ -40,6 +43,7 @@ export function addWaypoint(point: Point): void {
 }
 
 export function moveWaypoint(index: number, point: Point): void {
+  if (index < 0) return;
   for (const [key, value] of Object.entries(rounded(point))) editScenario([...WAYPOINTS, index, key], value);
 }
 
@@ -50,19 +54,9 @@ export function removeWaypoint({ waypoints }: Route, index: number): void {
   else clearWaypoints();
 }
 
-/** A path needs waypoints, so the controller goes back to its default. */
+/** The `path` controller needs waypoints, so it gives way to the default. */
 export function clearWaypoints(): void {
+  const kind = readScenario(useDraft.getState().draft.scenarioText)?.controller.kind;
   editScenario(WAYPOINTS, undefined);
-  editScenario(['controller', 'kind'], undefined);
-}
-
-/** The index of the point nearest to a pixel, or -1 if none is within reach. */
-export function pointNear(view: Viewport, points: readonly Point[], [x, y]: Pixel): number {
-  let [nearest, leastPx] = [-1, GRAB_PX];
-  points.forEach((point, index) => {
-    const [pointX, pointY] = toPixel(view, point);
-    const distancePx = Math.hypot(pointX - x, pointY - y);
-    if (distancePx < leastPx) [nearest, leastPx] = [index, distancePx];
-  });
-  return nearest;
+  if (kind === 'path') editScenario(['controller', 'kind'], undefined);
 }

@@ -1,10 +1,10 @@
 /** Where each shown run went, and where it is at the cursor. */
 import { useState } from 'react';
 import { call } from '../service/call.ts';
-import { useLoad } from '../service/use-query.ts';
+import { useLoad, type Query } from '../service/use-query.ts';
 import { headOf } from '../state/runs.ts';
 import { stepIn, type ShownRun } from '../state/shown-runs.ts';
-import { useCursor, useRunVersion, useStepHz } from '../state/view.ts';
+import { jumpTo, useCursor, useRunVersion, useStepHz } from '../state/view.ts';
 import type { Point } from './viewport.ts';
 
 export interface Track {
@@ -26,7 +26,11 @@ const MIN_STRIDE = 4;
 const MAX_POINTS = 16_000;
 const POSITION_KEYS = ['vehicle.xM', 'vehicle.yM'];
 const POSE_KEYS = [...POSITION_KEYS, 'vehicle.yawRad', 'wheel.fl.steerRad', 'wheel.fr.steerRad'];
-const NONE = new Map<string, never>();
+
+/** Moves the cursor to one of a track's points. An index of -1 is none. */
+export function seekAlong({ stride }: Track, index: number): void {
+  if (index >= 0) jumpTo(index * stride);
+}
 
 /** Reads only what a growing run has added. The stride doubles when the run has. */
 async function extend(runId: string, known: Track | undefined): Promise<Track> {
@@ -39,7 +43,7 @@ async function extend(runId: string, known: Track | undefined): Promise<Track> {
   return { stride, points: kept.concat(xs && ys ? Array.from(xs, (xM, i) => ({ xM, yM: ys[i] })) : []) };
 }
 
-export function useTracks(runs: readonly ShownRun[]): ByRun<Track> {
+export function useTracks(runs: readonly ShownRun[]): Query<ByRun<Track>> {
   const ids = runs.map(({ id }) => id);
   const [known] = useState(() => new Map<string, Track>());
   const load = async (): Promise<ByRun<Track>> => {
@@ -48,11 +52,11 @@ export function useTracks(runs: readonly ShownRun[]): ByRun<Track> {
     ids.forEach((id, i) => known.set(id, tracks[i]));
     return new Map(known);
   };
-  return useLoad(ids, load, { version: useRunVersion(ids), intervalMs: 80 }).data ?? NONE;
+  return useLoad(ids, load, { version: useRunVersion(ids), intervalMs: 80 });
 }
 
 /** A run that ended before the cursor stays where it ended. */
-export function usePoses(runs: readonly ShownRun[]): ByRun<Pose> {
+export function usePoses(runs: readonly ShownRun[]): Query<ByRun<Pose>> {
   const [cursor, stepHz] = [useCursor(), useStepHz()];
   const wanted = runs.map((run) => ({ runId: run.id, step: Math.min(stepIn(run, cursor, stepHz), headOf(run.id)) }));
   const read = async ({ runId, step }: (typeof wanted)[number]): Promise<[string, Pose]> => {
@@ -62,5 +66,5 @@ export function usePoses(runs: readonly ShownRun[]): ByRun<Pose> {
   };
   const load = async (): Promise<ByRun<Pose>> =>
     new Map((await Promise.all(wanted.map(read))).filter(([, { xM, yM }]) => Number.isFinite(xM + yM)));
-  return useLoad(wanted, load).data ?? NONE;
+  return useLoad(wanted, load);
 }

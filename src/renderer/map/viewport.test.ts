@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { boundsAround, fit, panBy, roundUp, toPixel, toPoint, zoomAbout } from './viewport.ts';
+import { boundsAround, fit, panBy, pointNear, toPixel, toPoint, zoomAbout } from './viewport.ts';
 
 const SIZE = { width: 800, height: 300 };
 const VIEW = { xM: 10, yM: 20, pxPerM: 4, ...SIZE };
@@ -27,6 +27,8 @@ it('fits a path to the left of the legend, passing over points that are not fini
   expect(right - left).toBeGreaterThan(550);
 });
 
-it('rounds a scale up to 1, 2 or 5 of a power of ten', () => {
-  expect([0.13, 1, 2.1, 51].map(roundUp)).toEqual([0.2, 1, 5, 100]);
+it('finds the nearest point within reach', () => {
+  // They lie 20 and 8 pixels to the right of the middle.
+  const points = [15, 12].map((xM) => ({ xM, yM: 20 }));
+  expect([9, 7, Infinity].map((reachPx) => pointNear(VIEW, points, [400, 150], reachPx))).toEqual([1, -1, 1]);
 });

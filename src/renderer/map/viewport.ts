@@ -69,8 +69,13 @@ export function panBy({ xM, yM, pxPerM }: Camera, [right, down]: Pixel): Camera 
   return { xM: xM - right / pxPerM, yM: yM + down / pxPerM, pxPerM };
 }
 
-/** The least of 1, 2, 5, 10, 20 and so on that is at least `value`. */
-export function roundUp(value: number): number {
-  const decade = 10 ** Math.floor(Math.log10(value));
-  return decade * ([1, 2, 5].find((digit) => digit * decade >= value) ?? 10);
+/** The index of the point nearest to a pixel, or -1 if none is within reach. */
+export function pointNear(view: Viewport, points: readonly Point[], [x, y]: Pixel, reachPx: number): number {
+  let [nearest, leastPx] = [-1, reachPx];
+  points.forEach((point, index) => {
+    const [pointX, pointY] = toPixel(view, point);
+    const distancePx = Math.hypot(pointX - x, pointY - y);
+    if (distancePx < leastPx) [nearest, leastPx] = [index, distancePx];
+  });
+  return nearest;
 }

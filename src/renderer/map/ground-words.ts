@@ -6,7 +6,7 @@ import type { Marks } from '../ground/marks.ts';
 import { cropColor, CRUSHED, css, RUT, SURFACE_COLORS, WATER } from '../ground/palette.ts';
 import { formatValue } from '../ui/index.ts';
 import { DEEP_RUT_M } from './draw-ground.ts';
-import { surfaceColors, type Terrain } from './relief.ts';
+import { surfaceColors, type Backdrop } from './relief.ts';
 import { boundsOf, type Point, type Viewport } from './viewport.ts';
 
 const LEGEND_SAMPLES = 48;
@@ -17,8 +17,8 @@ function inWords(name: string): string {
 }
 
 /** Lists only the ground that is in view. */
-export function legendOf(terrain: Terrain, view: Viewport, { tiles }: Marks): LegendEntry[] {
-  const { world, theme } = terrain;
+export function legendOf(backdrop: Backdrop, view: Viewport, { tiles }: Marks): LegendEntry[] {
+  const { world, theme } = backdrop;
   const { westM, eastM, southM, northM } = boundsOf(view);
   const [classes, fields, sample] = [new Set<number>(), new Set<number>(), new SurfaceSample()];
   let flooded = false;
@@ -26,7 +26,7 @@ export function legendOf(terrain: Terrain, view: Viewport, { tiles }: Marks): Le
     sample.xM = westM + ((eastM - westM) * (i % LEGEND_SAMPLES)) / LEGEND_SAMPLES;
     sample.yM = southM + ((northM - southM) * Math.floor(i / LEGEND_SAMPLES)) / LEGEND_SAMPLES;
     if (!world.contains(sample.xM, sample.yM)) continue;
-    world.surfaceAt(sample, terrain);
+    world.surfaceAt(sample, backdrop);
     classes.add(sample.surfaceClass);
     fields.add(sample.field);
     flooded ||= sample.waterDepthM > 0;
@@ -40,7 +40,7 @@ export function legendOf(terrain: Terrain, view: Viewport, { tiles }: Marks): Le
     ...world.map.fields.map(
       ({ crop }, i) => crop && fields.has(i + 1) && { label: inWords(crop.name), fill: css(cropColor(crop), 0.8) },
     ),
-    terrain.contourM > 0 && { label: `Contours, ${formatValue(terrain.contourM, 'm')} apart`, fill: CONTOUR_FILL },
+    backdrop.contourM > 0 && { label: `Contours, ${formatValue(backdrop.contourM, 'm')} apart`, fill: CONTOUR_FILL },
     flooded && { label: 'Standing water', fill: css(WATER) },
     marked.some(({ ruts }) => ruts.some(Boolean)) && {
       label: `Ruts, to ${DEEP_RUT_M * 100} cm or more`,
@@ -56,12 +56,12 @@ function rutAt({ tiles }: Marks, { xM, yM }: Point): number {
   return (tiles.get(tileKey(east, north))?.ruts[row * RUT_CELLS + column] ?? 0) * RUT_UNIT_M;
 }
 
-export function describePoint(terrain: Terrain, marks: Marks, point: Point): string {
-  const { world } = terrain;
+export function describePoint(backdrop: Backdrop, marks: Marks, point: Point): string {
+  const { world } = backdrop;
   const place = `${point.xM.toFixed(1)}, ${point.yM.toFixed(1)} m`;
   if (!world.contains(point.xM, point.yM)) return `${place} · off the map`;
   const sample = Object.assign(new SurfaceSample(), { xM: point.xM, yM: point.yM });
-  world.surfaceAt(sample, terrain);
+  world.surfaceAt(sample, backdrop);
   const rutM = rutAt(marks, point);
   return [
     place,

@@ -1,13 +1,11 @@
-/** What the pointer and the keys do on the map. */
-import { useRef, useState, type DOMAttributes, type KeyboardEvent, type MouseEvent } from 'react';
-import { takeNudge } from '../ground/view-keys.ts';
-import { jumpTo } from '../state/view.ts';
-import { useMap, type Tool } from './map-state.ts';
-import { addWaypoint, moveWaypoint, pointNear, removeWaypoint, saveStart, type Route } from './route.ts';
-import type { Track } from './tracks.ts';
-import { panBy, toPoint, zoomAbout, type Pixel, type Point, type Viewport } from './viewport.ts';
+/** What the pointer does on the map. */
+import { useRef, useState, type DOMAttributes, type MouseEvent } from 'react';
+import { pan, zoom, type Tool } from './map-state.ts';
+import { addWaypoint, moveWaypoint, removeWaypoint, saveStart, type Route } from './route.ts';
+import { seekAlong, type Track } from './tracks.ts';
+import { pointNear, toPoint, type Pixel, type Point, type Viewport } from './viewport.ts';
 
-export interface Gestures {
+interface Gestures {
   readonly handlers: DOMAttributes<HTMLCanvasElement>;
   /** The route as it would be if the drag ended now. */
   readonly dragged: Route | null;
@@ -16,8 +14,7 @@ export interface Gestures {
 
 /** A press that moves less than this is a click. */
 const CLICK_PX = 4;
-const NUDGE_PX = 24;
-export const ZOOM_STEP = 1.5;
+const GRAB_PX = 9;
 
 interface Drag {
   readonly from: Pixel;
@@ -31,26 +28,7 @@ function pixelOf({ nativeEvent }: MouseEvent): Pixel {
   return [nativeEvent.offsetX, nativeEvent.offsetY];
 }
 
-export function zoom(view: Viewport, factor: number, anchor: Point = view): void {
-  useMap.setState({ camera: zoomAbout(view, anchor, factor) });
-}
-
-function pan(view: Viewport, by: Pixel): void {
-  useMap.setState({ camera: panBy(view, by), following: false });
-}
-
-function onKey(event: KeyboardEvent, view: Viewport, tool: Tool, route: Route): void {
-  const nudge = takeNudge(event);
-  if (nudge?.closer) zoom(view, ZOOM_STEP ** nudge.closer);
-  else if (nudge) pan(view, [-nudge.right * NUDGE_PX, nudge.up * NUDGE_PX]);
-  else if (event.key === 'Escape') useMap.setState({ tool: 'look' });
-  else if (event.ctrlKey || event.metaKey) return;
-  else if (event.key === 'Enter' && tool === 'start') saveStart({ ...route.start, xM: view.xM, yM: view.yM });
-  else if (event.key === 'Enter' && tool === 'waypoints') addWaypoint(view);
-  else if (event.key === 'Backspace' && tool === 'waypoints') removeWaypoint(route, route.waypoints.length - 1);
-}
-
-export function useGestures(view: Viewport, tool: Tool, route: Route, track: Track | undefined): Gestures {
+export function usePointer(view: Viewport, tool: Tool, route: Route, track: Track | undefined): Gestures {
   const drag = useRef<Drag | null>(null);
   const [dragged, setDragged] = useState<Route | null>(null);
   const [hovered, setHovered] = useState<Point | null>(null);
@@ -70,14 +48,11 @@ export function useGestures(view: Viewport, tool: Tool, route: Route, track: Tra
     else if (dragged) moveWaypoint(waypoint, dragged.waypoints[waypoint]);
     else if (moved || waypoint >= 0) return;
     else if (tool === 'waypoints') addWaypoint(toPoint(view, from));
-    else if (track) {
-      const index = pointNear(view, track.points, from);
-      if (index >= 0) jumpTo(index * track.stride);
-    }
+    else if (track) seekAlong(track, pointNear(view, track.points, from, GRAB_PX));
   };
 
   const waypointAt = (event: MouseEvent): number =>
-    tool === 'waypoints' ? pointNear(view, route.waypoints, pixelOf(event)) : -1;
+    tool === 'waypoints' ? pointNear(view, route.waypoints, pixelOf(event), GRAB_PX) : -1;
 
   const handlers: Gestures['handlers'] = {
     onPointerDown: (event) => {
@@ -97,7 +72,6 @@ export function useGestures(view: Viewport, tool: Tool, route: Route, track: Tra
     onPointerLeave: () => setHovered(null),
     onContextMenu: (event) => removeWaypoint(route, waypointAt(event)),
     onWheel: (event) => zoom(view, Math.exp(-event.deltaY / 400), toPoint(view, pixelOf(event))),
-    onKeyDown: (event) => onKey(event, view, tool, route),
   };
   return { handlers, dragged, hovered };
 }
