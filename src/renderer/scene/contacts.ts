@@ -38,7 +38,9 @@ class Arrow extends THREE.Group {
     const lengthM = forceN / NEWTONS_PER_M;
     this.visible = Math.abs(lengthM) > SHORTEST_M;
     const at = (distanceM: number): THREE.Vector3 => from.clone().addScaledVector(direction, distanceM);
-    const neck = at(lengthM - Math.sign(lengthM) * Math.min(HEAD_M, Math.abs(lengthM)));
+    const headM = Math.min(HEAD_M, Math.abs(lengthM));
+    const neck = at(lengthM - Math.sign(lengthM) * headM);
+    this.#head.scale.setScalar(headM / HEAD_M);
     this.#shaft.span(from, neck);
     this.#head.span(neck, at(lengthM));
   }

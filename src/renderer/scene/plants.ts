@@ -38,6 +38,9 @@ const MAX_TRIANGLES = 400_000;
 /** The plants are set out again when the vehicle has moved this far. */
 const JUMP_M = 4;
 
+/** Reused for each of the thousands of plants. */
+const [matrix, size] = [new THREE.Matrix4(), new THREE.Vector3()];
+
 function plantGeometry(
   heightM: number,
   { leaves, segments, reachM, leafWidthM, stalkShare, droop }: Habit,
@@ -135,6 +138,8 @@ export class Plants extends THREE.InstancedMesh<THREE.BufferGeometry, THREE.Mesh
       const last = Math.min(focus.x + halfM, eastM) / this.#gapM;
       for (let i = Math.ceil(Math.max(focus.x - halfM, westM) / this.#gapM); i < last; i++) this.#plant(row, i);
     }
+    // A field with no plant nearby then needs neither its shader nor its buffers.
+    this.visible = this.count > 0;
     this.instanceMatrix.needsUpdate = this.instanceColor!.needsUpdate = true;
   }
 
@@ -150,6 +155,3 @@ export class Plants extends THREE.InstancedMesh<THREE.BufferGeometry, THREE.Mesh
     this.setColorAt(this.count++, linearColor(cropColor(this.#crop)).multiplyScalar(0.8 + 0.35 * random(4)));
   }
 }
-
-const matrix = new THREE.Matrix4();
-const size = new THREE.Vector3();

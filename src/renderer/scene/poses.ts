@@ -2,10 +2,10 @@
 import { useEffect, useMemo, useState } from 'react';
 import { WHEEL_NAMES } from '../../core/vehicle/state.ts';
 import { call } from '../service/call.ts';
-import { useLoad } from '../service/use-query.ts';
+import { useLoad, type Query } from '../service/use-query.ts';
 import { headOf, useSession } from '../state/runs.ts';
 import { stepIn, type ShownRun } from '../state/shown-runs.ts';
-import { useCursor, useStepHz } from '../state/view.ts';
+import { useCursor, useDerived, useStepHz } from '../state/view.ts';
 
 const BODY = ['xM', 'yM', 'zM', 'yawRad', 'pitchRad', 'rollRad'] as const;
 /** `spinRad` is not saved, and the rear wheels have no `steerRad`. A missing channel reads as zero. */
@@ -41,11 +41,17 @@ interface Reel {
 const REPORT_MS = 100;
 const REEL_S = 0.5;
 
+/** The wheels' angles carry on from these. */
 let lastClips: readonly Clip[] = [];
+
+/** A run that ended before step `to` of the active one stays where it ended. */
+function lastStepOf(run: ShownRun, to: number, stepHz: number): number {
+  return Math.min(stepIn(run, to, stepHz), headOf(run.id));
+}
 
 async function loadReel(runs: readonly ShownRun[], to: number, stepHz: number): Promise<Reel> {
   const clips = runs.map(async (run) => {
-    const last = Math.min(stepIn(run, to, stepHz), headOf(run.id));
+    const last = lastStepOf(run, to, stepHz);
     const from = Math.max(0, last - Math.round(REEL_S * run.stepHz));
     const clip = { run, from, columns: await call('data.samples', { runId: run.id, keys: KEYS, from, to: last }) };
     turnWheels(
@@ -69,10 +75,11 @@ function turnWheels({ run, from, columns }: Clip, last: Clip | undefined): void 
 }
 
 function poseAt(columns: readonly (Float32Array | null)[], index: number): Pose {
+  // A run that faulted ends on a pose that is not finite, and is shown just before it.
+  const isFinite = (_: number, row: number): boolean => BODY.every((__, i) => Number.isFinite(columns[i]?.[row] ?? 0));
+  const row = Math.min(Math.max(index, 0), columns[0]?.findLastIndex(isFinite) ?? 0);
   const read = <Names extends readonly string[]>(names: Names, first: number): Values<Names> => {
-    const value = (column: Float32Array | null): number =>
-      column?.[Math.min(Math.max(index, 0), column.length - 1)] ?? 0;
-    return Object.fromEntries(names.map((name, i) => [name, value(columns[first + i])])) as Values<Names>;
+    return Object.fromEntries(names.map((name, i) => [name, columns[first + i]?.[row] ?? 0])) as Values<Names>;
   };
   return { ...read(BODY, 0), wheels: WHEELS_AT.map((at) => read(WHEEL, at)) };
 }
@@ -101,16 +108,16 @@ function useGlide(to: number, maxSteps: number): number {
 }
 
 /** The active run first. */
-export function usePlaced(runs: readonly ShownRun[]): readonly Placed[] {
+export function usePlaced(runs: readonly ShownRun[]): Query<readonly Placed[]> {
   const [cursor, stepHz] = [useCursor(), useStepHz()];
-  const { data: reel } = useLoad([runs, cursor], () => loadReel(runs, cursor, stepHz));
+  const lastSteps = useDerived(() => runs.map((run) => lastStepOf(run, cursor, stepHz)).join());
+  const query = useLoad([runs, lastSteps], () => loadReel(runs, cursor, stepHz));
+  const reel = query.data;
   const step = useGlide(reel?.to ?? 0, REEL_S * stepHz);
-  return useMemo(() => {
-    const placed = (reel?.clips ?? []).map(({ run, from, columns }) => ({
-      run,
-      pose: poseAt(columns, stepIn(run, step, stepHz) - from),
-    }));
-    // A run that faulted ends on a pose that is not finite.
-    return placed.filter(({ pose }) => BODY.every((name) => Number.isFinite(pose[name])));
-  }, [reel, step, stepHz]);
+  const data = useMemo(
+    () =>
+      reel?.clips.map(({ run, from, columns }) => ({ run, pose: poseAt(columns, stepIn(run, step, stepHz) - from) })),
+    [reel, step, stepHz],
+  );
+  return { ...query, data };
 }

@@ -3,6 +3,7 @@ import type { Setting } from '../../protocol/world.ts';
 import type { Pose } from './poses.ts';
 import { bodyModel, MODEL_SIZE, wheelModel, type Finish, type Model } from './ranger-model.ts';
 import { Rod } from './rod.ts';
+import { Glossy } from './sky.ts';
 
 const FINISHES: Readonly<Record<Finish, THREE.MeshStandardMaterialParameters>> = {
   paint: { roughness: 0.28, metalness: 0.25 },
@@ -26,15 +27,23 @@ interface Corner {
   readonly strut: Rod;
 }
 
+/** All that the model's shape depends on, as text to compare. A change of mass or of brakes leaves it alone. */
+export function dimensionsOf({ chassis, tyres, wheels }: Setting['vehicle']): string {
+  const corners = wheels.map(({ mountBodyM, widthM }) => [mountBodyM, widthM]);
+  return JSON.stringify([chassis.wheelbaseM, chassis.widthM, tyres.radiusM, corners]);
+}
+
 /** One run's vehicle, in the run's colour: solid, or a ghost through which the solid one shows. */
 export class Ranger extends THREE.Group {
   readonly #vehicle: Setting['vehicle'];
+  /** Its painted materials all hold this very object. */
+  readonly #color = new THREE.Color();
   readonly #corners: readonly Corner[];
 
-  constructor(vehicle: Setting['vehicle'], color: string, ghostly: boolean) {
+  constructor(vehicle: Setting['vehicle'], ghostly: boolean) {
     super();
     this.#vehicle = vehicle;
-    const dress = ghostly ? ghostDresser(color) : solidDresser(color);
+    const dress = ghostly ? ghostDresser(this.#color) : solidDresser(this.#color);
     const body = dress(bodyModel());
     body.scale.set(vehicle.chassis.wheelbaseM / MODEL_SIZE.wheelbaseM, vehicle.chassis.widthM / MODEL_SIZE.widthM, 1);
     this.add(body);
@@ -44,11 +53,15 @@ export class Ranger extends THREE.Group {
     this.#corners = vehicle.wheels.map(({ widthM }) => {
       const wheel = dress(model);
       wheel.scale.set(radiusM, widthM, radiusM);
-      const arm = new Rod(new THREE.MeshStandardMaterial(FINISHES.steel), 0.025);
-      const strut = new Rod(new THREE.MeshStandardMaterial({ color: '#c42a22', roughness: 0.4 }), 0.035);
+      const arm = new Rod(new Glossy(FINISHES.steel), 0.025);
+      const strut = new Rod(new Glossy({ color: '#c42a22', roughness: 0.4 }), 0.035);
       this.add(wheel, ...(ghostly ? [] : [arm, strut]));
       return { wheel, arm, strut };
     });
+  }
+
+  paint(color: string): void {
+    this.#color.set(color);
   }
 
   pose({ xM, yM, zM, yawRad, pitchRad, rollRad, wheels }: Pose): void {
@@ -68,10 +81,12 @@ export class Ranger extends THREE.Group {
 
 type Dresser = (model: Model) => THREE.Group;
 
-function solidDresser(color: string): Dresser {
+function solidDresser(color: THREE.Color): Dresser {
   return (model) => {
     const meshes = Object.entries(model).map(([finish, solid]) => {
-      const mesh = new THREE.Mesh(solid, new THREE.MeshStandardMaterial({ color, ...FINISHES[finish as Finish] }));
+      const material = new Glossy(FINISHES[finish as Finish]);
+      if (finish === 'paint') material.color = color;
+      const mesh = new THREE.Mesh(solid, material);
       mesh.castShadow = mesh.receiveShadow = finish !== 'glass';
       return mesh;
     });
@@ -83,11 +98,14 @@ function solidDresser(color: string): Dresser {
  * A first pass writes only depth, so that the second tints just the nearest surface and not every one behind it. Both
  * are pushed back a little, so that a ghost which coincides with the solid vehicle is hidden and does not flicker.
  */
-function ghostDresser(color: string): Dresser {
+function ghostDresser(color: THREE.Color): Dresser {
   const shared = { transparent: true, polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 4 };
   const passes = [
     new THREE.MeshBasicMaterial({ ...shared, colorWrite: false }),
-    new THREE.MeshLambertMaterial({ ...shared, color, emissive: color, emissiveIntensity: 0.35, opacity: 0.5 }),
+    Object.assign(new THREE.MeshLambertMaterial({ ...shared, emissiveIntensity: 0.35, opacity: 0.5 }), {
+      color,
+      emissive: color,
+    }),
   ];
   return ({ glass: _, ...model }) => {
     const meshes = passes.flatMap((material, pass) =>

@@ -2,18 +2,21 @@ import { Box, MonitorX } from 'lucide-react';
 import { useEffect, useRef, useState, type DOMAttributes, type ReactElement } from 'react';
 import { GroundPanel, type GroundViewProps } from '../ground/ground-panel.tsx';
 import { Legend, type LegendEntry } from '../ground/legend.tsx';
-import { takeNudge } from '../ground/view-keys.ts';
+import { StageNote } from '../ground/stage-note.tsx';
+import { takeNudge, useKeyboardFocus } from '../ground/view-keys.ts';
 import { showPanel } from '../state/layout.ts';
 import { useShownRuns } from '../state/shown-runs.ts';
 import { useTheme } from '../theme/theme.ts';
-import { Button, EmptyState, formatValue, IconButton, useSize } from '../ui/index.ts';
+import { Button, EmptyState, formatValue, Loading, useSize } from '../ui/index.ts';
 import { FORCE_COLORS, NEWTONS_PER_M, RAY_COLORS } from './contacts.ts';
 import { usePlaced } from './poses.ts';
-import { CAMERAS, moveCamera, useScene } from './scene-state.ts';
+import { moveCamera, useScene } from './scene-state.ts';
+import { SceneTools } from './scene-tools.tsx';
 import { Stage } from './stage.ts';
 
 const RAD_PER_PX = 0.006;
 const NUDGE_RAD = 0.12;
+const KEY_HINT = 'Alt and the arrows move the camera, and Page Up and Page Down zoom.';
 
 const FORCE_ENTRIES: readonly LegendEntry[] = [
   { label: `Load, ${formatValue(NEWTONS_PER_M / 1000, 'kN')} a metre`, fill: FORCE_COLORS.load },
@@ -38,11 +41,13 @@ const GESTURES: DOMAttributes<HTMLElement> = {
 };
 
 export function ScenePanel(): ReactElement {
-  return <GroundPanel icon={Box} View={SceneOrExcuse} />;
+  return <GroundPanel icon={Box} View={SceneOrFailure} />;
 }
 
-function SceneOrExcuse(props: GroundViewProps): ReactElement {
-  const [failure, setFailure] = useState<'missing' | 'lost' | null>(null);
+type Failure = 'missing' | 'lost';
+
+function SceneOrFailure(props: GroundViewProps): ReactElement {
+  const [failure, setFailure] = useState<Failure | null>(null);
   if (failure === null) return <SceneView {...props} onFailure={setFailure} />;
   return failure === 'lost' ? (
     <EmptyState
@@ -65,17 +70,19 @@ function SceneView({
   ground,
   marks,
   onFailure,
-}: GroundViewProps & { onFailure: (kind: 'missing' | 'lost') => void }): ReactElement {
+}: GroundViewProps & { onFailure: (failure: Failure) => void }): ReactElement {
   const [frame, size] = useSize();
   const [look, theme, runs] = [useScene(), useTheme(), useShownRuns()];
-  const vehicles = usePlaced(runs);
+  const { data: vehicles, error } = usePlaced(runs);
+  const [keyed, focusHandlers] = useKeyboardFocus();
+  const activeId = runs.at(0)?.id;
   const holder = useRef<HTMLDivElement>(null);
   const stage = useRef<Stage>(null);
 
   // A canvas serves one context for life, so each stage is given a new one.
   useEffect(() => {
     const canvas = document.createElement('canvas');
-    const context = canvas.getContext('webgl2', { antialias: true, alpha: false });
+    const context = canvas.getContext('webgl2', { antialias: true });
     if (!context) return onFailure('missing');
     const onLost = (): void => onFailure('lost');
     canvas.addEventListener('webglcontextlost', onLost);
@@ -88,10 +95,12 @@ function SceneView({
   }, [onFailure]);
 
   useEffect(() => {
-    if (vehicles.length === 0 || size.width === 0 || size.height === 0) return;
+    if (!vehicles?.length || size.width === 0 || size.height === 0) return;
+    // Another run's ground and marks can come before its poses. The last picture stays until they agree.
+    if (vehicles[0].run.id !== activeId) return;
     const request = requestAnimationFrame(() => stage.current?.draw({ size, theme, look, ground, marks, vehicles }));
     return () => cancelAnimationFrame(request);
-  }, [size, theme, look, ground, marks, vehicles]);
+  }, [size, theme, look, ground, marks, vehicles, activeId]);
 
   const entries = [...(look.forces ? FORCE_ENTRIES : []), ...(look.rays ? RAY_ENTRIES : [])];
   return (
@@ -102,44 +111,14 @@ function SceneView({
         tabIndex={0}
         role="application"
         aria-label="3D view"
-        aria-description="Alt and the arrows move the camera, and Page Up and Page Down zoom."
+        aria-description={KEY_HINT}
         {...GESTURES}
+        {...focusHandlers}
       />
+      {!vehicles && !error && <Loading />}
       <SceneTools />
       <Legend runs={runs} entries={entries} />
-    </div>
-  );
-}
-
-function SceneTools(): ReactElement {
-  const { camera, forces, rays } = useScene();
-  return (
-    <div className="stage-card stage-tools" role="group" aria-label="3D tools">
-      <IconButton
-        label="Chase camera, which turns with the vehicle"
-        pressed={camera === 'chase'}
-        onClick={() => useScene.setState(CAMERAS.chase)}
-      >
-        Chase
-      </IconButton>
-      <IconButton
-        label="Orbit camera, which keeps its bearing"
-        pressed={camera === 'orbit'}
-        onClick={() => useScene.setState(CAMERAS.orbit)}
-      >
-        Orbit
-      </IconButton>
-      <hr />
-      <IconButton
-        label="Forces of the ground on each tyre"
-        pressed={forces}
-        onClick={() => useScene.setState({ forces: !forces })}
-      >
-        Forces
-      </IconButton>
-      <IconButton label="Rays of the suspension" pressed={rays} onClick={() => useScene.setState({ rays: !rays })}>
-        Rays
-      </IconButton>
+      <StageNote warning={error && `The vehicle could not be read. ${error.message}`} lines={[keyed && KEY_HINT]} />
     </div>
   );
 }

@@ -3,7 +3,7 @@ import * as THREE from 'three';
 import { RoundedBoxGeometry } from 'three/addons/geometries/RoundedBoxGeometry.js';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 
-export type Xyz = readonly [x: number, y: number, z: number];
+type Xyz = readonly [x: number, y: number, z: number];
 export type Solid = THREE.BufferGeometry;
 
 export function box(centre: Xyz, [length, width, height]: Xyz, pitchRad = 0): Solid {
@@ -42,9 +42,10 @@ export function bothSides(make: (side: number) => Solid | Solid[]): Solid[] {
   return [1, -1].flatMap(make);
 }
 
-/** One solid from many, so that they are drawn at once. */
+/** One solid from many, so that they are drawn at once. Shared vertices stay shared, and are worked out once. */
 export function merge(solids: readonly Solid[]): Solid {
-  return mergeGeometries(solids.map((solid) => (solid.index ? solid.toNonIndexed() : solid)));
+  const inOrder = (solid: Solid): number[] => [...Array(solid.getAttribute('position').count).keys()];
+  return mergeGeometries(solids.map((solid) => (solid.index ? solid : solid.setIndex(inOrder(solid)))));
 }
 
 /** Removes an object, and frees the geometry and materials in it. Textures are their owners' to free. */

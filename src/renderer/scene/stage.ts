@@ -6,13 +6,13 @@ import type { Size } from '../ui/index.ts';
 import { Contacts } from './contacts.ts';
 import { Landscape } from './landscape.ts';
 import type { Placed } from './poses.ts';
-import { Ranger } from './ranger.ts';
+import { dimensionsOf, Ranger } from './ranger.ts';
 import type { SceneState } from './scene-state.ts';
 import { discard } from './shapes.ts';
-import { reflections, Sky } from './sky.ts';
+import { Sky } from './sky.ts';
 
 /** All that one picture depends on. */
-export interface Shot {
+interface Shot {
   readonly size: Size;
   readonly theme: 'light' | 'dark';
   readonly look: SceneState;
@@ -29,25 +29,21 @@ const MAX_PIXEL_RATIO = 2;
 /** Draws shots on a canvas. It keeps what it built for the last one, and never draws unasked. */
 export class Stage {
   readonly #renderer: THREE.WebGLRenderer;
-  readonly #reflections: THREE.WebGLRenderTarget;
   readonly #scene = new THREE.Scene();
   readonly #camera = new THREE.PerspectiveCamera(36);
   readonly #sky = new Sky();
   readonly #contacts = new Contacts();
-  #rangers = new Map<string, Ranger>();
+  /** The solid one, then the ghosts. */
+  readonly #rangers: Ranger[] = [];
+  #dimensions = '';
   #landscape: Landscape | undefined;
 
   constructor(canvas: HTMLCanvasElement, context: WebGL2RenderingContext) {
     this.#renderer = new THREE.WebGLRenderer({ canvas, context });
     this.#renderer.shadowMap.enabled = true;
     this.#renderer.toneMapping = THREE.NeutralToneMapping;
-    this.#reflections = reflections(this.#renderer);
     this.#scene.add(this.#sky, this.#contacts);
-    Object.assign(this.#scene, {
-      fog: this.#sky.fog,
-      environment: this.#reflections.texture,
-      environmentIntensity: 0.35,
-    });
+    this.#scene.fog = this.#sky.fog;
     this.#camera.up.set(0, 0, 1);
   }
 
@@ -77,29 +73,23 @@ export class Stage {
     this.#landscape?.dispose();
     this.#sky.dispose();
     discard(this.#scene);
-    this.#reflections.dispose();
     this.#renderer.dispose();
     // A page may hold only a few contexts, and a dropped one lingers until it is collected.
     this.#renderer.forceContextLoss();
   }
 
-  /** Every vehicle is drawn with the active run's dimensions. */
+  /** Every vehicle is drawn with the active run's dimensions. The models pass from run to run, and are repainted. */
   #placeRangers({ ground, vehicles }: Shot): Ranger[] {
-    const unused = this.#rangers;
-    const dimensions = JSON.stringify(ground.vehicle);
-    this.#rangers = new Map();
-    const rangers = vehicles.map(({ run, pose }, i) => {
-      const color = resolveColor(run.color);
-      const key = `${run.id} ${color} ${i > 0} ${dimensions}`;
-      const ranger = unused.get(key) ?? new Ranger(ground.vehicle, color, i > 0);
-      unused.delete(key);
-      this.#rangers.set(key, ranger);
+    const dimensions = dimensionsOf(ground.vehicle);
+    this.#rangers.splice(dimensions === this.#dimensions ? vehicles.length : 0).forEach(discard);
+    this.#dimensions = dimensions;
+    vehicles.forEach(({ run, pose }, i) => {
+      const ranger = (this.#rangers[i] ??= new Ranger(ground.vehicle, i > 0));
       this.#scene.add(ranger);
+      ranger.paint(resolveColor(run.color));
       ranger.pose(pose);
-      return ranger;
     });
-    unused.forEach(discard);
-    return rangers;
+    return this.#rangers;
   }
 
   #aim({ size, look, ground: { world }, vehicles }: Shot, focus: THREE.Vector3): void {
