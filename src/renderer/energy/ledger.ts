@@ -1,4 +1,5 @@
 /** The ledger's lines, as the energy view groups and names them. */
+import { VEHICLE_CHANNELS } from '../../core/vehicle/channels.ts';
 import { formatValue } from '../ui/format.ts';
 
 export interface Group {
@@ -46,6 +47,7 @@ export const GROUPS: readonly Group[] = [
   },
 ];
 
+export const MEANINGS = new Map(VEHICLE_CHANNELS.map(({ key, meaning }) => [key, meaning]));
 export const LINE_KEYS = GROUPS.flatMap(({ lines }) => Object.keys(lines));
 export const ACCOUNT_KEYS = [FUEL, ENGINE, GROUND, DISTANCE, AMENDED, RESIDUAL, ...LINE_KEYS];
 
