@@ -1,25 +1,12 @@
 import { Cable, Copy, Power, PowerOff, Unplug } from 'lucide-react';
 import { useEffect, useState, type ReactElement } from 'react';
-import { describeCounts, type BridgeStatus, type ClientStatus, type TopicStatus } from '../../protocol/bridge.ts';
+import { describeCounts, type BridgeStatus } from '../../protocol/bridge.ts';
 import { call, desktop, onNotice } from '../service/call.ts';
 import { useQuery } from '../service/use-query.ts';
 import { useSession } from '../state/runs.ts';
-import {
-  attempt,
-  Badge,
-  Banner,
-  Button,
-  EmptyState,
-  ErrorState,
-  formatCount,
-  formatValue,
-  IconButton,
-  Loading,
-  Table,
-  toast,
-  type Column,
-} from '../ui/index.ts';
+import { attempt, Badge, Banner, Button, EmptyState, ErrorState, IconButton, Loading, toast } from '../ui/index.ts';
 import { StartForm } from './start-form.tsx';
+import { Traffic } from './traffic.tsx';
 import './connection.css';
 
 /** Where an outside controller finds the vehicle, what it sends, and what it seems to be getting wrong. */
@@ -40,8 +27,9 @@ export function ConnectionPanel(): ReactElement {
 }
 
 function Connection({ status }: { status: BridgeStatus }): ReactElement {
-  const { address, mode, lockstep, dbwEnabled, clients, topics, hints, caution, trouble } = status;
+  const { address, mode, lockstep, dbwEnabled, hints, caution, trouble } = status;
   const isOver = useSession(({ state, live }) => !live || state === 'ended');
+  const enable = (enabled: boolean): void => void attempt(() => call('bridge.enable', { enabled }));
   const copy = async (): Promise<void> => {
     await desktop.copyText(address);
     toast('Copied the address.');
@@ -55,18 +43,10 @@ function Connection({ status }: { status: BridgeStatus }): ReactElement {
         <Badge>{lockstep ? 'lockstep' : 'real time'}</Badge>
         <span className="grow" />
         <Badge tone={dbwEnabled ? 'good' : 'neutral'}>Drive-by-wire {dbwEnabled ? 'enabled' : 'disabled'}</Badge>
-        <Button
-          icon={Power}
-          disabled={isOver}
-          onClick={() => void attempt(() => call('bridge.enable', { enabled: true }))}
-        >
+        <Button icon={Power} disabled={isOver} onClick={() => enable(true)}>
           Enable
         </Button>
-        <Button
-          icon={PowerOff}
-          disabled={isOver}
-          onClick={() => void attempt(() => call('bridge.enable', { enabled: false }))}
-        >
+        <Button icon={PowerOff} disabled={isOver} onClick={() => enable(false)}>
           Disable
         </Button>
         <IconButton
@@ -75,7 +55,7 @@ function Connection({ status }: { status: BridgeStatus }): ReactElement {
           onClick={() => void attempt(() => call('bridge.close', {}))}
         />
       </div>
-      <div className="grow scroll">
+      <div className="grow scroll" role="group" aria-label="Traffic" tabIndex={0}>
         {isOver && <Banner>The live run has ended. Clients stay connected for the next one.</Banner>}
         {trouble && <Banner tone="danger">{trouble}</Banner>}
         {[...(caution ? [{ id: 'caution', text: caution }] : []), ...hints].map(({ id, text }) => (
@@ -84,27 +64,7 @@ function Connection({ status }: { status: BridgeStatus }): ReactElement {
           </Banner>
         ))}
         <Refusals status={status} />
-        {topics.length > 0 && (
-          <Table label="Topics" columns={TOPIC_COLUMNS} rows={topics} rowKey={({ name }) => name} />
-        )}
-        {clients.length > 0 && (
-          <Table label="Clients" columns={CLIENT_COLUMNS} rows={clients} rowKey={({ id }) => id} />
-        )}
-        {topics.length === 0 && !trouble && (
-          <p className="muted padded selectable">
-            {clients.length === 0
-              ? 'No client is connected. Give your controller this address. '
-              : 'No command has come yet. '}
-            Publish once on <code>/vehicle/enable</code>, then at 50 Hz on <code>/vehicle/steering/cmd</code> and{' '}
-            <code>/vehicle/ulc/cmd</code>
-            {lockstep && (
-              <>
-                , and call <code>/furrow/step</code> to advance
-              </>
-            )}
-            .
-          </p>
-        )}
+        <Traffic status={status} />
       </div>
     </div>
   );
@@ -114,25 +74,3 @@ function Refusals({ status: { counts, lastError } }: { status: BridgeStatus }): 
   const text = `${describeCounts(counts)} ${lastError ? `Last error: ${lastError}` : ''}`.trim();
   return text === '' ? null : <Banner tone={lastError ? 'warning' : 'neutral'}>{text}</Banner>;
 }
-
-const TOPIC_COLUMNS: readonly Column<TopicStatus>[] = [
-  { header: 'Topic', cell: ({ name }) => <span className="mono selectable">{name}</span> },
-  { header: 'Latest', numeric: true, cell: ({ latest }) => latest },
-  { header: 'Rate', numeric: true, cell: ({ rateHz }) => (rateHz > 0 ? `${rateHz.toFixed(1)} Hz` : '–') },
-  { header: 'Worst gap', numeric: true, cell: ({ worstGapMs }) => formatValue(worstGapMs || null, 'ms', 3) },
-  { header: 'Messages', numeric: true, cell: ({ count }) => formatCount(count) },
-];
-
-function topicList(topics: readonly string[]): ReactElement {
-  return (
-    <span className="mono connection-topics">
-      {topics.map((topic) => topic.replace('/vehicle/', '')).join(', ') || '–'}
-    </span>
-  );
-}
-
-const CLIENT_COLUMNS: readonly Column<ClientStatus>[] = [
-  { header: 'Client', cell: ({ id, address }) => `${id}: ${address}` },
-  { header: 'Publishes', cell: ({ publishes }) => topicList(publishes) },
-  { header: 'Subscribes to', cell: ({ subscribes }) => topicList(subscribes) },
-];

@@ -1,4 +1,4 @@
-import { useState, type FormEvent, type ReactElement } from 'react';
+import { useState, type ReactElement, type SyntheticEvent } from 'react';
 import { messageOf } from '../../core/errors.ts';
 import { editScenario, useDraft } from '../state/draft.ts';
 import { runDraft } from '../state/launch.ts';
@@ -12,6 +12,21 @@ const MODES = [
 /** A live run has no natural length, so it gets a long one and is stopped by hand. */
 const LIVE_DURATION_S = 3600;
 
+function makeLive({ connect, port }: { connect?: string; port?: number }, lockstep: boolean): void {
+  const { check } = useDraft.getState();
+  // What it says of its controller cannot be read, and must not be overwritten unseen.
+  if (check && !check.scenario) throw new Error('The scenario has a mistake. Mend it in the editor first.');
+  if (check?.scenario?.controller.kind !== 'bridge') {
+    editScenario(['controller'], { kind: 'bridge' });
+    editScenario(['durationS'], LIVE_DURATION_S);
+    editScenario(['bridge', 'waitForController'], true);
+  }
+  editScenario(['bridge', 'connect'], connect);
+  if (port !== undefined) editScenario(['bridge', 'port'], port);
+  const wasLockstep = check?.scenario?.delivery === 'lockstep';
+  if (lockstep !== wasLockstep) editScenario(['delivery'], lockstep ? 'lockstep' : 'timed');
+}
+
 /** Turns the scenario in the editor into a live one, and runs it. */
 export function StartForm(): ReactElement {
   const [scenario] = useState(() => useDraft.getState().check?.scenario);
@@ -20,23 +35,23 @@ export function StartForm(): ReactElement {
   const [address, setAddress] = useState(scenario?.bridge.connect ?? '');
   const [lockstep, setLockstep] = useState(scenario?.delivery === 'lockstep');
   const [error, setError] = useState<string | null>(null);
+  const [starting, setStarting] = useState(false);
 
-  const start = (event: FormEvent): void => {
+  const start = async (event: SyntheticEvent): Promise<void> => {
     event.preventDefault();
-    const present = useDraft.getState().check?.scenario;
-    if (present?.controller.kind !== 'bridge') {
-      editScenario(['controller'], { kind: 'bridge' });
-      editScenario(['durationS'], LIVE_DURATION_S);
-      editScenario(['bridge', 'waitForController'], true);
+    setError(null);
+    setStarting(true);
+    try {
+      makeLive(mode === 'client' ? { connect: address.trim() } : { port: Number(port) }, lockstep);
+      await runDraft();
+    } catch (failure) {
+      setError(messageOf(failure));
     }
-    editScenario(['bridge', 'connect'], mode === 'client' ? address.trim() : undefined);
-    if (mode === 'server') editScenario(['bridge', 'port'], Number(port));
-    if (lockstep !== (present?.delivery === 'lockstep')) editScenario(['delivery'], lockstep ? 'lockstep' : 'timed');
-    runDraft().catch((failure: unknown) => setError(messageOf(failure)));
+    setStarting(false);
   };
 
   return (
-    <form className="stack connection-start" onSubmit={start}>
+    <form className="stack connection-start" onSubmit={(event) => void start(event)}>
       <div className="row">
         <Select label="Connection" value={mode} options={MODES} onChange={setMode} width={180} />
         {mode === 'server' ? (
@@ -51,7 +66,7 @@ export function StartForm(): ReactElement {
         <Checkbox checked={lockstep} onChange={setLockstep}>
           Lockstep
         </Checkbox>
-        <Button type="submit" variant="primary">
+        <Button type="submit" variant="primary" disabled={starting}>
           Start live run
         </Button>
       </div>

@@ -8,7 +8,7 @@ import { call } from '../service/call.ts';
 import { runAfresh } from '../state/launch.ts';
 import { showPanel } from '../state/layout.ts';
 
-export interface LogState {
+interface LogState {
   readonly file: FileGrant | null;
   /** The answers given so far. */
   readonly options: LogOptions;

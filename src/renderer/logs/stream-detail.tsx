@@ -60,7 +60,7 @@ function Histogram({ stream: { histogram, count, role }, timeoutMs }: Props): Re
     .map((bin, index) => ({ ...bin, toMs: histogram[index + 1]?.fromMs }))
     .slice(filled[0], filled[filled.length - 1] + 1);
   return (
-    <figure className="log-histogram scroll">
+    <figure className="log-histogram scroll" tabIndex={0}>
       <figcaption className="muted">Gaps by length (log scale)</figcaption>
       <ul>
         {bins.map((bin) => (
@@ -70,7 +70,7 @@ function Histogram({ stream: { histogram, count, role }, timeoutMs }: Props): Re
               className={role !== 'request' && bin.fromMs >= timeoutMs ? 'log-bar danger' : 'log-bar'}
               style={{ width: `${(100 * Math.log1p(bin.count)) / Math.log(count)}%` }}
             />
-            <span>{formatCount(bin.count)}</span>
+            <span className="numeric">{formatCount(bin.count)}</span>
           </li>
         ))}
       </ul>

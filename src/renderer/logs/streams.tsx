@@ -1,0 +1,59 @@
+import type { ReactElement } from 'react';
+import type { Inspection, StreamReport } from '../../protocol/logs.ts';
+import { Badge, Banner, formatCount, formatValue, Table, type Column } from '../ui/index.ts';
+import { useLog } from './log-state.ts';
+import { StreamDetail } from './stream-detail.tsx';
+
+const COLUMNS: readonly Column<StreamReport>[] = [
+  { header: 'Stream', cell: ({ name }) => <span className="mono">{name}</span>, sortBy: ({ name }) => name },
+  { header: 'Messages', numeric: true, cell: ({ count }) => formatCount(count), sortBy: ({ count }) => count },
+  {
+    header: 'Rate',
+    numeric: true,
+    cell: ({ count, rateHz }) => formatValue(count > 1 ? rateHz : null, 'Hz'),
+    sortBy: ({ rateHz }) => rateHz,
+  },
+  {
+    header: 'Longest gap',
+    numeric: true,
+    cell: ({ count, maxGapMs }) => formatValue(count > 1 ? maxGapMs : null, 'ms'),
+    sortBy: ({ maxGapMs }) => maxGapMs,
+  },
+  { header: 'Timeouts', numeric: true, cell: timeoutCell, sortBy: ({ timeoutCount }) => timeoutCount },
+];
+
+function timeoutCell({ role, count, timeoutCount }: StreamReport): ReactElement | string {
+  if (role === 'request' || count < 2) return '–';
+  return timeoutCount === 0 ? (
+    '0'
+  ) : (
+    <Badge tone={role === 'command' ? 'danger' : 'neutral'}>{formatCount(timeoutCount)}</Badge>
+  );
+}
+
+export function Streams({ inspection: { streams, warnings, timeoutMs } }: { inspection: Inspection }): ReactElement {
+  const chosen = useLog(({ stream }) => stream);
+  const stream = streams.find(({ name }) => name === chosen);
+  return (
+    <>
+      <div className="log-warnings scroll">
+        {warnings.map(({ line, message }, index) => (
+          <Banner key={index} tone="warning">
+            {line === undefined ? message : `Line ${line}: ${message}`}
+          </Banner>
+        ))}
+      </div>
+      <div className="log-streams scroll">
+        <Table
+          label="Streams"
+          columns={COLUMNS}
+          rows={streams}
+          rowKey={({ name }) => name}
+          isSelected={(row) => row === stream}
+          onOpen={({ name }) => useLog.setState({ stream: name })}
+        />
+      </div>
+      {stream && <StreamDetail stream={stream} timeoutMs={timeoutMs} />}
+    </>
+  );
+}
