@@ -63,7 +63,7 @@ test('an engineer finds how much buffering the field radio needs', async ({ furr
     const [cushion, seed] = await rows.first().getByRole('cell').allTextContents();
     await rows.first().click();
     await expect(page.getByRole('treeitem', { selected: true })).toHaveAccessibleName(
-      `Field radio, buffer.cushion=${cushion}, seed=${seed} #3`,
+      new RegExp(`^Field radio, buffer.cushion=${cushion}, seed=${seed} #3,`),
     );
     const [{ id }] = await furrow.call('library.list', {});
     const { timeouts } = (await furrow.call('library.run', { runId: id })).summary.timing;
