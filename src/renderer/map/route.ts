@@ -49,8 +49,7 @@ export function moveWaypoint(index: number, point: Point): void {
 
 export function removeWaypoint({ waypoints }: Route, index: number): void {
   if (index < 0) return;
-  // The list is written afresh, as jsonc-parser leaves a stray brace when it removes the last item of a compact one.
-  if (waypoints.length > 1) editScenario(WAYPOINTS, waypoints.toSpliced(index, 1));
+  if (waypoints.length > 1) editScenario([...WAYPOINTS, index], undefined);
   else clearWaypoints();
 }
 
