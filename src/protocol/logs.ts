@@ -42,7 +42,7 @@ export interface StreamReport {
   readonly worstGaps: readonly Gap[];
 }
 
-export interface Inspection {
+export interface LogInspection {
   readonly format: 'mcap' | 'db3' | 'csv';
   readonly files: readonly string[];
   readonly durationS: number;
@@ -62,7 +62,7 @@ export const logCalls = {
     file: fileToken,
     options: logOptions,
     timeoutMs: timeoutMs.default(DEFAULT_TIMEOUT_MS),
-  }).gives<Answer<Inspection>>(),
+  }).gives<Answer<LogInspection>>(),
   /** A scenario that replays the log's commands or, given `options.stream`, cruises with that stream's timing. */
   'logs.draft': takes({ file: fileToken, options: logOptions }).gives<Answer<Draft>>(),
 };

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { TIME_UNITS, type LogOptions } from '../../core/scenario/outside.ts';
 import { inspectLog } from '../../host/logs/inspect.ts';
-import { DEFAULT_TIMEOUT_MS, timeoutMs, type Inspection, type StreamReport } from '../../protocol/logs.ts';
+import { DEFAULT_TIMEOUT_MS, timeoutMs, type LogInspection, type StreamReport } from '../../protocol/logs.ts';
 import type { Cli } from '../cli.ts';
 import { fixed, plural, table, whole, wrap } from '../format.ts';
 
@@ -37,7 +37,7 @@ function parseTimeout(text: string): number {
   return parsed.data;
 }
 
-function report({ format, files, durationS, timeoutMs, streams }: Inspection): string {
+function report({ format, files, durationS, timeoutMs, streams }: LogInspection): string {
   const timed = streams.filter(({ count, role }) => count > 1 && role !== 'request');
   const rows = streams.map(({ name, count, rateHz, maxGapMs, timeoutCount, role }) => [
     name,

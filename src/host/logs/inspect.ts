@@ -2,7 +2,7 @@
 import { InputError, type Problem } from '../../core/errors.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
 import { didYouMean } from '../../core/suggest.ts';
-import { DEFAULT_TIMEOUT_MS, type Inspection, type StreamReport } from '../../protocol/logs.ts';
+import { DEFAULT_TIMEOUT_MS, type LogInspection, type StreamReport } from '../../protocol/logs.ts';
 import { isStreamed } from '../ros/commands.ts';
 import { GapCounter, SORT_WINDOW } from './gaps.ts';
 import { commandOf, type LogStream } from './log.ts';
@@ -13,7 +13,7 @@ export interface InspectOptions {
   readonly signal?: AbortSignal;
 }
 
-interface Pass extends Pick<Inspection, 'format' | 'files' | 'warnings'> {
+interface Pass extends Pick<LogInspection, 'format' | 'files' | 'warnings'> {
   readonly counters: Map<string, { stream: LogStream; counter: GapCounter }>;
 }
 
@@ -21,7 +21,7 @@ export async function inspectLog(
   path: string,
   options: LogOptions = {},
   { timeoutMs = DEFAULT_TIMEOUT_MS, signal }: InspectOptions = {},
-): Promise<Inspection> {
+): Promise<LogInspection> {
   const count = async (windowOf: (name: string) => number): Promise<Pass> => {
     const warnings: Problem[] = [];
     const counters: Pass['counters'] = new Map();

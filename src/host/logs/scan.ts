@@ -6,7 +6,7 @@ import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { constants, createZstdDecompress } from 'node:zlib';
 import { InputError, messageOf } from '../../core/errors.ts';
-import type { Inspection } from '../../protocol/logs.ts';
+import type { LogInspection } from '../../protocol/logs.ts';
 import { decodeText, readStart, readTextFile, statInput, unreadable } from '../text.ts';
 import { scanCsv } from './csv.ts';
 import { scanDb3 } from './db3.ts';
@@ -14,7 +14,7 @@ import { isZstd } from './decoder.ts';
 import type { Scan } from './log.ts';
 import { scanMcap } from './mcap.ts';
 
-type Format = Inspection['format'];
+type Format = LogInspection['format'];
 
 const SNIFF_BYTES = 512;
 const METADATA = 'metadata.yaml';

@@ -1,6 +1,6 @@
 import { FileClock, FolderOpen, Play } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Inspection } from '../../protocol/logs.ts';
+import type { LogInspection } from '../../protocol/logs.ts';
 import { useFileHandler } from '../commands/files.ts';
 import { desktop } from '../service/call.ts';
 import { attempt, Banner, Button, EmptyState, ErrorState, formatValue, Loading, plural } from '../ui/index.ts';
@@ -59,7 +59,7 @@ export function LogPanel(): ReactElement {
   );
 }
 
-function describe({ format, files, durationS, streams }: Inspection): string {
+function describe({ format, files, durationS, streams }: LogInspection): string {
   const parts = files.length > 1 ? ` in ${files.length} files` : '';
   return `${format.toUpperCase()}${parts} · ${formatValue(durationS, 's')} · ${plural(streams.length, 'stream')}`;
 }

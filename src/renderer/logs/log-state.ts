@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import { messageOf } from '../../core/errors.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
 import type { FileGrant } from '../../protocol/desktop.ts';
-import type { Inspection, LogQuestion } from '../../protocol/logs.ts';
+import type { LogInspection, LogQuestion } from '../../protocol/logs.ts';
 import { call } from '../service/call.ts';
 import { runAfresh } from '../state/launch.ts';
 import { showPanel } from '../state/layout.ts';
@@ -12,7 +12,7 @@ interface LogState {
   readonly file: FileGrant | null;
   /** The answers given so far. */
   readonly options: LogOptions;
-  readonly inspection: Inspection | null;
+  readonly inspection: LogInspection | null;
   readonly stream: string | null;
   /** What is being asked, and the work to take up again with the answer. */
   readonly asked: { readonly question: LogQuestion; readonly resume: () => Promise<void> } | null;

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Inspection, StreamReport } from '../../protocol/logs.ts';
+import type { LogInspection, StreamReport } from '../../protocol/logs.ts';
 import { Badge, Banner, formatCount, formatValue, Table, type Column } from '../ui/index.ts';
 import { useLog } from './log-state.ts';
 import { StreamDetail } from './stream-detail.tsx';
@@ -31,7 +31,7 @@ function timeoutCell({ role, count, timeoutCount }: StreamReport): ReactElement 
   );
 }
 
-export function Streams({ inspection: { streams, warnings, timeoutMs } }: { inspection: Inspection }): ReactElement {
+export function Streams({ inspection: { streams, warnings, timeoutMs } }: { inspection: LogInspection }): ReactElement {
   const chosen = useLog(({ stream }) => stream);
   const stream = streams.find(({ name }) => name === chosen);
   return (

@@ -1,5 +1,5 @@
-import { InputError } from '../../core/errors.ts';
 import type { CallName, ParametersOf, ResultOf } from '../../protocol/api.ts';
+import { errorOf } from '../../protocol/rpc.ts';
 import type {} from '../../protocol/window-api.ts';
 
 export const { desktop, on: onNotice } = window.furrow;
@@ -8,6 +8,5 @@ export const { desktop, on: onNotice } = window.furrow;
 export async function call<Name extends CallName>(name: Name, parameters: ParametersOf<Name>): Promise<ResultOf<Name>> {
   const reply = await window.furrow.call(name, parameters);
   if ('result' in reply) return reply.result;
-  const { message, problems } = reply.failure;
-  throw problems.length > 0 ? new InputError(problems) : new Error(message);
+  throw errorOf(reply.failure);
 }
