@@ -17,7 +17,7 @@ function violationsIn(page: Page, selector: string, runOnly: string[]): Promise<
       const lines = violations.flatMap(({ id, nodes }) =>
         nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`),
       );
-      // A run is named by its first line alone, on purpose. This rule would have the name hold its figures too.
+      // A run's row is named by its label and figures, which this rule fails to match to the spans that show them.
       return lines.filter((line) => !/^label-content-name-mismatch: .*role="treeitem"/.test(line));
     },
     [selector, { runOnly, resultTypes: ['violations'] } satisfies axe.RunOptions] as const,

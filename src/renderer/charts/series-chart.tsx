@@ -20,8 +20,6 @@ export interface ChartLine extends LineStyle {
   readonly opacity?: number;
 }
 
-export type { BandPoint };
-
 export interface SeriesChartProps {
   /** Its accessible name. */
   label: string;
