@@ -83,6 +83,18 @@ test('a saved run is searched, inspected, measured, exported and run again', asy
     await expect(page.getByRole('list', { name: 'Bookmarks' })).toContainText('It trips here');
   });
 
+  await test.step('pointing at a spike gives its height', async () => {
+    const plot = page.getByRole('group', { name: 'Command age' }).locator('.chart-plot');
+    const [{ x, width }, box] = [
+      (await page.locator('.chart-overlay .cursor').boundingBox())!,
+      (await plot.boundingBox())!,
+    ];
+    await page.mouse.move(x + width / 2, box.y + box.height / 2);
+    const readout = page.getByRole('table', { name: 'Under the pointer' });
+    await expect(readout.getByRole('row', { name: 'Timeout' })).toContainText('100 ms');
+    await expect(readout.getByRole('row', { name: 'Command age' })).toContainText(/1[01]\d(\.\d)? ms$/);
+  });
+
   await test.step('keys work on a chart, and never in the editor', async () => {
     await page.getByRole('group', { name: 'Queue depth' }).locator('.chart-plot').click();
     await page.keyboard.press('Home');

@@ -10,6 +10,7 @@ import { raiseChart, removeChart, type Chart } from './chart-list.ts';
 import { ChartPlot } from './chart-plot.tsx';
 import type { StepScale } from './geometry.ts';
 import { pressPlot } from './gestures.ts';
+import { HoverReadout } from './hover-readout.tsx';
 import { STATE_LANE_PX } from './state-lane.tsx';
 import { isReplayed, type ChartData } from './use-chart-data.ts';
 
@@ -39,7 +40,10 @@ export function ChartRow({ chart, channels, runs, query: { data, error, retry },
       ) : (
         <div className="chart-plot" onPointerDown={pressPlot} onDoubleClick={() => setRange(null)}>
           {data?.series[0].envelopes.has(key) ? (
-            <ChartPlot chart={chart} channel={channel} series={data.series} scale={scale} />
+            <>
+              <ChartPlot chart={chart} channel={channel} series={data.series} scale={scale} />
+              <HoverReadout chart={chart} channels={channels} series={data.series} scale={scale} />
+            </>
           ) : (
             <Loading label={isReplayed(key) ? 'Replaying the run…' : undefined} />
           )}

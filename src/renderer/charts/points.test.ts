@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ticksOf } from '../../core/analysis/ticks.ts';
-import { domainOf, narrowRamps, outlineOf, stretchesOf } from './points.ts';
+import { bucketAt, domainOf, narrowRamps, outlineOf, stretchesOf } from './points.ts';
 
 const envelope = (min: number[], max = min) => ({ min: Float32Array.from(min), max: Float32Array.from(max) });
 
@@ -67,4 +67,11 @@ test('a domain takes in zero only when zero is near', () => {
   expect(domainOf([950, 1000])).toEqual([950, 1000]);
   expect(domainOf([-3, -3])).toEqual([-3, 0]);
   expect(domainOf([null, NaN])).toEqual([0, 1]);
+});
+
+test('a step is read from the bucket that holds it, and from none outside the run', () => {
+  const at = (step) => bucketAt({ firstStep: 100, bucketSteps: 20 }, envelope([1, 2, NaN], [1, 9, NaN]), step);
+  expect(at(119)).toEqual({ from: 100, to: 119, min: 1, max: 1 });
+  expect(at(120)).toEqual({ from: 120, to: 139, min: 2, max: 9 });
+  expect([99, 140, 160].map(at)).toEqual([null, null, null]);
 });

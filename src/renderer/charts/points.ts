@@ -99,3 +99,23 @@ export function stretchesOf({ firstStep, bucketSteps }: Omit<Series, 'envelopes'
   }
   return stretches;
 }
+
+/** Steps that are drawn as one, with their extremes. */
+export interface Bucket {
+  readonly from: number;
+  readonly to: number;
+  readonly min: number;
+  readonly max: number;
+}
+
+/** Null where the run has no value. */
+export function bucketAt(
+  { firstStep, bucketSteps }: Omit<Series, 'envelopes'>,
+  envelope: Envelope | null | undefined,
+  step: number,
+): Bucket | null {
+  const index = Math.floor((step - firstStep) / bucketSteps);
+  if (!envelope || Number.isNaN(envelope.min[index] ?? NaN)) return null;
+  const from = firstStep + index * bucketSteps;
+  return { from, to: from + bucketSteps - 1, min: envelope.min[index], max: envelope.max[index] };
+}
