@@ -42,19 +42,16 @@ export async function typeInto(page: Page, tab: 'Scenario' | 'Overrides', text: 
   await showTab(page, tab);
   const editor = page.getByTestId(`${tab.toLowerCase()}-editor`);
   await editor.locator('.view-lines').click();
-  // Monaco pastes a moment later, and gives up if its state changes meanwhile, as it can while it is still loading.
-  // It draws only the lines in view, so the whole text is read back from where the window saves it.
+  await page.keyboard.press('ControlOrMeta+A');
+  await page.evaluate((pasted) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', pasted);
+    document.activeElement!.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+  }, text);
+  // Monaco draws only the lines in view, so the whole text is read back from where the window saves it.
   const saved = (): Promise<string> =>
     page.evaluate(async () => JSON.stringify(await window.furrow.call('settings.get', { key: 'window.desk' })));
-  await expect(async () => {
-    await page.keyboard.press('ControlOrMeta+A');
-    await page.evaluate((pasted) => {
-      const clipboardData = new DataTransfer();
-      clipboardData.setData('text/plain', pasted);
-      document.activeElement!.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
-    }, text);
-    await expect.poll(saved, { timeout: 4000, intervals: [100] }).toContain(JSON.stringify(text));
-  }).toPass({ timeout: 20_000 });
+  await expect.poll(saved, { intervals: [100] }).toContain(JSON.stringify(text));
   return editor;
 }
 

@@ -62,6 +62,10 @@ export function CodeEditor({ id, changedKeys }: { id: EditorId; changedKeys: rea
     event.preventDefault();
     editor?.focus();
   };
+  // Some parts of Monaco take no focus. After a click there, typing must not drive the simulation.
+  const passFocusIn = (): void => {
+    if (document.activeElement === host.current) editor?.focus();
+  };
   return (
     <div
       ref={host}
@@ -70,6 +74,7 @@ export function CodeEditor({ id, changedKeys }: { id: EditorId; changedKeys: rea
       aria-label={`${DraftFile[id]}. Enter edits it, and Esc leaves it.`}
       tabIndex={0}
       onKeyDown={enter}
+      onClick={passFocusIn}
       data-testid={`${id}-editor`}
     />
   );
