@@ -5,8 +5,6 @@ import { fileToken, runId, step, takes } from './rpc.ts';
 
 /** A run's `colour` is below this. */
 export const COLOUR_SLOTS = 8;
-/** A run's dashes follow from its number. Seven against eight colours give 56 runs in a row each their own pair. */
-export const DASH_SLOTS = 7;
 
 /** How long a deleted run can be brought back. Then its space is freed. */
 export const UNDO_DELETE_S = 15;

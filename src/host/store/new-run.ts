@@ -3,7 +3,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import type { Channel } from '../../core/channel.ts';
 import type { RunSetup } from '../../core/simulation/setup.ts';
 import type { Summary } from '../../core/simulation/summary.ts';
-import { COLOUR_SLOTS, DASH_SLOTS, type RunInfo } from '../../protocol/library.ts';
+import { COLOUR_SLOTS, type RunInfo } from '../../protocol/library.ts';
 import type { Connection } from './connection.ts';
 import { summaryText, type RunKey } from './run-rows.ts';
 import type { RunSource } from './saved-run.ts';
@@ -54,19 +54,12 @@ function randomId(): string {
   return 'abcdef'[bytes[0] % 6] + bytes.toString('hex').slice(1);
 }
 
-/**
- * The slot that has gone unused the longest, other than the parent's, since runs are mostly overlaid on recent ones.
- * Where it can, it avoids the slots of runs that have the dashes that the new run's number will give it.
- */
+/** The slot that has gone unused the longest, other than the parent's, since runs are mostly overlaid on recent ones. */
 function freeColour(db: Connection, parentId: string | null): number {
-  const sql = 'SELECT colour, number FROM runs WHERE hidden_at IS NULL ORDER BY id IS ? DESC, number DESC LIMIT 64';
-  const recent = db.all<{ colour: number; number: number }>(sql, parentId);
-  const next = (db.value<number>("SELECT seq FROM sqlite_sequence WHERE name = 'runs'") ?? 0) + 1;
-  const used = [...new Set(recent.map(({ colour }) => colour))];
-  const unused = Array.from({ length: COLOUR_SLOTS }, (_, slot) => slot).filter((slot) => !used.includes(slot));
-  const longestUnusedFirst = [...unused, ...used.reverse()];
-  const twins = recent.filter(({ number }) => (next - number) % DASH_SLOTS === 0).map(({ colour }) => colour);
-  return longestUnusedFirst.find((slot) => !twins.includes(slot)) ?? longestUnusedFirst[0];
+  const sql = 'SELECT colour FROM runs WHERE hidden_at IS NULL ORDER BY id IS ? DESC, number DESC LIMIT 64';
+  const used = [...new Set(db.all<{ colour: number }>(sql, parentId).map(({ colour }) => colour))];
+  const slots = Array.from({ length: COLOUR_SLOTS }, (_, slot) => slot);
+  return slots.find((slot) => !used.includes(slot)) ?? used[used.length - 1];
 }
 
 /** An elevation grid can be larger than a run, so runs share it. */
