@@ -1,4 +1,4 @@
-import { applyEdits, modify, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { InputError, type Problem } from './errors.ts';
 
 export const MAX_JSON_CHARACTERS = 16 * 1024 * 1024;
@@ -94,10 +94,4 @@ export function parseJsonc(source: string, file?: string): JsonDocument {
 
 export function isJsonObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-/** The text with one value set, and its comments and layout kept. Null or undefined removes the key. */
-export function withValue(text: string, path: JsonPath, value: unknown): string {
-  const formattingOptions = { insertSpaces: true, tabSize: 2 };
-  return applyEdits(text, modify(text, [...path], value ?? undefined, { formattingOptions }));
 }

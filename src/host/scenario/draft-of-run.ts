@@ -1,4 +1,4 @@
-import { withValue } from '../../core/jsonc.ts';
+import { withValue } from '../../core/jsonc-edit.ts';
 import { differences } from '../../core/scenario/amend.ts';
 import { parseScenario } from '../../core/scenario/parse.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';

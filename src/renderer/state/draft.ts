@@ -1,11 +1,11 @@
 /** The text in the editors, which the next run starts from. */
 import { create } from 'zustand';
+import { withValue } from '../../core/jsonc-edit.ts';
 import type { JsonPath } from '../../core/jsonc.ts';
 import type { Draft, DraftCheck } from '../../protocol/session.ts';
 import { call } from '../service/call.ts';
 import { latestOnly } from '../service/latest.ts';
 import { attempt, toast } from '../ui/toast.ts';
-import { editedText } from './text-edit.ts';
 import { useView } from './view.ts';
 
 const CHECK_INTERVAL_MS = 150;
@@ -68,12 +68,12 @@ export async function loadDraftOfRun(runId: string): Promise<void> {
 
 /** Sets one key of the scenario, such as `['link', 'delayMs']`, and keeps the rest as written. Undefined removes it. */
 export function editScenario(path: JsonPath, value: unknown): void {
-  editDraft({ scenarioText: editedText(useDraft.getState().draft.scenarioText, path, value) });
+  editDraft({ scenarioText: withValue(useDraft.getState().draft.scenarioText, path, value) });
 }
 
 /** Sets one vehicle override, by its dotted key. Undefined removes it. */
 export function editOverride(key: string, value: number | undefined): void {
-  editDraft({ overridesText: editedText(useDraft.getState().draft.overridesText, [key], value) });
+  editDraft({ overridesText: withValue(useDraft.getState().draft.overridesText, [key], value) });
 }
 
 /** From now on the editors show the active run's text, unless they hold something that was never run. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { editedText } from './text-edit.ts';
+import { withValue } from './jsonc-edit.ts';
 
 test.each([
   ['the last item of a compact array', '{"a":[{"x":1},{"x":2}]}', ['a', 1], '{"a":[{"x":1}]}'],
@@ -10,5 +10,5 @@ test.each([
   ['a key whose parent is missing', '{}', ['bridge', 'connect'], '{}'],
   ['an item past the end', '{"a":[1]}', ['a', 3], '{"a":[1]}'],
 ])('removing %s', (_name, text, path, expected) => {
-  expect(editedText(text, path, undefined)).toBe(expected);
+  expect(withValue(text, path, undefined)).toBe(expected);
 });

@@ -1,10 +1,11 @@
 /** Edits of a JSON text that keep its comments and layout. */
-import { createScanner, findNodeAtLocation, parseTree } from 'jsonc-parser';
-import { withValue, type JsonPath } from '../../core/jsonc.ts';
+import { applyEdits, createScanner, findNodeAtLocation, modify, parseTree } from 'jsonc-parser';
+import type { JsonPath } from './jsonc.ts';
 
 /** The text with one value set. Null or undefined removes it, if it is there. */
-export function editedText(text: string, path: JsonPath, value: unknown): string {
-  return value === undefined || value === null ? withoutValue(text, path) : withValue(text, path, value);
+export function withValue(text: string, path: JsonPath, value: unknown): string {
+  if (value === undefined || value === null) return withoutValue(text, path);
+  return applyEdits(text, modify(text, [...path], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
 }
 
 /** jsonc-parser's own removal breaks the text at the end of a one-line array, and before a trailing comma. */
