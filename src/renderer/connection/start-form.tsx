@@ -1,31 +1,14 @@
 import { useState, type ReactElement, type SyntheticEvent } from 'react';
 import { messageOf } from '../../core/errors.ts';
-import { editScenario, useDraft } from '../state/draft.ts';
+import { useDraft } from '../state/draft.ts';
 import { runDraft } from '../state/launch.ts';
 import { Banner, Button, Checkbox, Field, Input, Select } from '../ui/index.ts';
+import { makeLive } from './make-live.ts';
 
 const MODES = [
   { value: 'server', label: 'Listen for clients' },
   { value: 'client', label: 'Join a rosbridge_server' },
 ] as const;
-
-/** A live run has no natural length, so it gets a long one and is stopped by hand. */
-const LIVE_DURATION_S = 3600;
-
-function makeLive({ connect, port }: { connect?: string; port?: number }, lockstep: boolean): void {
-  const { check } = useDraft.getState();
-  // What it says of its controller cannot be read, and must not be overwritten unseen.
-  if (check && !check.scenario) throw new Error('The scenario has a mistake. Mend it in the editor first.');
-  if (check?.scenario?.controller.kind !== 'bridge') {
-    editScenario(['controller'], { kind: 'bridge' });
-    editScenario(['durationS'], LIVE_DURATION_S);
-    editScenario(['bridge', 'waitForController'], true);
-  }
-  editScenario(['bridge', 'connect'], connect);
-  if (port !== undefined) editScenario(['bridge', 'port'], port);
-  const wasLockstep = check?.scenario?.delivery === 'lockstep';
-  if (lockstep !== wasLockstep) editScenario(['delivery'], lockstep ? 'lockstep' : 'timed');
-}
 
 /** Turns the scenario in the editor into a live one, and runs it. */
 export function StartForm(): ReactElement {
@@ -42,7 +25,7 @@ export function StartForm(): ReactElement {
     setError(null);
     setStarting(true);
     try {
-      makeLive(mode === 'client' ? { connect: address.trim() } : { port: Number(port) }, lockstep);
+      await makeLive(mode === 'client' ? { connect: address.trim() } : { port: Number(port) }, lockstep);
       await runDraft();
     } catch (failure) {
       setError(messageOf(failure));
