@@ -31,6 +31,8 @@ class Arrow extends THREE.Group {
 
   constructor(color: string) {
     super();
+    // A load's arrow lies along its ray, and must show over it.
+    this.renderOrder = 1;
     this.add((this.#shaft = overlay(color, 0.014)), (this.#head = overlay(color, 0.048, 0)));
   }
 

@@ -78,9 +78,8 @@ function poseAt(columns: readonly (Float32Array | null)[], index: number): Pose 
   // A run that faulted ends on a pose that is not finite, and is shown just before it.
   const isFinite = (_: number, row: number): boolean => BODY.every((__, i) => Number.isFinite(columns[i]?.[row] ?? 0));
   const row = Math.min(Math.max(index, 0), columns[0]?.findLastIndex(isFinite) ?? 0);
-  const read = <Names extends readonly string[]>(names: Names, first: number): Values<Names> => {
-    return Object.fromEntries(names.map((name, i) => [name, columns[first + i]?.[row] ?? 0])) as Values<Names>;
-  };
+  const read = <Names extends readonly string[]>(names: Names, first: number): Values<Names> =>
+    Object.fromEntries(names.map((name, i) => [name, columns[first + i]?.[row] ?? 0])) as Values<Names>;
   return { ...read(BODY, 0), wheels: WHEELS_AT.map((at) => read(WHEEL, at)) };
 }
 

@@ -102,7 +102,7 @@ function ghostDresser(color: THREE.Color): Dresser {
   const shared = { transparent: true, polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 4 };
   const passes = [
     new THREE.MeshBasicMaterial({ ...shared, colorWrite: false }),
-    Object.assign(new THREE.MeshLambertMaterial({ ...shared, emissiveIntensity: 0.35, opacity: 0.5 }), {
+    Object.assign(new THREE.MeshLambertMaterial({ ...shared, emissiveIntensity: 0.12, opacity: 0.55 }), {
       color,
       emissive: color,
     }),

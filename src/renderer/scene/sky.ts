@@ -3,7 +3,7 @@ import * as THREE from 'three';
 /** Noon for the light theme, and evening for the dark. */
 const HOURS = {
   light: { zenith: '#4f8fd8', horizon: '#d5e3ee', sun: '#fff4e0', sunlight: 2.4, skylight: 2.4, sunHeight: 1 },
-  dark: { zenith: '#182744', horizon: '#6d7488', sun: '#ffd2a0', sunlight: 2.2, skylight: 1.7, sunHeight: 0.55 },
+  dark: { zenith: '#1d3157', horizon: '#7b86a0', sun: '#ffe4c6', sunlight: 2.2, skylight: 1.7, sunHeight: 0.55 },
 };
 
 /** Only the vehicle casts a shadow, and in the evening it reaches this far. */

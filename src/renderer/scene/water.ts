@@ -14,6 +14,7 @@ const SURFACE = /* glsl */ `
   at += 0.6 * sin(1.3 * at.yx) + 0.3 * sin(3.1 * at.yx + 1.0);
   vec2 ripple = vec2(sin(2.3 * at.x + at.y), sin(3.1 * at.y - 1.4 * at.x));
   normal = normalize(normal + mat3(viewMatrix) * vec3(0.03 * ripple, 0.0));
+  diffuseColor.rgb *= 1.0 + 0.16 * ripple.x * ripple.y * (1.0 - smoothstep(0.2, 0.8, fwidth(at.x)));
   diffuseColor.a *= smoothstep(0.0, 0.05, shallows.z - 0.012 + 0.004 * ripple.x);
 `;
 
@@ -46,7 +47,7 @@ export class Water extends THREE.Mesh {
     sheet.setAttribute('bed', new THREE.Float32BufferAttribute(bedM, 1));
     super(
       sheet,
-      new WaterMaterial({ color: '#8fa3a8', roughness: 0.1, metalness: 0.8, transparent: true, opacity: 0.8 }),
+      new WaterMaterial({ color: '#7fa2b4', roughness: 0.1, metalness: 0.8, transparent: true, opacity: 0.8 }),
     );
     this.#world = world;
     this.#pond = pond;
