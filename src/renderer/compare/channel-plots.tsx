@@ -159,7 +159,9 @@ function Overlay({ span, steps, violations }: OverlayProps): ReactElement {
           style={{ left: percent(first - span.first), width: percent(last - first) }}
         />
       ))}
-      <i className="plots-cursor" data-ink style={{ left: percent(cursor - span.first) }} />
+      {cursor >= span.first && cursor <= span.last && (
+        <i className="plots-cursor" data-ink style={{ left: percent(cursor - span.first) }} />
+      )}
     </div>
   );
 }
