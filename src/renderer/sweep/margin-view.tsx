@@ -32,6 +32,7 @@ export function MarginView(): ReactElement {
 function MarginForm(): ReactElement {
   const { interval } = useSweep();
   const { progress } = useTask('margin');
+  const runnable = useDraft(({ check }) => Boolean(check?.scenario));
   const { key, low, high } = interval;
   const edit = (change: Partial<typeof interval>): void => useSweep.setState({ interval: { ...interval, ...change } });
   const submit = (event: SyntheticEvent): void => {
@@ -67,7 +68,12 @@ function MarginForm(): ReactElement {
       </div>
       <div className="row">
         <DraftName />
-        <Button type="submit" variant="primary" icon={Crosshair} disabled={progress !== null || !key || !low || !high}>
+        <Button
+          type="submit"
+          variant="primary"
+          icon={Crosshair}
+          disabled={progress !== null || !runnable || !key || !low || !high}
+        >
           Find the margin
         </Button>
       </div>

@@ -33,6 +33,7 @@ export function SweepForm(): ReactElement {
   const state = useSweep();
   const { axes, seeds } = state;
   const busy = useTask('sweep').progress !== null;
+  const runnable = useDraft(({ check }) => Boolean(check?.scenario));
   const plan = planOf(state);
   const setAxes = (edited: SweepState['axes']): void => useSweep.setState({ axes: edited });
   const submit = (event: SyntheticEvent): void => {
@@ -81,7 +82,7 @@ export function SweepForm(): ReactElement {
           onChange={(text) => useSweep.setState({ seeds: text })}
         />
         <DraftName />
-        <Button type="submit" variant="primary" icon={Play} disabled={busy || 'problem' in plan}>
+        <Button type="submit" variant="primary" icon={Play} disabled={busy || !runnable || 'problem' in plan}>
           {'problem' in plan ? 'Sweep' : `Sweep ${plural(plan.runs, 'run')}`}
         </Button>
       </div>
