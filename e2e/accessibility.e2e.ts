@@ -14,11 +14,7 @@ function violationsIn(page: Page, selector: string, runOnly: string[]): Promise<
   return page.evaluate(
     async ([context, options]) => {
       const { violations } = await (window as unknown as { axe: typeof axe }).axe.run(context, options);
-      const lines = violations.flatMap(({ id, nodes }) =>
-        nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`),
-      );
-      // A run's row is named by its label and figures, which this rule fails to match to the spans that show them.
-      return lines.filter((line) => !/^label-content-name-mismatch: .*role="treeitem"/.test(line));
+      return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
     },
     [selector, { runOnly, resultTypes: ['violations'] } satisfies axe.RunOptions] as const,
   );

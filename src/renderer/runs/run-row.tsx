@@ -67,8 +67,7 @@ export function RunRow({ row: { run, depth, title }, top, onEdit }: RunRowProps)
           {depth > 0 && <CornerDownRight className="run-elbow muted" />}
           <div className="grow">
             <div className="row">
-              <span className="run-name truncate">{title}</span>
-              <span className="muted">#{run.number}</span>
+              <span className="run-name truncate">{title}</span> <span className="muted">#{run.number}</span>{' '}
               {run.pinned && <Pin role="img" aria-label="Pinned" />}
               {run.notes && <StickyNote role="img" aria-label="Has notes" />}
               {verified && <BadgeCheck className="good" role="img" aria-label="Replay verified" />}
@@ -79,7 +78,7 @@ export function RunRow({ row: { run, depth, title }, top, onEdit }: RunRowProps)
               <span className="run-parts grow">
                 {figures.map(({ tone, text }, index) => (
                   <span key={index} className={tone}>
-                    {text}
+                    {`${text} `}
                   </span>
                 ))}
               </span>
