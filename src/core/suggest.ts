@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 
 /** The candidate most like a mistyped word. A dotted key also matches by its last part. */
-export function nearest(word: string, candidates: Iterable<string>): string | undefined {
+function nearest(word: string, candidates: Iterable<string>): string | undefined {
   const typed = word.toLowerCase().slice(0, 200);
   let best: string | undefined;
   let least = Infinity;
@@ -17,4 +17,12 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
 export function didYouMean(word: string, candidates: Iterable<string>): string {
   const best = nearest(word, candidates);
   return best === undefined ? '' : `Did you mean "${best}"?`;
+}
+
+/** As `didYouMean`, but a word that is like none of a few choices gets the whole list. */
+export function didYouMeanOneOf(word: string, choices: readonly string[]): string {
+  const [typed, best] = [word, nearest(word, choices) ?? ''].map((text) => text.toLowerCase());
+  const isAlike =
+    best.includes(typed) || typed.includes(best) || distance(typed.slice(0, 200), best) <= best.length / 2;
+  return isAlike ? didYouMean(word, choices) : `Use one of ${choices.join(', ')}.`;
 }

@@ -1,7 +1,7 @@
 /** Turns the schema's findings into sentences that name a remedy. */
 import type { z } from 'zod';
-import type { JsonPath } from '../jsonc.ts';
-import { didYouMean } from '../suggest.ts';
+import { isJsonObject, type JsonPath } from '../jsonc.ts';
+import { didYouMeanOneOf } from '../suggest.ts';
 import { keyPaths, schemaAt } from './json-schema.ts';
 
 export interface Mistake {
@@ -30,6 +30,10 @@ export function mistakesOf(issue: z.core.$ZodIssue, parent: JsonPath = []): Mist
       return meant.flatMap((inner) => mistakesOf(inner, path));
     }
     case 'invalid_type': {
+      if (path.length === 3 && path[1] === 'overrides' && isJsonObject(issue.input)) {
+        const key = [path[2], Object.keys(issue.input)[0] ?? '…'].join('.');
+        return [{ path, message: `Overrides do not nest. Join the names with dots, as in ${quote(key)}.` }];
+      }
       const kind = KINDS[issue.expected] ?? issue.expected;
       const fault = issue.input === undefined ? 'This is missing' : `${quote(issue.input)} will not do`;
       return [{ path, message: `${fault}. Give ${kind}.` }];
@@ -51,7 +55,7 @@ function isWrongForm({ code, path }: z.core.$ZodIssue): boolean {
 function unknownKey(path: JsonPath, key: string): string {
   const misplaced = keyPaths().find((known) => known.endsWith(`.${key}`));
   if (path.length === 0 && misplaced) return `There is no such key here. Did you mean "${misplaced}"?`;
-  return `There is no such key. ${didYouMean(key, Object.keys(schemaAt(path)?.properties ?? {}))}`;
+  return `There is no such key. ${didYouMeanOneOf(key, Object.keys(schemaAt(path)?.properties ?? {}))}`;
 }
 
 function outOfRange(path: JsonPath, input: unknown): string {

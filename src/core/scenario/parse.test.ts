@@ -20,6 +20,9 @@ it('fills in every default, and allows a BOM, comments and trailing commas', () 
 
 it.each([
   ['{\n"link": {\n"delayMS": 4 } }', /s.json, line 3, link.delayMS: There is no such key. Did you mean "delayMs"/],
+  ['{ "duration": 4 }', /Did you mean "durationS"/],
+  ['{ "remarks": "" }', /remarks: There is no such key. Use one of name, description, /],
+  ['{ "vehicle": { "overrides": { "brakes": { "lag_s": 1 } } } }', /do not nest.* as in "brakes.lag_s"/],
   ['{ "speedMps": 4 }', /Did you mean "(vehicle.start|controller).speedMps"/],
   [
     '{ "vehicle": { "overrides": {\n"chassis.dry_mas_kg": 1 } } }',
