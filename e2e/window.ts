@@ -41,7 +41,8 @@ export async function answer(page: Page, key: string, text: string): Promise<voi
 export async function typeInto(page: Page, tab: 'Scenario' | 'Overrides', text: string): Promise<Locator> {
   await showTab(page, tab);
   const editor = page.getByTestId(`${tab.toLowerCase()}-editor`);
-  await editor.locator('.view-lines').click();
+  await editor.locator('.view-lines').waitFor();
+  await editor.click();
   await page.keyboard.press('ControlOrMeta+A');
   await page.evaluate((pasted) => {
     const clipboardData = new DataTransfer();
