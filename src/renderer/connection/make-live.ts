@@ -1,8 +1,8 @@
+import { withValue } from '../../core/jsonc-edit.ts';
 import { InputError } from '../../core/errors.ts';
 import type { JsonPath } from '../../core/jsonc.ts';
 import { call } from '../service/call.ts';
 import { editDraft, useDraft } from '../state/draft.ts';
-import { editedText } from '../state/text-edit.ts';
 
 /** A live run has no natural length, so it gets a long one and is stopped by hand. */
 const LIVE_DURATION_S = 3600;
@@ -18,7 +18,7 @@ export async function makeLive(
 
   let { scenarioText } = draft;
   const set = (path: JsonPath, value: unknown): void => {
-    scenarioText = editedText(scenarioText, path, value);
+    scenarioText = withValue(scenarioText, path, value);
   };
   if (scenario.controller.kind !== 'bridge') {
     set(['controller'], { kind: 'bridge' });
