@@ -172,3 +172,18 @@ describe('alignment', () => {
     });
   });
 });
+
+it('names the channel that jumps and stays, not one that creeps apart or jumps back', () => {
+  const still = [0, 0, 0, 0];
+  const named = (run) => {
+    const baseline = Object.fromEntries(Object.keys(run).map((key) => [key, still]));
+    return compare(recordingOf(baseline), recordingOf(run)).firstDivergence;
+  };
+  const [creeps, fades, stays] = [
+    [0, 0.001, 1, 9],
+    [0, 2, 4, 0],
+    [0, 2, 4, 2],
+  ];
+  expect(named({ creeps, fades })).toEqual({ step: 1, channel: 'fades' });
+  expect(named({ creeps, fades, stays })).toEqual({ step: 1, channel: 'stays' });
+});

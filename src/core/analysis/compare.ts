@@ -213,7 +213,8 @@ function earliest(
     const [first, last] = [step, pair.overlap.last].map((at) =>
       Math.abs(pair.readRun(channel, { first: at, last: at })[0] - pair.baseline.read(key, at, at)[0]),
     );
-    return Number.isFinite(first) ? (first + (last || 0)) / Math.max(Math.abs(maxDifference), NOISE) : Infinity;
+    const greatest = Math.max(Math.abs(maxDifference), NOISE);
+    return Number.isFinite(first) ? (first / greatest) * (1 + (last || 0) / greatest) : Infinity;
   };
   const tied = channels.filter((channel) => channel[field] === step);
   const scores = tied.map(steadiness);
