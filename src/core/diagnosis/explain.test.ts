@@ -5,6 +5,8 @@ import { check, simulationOf, stepTo, timingOf } from '../simulation/run.fixture
 
 const between = (min, max) => fc.integer({ min, max });
 const span = (minMs) => fc.record({ atS: between(1000, 1500).map((ms) => ms / 1000), ms: between(minMs, 900) });
+/** Time enough after a fault for any timeout that it causes to begin and end. */
+const pastEndOf = ({ atS, ms }) => atS + ms / 1000 + 0.6;
 const onWallClock = fc.constantFrom('timed', 'per-frame', 'buffered');
 const background = fc.record({ delayMs: between(0, 60), frameHz: fc.constantFrom(50, 60, 120, 144) });
 
@@ -17,7 +19,7 @@ describe('a single fault', () => {
   it('in the controller is blamed on it', async () => {
     await check(
       fc.property(background, onWallClock, span(20), (base, delivery, stall) => {
-        const causes = causesOf(base, { delivery, controller: { stalls: [stall] } });
+        const causes = causesOf(base, { delivery, durationS: pastEndOf(stall), controller: { stalls: [stall] } });
         expect(causes).toEqual(stall.ms > 130 || causes.length > 0 ? ['controller'] : []);
       }),
       150,
@@ -27,7 +29,7 @@ describe('a single fault', () => {
   it('on the link is blamed on it', async () => {
     await check(
       fc.property(background, onWallClock, fc.boolean(), span(20), (base, delivery, inOrder, outage) => {
-        const causes = causesOf(base, { delivery, link: { outages: [outage], inOrder } });
+        const causes = causesOf(base, { delivery, durationS: pastEndOf(outage), link: { outages: [outage], inOrder } });
         expect(new Set(causes)).toEqual(new Set(outage.ms > 150 || causes.length > 0 ? ['link'] : []));
       }),
       200,
@@ -37,7 +39,7 @@ describe('a single fault', () => {
   it('in the host is blamed on delivery', async () => {
     await check(
       fc.property(background, onWallClock, span(20), (base, delivery, stall) => {
-        const causes = causesOf(base, { delivery, host: { stalls: [stall] } });
+        const causes = causesOf(base, { delivery, durationS: pastEndOf(stall), host: { stalls: [stall] } });
         expect(causes.filter((cause) => cause !== 'delivery' || delivery === 'timed')).toEqual([]);
       }),
       150,

@@ -105,9 +105,9 @@ it('gives every command one fate, applies them in order, and fires no edge twice
         fired.clear += inbox.steering.clear;
       });
       const { sent, fates } = sim.summary().timing;
-      expect(commands).toHaveLength(sent);
+      expect(commands.length).toBe(sent);
       for (const [name, count] of Object.entries(fates)) {
-        expect(commands.filter(({ fate }) => fate === name)).toHaveLength(count);
+        expect(commands.filter(({ fate }) => fate === name).length).toBe(count);
       }
       expect(Object.values(fates).reduce((sum, count) => sum + count)).toBe(sent);
 

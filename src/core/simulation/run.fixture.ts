@@ -1,46 +1,62 @@
 import * as fc from 'fast-check';
-import { Command, COMMAND_COLUMNS, COMMAND_WIDTH, FATES } from '../link/record.ts';
+import { Command, COMMAND_WIDTH, FATES, type FateName } from '../link/record.ts';
 import { parseScenario } from '../scenario/parse.ts';
 import { DELIVERIES } from '../scenario/schema.ts';
 import { Recorder } from './recorder.ts';
-import { setupOf } from './setup.ts';
-import { Simulation } from './simulation.ts';
+import { setupOf, type RunSetup } from './setup.ts';
+import { Simulation, type SimulationOptions } from './simulation.ts';
+import type { TimingSummary } from './summary.ts';
 
-export function simulationOf(scenario, { files, ...options } = {}) {
+type Options = SimulationOptions & { readonly files?: Partial<RunSetup> };
+type AfterStep = (sim: Simulation) => void;
+type CommandRecord = Record<Exclude<keyof typeof Command, 'fate'>, number> & { fate: FateName; row: Float64Array };
+
+/** `scenario` is written as in a file, and `files` stands for the contents of those that it names. */
+export function simulationOf(scenario: object, { files, ...options }: Options = {}): Simulation {
   return new Simulation({ ...setupOf(parseScenario(JSON.stringify(scenario))), ...files }, options);
 }
 
-export function stepTo(sim, step = Infinity, afterEach = () => {}) {
+export function stepTo(sim: Simulation, step = Infinity, afterEach?: AfterStep): Simulation {
   while (!sim.ending && sim.steps < step) {
     sim.step();
-    afterEach(sim);
+    afterEach?.(sim);
   }
   return sim;
 }
 
-export function timingOf(scenario, options) {
+export function timingOf(scenario: object, options?: Options): TimingSummary {
   return stepTo(simulationOf(scenario, options)).summary().timing;
 }
 
 /** Runs to the end, and returns every command's record as an object. */
-export function commandsOf(sim, afterEach = () => {}) {
+export function commandsOf(sim: Simulation, afterEach?: AfterStep): CommandRecord[] {
   const recorder = new Recorder(sim);
-  const cells = [];
-  while (!sim.ending) {
-    if (recorder.full) cells.push(...recorder.take().commands);
-    recorder.step();
-    afterEach(sim);
-  }
-  cells.push(...recorder.take().commands);
-  return Array.from({ length: cells.length / COMMAND_WIDTH }, (_, id) => {
-    const row = cells.slice(id * COMMAND_WIDTH, (id + 1) * COMMAND_WIDTH);
-    const fields = Object.fromEntries(COMMAND_COLUMNS.map((name, column) => [name, row[column]]));
-    return { ...fields, fate: FATES[row[Command.fate]], row };
+  const records: CommandRecord[] = [];
+  do {
+    while (!sim.ending && !recorder.full) {
+      recorder.step();
+      afterEach?.(sim);
+    }
+    const { commands } = recorder.takeRecords();
+    for (let at = 0; at < commands.length; at += COMMAND_WIDTH) {
+      records.push(Object.assign(Object.create(COLUMNS), { row: commands.subarray(at, at + COMMAND_WIDTH) }));
+    }
+  } while (!sim.ending);
+  return records;
+}
+
+/** Reads a record's `row` by name. Copying every column of every command took longer than the run. */
+const COLUMNS = {};
+for (const [name, column] of Object.entries(Command)) {
+  Object.defineProperty(COLUMNS, name, {
+    get(this: CommandRecord) {
+      return name === 'fate' ? FATES[this.row[column]] : this.row[column];
+    },
   });
 }
 
-const share = (max) => fc.integer({ min: 0, max: 100 * max }).map((percent) => percent / 100);
-const whole = (min, max) => fc.integer({ min, max });
+const share = (max: number) => fc.integer({ min: 0, max: 100 * max }).map((percent) => percent / 100);
+const whole = (min: number, max: number) => fc.integer({ min, max });
 const spans = fc.array(fc.record({ atS: share(3), ms: whole(0, 400) }), { maxLength: 2 });
 
 /** Three seconds of a built-in controller, under any policy and a random mix of every fault. */
@@ -79,6 +95,6 @@ export const faultyScenario = fc.record({
   buffer: fc.record({ clockDrift: fc.constantFrom(-0.03, 0, 0.03) }),
 });
 
-export function check(property, numRuns) {
+export function check<Values>(property: fc.Property<Values>, numRuns: number): Promise<void> {
   return fc.assert(property, { seed: 120, numRuns });
 }

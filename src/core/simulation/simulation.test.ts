@@ -11,9 +11,18 @@ import { MemoryTape } from './tape.ts';
 
 const anyStep = fc.integer({ min: 0, max: 360 });
 
-function tapeOf(scenario) {
-  const originals = commandsOf(simulationOf(scenario)).filter((c, id, all) => all[id - 1]?.sequence !== c.sequence);
-  return new MemoryTape(Float64Array.from(originals.flatMap(({ row }) => row.slice(0, MESSAGE_WIDTH))));
+const freeRuns = new Map<string, { stateHash: string; tape: MemoryTape }>();
+
+/** The end and the commands of an undisturbed run. The properties draw the same scenarios, so each is run once. */
+function freeRunOf(scenario: object): { stateHash: string; tape: MemoryTape } {
+  const key = JSON.stringify(scenario);
+  if (!freeRuns.has(key)) {
+    const [sim, tape] = [simulationOf(scenario), new MemoryTape()];
+    const originals = commandsOf(sim).filter((c, id, all) => all[id - 1]?.sequence !== c.sequence);
+    for (const { row } of originals) tape.pushMessage(row.subarray(0, MESSAGE_WIDTH));
+    freeRuns.set(key, { stateHash: sim.stateHash(), tape });
+  }
+  return freeRuns.get(key)!;
 }
 
 function branchOf(parent, { inputs = [], tape, ...branching }) {
@@ -28,7 +37,7 @@ describe('a snapshot', () => {
         const original = stepTo(simulationOf(scenario), step);
         const [snapshot, row] = [original.snapshot(), [...original.channels()]];
         const summary = stepTo(original).summary();
-        expect(stepTo(simulationOf(scenario)).stateHash()).toBe(summary.stateHash);
+        expect(summary.stateHash).toBe(freeRunOf(scenario).stateHash);
         const { events } = original;
 
         for (const sim of [simulationOf(scenario), original]) {
@@ -71,9 +80,9 @@ describe('a branch', () => {
   it("with no change ends on its parent's hash, whether or not the arrivals are replayed", async () => {
     await check(
       fc.property(faultyScenario, anyStep, fc.boolean(), (scenario, step, sameArrivals) => {
-        const parent = stepTo(simulationOf(scenario));
-        const child = branchOf(parent, { step, sameArrivals, tape: sameArrivals ? tapeOf(scenario) : null });
-        expect(stepTo(child).stateHash()).toBe(parent.stateHash());
+        const { stateHash, tape } = freeRunOf(scenario);
+        const child = branchOf(simulationOf(scenario), { step, sameArrivals, tape: sameArrivals ? tape : null });
+        expect(stepTo(child).stateHash()).toBe(stateHash);
       }),
       60,
     );
@@ -90,9 +99,10 @@ describe('a branch', () => {
 
         const applied = commandsOf(child).filter(({ fate }) => fate === 'applied');
         expect(applied.filter((later, i) => i > 0 && later.step <= applied[i - 1].step)).toEqual([]);
-        const { sent, fates } = child.summary().timing;
+        const summary = child.summary();
+        const { sent, fates } = summary.timing;
         expect(Object.values(fates).reduce((sum, count) => sum + count)).toBe(sent);
-        expect(stepTo(restored).summary()).toEqual(child.summary());
+        expect(stepTo(restored).summary()).toEqual(summary);
       }),
       100,
     );
@@ -104,13 +114,15 @@ describe('a branch', () => {
     const steering = (sim) => commandsOf(sim).map(({ steeringCmd }) => steeringCmd);
     const change = { step: 100, settings: { 'polaris.chassis.dry_mass_kg': 1200 } };
     const original = steering(parent);
-    expect(steering(branchOf(parent, { ...change, sameArrivals: true, tape: tapeOf(scenario) }))).toEqual(original);
+    expect(steering(branchOf(parent, { ...change, sameArrivals: true, tape: freeRunOf(scenario).tape }))).toEqual(
+      original,
+    );
     expect(steering(branchOf(parent, change))).not.toEqual(original);
   });
 
   it('lets the controller take over where the tape ends', () => {
     const parent = simulationOf({ durationS: 4 });
-    const child = branchOf(parent, { step: 60, sameArrivals: true, tape: tapeOf({ durationS: 1 }) });
+    const child = branchOf(parent, { step: 60, sameArrivals: true, tape: freeRunOf({ durationS: 1 }).tape });
     expect(stepTo(child).stateHash()).toBe(stepTo(parent).stateHash());
   });
 
