@@ -46,6 +46,8 @@ export default defineConfig({
         preserveEntrySignatures: 'exports-only',
         output: {
           chunkFileNames: '[name]-[hash].js',
+          // Vite would turn each top-level const into a var, which V8 must then load and check at every use.
+          topLevelVar: false,
           // Whatever simulates needs nearly all of the core, and one file loads faster than twenty.
           // The first group keeps out what the main process needs as well.
           codeSplitting: {
