@@ -127,8 +127,9 @@ export class TimingWatch implements CommandListener {
   /** Works out the step's age, low water and repeat from the queue's depth and the subsystems' freshness. */
   measure(subsystems: readonly Freshness[], number: number): void {
     const { step, depths, stepHz } = this;
-    depths[number % depths.length] = step.lowWater = step.queueDepth;
-    for (let i = 0; i < depths.length; i++) step.lowWater = Math.min(step.lowWater, depths[i]);
+    let lowWater = (depths[number % depths.length] = step.queueDepth);
+    for (let i = 0; i < depths.length && lowWater > 0; i++) lowWater = Math.min(lowWater, depths[i]);
+    step.lowWater = lowWater;
 
     step.ageSteps = step.repeatedTicks = 0;
     step.timedOut = step.fresh = false;

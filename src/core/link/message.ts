@@ -49,7 +49,7 @@ export const Flag = { enable: 1, ignore: 2, enableShift: 4, enableShiftPark: 8, 
 /** Writes the fresh subsystems and the requests of `command` as a message. The times are the caller's to fill. */
 export function packMessage(command: DbwCommand, row: Float64Array): void {
   const { steering, brake, throttle, ulc } = command;
-  row.fill(0, Message.streams, MESSAGE_WIDTH);
+  for (let column: number = Message.streams; column < MESSAGE_WIDTH; column++) row[column] = 0;
   row[Message.streams] = mask(steering.fresh, brake.fresh, throttle.fresh, ulc.fresh);
   row[Message.edges] =
     (row[Message.streams] & mask(steering.clear, brake.clear, throttle.clear, ulc.clear)) |

@@ -1,4 +1,4 @@
-import { applyAtan, applyTan } from '../math/elementary.ts';
+import { applyTan } from '../math/elementary.ts';
 import type { Corner, Rig } from './rig.ts';
 
 /**
@@ -13,12 +13,11 @@ export function steerWheels(rig: Rig): void {
   steerWheel(rig, corners[1]);
 }
 
-function steerWheel({ p, bicycleTan, operand }: Rig, corner: Corner): void {
+function steerWheel({ p, bicycleTan }: Rig, corner: Corner): void {
   const { wheelbaseM } = p.chassis;
   const wheelTan =
     (wheelbaseM * bicycleTan) / (wheelbaseM - p.steering.ackermannShare * corner.p.mountBodyM.y * bicycleTan);
   corner.steerCos = 1 / Math.sqrt(1 + wheelTan * wheelTan);
   corner.steerSin = wheelTan * corner.steerCos;
-  operand.value = wheelTan;
-  corner.state.steerRad = applyAtan(operand).value;
+  corner.state.steerTan = wheelTan;
 }

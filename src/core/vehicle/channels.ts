@@ -1,4 +1,5 @@
 import type { Channel } from '../channel.ts';
+import { applyAtan, Operand } from '../math/elementary.ts';
 import { RPM } from '../math/scalar.ts';
 import { vec3 } from '../math/vec3.ts';
 import { DRIVE_MODE_NAMES, GEAR_NAMES } from './command.ts';
@@ -91,6 +92,7 @@ const WHEELS_AT = CONTROLS_AT + CONTROL_CHANNELS.length;
 const LEDGER_AT = WHEELS_AT + WHEEL_CHANNELS.length;
 
 const footprintM = vec3();
+const operand = new Operand();
 
 /** Writes `VEHICLE_CHANNELS` into `row` from index `at`. It is spelt out because a table of getters would box each value. */
 export function sampleVehicle(polaris: Polaris, row: Float64Array, at: number): void {
@@ -141,7 +143,8 @@ function sampleWheels({ wheels }: PolarisState, row: Float64Array, at: number): 
     row[at++] = wheel.lateralN;
     row[at++] = wheel.spinRadPerS;
     row[at++] = wheel.extensionM;
-    if (i < 2) row[at++] = wheel.steerRad;
+    operand.value = wheel.steerTan;
+    if (i < 2) row[at++] = applyAtan(operand).value;
   }
 }
 

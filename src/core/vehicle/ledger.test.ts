@@ -82,6 +82,18 @@ test('a change of mass in mid-run is booked on its own line', () => {
   expect(Math.abs(state.energy.residualJ)).toBeLessThan(1e-6);
 });
 
+test('the tyres create no energy where light wheels hold a heavy vehicle in a long step', () => {
+  const overrides = { 'chassis.dry_mass_kg': 2500, 'tyres.spin_inertia_kg_m2': 0.5, 'tyres.radius_m': 0.45 };
+  const drive = new TestDrive({ overrides, dt: 1 / 30, terrain: { slopeDeg: 10 }, speedMps: 0.5 });
+  const { energy } = drive.state;
+  let mostJ = 0;
+  drive.run(2, () => {
+    mostJ = Math.max(mostJ, energy.slipJ);
+    expect(energy.slipJ).toBeGreaterThan(mostJ - 1);
+    return { speedMps: 2 };
+  });
+});
+
 const between = (min: number, max: number): fc.Arbitrary<number> =>
   fc.integer({ min: 0, max: 100 }).map((at) => Math.min(max, min + ((max - min) * at) / 100));
 

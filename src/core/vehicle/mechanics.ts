@@ -8,22 +8,26 @@ import { commitDriveline, loosenDriveline, prepareDriveline, solveDriveline } fr
 import { fireEngine } from './engine.ts';
 import { bookStep, closeLedger } from './ledger.ts';
 import type { Rig } from './rig.ts';
-import { carry, findGround, isNearGround, pressGround, reachGround, sink } from './suspension.ts';
+import { carry, findGround, reachGround, sink } from './suspension.ts';
 import { findTraction } from './traction.ts';
 import { recordTyres, relaxTyre, warmStartTyres } from './tyre.ts';
 
-const MAX_SWEEPS = 24;
+/**
+ * One or two are usual. A loosened driveline takes hundreds when light wheels brake a heavy vehicle in a long step, and a
+ * solve cut short leaves a tyre pushing the wrong way.
+ */
+const MAX_SWEEPS = 400;
 /** After brakes and clutches have changed their grip this often in one solve, the sweeps are going round in circles. */
 const MAX_REGIME_CHANGES = 2;
 /** A sweep that changes no tyre's force by more than this per kilogram of vehicle, about 6 N, is the last. */
 const SETTLED_MPS2 = 0.005;
+/** A loosened sweep moves only a little of the way, so it must change less before it counts as the last. */
+const LOOSE_SHARE = 0.1;
 
 export function advanceMechanics(rig: Rig, world: World, conditions: Conditions, farm: FarmState | null): void {
   beginChassisStep(rig);
   findGround(rig, world);
-  sampleSurfaces(rig, world, conditions, farm);
-  pressGround(rig);
-  sink(rig);
+  sink(rig, world, conditions, farm);
   reachGround(rig);
   layContactAxes(rig);
   carry(rig);
@@ -46,11 +50,6 @@ export function advanceMechanics(rig: Rig, world: World, conditions: Conditions,
   closeLedger(rig);
 }
 
-function sampleSurfaces({ corners }: Rig, world: World, conditions: Conditions, farm: FarmState | null): void {
-  for (let i = 0; i < corners.length; i++)
-    if (isNearGround(corners[i])) world.surfaceAt(corners[i].surface, conditions, farm, i);
-}
-
 /**
  * Block Gauss-Seidel: each tyre in turn against the driveline as it stands, and then the driveline exactly. The driveline
  * goes last, so a brake that holds leaves its wheel at exactly zero even if the sweeps run out.
@@ -61,11 +60,12 @@ function solveImpulses(rig: Rig): void {
   solveDriveline(rig);
   for (let sweep = 0, changes = 0; sweep < MAX_SWEEPS; sweep++) {
     const { regime } = drive;
-    if (changes > MAX_REGIME_CHANGES) loosenDriveline(rig);
+    const loose = changes > MAX_REGIME_CHANGES;
+    if (loose) loosenDriveline(rig);
     rig.changeNs = 0;
     for (let i = 0; i < corners.length; i++) if (corners[i].gripNs > 0) relaxTyre(rig, corners[i]);
     solveDriveline(rig);
     if (drive.regime !== regime) changes++;
-    else if (rig.changeNs < settledNs) break;
+    else if (rig.changeNs < (loose ? LOOSE_SHARE * settledNs : settledNs)) break;
   }
 }

@@ -1,6 +1,7 @@
 /** Puts a freshly cleared Ranger on the ground. */
 import { cos, sin } from '../math/elementary.ts';
 import { clamp } from '../math/scalar.ts';
+import { sinkTyre } from '../world/sinkage.ts';
 import type { Conditions, World } from '../world/world.ts';
 import { readPose, rotateToWorld } from './pose.ts';
 import { Gear } from './command.ts';
@@ -9,7 +10,6 @@ import { readTorqueCurve } from './engine.ts';
 import { openLedger } from './ledger.ts';
 import type { Rig } from './rig.ts';
 import { fitPlane, settle, stand, type Spot } from './stance.ts';
-import { pressGround } from './suspension.ts';
 
 const DROP_M = 0.2;
 
@@ -34,16 +34,14 @@ export function place(rig: Rig, world: World, conditions: Conditions, at: Placem
 }
 
 /** Sinks each wheel under its static load, and returns the heights of the ruts' bottoms. */
-function restHeights(rig: Rig, world: World, conditions: Conditions, at: Placement): number[] {
-  for (const { p, state, surface } of rig.corners) {
+function restHeights({ corners }: Rig, world: World, conditions: Conditions, at: Spot): number[] {
+  return corners.map(({ p, state, surface, press }) => {
     const { x, y } = p.mountBodyM;
     surface.xM = at.xM + x * cos(at.yawRad) - y * sin(at.yawRad);
     surface.yM = at.yM + x * sin(at.yawRad) + y * cos(at.yawRad);
     world.surfaceAt(surface, conditions);
-    state.loadN = p.staticLoadN;
-  }
-  pressGround(rig);
-  return rig.corners.map(({ state, surface, press }) => {
+    press.loadN = state.loadN = p.staticLoadN;
+    sinkTyre(press, surface);
     state.sinkageM = press.sinkageM;
     return world.heightAt(surface.xM, surface.yM) - state.sinkageM;
   });

@@ -177,7 +177,7 @@ describe('hand calculations', () => {
 
   test('the front wheels point about one centre: their cotangents differ by track / wheelbase', () => {
     const [inner, outer] = new TestDrive().run(3, { steeringDeg: 400 }).state.wheels;
-    expect(1 / Math.tan(outer.steerRad) - 1 / Math.tan(inner.steerRad)).toBeCloseTo(1.34 / 2.97, 9);
+    expect(1 / outer.steerTan - 1 / inner.steerTan).toBeCloseTo(1.34 / 2.97, 9);
   });
 
   test('it idles at 1,250 rpm without creeping, on 0.86 L/h', () => {
@@ -287,7 +287,7 @@ describe('stepping', () => {
       'dbw.speedCmdMps': 5,
       'driveline.gear': Gear.low,
       'cvt.ratio': state.cvt.ratio,
-      'wheel.fr.steerRad': state.wheels[1].steerRad,
+      'wheel.fr.steerRad': expect.closeTo(Math.atan(state.wheels[1].steerTan), 12),
     });
   });
 });

@@ -18,12 +18,21 @@ import type { PolarisParameters } from './parameters/types.ts';
 import { place } from './placement.ts';
 import { Rig } from './rig.ts';
 import { PolarisState } from './state.ts';
-import { describeStep, PolarisStepInfo } from './step-info.ts';
+import { describeGround, placeStamps, PolarisStepInfo } from './step-info.ts';
 
 /** The cosine of 70 degrees, well past the tipping point. The body has no shape to land on, so a run should end here. */
 const UPRIGHT_COSINE = 0.342;
 const MAX_STEP_S = 1;
 const DEFAULT_CONDITIONS: Conditions = { soilWater: 0.5 };
+
+const BLANK_WORDS = blankWords();
+
+function blankWords(): Float64Array {
+  const words: number[] = [];
+  saveTree(new PolarisState(), words);
+  // A new state's fields start as ZERO, which is negative.
+  return Float64Array.from(words, (word) => word || 0);
+}
 
 /** base_footprint's place and heading, and the forward speed. */
 export interface Observation {
@@ -39,7 +48,8 @@ export class Polaris {
   readonly state = new PolarisState();
   /** @internal The step's working memory, for the vehicle's own modules. */
   readonly rig: Rig;
-  readonly #info = new PolarisStepInfo();
+  /** Holds the stamps when the caller gives no info. */
+  readonly #unread = new PolarisStepInfo();
   readonly #footprintM = vec3();
   #parametersMayHaveChanged = false;
 
@@ -75,13 +85,7 @@ export class Polaris {
     if (gear === Gear.none || !(gear in GEAR_NAMES)) throw new RangeError(`${gear} is not a gear. Use one from Gear.`);
     if (driveMode === DriveMode.none || !(driveMode in DRIVE_MODE_NAMES))
       throw new RangeError(`${driveMode} is not a drive mode. Use one from DriveMode.`);
-    const blank: number[] = [];
-    saveTree(new PolarisState(), blank);
-    // The blank state's fields start as ZERO, which is negative.
-    loadTree(
-      this.state,
-      Float64Array.from(blank, (word) => word || 0),
-    );
+    loadTree(this.state, BLANK_WORDS);
     this.state.gear = gear;
     this.state.driveMode = driveMode;
     this.state.awdArmed = driveMode === DriveMode.allWheel;
@@ -99,7 +103,7 @@ export class Polaris {
     info?: PolarisStepInfo | null,
   ): void {
     this.rig.dt = dt;
-    this.#advance(command, world, conditions, farm, info ?? this.#info);
+    this.#advance(command, world, conditions, farm, info ?? this.#unread);
   }
 
   /** Apart from `step` so that `step` is small enough to inline, which saves its caller from boxing `dt`. */
@@ -131,9 +135,12 @@ export class Polaris {
     for (let part = 0; part < parts; part++) advanceMechanics(rig, world, conditions, farm);
     this.state.steps++;
 
-    describeStep(rig, info);
+    info.crushedByWheelsM2 = info.crushedByBodyM2 = 0;
     info.stampCount = farm ? STAMP_COUNT : 0;
-    farm?.stamp(info.stamps, info);
+    if (info !== this.#unread) describeGround(rig, info);
+    if (farm === null) return;
+    placeStamps(rig, info.stamps);
+    farm.stamp(info.stamps, info);
   }
 
   parameters(): PolarisParameters {
@@ -143,7 +150,10 @@ export class Polaris {
   /** Swaps the parameters and leaves the state alone. The next step books the energy that this adds or takes. */
   setParameters(parameters: PolarisParameters): void {
     this.rig.p = parameters;
-    for (const corner of this.rig.corners) corner.p = parameters.wheels[corner.index];
+    this.rig.corners.forEach((corner, i) => {
+      corner.p = parameters.wheels[i];
+      corner.press.fit({ ...parameters.tyres, widthM: corner.p.widthM });
+    });
     this.#parametersMayHaveChanged = true;
   }
 

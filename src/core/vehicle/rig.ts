@@ -46,7 +46,6 @@ export class ContactAxis {
 export class Corner {
   declare readonly state: WheelState;
   declare p: WheelParameters;
-  declare readonly index: number;
   readonly ray = new GroundRay();
   readonly surface = new SurfaceSample();
   readonly press = new TyrePress();
@@ -86,10 +85,9 @@ export class Corner {
   ownPerKgM2 = ZERO;
   gearing = ZERO;
 
-  constructor(state: WheelState, p: WheelParameters, index: number) {
+  constructor(state: WheelState, p: WheelParameters) {
     this.state = state;
     this.p = p;
-    this.index = index;
     this.steerCos = 1;
   }
 }
@@ -147,7 +145,7 @@ export class Rig {
   constructor(p: PolarisParameters, state: PolarisState) {
     this.p = p;
     this.state = state;
-    this.corners = state.wheels.map((wheel, index) => new Corner(wheel, p.wheels[index], index));
+    this.corners = state.wheels.map((wheel, index) => new Corner(wheel, p.wheels[index]));
     this.touching = [...this.corners];
   }
 }

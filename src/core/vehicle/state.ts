@@ -14,8 +14,8 @@ export class WheelState {
   /** Rolling forward is positive. The angle stays within half a turn of zero. */
   spinRad = ZERO;
   spinRadPerS = ZERO;
-  /** Left is positive. */
-  steerRad = ZERO;
+  /** The tangent of its angle to the left. */
+  steerTan = ZERO;
   /** From the suspension mount down to the wheel's centre. */
   extensionM = ZERO;
   /** From the centre of mass down to the tread at full droop. It follows from the parameters, and shows their changes. */

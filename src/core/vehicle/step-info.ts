@@ -1,10 +1,11 @@
+import { ZERO } from '../math/scalar.ts';
 import { FarmStamp, STAMP_COUNT } from '../world/farm-state.ts';
 import type { Rig } from './rig.ts';
 
 /** What one step did. Keep one and pass it to each step. */
 export class PolarisStepInfo {
-  crushedByWheelsM2 = 0;
-  crushedByBodyM2 = 0;
+  crushedByWheelsM2 = ZERO;
+  crushedByBodyM2 = ZERO;
   /** The surface map's class and field under each wheel: -1 and 0 in the air. */
   readonly wheelClass = [-1, -1, -1, -1];
   readonly wheelField = [0, 0, 0, 0];
@@ -16,24 +17,30 @@ export class PolarisStepInfo {
   stampCount = 0;
 }
 
-/** Fills in all but the crop, which the farm adds when it takes the stamps. */
-export function describeStep({ p, state, corners, forward }: Rig, info: PolarisStepInfo): void {
-  info.crushedByWheelsM2 = info.crushedByBodyM2 = 0;
+/** Fills in what the wheels stand on. */
+export function describeGround({ state, corners }: Rig, info: PolarisStepInfo): void {
   info.grounded = state.groundedWheels;
   for (let i = 0; i < corners.length; i++) {
     const { state: wheel, surface } = corners[i];
-    const stamp = info.stamps[i];
     info.wheelClass[i] = wheel.grounded ? surface.surfaceClass : -1;
     info.wheelField[i] = wheel.grounded ? surface.field : 0;
+  }
+}
+
+/** Fills in where the tyres and the body are. */
+export function placeStamps({ p, state, corners, forward }: Rig, stamps: readonly FarmStamp[]): void {
+  for (let i = 0; i < corners.length; i++) {
+    const { state: wheel, p: tyre } = corners[i];
+    const stamp = stamps[i];
     stamp.touching = wheel.grounded;
     stamp.xM = wheel.contactM.x;
     stamp.yM = wheel.contactM.y;
-    stamp.widthM = corners[i].p.widthM;
+    stamp.widthM = tyre.widthM;
     stamp.depthM = wheel.sinkageM;
   }
 
   const { comBodyM, wheelbaseM, lengthM, widthM, clearanceM } = p.chassis;
-  const body = info.stamps[corners.length];
+  const body = stamps[corners.length];
   const scale = 1 / Math.sqrt(forward.x * forward.x + forward.y * forward.y + 1e-12);
   const aheadM = wheelbaseM / 2 - comBodyM.x;
   body.touching = state.groundedWheels > 0;

@@ -1,6 +1,6 @@
 /** Finds the ground under each wheel with a ray, and carries the body on a spring and a damper along it. */
 import { sinkTyre } from '../world/sinkage.ts';
-import type { World } from '../world/world.ts';
+import type { Conditions, RutReader, World } from '../world/world.ts';
 import { FULL_DROOP_M } from './parameters/resolve.ts';
 import type { Corner, Rig } from './rig.ts';
 
@@ -29,6 +29,7 @@ export function findGround({ p, state, corners, forward, left, up }: Rig, world:
     ray.directionY = -uy;
     ray.directionZ = -uz;
     ray.lengthM = lengthM;
+    ray.likelyM = corner.p.mountBodyM.z;
     if (!world.castRay(ray)) {
       state.offMap ||= ray.offMap;
       normal.z = 0;
@@ -44,36 +45,35 @@ export function findGround({ p, state, corners, forward, left, up }: Rig, world:
 }
 
 /** Its ray found ground that could carry the wheel, though that may be past full droop. */
-export function isNearGround({ normal }: Corner): boolean {
+function isNearGround({ normal }: Corner): boolean {
   return normal.z > LEAST_LEAN;
 }
 
-/** Leaves in each `corner.press` the depth to which the wheel's load would sink it in its surface sample. */
-export function pressGround({ p, corners }: Rig): void {
-  const { radiusM, deflectionRatio, maxSinkageM } = p.tyres;
-  for (let i = 0; i < corners.length; i++) {
-    const { press, surface, state, p: wheel } = corners[i];
-    press.loadN = state.loadN;
-    press.widthM = wheel.widthM;
-    press.diameterM = 2 * radiusM;
-    press.deflectionRatio = deflectionRatio;
-    press.maxSinkageM = maxSinkageM;
-    sinkTyre(press, surface);
-  }
-}
-
-/** Moves the sinkage towards that depth as the wheel rolls. Standing still changes nothing, so it cannot lift itself. */
-export function sink({ corners, startTwist, dt }: Rig): void {
+/**
+ * Samples the surface under each wheel, and moves the wheel towards the depth that its load would sink it to. That takes
+ * rolling: standing still changes nothing, so it cannot lift itself.
+ */
+export function sink(
+  { corners, startTwist, dt }: Rig,
+  world: World,
+  conditions: Conditions,
+  farm: RutReader | null,
+): void {
   const rolledM = Math.abs(startTwist.vx) * dt;
   const perM = 1 / (rolledM + SETTLING_M);
   for (let i = 0; i < corners.length; i++) {
     const corner = corners[i];
     if (!isNearGround(corner)) continue;
-    const gapM = corner.press.sinkageM - corner.state.sinkageM;
+    const { press, surface, state } = corner;
+    world.surfaceAt(surface, conditions, farm, i);
+    press.loadN = state.loadN;
+    sinkTyre(press, surface);
+
+    const gapM = press.sinkageM - state.sinkageM;
     // Without the floor, the sinkage on firm ground would decay for ever, into slow subnormal numbers.
     corner.sankM = Math.abs(gapM) < 1e-10 ? gapM : gapM * perM * rolledM;
     corner.rutGrade = gapM < 0 ? -gapM * perM : 0;
-    corner.state.sinkageM += corner.sankM;
+    state.sinkageM += corner.sankM;
   }
 }
 
@@ -89,7 +89,9 @@ export function reachGround({ p, state, corners, touching }: Rig): void {
       hang(corner);
       continue;
     }
-    touching[count++] = corner;
+    // Storing an object costs a call to the garbage collector, and the list seldom changes.
+    if (touching[count] !== corner) touching[count] = corner;
+    count++;
     wheel.grounded = true;
     wheel.extensionM = extensionM;
     wheel.contactM.x = ray.originXM + distanceM * ray.directionX;

@@ -34,7 +34,7 @@ function gripFirmGround({ p, dt }: Rig, corner: Corner): void {
 }
 
 /**
- * Brixius (1987), with the mobility number Bn = (CI b D / W) (1 + 5 deflection ratio) / (1 + 3 b / D):
+ * Brixius (1987), with the mobility number Bn = cone index times `brixiusAreaM2` over the load W:
  *
  *   gross traction / W    = peak (1 - exp(-a Bn)) (1 - exp(-m s)) + r0
  *   motion resistance / W = q / Bn + 0.5 s / sqrt(Bn) + r0
@@ -43,17 +43,14 @@ function gripFirmGround({ p, dt }: Rig, corner: Corner): void {
  */
 function gripSoil({ p, dt, operand }: Rig, corner: Corner): void {
   const { state, surface } = corner;
-  const { radiusM, deflectionRatio } = p.tyres;
   const { peakTraction, a, m, r0, q } = p.ground;
-  const { widthM } = corner.p;
-  const diameterM = 2 * radiusM;
-  const bearingN = surface.coneIndexPa * widthM * diameterM * (1 + 5 * deflectionRatio);
-  const inverseBn = (state.loadN * (diameterM + 3 * widthM)) / (bearingN * diameterM);
+  const bearingN = surface.coneIndexPa * corner.p.brixiusAreaM2;
+  const inverseBn = state.loadN / bearingN;
   const loadNs = state.loadN * dt;
-  operand.value = -a / inverseBn;
+  operand.value = (-a * bearingN) / state.loadN;
   corner.gripNs = loadNs * peakTraction * (1 - applyExp(operand).value);
   corner.slipStiffness = m;
-  corner.rollingNms = loadNs * r0 * radiusM;
+  corner.rollingNms = loadNs * r0 * p.tyres.radiusM;
   const drivingSlip = Math.max(0, state.spinRadPerS < 0 ? -state.slip : state.slip);
   corner.soilDragLimitNs = loadNs * (q * inverseBn + 0.5 * drivingSlip * Math.sqrt(inverseBn));
 }

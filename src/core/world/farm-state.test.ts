@@ -4,10 +4,13 @@ import { sinkTyre, TyrePress } from './sinkage.ts';
 import { SURFACES } from './soil.ts';
 import { createWorld, SurfaceSample, type World } from './world.ts';
 
-const TYRE = { loadN: 2500, widthM: 0.23, diameterM: 0.66, deflectionRatio: 0.15, maxSinkageM: 0.2 };
+function loadedTyre(): TyrePress {
+  const tyre = new TyrePress().fit({ widthM: 0.23, radiusM: 0.33, deflectionRatio: 0.15, maxSinkageM: 0.2 });
+  return Object.assign(tyre, { loadN: 2500 });
+}
 
 function sinkage(surface: Partial<SurfaceSample>): number {
-  const tyre = Object.assign(new TyrePress(), TYRE);
+  const tyre = loadedTyre();
   sinkTyre(tyre, Object.assign(new SurfaceSample(), surface));
   return tyre.sinkageM;
 }
@@ -26,7 +29,7 @@ function roll(world: World, farm: FarmState, pass: Pass = {}): void {
   const { lengthM = 20, stepM = 0.025, yawRad = 0, xM = -10, yM = 0.01, body = false } = pass;
   const [headingX, headingY] = [Math.cos(yawRad), Math.sin(yawRad)];
   const stamps = Array.from({ length: 5 }, () => new FarmStamp());
-  const [sample, tyre] = [new SurfaceSample(), Object.assign(new TyrePress(), TYRE)];
+  const [sample, tyre] = [new SurfaceSample(), loadedTyre()];
   for (let alongM = 0; alongM <= lengthM; alongM += stepM) {
     const point = { xM: xM + alongM * headingX, yM: yM + alongM * headingY };
     world.surfaceAt(Object.assign(sample, point), { soilWater: 0.9 }, farm, 0);
@@ -62,7 +65,7 @@ describe('sinkage', () => {
   });
 
   it('stops at the cap, and is nothing on firm ground', () => {
-    expect([sinkage({ soil, coneIndexPa: 10e3 }), sinkage({})]).toEqual([0.2, 0]);
+    expect([sinkage({ soil, coneIndexPa: 10e3 }), sinkage({ rutM: 0 })]).toEqual([0.2, 0]);
   });
 });
 

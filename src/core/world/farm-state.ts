@@ -1,8 +1,9 @@
 import { ZERO } from '../math/scalar.ts';
 import type { Page } from '../state/page.ts';
+import { CROP_CELLS_PER_M, crushTile, isFlattened } from './crush.ts';
 import { Footprint } from './footprint.ts';
-import { cropOfCell, type Crop, type SurfaceMap } from './surface-map.ts';
-import { CROP_CELLS, RUT_CELLS, RUT_UNIT_M, TILE_M, type Tile } from './tile.ts';
+import { cropOfCell, type SurfaceMap } from './surface-map.ts';
+import { RUT_CELLS, RUT_UNIT_M, TILE_M } from './tile.ts';
 import { TileStore } from './tile-store.ts';
 import type { RutReader, SurfaceSample, World } from './world.ts';
 
@@ -14,7 +15,7 @@ export class FarmStamp {
   xM = ZERO;
   yM = ZERO;
   /** A unit vector along the body. A tyre marks the way that it travels, whichever way it points. */
-  headingX = 1;
+  headingX = ZERO;
   headingY = ZERO;
   lengthM = ZERO;
   widthM = ZERO;
@@ -35,28 +36,32 @@ export interface Crushed {
 }
 
 /** Where a tyre or the body last marked the ground. */
-interface Trail {
-  started: boolean;
+class Trail {
+  started = false;
   /** A tyre has been in the air since, so what it passed over stays as it was. */
-  lifted: boolean;
-  xM: number;
-  yM: number;
-  headingX: number;
-  headingY: number;
+  lifted = false;
+  xM = ZERO;
+  yM = ZERO;
+  headingX = ZERO;
+  headingY = ZERO;
   /** The rut that a tyre found there. */
-  rutM: number;
+  rutM = ZERO;
 }
 
-export interface FarmTotals {
-  crushedM2: number;
-  crushedByBodyM2: number;
-  maxRutM: number;
+class FarmTotals {
+  crushedM2 = ZERO;
+  crushedByBodyM2 = ZERO;
+  maxRutM = ZERO;
   /** The four tyres, the body's leading end, and the whole body. */
-  readonly trails: readonly Trail[];
+  readonly trails: readonly Trail[] = Array.from({ length: STAMP_COUNT + 1 }, () => new Trail());
+
+  constructor() {
+    // Totals are shown, and ZERO is negative.
+    this.crushedM2 = this.crushedByBodyM2 = this.maxRutM = 0;
+  }
 }
 
 const RUT_CELLS_PER_M = RUT_CELLS / TILE_M;
-const CROP_CELLS_PER_M = CROP_CELLS / TILE_M;
 const CROP_CELL_M2 = 1 / (CROP_CELLS_PER_M * CROP_CELLS_PER_M);
 
 /**
@@ -75,20 +80,7 @@ const footprint = new Footprint();
 /** The ruts and crushed crop that one vehicle leaves. Only ground that it has marked takes memory. */
 export class FarmState implements RutReader {
   /** With the pages, all that a snapshot needs. */
-  readonly state: FarmTotals = {
-    crushedM2: 0,
-    crushedByBodyM2: 0,
-    maxRutM: 0,
-    trails: Array.from({ length: STAMP_COUNT + 1 }, () => ({
-      started: false,
-      lifted: false,
-      xM: 0,
-      yM: 0,
-      headingX: 0,
-      headingY: 0,
-      rutM: 0,
-    })),
-  };
+  readonly state = new FarmTotals();
   readonly #map: SurfaceMap;
   readonly #tiles = new TileStore();
 
@@ -98,9 +90,12 @@ export class FarmState implements RutReader {
 
   /** Applies one step's stamps: four tyres, then the body. */
   stamp(stamps: readonly FarmStamp[], crushed: Crushed): void {
+    const { trails } = this.state;
     let byWheels = 0;
-    for (let wheel = 0; wheel < BODY; wheel++) byWheels += this.#roll(stamps[wheel], this.state.trails[wheel]);
-    const byBody = this.#sweep(stamps[BODY], this.state.trails[BODY], this.state.trails[BODY + 1]);
+    for (let wheel = 0; wheel < BODY; wheel++) {
+      if (hasStridden(stamps[wheel], trails[wheel])) byWheels += this.#roll(stamps[wheel], trails[wheel]);
+    }
+    const byBody = this.#sweep(stamps[BODY], trails[BODY], trails[BODY + 1]);
     crushed.crushedByWheelsM2 = byWheels * CROP_CELL_M2;
     crushed.crushedByBodyM2 = byBody * CROP_CELL_M2;
     this.state.crushedM2 += (byWheels + byBody) * CROP_CELL_M2;
@@ -109,8 +104,9 @@ export class FarmState implements RutReader {
 
   /** For a wheel, the rut that it found at its last stride. For any other number, the rut as it is now. */
   readRut(sample: SurfaceSample, wheel: number): void {
-    const trail = wheel >= 0 ? this.state.trails[wheel] : null;
-    sample.rutM = trail?.started ? trail.rutM : this.#rutUnits(sample) * RUT_UNIT_M;
+    const { trails } = this.state;
+    if (wheel >= 0 && trails[wheel].started) sample.rutM = trails[wheel].rutM;
+    else sample.rutM = this.#rutUnits(sample) * RUT_UNIT_M;
   }
 
   rutAt(xM: number, yM: number): number {
@@ -133,11 +129,7 @@ export class FarmState implements RutReader {
     }
     const eastM = tyre.xM - trail.xM;
     const northM = tyre.yM - trail.yM;
-    const squaredM2 = eastM * eastM + northM * northM;
-    if (squaredM2 < STRIDE_M * STRIDE_M && trail.started) return 0;
-
-    const movedM = Math.sqrt(squaredM2);
-
+    const movedM = Math.sqrt(eastM * eastM + northM * northM);
     const rolled = trail.started && !trail.lifted && movedM < LEAP_M;
     trail.lifted = false;
     trail.started = true;
@@ -196,6 +188,7 @@ export class FarmState implements RutReader {
 
   /** Deepens the ruts under the footprint to at least `units`. */
   #press(units: number): void {
+    footprint.bound(RUT_CELLS_PER_M);
     footprint.cover(RUT_CELLS_PER_M);
     const { firstRow, lastRow, spans } = footprint;
     for (let row = firstRow, at = 0; row <= lastRow; row++, at += 2) {
@@ -205,7 +198,7 @@ export class FarmState implements RutReader {
         if (tile.ruts[cell] >= units) continue;
         tile.ruts[cell] = units;
         tile.changed = true;
-        this.state.maxRutM = Math.max(this.state.maxRutM, units * RUT_UNIT_M);
+        if (units * RUT_UNIT_M > this.state.maxRutM) this.state.maxRutM = units * RUT_UNIT_M;
       }
     }
   }
@@ -214,50 +207,26 @@ export class FarmState implements RutReader {
   #crush(stamp: FarmStamp): number {
     if (this.#map.fields.length === 0) return 0;
     let cells = 0;
-    footprint.cover(CROP_CELLS_PER_M);
+    let covered = false;
+    footprint.bound(CROP_CELLS_PER_M);
     for (let north = footprint.firstRow >> 6; north <= footprint.lastRow >> 6; north++) {
       for (let east = footprint.firstColumn >> 6; east <= footprint.lastColumn >> 6; east++) {
         const crop = cropOfCell(this.#map, east, north);
-        if (crop !== null && crop.heightM > stamp.clearanceM) cells += crushTile(this.#tiles.at(east, north), crop);
+        if (crop === null || crop.heightM <= stamp.clearanceM) continue;
+        const tile = this.#tiles.at(east, north);
+        if (isFlattened(tile, footprint)) continue;
+        if (!covered) footprint.cover(CROP_CELLS_PER_M);
+        covered = true;
+        cells += crushTile(tile, crop, footprint);
       }
     }
     return cells;
   }
 }
 
-/** Works along each row 32 cells at a time. Most are crushed already, so that is asked first. */
-function crushTile(tile: Tile, crop: Crop): number {
-  const { firstRow, spans } = footprint;
-  const { crushed } = tile;
-  const westColumn = tile.east << 6;
-  const lastRow = Math.min(footprint.lastRow, (tile.north << 6) + 63);
-  let cells = 0;
-  for (let row = Math.max(firstRow, tile.north << 6); row <= lastRow; row++) {
-    const first = Math.max(spans[2 * (row - firstRow)] - westColumn, 0);
-    const last = Math.min(spans[2 * (row - firstRow) + 1] - westColumn, 63);
-    for (let word = first >> 5; word <= last >> 5; word++) {
-      const covered = (word === first >> 5 ? -1 << first : -1) & (word === last >> 5 ? ~(-2 << last) : -1);
-      const at = ((row & 63) << 1) | word;
-      const standing = covered & ~crushed[at];
-      if (standing === 0 || !isPlanted(crop, row)) continue;
-      crushed[at] |= standing;
-      tile.changed = true;
-      cells += countBits(standing);
-    }
-  }
-  return cells;
-}
-
-function isPlanted({ rowSpacingM, rowWidthM }: Crop, row: number): boolean {
-  if (rowWidthM === rowSpacingM) return true;
-  const spacing = (rowSpacingM * CROP_CELLS_PER_M) | 0;
-  // Rows are symmetric about y = 0, and the mirror image of cell row n is ~n.
-  const fromCentre = (row < 0 ? ~row : row) % spacing;
-  return Math.min(fromCentre, spacing - 1 - fromCentre) < (rowWidthM * CROP_CELLS_PER_M) / 2;
-}
-
-function countBits(word: number): number {
-  let count = 0;
-  for (; word !== 0; word &= (word - 1) | 0) count++;
-  return count;
+/** Whether a tyre's trail is out of date. In most steps it is not. */
+function hasStridden(tyre: FarmStamp, trail: Trail): boolean {
+  const eastM = tyre.xM - trail.xM;
+  const northM = tyre.yM - trail.yM;
+  return eastM * eastM + northM * northM >= STRIDE_M * STRIDE_M || !tyre.touching || !trail.started;
 }

@@ -4,31 +4,37 @@ import type { SurfaceSample } from './world.ts';
 /** A loaded tyre. Keep one for each wheel, and pass it to `sinkTyre`. */
 export class TyrePress {
   loadN = ZERO;
-  widthM = ZERO;
   diameterM = ZERO;
-  /** Deflection over section height. */
-  deflectionRatio = ZERO;
   maxSinkageM = ZERO;
+  /** Maclaurin's wheel numeric N is the cone index times this, over the load. */
+  bearingM2 = ZERO;
 
   /** The result: how far the bottom of this wheel's rut lies below the undisturbed ground. */
   sinkageM = ZERO;
+
+  /** `deflectionRatio` is deflection over section height. */
+  fit(tyre: Readonly<Record<'widthM' | 'radiusM' | 'deflectionRatio' | 'maxSinkageM', number>>): this {
+    const { widthM, radiusM, deflectionRatio, maxSinkageM } = tyre;
+    this.diameterM = 2 * radiusM;
+    this.maxSinkageM = maxSinkageM;
+    this.bearingM2 = (widthM * this.diameterM * Math.sqrt(deflectionRatio)) / (1 + widthM / (2 * this.diameterM));
+    return this;
+  }
 }
 
 /**
- * Maclaurin's first pass, z1 = 0.224 D / N^1.25 with N = (CI b D / W) sqrt(deflection ratio) / (1 + b / 2D), joined to
- * the rut already there by the multi-pass law, z = (rut^a + z1^a)^(1/a).
+ * Maclaurin's first pass, z1 = 0.224 D / N^1.25, joined to the rut already there by the multi-pass law,
+ * z = (rut^a + z1^a)^(1/a).
  */
 export function sinkTyre(tyre: TyrePress, surface: SurfaceSample): void {
   const { soil, rutM } = surface;
-  const { loadN, widthM, diameterM, deflectionRatio } = tyre;
-  if (soil === null || loadN <= 0 || deflectionRatio <= 0) {
+  if (soil === null || tyre.loadN <= 0) {
     tyre.sinkageM = rutM;
     return;
   }
 
-  const bearingN = surface.coneIndexPa * widthM * diameterM * Math.sqrt(deflectionRatio);
-  const inverseN = (loadN * (diameterM + 0.5 * widthM)) / (bearingN * diameterM);
-  tyre.sinkageM = 0.224 * diameterM * inverseN * Math.sqrt(Math.sqrt(inverseN));
+  const inverseN = tyre.loadN / (surface.coneIndexPa * tyre.bearingM2);
+  tyre.sinkageM = 0.224 * tyre.diameterM * inverseN * Math.sqrt(Math.sqrt(inverseN));
   if (rutM > 0) joinRut(tyre, surface, soil.passExponent);
   tyre.sinkageM = Math.min(tyre.sinkageM, tyre.maxSinkageM);
 }

@@ -57,6 +57,11 @@ export function rasterIndex({ columns, rows }: SurfaceMap, east: number, north: 
   return row * columns + column;
 }
 
+export function cellAt(map: SurfaceMap, point: { readonly xM: number; readonly yM: number }): number {
+  if (map.columns === 1 && map.rows === 1) return 0;
+  return rasterIndex(map, Math.floor(point.xM / RASTER_M) | 0, Math.floor(point.yM / RASTER_M) | 0);
+}
+
 export function cropOfCell(map: SurfaceMap, east: number, north: number): Crop | null {
   const field = map.fieldNumbers[rasterIndex(map, east, north)];
   return field === 0 ? null : map.fields[field - 1].crop;

@@ -42,6 +42,26 @@ describe('terrain', () => {
     expect([world.castRay(ray), ray.offMap]).toEqual([false, false]);
   });
 
+  it('gives the same bits to a ray that has been elsewhere as to a fresh one', () => {
+    const heights = Array.from({ length: 49 }, (_, at) => 0.3 * Math.sin(at * at));
+    const worlds = [gridWorld(7, heights, 0.7), createWorld({ terrain: { slopeDeg: 5 } })];
+    const used = new GroundRay();
+    for (let i = 0; i < 2000; i++) {
+      const world = worlds[Number(i % 100 === 0)];
+      const place = { originXM: 2.3 * Math.sin(i / 90), originYM: 2.3 * Math.cos(i / 70), originZM: 0.8 };
+      const [again, afresh] = [used, new GroundRay()].map((ray) => {
+        Object.assign(ray, place, { directionX: 0.28, directionZ: -0.96, lengthM: 1.2, likelyM: 0.8 });
+        return world.castRay(ray) ? [ray.distanceM, ray.xM, ray.normalX, ray.normalY] : ray.offMap;
+      });
+      expect(again).toEqual(afresh);
+    }
+  });
+
+  it('refuses a grid whose heights do not fill it', () => {
+    const terrain = { columns: 3, rows: 3, cellXM: 1, cellYM: 1, heightsM: new Float32Array(8) };
+    expect(() => createWorld({ terrain })).toThrow('a height for each node');
+  });
+
   it('puts every hit on both the ray and the ground, and misses none that ends underground', async () => {
     const between = (min: number, max: number): fc.Arbitrary<number> => fc.double({ min, max, noNaN: true });
     const heights = fc.array(between(0, 0.6), { minLength: 169, maxLength: 169 });
@@ -50,6 +70,7 @@ describe('terrain', () => {
       const world = gridWorld(13, list, 0.25);
       const directionZ = -Math.sqrt(1 - directionX * directionX - directionY * directionY);
       const ray = Object.assign(new GroundRay(), { originZM, directionX, directionY, directionZ, lengthM: 1 });
+      ray.likelyM = originZM - 0.6;
       if (world.castRay(ray)) {
         expect(originZM + ray.distanceM * directionZ).toBeCloseTo(world.heightAt(ray.xM, ray.yM), 4);
         expect(ray.xM).toBeCloseTo(ray.distanceM * directionX, 9);

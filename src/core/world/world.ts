@@ -1,13 +1,13 @@
 import { InputError } from '../errors.ts';
 import { tan } from '../math/elementary.ts';
-import { DEGREE } from '../math/scalar.ts';
+import { DEGREE, ZERO } from '../math/scalar.ts';
 import { generateFarm, type Pond } from './farm.ts';
 import { mapHollows } from './hollows.ts';
 import { castRay, type GroundRay } from './ray.ts';
 import { GROUND, SURFACE_NAMES, SURFACES, WATER_DRAG, WATER_LEVELS } from './soil.ts';
 import type { Ground, Soil, SurfaceTemplate, WaterDrag } from './soil.ts';
-import { RASTER_M, rasterIndex, uniformMap, type SurfaceMap } from './surface-map.ts';
-import { Facet, GridTerrain, OFF_MAP, PlaneTerrain, type ElevationGrid, type Terrain } from './terrain.ts';
+import { cellAt, uniformMap, type SurfaceMap } from './surface-map.ts';
+import { Facet, follow, GridTerrain, OFF_MAP, PlaneTerrain, type ElevationGrid, type Terrain } from './terrain.ts';
 
 export { GroundRay } from './ray.ts';
 export { SURFACE_NAMES, type Ground, type WaterDrag } from './soil.ts';
@@ -29,8 +29,8 @@ export interface Conditions {
 
 /** The ground at one point. Keep one, set `xM` and `yM`, and pass it to `World.surfaceAt`, which fills in the rest. */
 export class SurfaceSample {
-  xM = 0;
-  yM = 0;
+  xM = ZERO;
+  yM = ZERO;
 
   /** An index into `SURFACE_NAMES`. */
   surfaceClass = 0;
@@ -40,15 +40,17 @@ export class SurfaceSample {
   /** Null on firm ground. */
   soil: Soil | null = null;
   /** Here, which in a hollow is more than the conditions'. */
-  soilWater = 0;
+  soilWater = ZERO;
   /** 0 on firm ground. */
-  coneIndexPa = 0;
+  coneIndexPa = ZERO;
   /** The template's peak friction at this wetness. */
-  friction = 0;
+  friction = ZERO;
   /** Standing water above the undisturbed ground. */
-  waterDepthM = 0;
+  waterDepthM = ZERO;
   /** The rut that was here before this pass. */
-  rutM = 0;
+  rutM = ZERO;
+  /** @internal Where it last lay on the map of hollows. */
+  readonly hollow = new Facet();
 }
 
 /** What `surfaceAt` needs of a `FarmState`. */
@@ -94,15 +96,17 @@ export class World {
 
   /** Describes the ground at the sample's point. A wheel gives its number, 0 to 3, so as not to meet its own rut. */
   surfaceAt(sample: SurfaceSample, conditions: Conditions, farm: RutReader | null = null, wheel = -1): void {
-    const cell = rasterIndex(this.map, Math.floor(sample.xM / RASTER_M) | 0, Math.floor(sample.yM / RASTER_M) | 0);
-    sample.surfaceClass = this.map.classes[cell];
-    sample.field = this.map.fieldNumbers[cell];
-    const { template, soil } = SURFACES[sample.surfaceClass];
-    sample.template = template;
-    sample.soil = soil;
-    this.#findWater(sample, conditions);
+    const { map } = this;
+    const cell = cellAt(map, sample);
+    if (sample.surfaceClass !== map.classes[cell]) setSurface(sample, map.classes[cell]);
+    sample.field = map.fieldNumbers[cell];
+    sample.soilWater = conditions.soilWater;
+    sample.waterDepthM = 0;
+    if (this.#hollows !== null) gatherWater(this.#hollows, sample);
+    if (this.pond !== null) this.#flood(this.pond, sample, conditions);
 
-    const soaked = template.soaks ? Math.max(0, 2 * sample.soilWater - 1) : 0;
+    const { template, soil } = sample;
+    const soaked = sample.soilWater > 0.5 && template.soaks ? 2 * sample.soilWater - 1 : 0;
     const wetness = sample.waterDepthM > 0 ? 1 : soaked;
     sample.friction = template.dryFriction + wetness * (template.wetFriction - template.dryFriction);
     sample.coneIndexPa = 0;
@@ -121,23 +125,12 @@ export class World {
     return bottomM + (fullDepthM * Math.max(0, soilWater - POND_FORMS_AT)) / (1 - POND_FORMS_AT);
   }
 
-  #findWater(sample: SurfaceSample, conditions: Conditions): void {
-    sample.soilWater = conditions.soilWater;
-    sample.waterDepthM = 0;
-    if (this.#hollows === null) return;
-
-    // In the deepest hollow the room left for water is cubed: dry stays dry, and half wet becomes seven eighths.
-    facet.xM = sample.xM;
-    facet.yM = sample.yM;
-    this.#hollows.locate(facet);
-    const room = 1 - conditions.soilWater;
-    sample.soilWater += facet.zM * (room - room * room * room);
-
-    const { pond } = this;
-    if (pond === null) return;
+  #flood(pond: Pond, sample: SurfaceSample, conditions: Conditions): void {
     const eastM = sample.xM - pond.xM;
     const northM = sample.yM - pond.yM;
     if (eastM * eastM + northM * northM > pond.radiusM * pond.radiusM) return;
+    facet.xM = sample.xM;
+    facet.yM = sample.yM;
     this.terrain.locate(facet);
     sample.waterDepthM = Math.max(0, this.pondLevelM(pond, conditions) - facet.zM);
     if (sample.waterDepthM > 0) sample.soilWater = 1;
@@ -149,6 +142,22 @@ export class World {
     this.terrain.locate(facet);
     return facet;
   }
+}
+
+function setSurface(sample: SurfaceSample, surfaceClass: number): void {
+  sample.surfaceClass = surfaceClass;
+  sample.template = SURFACES[surfaceClass].template;
+  sample.soil = SURFACES[surfaceClass].soil;
+}
+
+/** In the deepest hollow the room left for water is cubed: dry stays dry, and half wet becomes seven eighths. */
+function gatherWater(hollows: Terrain, sample: SurfaceSample): void {
+  const { hollow } = sample;
+  hollow.xM = sample.xM;
+  hollow.yM = sample.yM;
+  follow(hollows, hollow);
+  const room = 1 - sample.soilWater;
+  sample.soilWater += hollow.zM * (room - room * room * room);
 }
 
 export function createWorld(options: WorldOptions = {}): World {

@@ -10,15 +10,15 @@ import { resourcePath } from '../installation.ts';
 import { loadScenarioFile } from './load.ts';
 
 it.each([
-  ['hitch', ['delivery'], 'd459eb486d7a83ba'],
-  ['long-frames', ['delivery'], '2a3c8fbd1294a7fb'],
-  ['controller-stall', ['controller'], 'd67bf6fe45d3d521'],
-  ['link-outage', ['link'], '36b8be5bb4e4339d'],
-  ['time-scale', ['time-scale'], 'a6f22deb5fbb55c0'],
-  ['lockstep', ['lockstep'], '839ab4e02e691fc7'],
-  ['hidden-silence', [], '81537635c54b81c8'],
-  ['field-radio', [], 'e2259822d0872932'],
-  ['wet-hollow-awd', [], '904786b9b19caa7d'],
+  ['hitch', ['delivery'], '23310c6e8da34ad8'],
+  ['long-frames', ['delivery'], '7f25f1b4ad7b456d'],
+  ['controller-stall', ['controller'], '2c2346f48ed8a45b'],
+  ['link-outage', ['link'], '081fb2aff653c3e4'],
+  ['time-scale', ['time-scale'], '47a7142253205864'],
+  ['lockstep', ['lockstep'], 'af0c64fcafef5e6b'],
+  ['hidden-silence', [], '0808ac00dbf760aa'],
+  ['field-radio', [], 'f8b6dc258b07ecaa'],
+  ['wet-hollow-awd', [], 'f532c6aca4a3fc26'],
 ])('%s has timeouts caused by %j, and ends on %s', async (name, causes, hash) => {
   const { setup } = await loadScenarioFile(resourcePath('examples', `${name}.jsonc`));
   const { timing, checks, stateHash } = stepTo(new Simulation(setup)).summary();

@@ -111,6 +111,7 @@ function resolveWheel(read: Read, { massKg, comBodyM, wheelbaseM }: ChassisParam
   const bumpRateNPerM = read('suspension.bump_stop_rate_n_m');
   const travelM = read('suspension.travel_m');
   const sagM = Math.min(staticLoadN / rateNPerM, (staticLoadN + bumpRateNPerM * travelM) / (rateNPerM + bumpRateNPerM));
+  const [widthM, diameterM] = [read(`tyres.${axle}_width_m`), 2 * read('tyres.radius_m')];
   const mountBodyM = vec3(axle === 'front' ? wheelbaseM : 0, yM, read('tyres.radius_m') + FULL_DROOP_M - sagM);
   return {
     mountBodyM,
@@ -121,7 +122,8 @@ function resolveWheel(read: Read, { massKg, comBodyM, wheelbaseM }: ChassisParam
     bumpRateNPerM,
     travelM,
     dampingNsPerM: read(`suspension.${axle}_damping_ns_m`),
-    widthM: read(`tyres.${axle}_width_m`),
+    widthM,
+    brixiusAreaM2: (widthM * diameterM * (1 + 5 * read('tyres.deflection_ratio'))) / (1 + (3 * widthM) / diameterM),
     brakeTorqueNm: (read('brakes.max_torque_nm') * forAxle(read('brakes.front_share'))) / 2,
   };
 }

@@ -22,6 +22,8 @@ export interface WheelParameters extends Numbers<
   readonly mountFromComM: Readonly<Vec3>;
   /** Compression from full droop under the static load. */
   readonly sagM: number;
+  /** The tyre's part of the mobility number: b D (1 + 5 deflection ratio) / (1 + 3 b / D). */
+  readonly brixiusAreaM2: number;
 }
 
 /** The table's values, resolved once, in the units that the step uses. table.ts says what each means. */
