@@ -53,8 +53,10 @@ export function packMessage(command: DbwCommand, row: Float64Array): void {
   row[Message.streams] = mask(steering.fresh, brake.fresh, throttle.fresh, ulc.fresh);
   row[Message.edges] =
     (row[Message.streams] & mask(steering.clear, brake.clear, throttle.clear, ulc.clear)) |
-    (mask(command.gearRequest !== 0, command.driveModeRequest !== 0, command.enableRequest, command.disableRequest) <<
-      4);
+    (command.gearRequest === 0 ? 0 : Edge.gear) |
+    (command.driveModeRequest === 0 ? 0 : Edge.driveMode) |
+    (command.enableRequest ? Edge.enable : 0) |
+    (command.disableRequest ? Edge.disable : 0);
   row[Message.gear] = command.gearRequest;
   row[Message.driveMode] = command.driveModeRequest;
   if (steering.fresh) {

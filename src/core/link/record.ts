@@ -40,8 +40,7 @@ export const Command = {
   step: MESSAGE_WIDTH + 6,
   fate: MESSAGE_WIDTH + 7,
 } as const;
-export const COMMAND_COLUMNS = Object.keys(Command) as readonly (keyof typeof Command)[];
-export const COMMAND_WIDTH = COMMAND_COLUMNS.length;
+export const COMMAND_WIDTH = Object.keys(Command).length;
 
 /** Where an applied command's latency went, in seconds. */
 export interface Latency {

@@ -1,7 +1,7 @@
 import { clamp } from '../math/scalar.ts';
 
 /** A reported low water is capped at this. */
-export const NET_QUEUE_DEPTH_MAX = 15;
+const NET_QUEUE_DEPTH_MAX = 15;
 
 const SMOOTHING = 0.1;
 /** Per report, tuned for 64 reports a second. */

@@ -2,7 +2,7 @@
 
 /** How many of the newest commands may be sent again. */
 export const NET_COMMAND_REDUNDANCY = 12;
-export const NET_MAX_PACKET_COMMANDS = 16;
+const NET_MAX_PACKET_COMMANDS = 16;
 /** The most commands that a sender holds. The oldest gives way. */
 export const NET_COMMAND_MEMORY = 64;
 /** Packets each second, both ways. */

@@ -25,6 +25,7 @@ const UPRIGHT_COSINE = 0.342;
 const MAX_STEP_S = 1;
 const DEFAULT_CONDITIONS: Conditions = { soilWater: 0.5 };
 
+/** What a reset clears the state to. */
 const BLANK_WORDS = blankWords();
 
 function blankWords(): Float64Array {

@@ -18,13 +18,14 @@ export class Limit {
   /** Zero and NaN ask for the default. Infinity and any negative number ask for no limit. */
   decode(): this {
     const { asked } = this;
-    if (!asked) this.value = 0;
-    else if (asked < 0 || asked === Infinity) this.value = this.#unlimited;
-    else
-      this.value = Math.min(
-        this.#unlimited,
-        Math.max(this.#floor, Math.min(254, Math.round(asked / this.#step)) * this.#step),
-      );
+    if (!asked) {
+      this.value = 0;
+    } else if (asked < 0 || asked === Infinity) {
+      this.value = this.#unlimited;
+    } else {
+      const carried = Math.min(254, Math.round(asked / this.#step)) * this.#step;
+      this.value = Math.min(this.#unlimited, Math.max(this.#floor, carried));
+    }
     return this;
   }
 }
