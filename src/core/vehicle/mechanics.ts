@@ -8,7 +8,7 @@ import { commitDriveline, loosenDriveline, prepareDriveline, solveDriveline } fr
 import { fireEngine } from './engine.ts';
 import { bookStep, closeLedger } from './ledger.ts';
 import type { Rig } from './rig.ts';
-import { carry, findGround, reachGround, sink } from './suspension.ts';
+import { carry, findGround, pressGround, reachGround, sampleSurfaces, sink } from './suspension.ts';
 import { findTraction } from './traction.ts';
 import { recordTyres, relaxTyre, warmStartTyres } from './tyre.ts';
 
@@ -27,7 +27,9 @@ const LOOSE_SHARE = 0.1;
 export function advanceMechanics(rig: Rig, world: World, conditions: Conditions, farm: FarmState | null): void {
   beginChassisStep(rig);
   findGround(rig, world);
-  sink(rig, world, conditions, farm);
+  sampleSurfaces(rig, world, conditions, farm);
+  pressGround(rig);
+  sink(rig);
   reachGround(rig);
   layContactAxes(rig);
   carry(rig);

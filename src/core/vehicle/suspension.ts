@@ -1,5 +1,5 @@
 /** Finds the ground under each wheel with a ray, and carries the body on a spring and a damper along it. */
-import { sinkTyre } from '../world/sinkage.ts';
+import { joinRut, pressFreshGround } from '../world/sinkage.ts';
 import type { Conditions, RutReader, World } from '../world/world.ts';
 import { FULL_DROOP_M } from './parameters/resolve.ts';
 import type { Corner, Rig } from './rig.ts';
@@ -49,31 +49,37 @@ function isNearGround({ normal }: Corner): boolean {
   return normal.z > LEAST_LEAN;
 }
 
+export function sampleSurfaces({ corners }: Rig, world: World, conditions: Conditions, farm: RutReader | null): void {
+  for (let i = 0; i < corners.length; i++) {
+    if (isNearGround(corners[i])) world.surfaceAt(corners[i].surface, conditions, farm, i);
+  }
+}
+
 /**
- * Samples the surface under each wheel, and moves the wheel towards the depth that its load would sink it to. That takes
- * rolling: standing still changes nothing, so it cannot lift itself.
+ * Leaves in each `corner.press` the depth to which the wheel's load would sink it. Roots and divisions are slow to
+ * finish, and in loops this short the processor works on all four wheels' at once.
  */
-export function sink(
-  { corners, startTwist, dt }: Rig,
-  world: World,
-  conditions: Conditions,
-  farm: RutReader | null,
-): void {
+export function pressGround({ corners }: Rig): void {
+  for (let i = 0; i < corners.length; i++) {
+    const { press, surface, state } = corners[i];
+    press.loadN = state.loadN;
+    pressFreshGround(press, surface);
+  }
+  for (let i = 0; i < corners.length; i++) joinRut(corners[i].press, corners[i].surface);
+}
+
+/** Moves the sinkage towards that depth as the wheel rolls. Standing still changes nothing, so it cannot lift itself. */
+export function sink({ corners, startTwist, dt }: Rig): void {
   const rolledM = Math.abs(startTwist.vx) * dt;
   const perM = 1 / (rolledM + SETTLING_M);
   for (let i = 0; i < corners.length; i++) {
     const corner = corners[i];
     if (!isNearGround(corner)) continue;
-    const { press, surface, state } = corner;
-    world.surfaceAt(surface, conditions, farm, i);
-    press.loadN = state.loadN;
-    sinkTyre(press, surface);
-
-    const gapM = press.sinkageM - state.sinkageM;
+    const gapM = corner.press.sinkageM - corner.state.sinkageM;
     // Without the floor, the sinkage on firm ground would decay for ever, into slow subnormal numbers.
     corner.sankM = Math.abs(gapM) < 1e-10 ? gapM : gapM * perM * rolledM;
     corner.rutGrade = gapM < 0 ? -gapM * perM : 0;
-    state.sinkageM += corner.sankM;
+    corner.state.sinkageM += corner.sankM;
   }
 }
 

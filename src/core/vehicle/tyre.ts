@@ -21,8 +21,8 @@ export function warmStartTyres({ state: { groundedWheels }, touching, dt }: Rig)
   for (let i = 0; i < groundedWheels; i++) {
     const corner = touching[i];
     const { state, gripNs, soilDragLimitNs } = corner;
-    const wantedNs = Math.sqrt(state.tractionN * state.tractionN + state.lateralN * state.lateralN) * dt;
-    const durationS = wantedNs > gripNs ? (dt * gripNs) / wantedNs : dt;
+    const squaredN = state.tractionN * state.tractionN + state.lateralN * state.lateralN;
+    const durationS = squaredN * dt * dt > gripNs * gripNs ? gripNs / Math.sqrt(squaredN) : dt;
     corner.tractionNs = state.tractionN * durationS;
     corner.lateralNs = state.lateralN * durationS;
     corner.soilDragNs = clamp(state.soilDragN * dt, -soilDragLimitNs, soilDragLimitNs);
@@ -39,7 +39,8 @@ export function relaxTyre(rig: Rig, corner: Corner): void {
 
   // The soil's drag stops the wheel's travel if it can, and never reverses it.
   if (soilDragLimitNs > 0) {
-    corner.soilDragNs = clamp(soilDragNs - forward.speedMps / forward.perKg, -soilDragLimitNs, soilDragLimitNs);
+    const stoppingNs = -forward.speedMps * (1 / forward.perKg);
+    corner.soilDragNs = clamp(soilDragNs + stoppingNs, -soilDragLimitNs, soilDragLimitNs);
     forward.speedMps += (corner.soilDragNs - soilDragNs) * forward.perKg;
   }
   solveGrip(rig, corner);
@@ -65,7 +66,8 @@ function solveGrip({ p, drive }: Rig, corner: Corner): void {
   const freeAheadMps = forward.speedMps - treadMps - aheadPerKg * corner.tractionNs;
   const freeAsideMps = left.speedMps - asidePerKg * corner.lateralNs;
   const perGrip = 1 / gripNs;
-  const leastGamma = (corner.rollingMps * perGrip) / slipStiffness;
+  const perStiffness = 1 / slipStiffness;
+  const leastGamma = corner.rollingMps * perGrip * perStiffness;
 
   let x = state.combinedSlip * slipStiffness;
   for (let step = 0; step < MAX_NEWTON_STEPS; step++) {
@@ -81,15 +83,16 @@ function solveGrip({ p, drive }: Rig, corner: Corner): void {
     const squaredNs = aheadNs * aheadNs + asideNs * asideNs + 1e-200;
     const usedShare = Math.sqrt(squaredNs) * perGrip;
     const error = usedShare * growth - x;
-    const softness = (gamma * (aheadNs * aheadNs * aheadKg + asideNs * asideNs * asideKg)) / squaredNs;
-    x = Math.max(0, x + error / (softness + (1 - softness) * tail));
+    // The part of the squared impulse that gives way as gamma grows.
+    const softNs2 = gamma * (aheadNs * aheadNs * aheadKg + asideNs * asideNs * asideKg);
+    x = Math.max(0, x + (error * squaredNs) / (softNs2 + (squaredNs - softNs2) * tail));
 
     const withinGrip = usedShare > 1 ? 1 / usedShare : 1;
     corner.tractionNs = aheadNs * withinGrip;
     corner.lateralNs = asideNs * withinGrip;
     if (Math.abs(error) < CURVE_TOLERANCE * growth) break;
   }
-  state.combinedSlip = x / slipStiffness;
+  state.combinedSlip = x * perStiffness;
 }
 
 /** Keeps the solved impulses as forces, for the next step's warm start and for whoever is watching. */

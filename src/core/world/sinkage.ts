@@ -22,37 +22,36 @@ export class TyrePress {
   }
 }
 
-/**
- * Maclaurin's first pass, z1 = 0.224 D / N^1.25, joined to the rut already there by the multi-pass law,
- * z = (rut^a + z1^a)^(1/a).
- */
+/** Sets the tyre's sinkage in the ground as it is, with any rut. */
 export function sinkTyre(tyre: TyrePress, surface: SurfaceSample): void {
-  const { soil, rutM } = surface;
-  if (soil === null || tyre.loadN <= 0) {
-    tyre.sinkageM = rutM;
-    return;
-  }
-
-  const inverseN = tyre.loadN / (surface.coneIndexPa * tyre.bearingM2);
-  tyre.sinkageM = 0.224 * tyre.diameterM * inverseN * Math.sqrt(Math.sqrt(inverseN));
-  if (rutM > 0) joinRut(tyre, surface, soil.passExponent);
-  tyre.sinkageM = Math.min(tyre.sinkageM, tyre.maxSinkageM);
+  pressFreshGround(tyre, surface);
+  joinRut(tyre, surface);
 }
 
-/** The deeper of the two times (1 + ratio^a)^(1/a), for `a` of 2, 3 or 4, at a fraction of the cost of two powers. */
-function joinRut(tyre: TyrePress, { rutM }: SurfaceSample, a: number): void {
+/** Maclaurin's first pass, z1 = 0.224 D / N^1.25. */
+export function pressFreshGround(tyre: TyrePress, { soil, coneIndexPa }: SurfaceSample): void {
+  const inverseN = soil === null ? 0 : tyre.loadN / (coneIndexPa * tyre.bearingM2);
+  tyre.sinkageM = 0.224 * tyre.diameterM * inverseN * Math.sqrt(Math.sqrt(inverseN));
+}
+
+/** The multi-pass law, z = (rut^a + z1^a)^(1/a), up to the cap. With `a` of 2, 3 or 4 it needs no powers. */
+export function joinRut(tyre: TyrePress, { soil, rutM }: SurfaceSample): void {
   const deeperM = Math.max(rutM, tyre.sinkageM);
-  const ratio = Math.min(rutM, tyre.sinkageM) / deeperM;
-  const squared = ratio * ratio;
-  if (a === 2) {
-    tyre.sinkageM = deeperM * Math.sqrt(1 + squared);
-  } else if (a === 4) {
-    tyre.sinkageM = deeperM * Math.sqrt(Math.sqrt(1 + squared * squared));
-  } else {
-    // One step of Halley's method from a close guess is right to a part in a million.
-    const cube = 1 + squared * ratio;
-    const guess = 0.72 + 0.28 * cube;
-    const guessCubed = guess * guess * guess;
-    tyre.sinkageM = deeperM * ((guess * (guessCubed + 2 * cube)) / (2 * guessCubed + cube));
+  let growth = 1;
+  if (soil !== null && rutM > 0) {
+    const ratio = Math.min(rutM, tyre.sinkageM) / deeperM;
+    const squared = ratio * ratio;
+    if (soil.passExponent === 2) {
+      growth = Math.sqrt(1 + squared);
+    } else if (soil.passExponent === 4) {
+      growth = Math.sqrt(Math.sqrt(1 + squared * squared));
+    } else {
+      // One step of Halley's method from a close guess gives the cube root to a part in a million.
+      const cube = 1 + squared * ratio;
+      const guess = 0.72 + 0.28 * cube;
+      const guessCubed = guess * guess * guess;
+      growth = (guess * (guessCubed + 2 * cube)) / (2 * guessCubed + cube);
+    }
   }
+  tyre.sinkageM = Math.min(deeperM * growth, tyre.maxSinkageM);
 }

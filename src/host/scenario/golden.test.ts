@@ -10,15 +10,15 @@ import { resourcePath } from '../installation.ts';
 import { loadScenarioFile } from './load.ts';
 
 it.each([
-  ['hitch', ['delivery'], '23310c6e8da34ad8'],
-  ['long-frames', ['delivery'], '7f25f1b4ad7b456d'],
-  ['controller-stall', ['controller'], '2c2346f48ed8a45b'],
-  ['link-outage', ['link'], '081fb2aff653c3e4'],
-  ['time-scale', ['time-scale'], '47a7142253205864'],
-  ['lockstep', ['lockstep'], 'af0c64fcafef5e6b'],
-  ['hidden-silence', [], '0808ac00dbf760aa'],
-  ['field-radio', [], 'f8b6dc258b07ecaa'],
-  ['wet-hollow-awd', [], 'f532c6aca4a3fc26'],
+  ['hitch', ['delivery'], '1a5af449c461806d'],
+  ['long-frames', ['delivery'], '48ba6000e755b2c6'],
+  ['controller-stall', ['controller'], '2b3c1751fc69b7d2'],
+  ['link-outage', ['link'], '7978ef390c38e07f'],
+  ['time-scale', ['time-scale'], '83250654483db17b'],
+  ['lockstep', ['lockstep'], '7bea3e001bff929b'],
+  ['hidden-silence', [], '5b0a0a7dd1b938f3'],
+  ['field-radio', [], 'e8e51d2227b48ce3'],
+  ['wet-hollow-awd', [], '73c6e2b40aa11c92'],
 ])('%s has timeouts caused by %j, and ends on %s', async (name, causes, hash) => {
   const { setup } = await loadScenarioFile(resourcePath('examples', `${name}.jsonc`));
   const { timing, checks, stateHash } = stepTo(new Simulation(setup)).summary();
