@@ -37,7 +37,7 @@ test('one bad tick in a crashed soak run is found, bookmarked, and opened on ano
 
   const [bundle, csv] = ['soak.furrow', 'range.csv'].map((name) => join(furrow.folder, name));
   await test.step('export a bundle, and a CSV of the two steps that follow', async () => {
-    await furrow.answerDialogs(bundle);
+    await furrow.answerDialogs(join(furrow.folder, 'soak'));
     await furrow.menu('file.exportBundle');
     await expect(page.getByText('Saved soak.furrow.').first()).toBeVisible({ timeout: 60_000 });
 
@@ -61,8 +61,14 @@ test('one bad tick in a crashed soak run is found, bookmarked, and opened on ano
     await expect(theirs.getByText('The radio dropped out here')).toBeVisible();
     await expect(theirs.getByText(/^Replay verified/).first()).toBeVisible({ timeout: 60_000 });
     expect(await colleague.call('data.inspect', { runId: '1', step: 288_012 })).toEqual(mine);
+    await expect(theirs.getByTestId('ruler')).toHaveAttribute('data-range', '287772-288252');
     await theirs.keyboard.press('ArrowRight');
     await expect(theirs.getByTestId('position')).toContainText('288,013');
+
+    await colleague.answerDialogs(bundle);
+    await colleague.menu('file.open');
+    await expect(theirs.getByTestId('position')).toContainText('288,012');
+    expect(await colleague.call('library.list', {})).toHaveLength(1);
     await colleague.screenshots('job5');
     expect(colleague.errors).toEqual([]);
   } finally {

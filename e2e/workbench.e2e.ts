@@ -11,13 +11,13 @@ test('an engineer runs their own files, sees a timeout, cures it, and overlays b
 
   await test.step('open a scenario and a polaris.json, and edit an override', async () => {
     const scenario = { name: 'Mine', durationS: 3, delivery: 'per-frame', host: { stalls: [{ atS: 2, ms: 250 }] } };
-    await furrow.answerDialogs(furrow.write('mine.json', scenario));
-    await furrow.menu('file.open');
-    await expect(page.getByTestId('scenario-editor')).toContainText('"Mine"');
     const vehicle = JSON.parse(readFileSync(resourcePath('polaris.json'), 'utf8'));
     vehicle.chassis.dry_mass_kg.value = 905;
     await furrow.drop(furrow.write('ranger.json', vehicle));
     await expect(page.getByText('Base: ranger.json')).toBeVisible();
+    await furrow.answerDialogs(furrow.write('mine.json', scenario));
+    await furrow.menu('file.open');
+    await expect(page.getByTestId('scenario-editor')).toContainText('"Mine"');
     await typeInto(page, 'Overrides', '{ "chassis.dry_mass_kg": 950 }');
     await expect(page.getByRole('row', { name: /dry_mass_kg/ }).getByRole('cell')).toHaveText([
       /dry/,

@@ -1,13 +1,14 @@
 import { distance } from 'fastest-levenshtein';
 
-/** The candidate most like a mistyped word. A dotted key also matches by its last part. */
+/** The candidate most like a mistyped word. A dotted key or a topic also matches by its last part. */
 function nearest(word: string, candidates: Iterable<string>): string | undefined {
   const typed = word.toLowerCase().slice(0, 200);
   let best: string | undefined;
   let least = Infinity;
   for (const candidate of candidates) {
     const whole = candidate.toLowerCase();
-    const edits = Math.min(distance(typed, whole), 1 + distance(typed, whole.slice(whole.lastIndexOf('.') + 1)));
+    const last = whole.slice(Math.max(whole.lastIndexOf('.') + 1, whole.lastIndexOf('/')));
+    const edits = Math.min(distance(typed, whole), 1 + distance(typed, last));
     if (edits < least) [best, least] = [candidate, edits];
   }
   return best;

@@ -1,9 +1,10 @@
 /** Answers the page's requests to the desktop, after checking who sent each and what it carries. */
-import { dirname, isAbsolute, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, extname, isAbsolute, join } from 'node:path';
 import { app, clipboard, dialog, ipcMain, nativeTheme, powerSaveBlocker, shell } from 'electron';
 import type { FileFilter, IpcMainEvent, IpcMainInvokeEvent } from 'electron';
 import * as z from 'zod/mini';
-import { FILE_KINDS, IPC, type DesktopRequests, type FileKind } from '../protocol/desktop.ts';
+import { FILE_KINDS, IPC, OPENABLE_KINDS, type DesktopRequests, type FileKind } from '../protocol/desktop.ts';
 import { isOwnPage } from './page.ts';
 import { fileKindSchema, themeSchema } from './settings.ts';
 import type { Workbench } from './workbench.ts';
@@ -22,6 +23,7 @@ const text = (maxLength: number): z.ZodMiniString => z.string().check(z.maxLengt
 
 const PARAMETERS = {
   launchFiles: z.tuple([]),
+  openAnyFile: z.tuple([]),
   openFile: z.tuple([fileKindSchema]),
   saveFile: z.tuple([fileKindSchema, text(1000)]),
   recentFiles: z.tuple([]),
@@ -61,18 +63,26 @@ function answersFor(workbench: Workbench, launchPaths: string[]): Answers {
   const lastFolder = (): string => settings.values.lastFolder ?? app.getPath('documents');
   let blocker: number | undefined;
 
+  async function choose(title: string, filters: FileFilter[]): Promise<string | undefined> {
+    const options = { title, defaultPath: lastFolder(), filters };
+    const path = (await dialog.showOpenDialog(window, { ...options, properties: ['openFile'] })).filePaths.at(0);
+    if (path) settings.update({ lastFolder: dirname(path) });
+    return path;
+  }
+
   return {
     launchFiles: () => Promise.all(launchPaths.splice(0).map((path) => workbench.grant(path))),
+    async openAnyFile() {
+      const extensions = OPENABLE_KINDS.flatMap((kind) => FILE_KINDS[kind].extensions);
+      const path = await choose('Open', [
+        { name: 'All that Furrow opens', extensions },
+        ...filtersFor(...OPENABLE_KINDS),
+      ]);
+      if (path) await workbench.open(path);
+    },
     async openFile(kind) {
-      const { filePaths } = await dialog.showOpenDialog(window, {
-        title: `Open ${FILE_KINDS[kind].label.toLowerCase()}`,
-        defaultPath: lastFolder(),
-        filters: filtersFor(kind),
-        properties: ['openFile'],
-      });
-      if (filePaths.length === 0) return null;
-      settings.update({ lastFolder: dirname(filePaths[0]) });
-      return workbench.grant(filePaths[0], kind);
+      const path = await choose(`Open ${FILE_KINDS[kind].label.toLowerCase()}`, filtersFor(kind));
+      return path ? workbench.grant(path, kind) : null;
     },
     async saveFile(kind, suggestedName) {
       const { filePath } = await dialog.showSaveDialog(window, {
@@ -82,7 +92,7 @@ function answersFor(workbench: Workbench, launchPaths: string[]): Answers {
       });
       if (!filePath) return null;
       settings.update({ lastFolder: dirname(filePath) });
-      return workbench.grant(filePath, kind, 'write');
+      return workbench.grant(withExtension(filePath, kind), kind, 'write');
     },
     recentFiles: () => grants.recent(),
     showInFolder(token) {
@@ -101,10 +111,15 @@ function answersFor(workbench: Workbench, launchPaths: string[]): Answers {
   };
 }
 
-function filtersFor(kind: FileKind): FileFilter[] {
-  const { label, extensions } = FILE_KINDS[kind];
+function filtersFor(...kinds: FileKind[]): FileFilter[] {
   return [
-    { name: label, extensions: [...extensions] },
+    ...kinds.map((kind) => ({ name: FILE_KINDS[kind].label, extensions: [...FILE_KINDS[kind].extensions] })),
     { name: 'All files', extensions: ['*'] },
   ];
+}
+
+/** Linux's dialog adds no extension. Nor does this, where that would replace a file that nobody was asked about. */
+function withExtension(path: string, kind: FileKind): string {
+  const extended = `${path}.${FILE_KINDS[kind].extensions[0]}`;
+  return extname(path) === '' && !existsSync(extended) ? extended : path;
 }

@@ -1,20 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { statSync } from 'node:fs';
-import { basename, extname } from 'node:path';
-import { FILE_KINDS, type FileGrant, type FileKind } from '../protocol/desktop.ts';
+import { basename } from 'node:path';
+import type { FileGrant, FileKind } from '../protocol/desktop.ts';
 import type { Settings } from './settings.ts';
 
 const MAX_RECENT_FILES = 10;
-
-/** The kind of a file that came with no dialog to say so. */
-export function kindOfFile(path: string): FileKind {
-  // The only folder that Furrow reads is a ROS 2 bag.
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return 'log';
-  if (/^(polaris|tractor).*\.jsonc?$/i.test(basename(path))) return 'vehicle';
-  const extension = extname(path).slice(1).toLowerCase();
-  const openable = ['scenario', 'bundle', 'log', 'terrain', 'trace'] as const;
-  return openable.find((kind) => FILE_KINDS[kind].extensions.some((known) => known === extension)) ?? 'scenario';
-}
 
 /** The files that the user has chosen. The service opens no other at the window's request. */
 export class Grants {

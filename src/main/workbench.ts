@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { app, dialog, nativeTheme, type BrowserWindow, type RenderProcessGoneDetails } from 'electron';
+import { kindOfFile } from '../host/file-kind.ts';
 import { IPC, type DesktopEvent, type FileGrant, type FileKind } from '../protocol/desktop.ts';
 import { Deaths } from './deaths.ts';
-import { Grants, kindOfFile } from './grants.ts';
+import { Grants } from './grants.ts';
 import type { Log } from './log.ts';
 import { PAGE_URL } from './page.ts';
 import { Settings } from './settings.ts';
@@ -62,7 +63,11 @@ export class Workbench {
   }
 
   /** Call only with a path that the user chose. */
-  async grant(path: string, kind = kindOfFile(path), access: FileGrant['access'] = 'read'): Promise<FileGrant> {
+  async grant(
+    path: string,
+    kind: FileKind = kindOfFile(path),
+    access: FileGrant['access'] = 'read',
+  ): Promise<FileGrant> {
     const grant = this.grants.grant(path, kind, access);
     await this.service.share(grant);
     return grant;

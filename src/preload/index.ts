@@ -20,6 +20,7 @@ function request<Name extends keyof DesktopRequests>(name: Name): Desktop[Name] 
 
 const desktop: Desktop = {
   launchFiles: request('launchFiles'),
+  openAnyFile: request('openAnyFile'),
   openFile: request('openFile'),
   saveFile: request('saveFile'),
   recentFiles: request('recentFiles'),

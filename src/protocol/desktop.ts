@@ -1,7 +1,7 @@
 /** What the window may ask of the desktop, and what the desktop tells it. The main process answers these. */
 import type { CommandId } from './commands.ts';
 
-/** The files a dialog can offer. A dropped file takes the first kind that lists its extension. */
+/** The files a dialog can offer. */
 export const FILE_KINDS = {
   scenario: { label: 'Scenario', extensions: ['json', 'jsonc'] },
   vehicle: { label: 'Vehicle parameters', extensions: ['json', 'jsonc'] },
@@ -17,6 +17,10 @@ export const FILE_KINDS = {
 } as const;
 
 export type FileKind = keyof typeof FILE_KINDS;
+
+/** What can be opened or dropped. A file takes the first of these that lists its extension. */
+export const OPENABLE_KINDS = ['scenario', 'vehicle', 'bundle', 'sweep', 'log', 'terrain', 'trace'] as const;
+export type OpenableKind = (typeof OPENABLE_KINDS)[number];
 
 /**
  * Leave to use one file that the user chose. Calls name a file by `token` only; `path` is there to be shown.
@@ -45,6 +49,8 @@ export type DesktopEvent =
 export interface DesktopRequests {
   /** The files named when the app was launched. Only the first call gets them, so a reload does not open them again. */
   launchFiles(): FileGrant[];
+  /** Shows an open dialog for every kind of file. The choice arrives as an `open` event. */
+  openAnyFile(): void;
   /** Shows an open dialog. Null if it was cancelled. */
   openFile(kind: FileKind): FileGrant | null;
   /** Shows a save dialog. Null if it was cancelled. */

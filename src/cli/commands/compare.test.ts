@@ -107,6 +107,12 @@ describe('furrow baselines', () => {
     });
   });
 
+  it('refuses a vehicle file that holds no parameter, which would pass as the defaults', async () => {
+    const terminal = await withRuns(SHORT, []);
+    const { code, stderr } = await terminal.furrow('baselines', '1', '--vehicle', terminal.write('s.json', SHORT));
+    expect([code, stderr]).toEqual([2, expect.stringContaining('s.json: This holds no vehicle parameter')]);
+  });
+
   it('finds runs and branches identical on the same build, and leaves no copy or gap in the numbers', async () => {
     const terminal = await withRuns({ ...SHORT, link: { preset: 'lte' } }, []);
     await terminal.json('branch', '1', '--step', '30', '--same-arrivals', '--set', 'delivery=buffered', ...HEAVIER);

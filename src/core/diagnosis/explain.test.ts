@@ -74,6 +74,12 @@ it('explains a long frame from its commands', () => {
   expect(why.facts.map((fact) => fact.step)).toEqual([1201, 1212, 1213]);
 });
 
+it('keeps the story of a silence that never ends within a second of the truth', () => {
+  const { timeouts } = timingOf({ durationS: 4.5, controller: { stalls: [{ atS: 1, ms: 9000 }] } });
+  // It trips after 0.1 s, and is told again three whole seconds later.
+  expect(timeouts).toMatchObject([{ explanation: expect.stringMatching(/sent nothing for at least 31\d\d ms/) }]);
+});
+
 it('traces a dry buffer back to the trim after a long frame', () => {
   const { timeouts } = timingOf({ durationS: 6, delivery: 'buffered', host: { stalls: [{ atS: 5, ms: 250 }] } });
   expect(timeouts).toMatchObject([

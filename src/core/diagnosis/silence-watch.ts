@@ -89,6 +89,9 @@ export class SilenceWatch {
       const silent = commanded && timedOut;
       if (silent && !lane.silent) this.trip(i, step, step - ageSteps + 1, commands);
       else if (!silent && lane.silent && lane.leads) this.account(i, step, commands);
+      else if (silent && lane.leads && (step - lane.eventStep) % this.scenario.host.stepHz === 0) {
+        this.account(i, null, commands);
+      }
       if (silent) this.extend(lane, step);
       if (ageSteps === 1) lane.frameS = frame.timeS - frame.startS;
       lane.silent = silent;
@@ -119,7 +122,7 @@ export class SilenceWatch {
     if (event) event.endStep = step;
   }
 
-  /** Writes a timeout's explanation. It is written when it trips, and again, with the whole story, when it ends. */
+  /** Writes a timeout's explanation. It is written when it trips, every second after, and with the whole story when it ends. */
   private account(index: number, freshStep: number | null, { rows }: CommandLog): void {
     const lane = this.state.lanes[index];
     const event = this.events.revise(lane.event);

@@ -64,7 +64,11 @@ type Vehicle = Pick<RunSetup, 'parameters' | 'vehiclePath'>;
 type FoundVehicle = Vehicle & { readonly notes: readonly string[] };
 
 function readVehicle(file: string): FoundVehicle {
-  const { values, warnings } = readPolarisFile(readTextFile(file), file);
+  const { values, given, warnings } = readPolarisFile(readTextFile(file), file);
+  // It would be read as the defaults, and every baseline would pass.
+  if (given.size === 0 && warnings.length > 0) {
+    throw new InputError([{ file, message: 'This holds no vehicle parameter. Name a polaris.json.' }]);
+  }
   return { parameters: values, vehiclePath: resolve(file), notes: warnings.map(describeProblem) };
 }
 

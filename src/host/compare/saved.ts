@@ -88,7 +88,8 @@ function headlineOf(
     changes.length === 0 ? 'the same inputs' : `${changes.length} changed value${changes.length > 1 ? 's' : ''}`;
   if (lead) return `${lead.label} ${signedFigure(+lead.delta!.toPrecision(3), lead.unit)}, from ${cause}.`;
   if (!anchor) return 'The runs could not be aligned.';
-  return `${differing || 'No'} ${differing > 1 ? 'channels differ' : 'channel differs'}, from ${cause}.`;
+  if (differing === 0) return `No channel differs, ${changes.length === 0 ? 'with' : 'despite'} ${cause}.`;
+  return `${differing} ${differing > 1 ? 'channels differ' : 'channel differs'}, from ${cause}.`;
 }
 
 function alignChannel(store: Store, request: ChannelRequest): [AlignedPair, Channel, Tolerance] | null {

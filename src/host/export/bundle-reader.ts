@@ -57,6 +57,20 @@ export async function importBundle(path: string, store: () => Store, progress: P
   return writer!.id;
 }
 
+/** The id of the bundle's run, if the store already has it with as many steps. It gains the bundle's bookmarks. */
+export async function findImported(path: string, store: Store): Promise<string | null> {
+  for await (const part of readBundle(path, () => {})) {
+    const { id, summary, bookmarks } = part as Description;
+    const known = store.list().find((run) => run.id === id)?.summary;
+    if (known?.stateHash !== summary.stateHash || known.steps !== summary.steps) break;
+    const run = store.run(id);
+    const marked = new Set(run.bookmarks().map(({ step }) => step));
+    for (const { step, note } of bookmarks) if (!marked.has(step)) run.setBookmark(step, note);
+    return id;
+  }
+  return null;
+}
+
 /** The run is hidden until it is whole. */
 function createRun(store: Store, description: Description): RunWriter {
   const { notes, tags, bookmarks, summary } = description;

@@ -12,7 +12,7 @@ import { verifyRun } from '../runs/verify.ts';
 import { draftOfRun } from '../scenario/draft-of-run.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import { contentsOf, saveRun, setupFrom, temporaryStore } from '../store/store.fixture.ts';
-import { importBundle } from './bundle-reader.ts';
+import { findImported, importBundle } from './bundle-reader.ts';
 import { exportRun } from './export.ts';
 
 async function bundleOf(run: SavedRun): Promise<string> {
@@ -47,6 +47,19 @@ test('export then import keeps every channel, record, label and hash, and the co
 
   expect(await importBundle(path, () => theirs)).not.toBe(run.id);
   expect(theirs.list()).toHaveLength(2);
+});
+
+test('a bundle whose run is already there is recognised, and adds only its new bookmarks', async () => {
+  const [mine, theirs] = [temporaryStore(), temporaryStore()];
+  const run = await saveRun(mine, { durationS: 1 });
+  run.setBookmark(10, 'Mine');
+  const first = await bundleOf(run);
+  expect(await findImported(first, theirs)).toBeNull();
+  const copy = theirs.run(await importBundle(first, () => theirs));
+  copy.setBookmark(10, 'Theirs');
+  run.setBookmark(20, 'Later');
+  expect(await findImported(await bundleOf(run), theirs)).toBe(run.id);
+  expect(copy.bookmarks().map(({ note }) => note)).toEqual(['Theirs', 'Later']);
 });
 
 test('an imported run does not bring the addresses at which a reset or a copy of it would go live', async () => {

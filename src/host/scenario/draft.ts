@@ -1,14 +1,17 @@
 /** What the window does with the text in its editors, short of running it. */
+import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { InputError } from '../../core/errors.ts';
-import { isJsonObject, parseJsonc } from '../../core/jsonc.ts';
+import { parseJsonc } from '../../core/jsonc.ts';
 import { differences } from '../../core/scenario/amend.ts';
-import { scenarioSchema } from '../../core/scenario/schema.ts';
 import { pathOf, type Settings } from '../../core/scenario/settings.ts';
 import { DEFAULT_PARAMETER_VALUES } from '../../core/vehicle/parameters.ts';
+import type { FileGrant } from '../../protocol/desktop.ts';
 import { DraftFile, type Draft, type DraftCheck } from '../../protocol/session.ts';
 import type { SavedRun } from '../store/saved-run.ts';
+import { readTextFile } from '../text.ts';
 import type { DraftLoader } from './draft-loader.ts';
 import { finalScenario } from './draft-of-run.ts';
+import { isVehicleText } from './mistaken.ts';
 
 export function draftOfText(scenarioText: string): Draft {
   return { scenarioText, overridesText: '{\n}\n', scenarioFile: null, vehicleFile: null, fromRun: null };
@@ -42,14 +45,16 @@ export async function editsOf(drafts: DraftLoader, draft: Draft, run: SavedRun):
   return edits;
 }
 
-/** A polaris.json holds objects with a `value`, and none of a scenario's sections. Broken text opens as a scenario. */
-export function isVehicleFile(text: string): boolean {
-  const hasValue = (node: unknown): boolean =>
-    typeof node === 'object' && node !== null && ('value' in node || Object.values(node).some(hasValue));
-  try {
-    const { value } = parseJsonc(text);
-    return isJsonObject(value) && Object.keys(value).some((key) => !(key in scenarioSchema.shape)) && hasValue(value);
-  } catch {
-    return false;
+/** A polaris.json becomes the draft's base. A scenario replaces the draft, and keeps that base unless it names its own. */
+export function openInto(draft: Draft, { token, path }: FileGrant): Draft {
+  const text = readTextFile(path);
+  if (text.includes('\0')) {
+    const message =
+      'Furrow does not know this kind of file. It opens scenarios, bundles, logs, terrain and link traces.';
+    throw new InputError([{ file: path, message }]);
   }
+  if (isVehicleText(text)) return { ...draft, vehicleFile: token };
+  const root = parseTree(text);
+  const namesVehicle = root && findNodeAtLocation(root, ['vehicle', 'file']);
+  return { ...draftOfText(text), scenarioFile: token, vehicleFile: namesVehicle ? null : draft.vehicleFile };
 }

@@ -25,12 +25,17 @@ export interface LoadOptions extends ParseOptions {
 }
 
 export async function loadScenarioFile(path: string, settings: Settings = {}): Promise<LoadedScenario> {
-  return loadScenario(readTextFile(path), {
-    file: path,
-    settings,
-    defaults: { name: nameOfFile(path) },
-    locate: (named) => resolve(dirname(path), named),
-  });
+  try {
+    return await loadScenario(readTextFile(path), {
+      file: path,
+      settings,
+      defaults: { name: nameOfFile(path) },
+      locate: (named) => resolve(dirname(path), named),
+    });
+  } catch (error) {
+    const { mistakenKind } = await import('./mistaken.ts');
+    throw mistakenKind(path) ?? error;
+  }
 }
 
 export function nameOfFile(path: string): string {

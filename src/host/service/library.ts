@@ -54,8 +54,9 @@ export function libraryFeature({ store, files, notify }: ServiceContext): Featur
       'library.export': ({ runId, file, ...request }) =>
         exportRun(store.run(runId), { ...request, path: files.toWrite(file).path }),
       'library.import': async ({ file }) => {
-        const { importBundle } = await import('../export/bundle-reader.ts');
-        const id = await importBundle(files.toRead(file).path, () => store);
+        const { findImported, importBundle } = await import('../export/bundle-reader.ts');
+        const { path } = files.toRead(file);
+        const id = (await findImported(path, store)) ?? (await importBundle(path, () => store));
         return changing(() => store.run(id).info());
       },
       'bookmarks.list': ({ runId }) => store.run(runId).bookmarks(),

@@ -3,10 +3,9 @@ import type { SessionStatus } from '../../protocol/session.ts';
 import { prepareBranch, prepareContinue, prepareRerun, prepareRun, type PreparedRun } from '../runs/prepare.ts';
 import { DraftLoader } from '../scenario/draft-loader.ts';
 import { draftOfRun, finalScenario } from '../scenario/draft-of-run.ts';
-import { checkDraft, draftOfText, editsOf, isVehicleFile } from '../scenario/draft.ts';
+import { checkDraft, editsOf, openInto } from '../scenario/draft.ts';
 import { listExamples } from '../scenario/examples.ts';
 import { SimulationSupervisor } from '../session/supervisor.ts';
-import { readTextFile } from '../text.ts';
 import type { Feature, ServiceContext } from './feature.ts';
 
 export function sessionFeature({ store, files, notify }: ServiceContext): Feature {
@@ -54,10 +53,7 @@ export function sessionFeature({ store, files, notify }: ServiceContext): Featur
   return {
     handlers: {
       'draft.examples': listExamples,
-      'draft.open'({ file, into }) {
-        const text = readTextFile(files.toRead(file).path);
-        return isVehicleFile(text) ? { ...into, vehicleFile: file } : { ...draftOfText(text), scenarioFile: file };
-      },
+      'draft.open': ({ file, into }) => openInto(into, files.toRead(file)),
       'draft.ofRun': ({ runId }) => draftOfRun(store, store.run(runId)),
       'draft.check': ({ draft }) => checkDraft(drafts, draft),
 

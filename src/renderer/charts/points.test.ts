@@ -75,3 +75,8 @@ test('a step is read from the bucket that holds it, and from none outside the ru
   expect(at(120)).toEqual({ from: 120, to: 139, min: 2, max: 9 });
   expect([99, 140, 160].map(at)).toEqual([null, null, null]);
 });
+
+test('rounding noise is drawn flat', () => {
+  expect(domainOf([2e-16, -3e-15])).toEqual([0, 1]);
+  expect(domainOf([0, 1e-9])[1]).toBeCloseTo(1e-9, 12);
+});

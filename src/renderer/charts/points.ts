@@ -65,6 +65,9 @@ function withoutFlats<Sample extends Point | BandPoint>(samples: readonly Sample
   return samples.filter((_, i) => heights[i - 1] !== heights[i] || heights[i] !== heights[i + 1]);
 }
 
+/** A signal that stays within this of zero is drawn flat. */
+const ROUNDING_NOISE = 1e-12;
+
 /** A domain with round ends that holds the values, and zero too when that is near. */
 export function domainOf(values: Iterable<number | null>): Domain {
   let [low, high] = [Infinity, -Infinity];
@@ -73,7 +76,7 @@ export function domainOf(values: Iterable<number | null>): Domain {
     low = Math.min(low, value);
     high = Math.max(high, value);
   }
-  if (low > high || (low === 0 && high === 0)) return [0, 1];
+  if (low > high || Math.max(-low, high) < ROUNDING_NOISE) return [0, 1];
   if (low > 0 && (low === high || low < high / 2)) low = 0;
   if (high < 0 && (low === high || high > low / 2)) high = 0;
   const spacing = roundUp((high - low) / 10);

@@ -2,7 +2,7 @@
 import { create } from 'zustand';
 import type { PolicyOutcome } from '../../core/analysis/policies.ts';
 import type { BaselineCheck } from '../../protocol/compare.ts';
-import { call } from '../service/call.ts';
+import { call, onNotice } from '../service/call.ts';
 import { useDraft } from '../state/draft.ts';
 import { showPanel } from '../state/layout.ts';
 import { refreshLibrary } from '../state/runs.ts';
@@ -16,6 +16,13 @@ interface Trial {
 
 export const useTrial = create((): Trial => ({ runId: null, outcomes: [] }));
 export const useChecks = create((): { checks: readonly BaselineCheck[] } => ({ checks: [] }));
+
+// A verdict does not outlive the vehicle that it was reached with.
+const forgetChecks = (): void => useChecks.setState({ checks: [] });
+onNotice('file-changed', ({ file }) => file === useDraft.getState().draft.vehicleFile && forgetChecks());
+useDraft.subscribe(
+  ({ draft }, before) => ![null, before.draft.vehicleFile].includes(draft.vehicleFile) && forgetChecks(),
+);
 
 function show(mode: CompareState['mode']): void {
   useCompare.setState({ mode });
@@ -34,7 +41,7 @@ export function tryPolicies(runId: string): Promise<void> {
 export function checkBaselines(): Promise<void> {
   show('baselines');
   return runTask('baselines', async () => {
-    useChecks.setState({ checks: [] });
+    forgetChecks();
     const checks = await call('baselines.check', { vehicleFile: useDraft.getState().draft.vehicleFile });
     await refreshLibrary();
     useChecks.setState({ checks });

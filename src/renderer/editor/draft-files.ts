@@ -8,7 +8,7 @@ import { useFileHandler } from '../commands/files.ts';
 import { runCommand, useCommand } from '../commands/registry.ts';
 import { call, desktop, onNotice } from '../service/call.ts';
 import { saveAs } from '../service/save.ts';
-import { editDraft, editScenario, EMPTY_DRAFT, loadDraft, useDraft } from '../state/draft.ts';
+import { editDraft, editScenario, EMPTY_DRAFT, loadDraft, useDraft, withOpenVehicle } from '../state/draft.ts';
 import { showPanel } from '../state/layout.ts';
 import { plural, toast } from '../ui/index.ts';
 
@@ -29,13 +29,10 @@ export function useDraftFiles(): void {
   useFileHandler('trace', (file) => nameInScenario(file, ['link', 'trace']));
 
   useCommand('file.new', () => {
-    loadDraft(EMPTY_DRAFT);
+    loadDraft(withOpenVehicle(EMPTY_DRAFT));
     showPanel('scenario', 'editor');
   });
-  useCommand('file.open', async () => {
-    const file = await desktop.openFile('scenario');
-    if (file) await openAndOffer(file);
-  });
+  useCommand('file.open', () => desktop.openAnyFile());
   useCommand('file.saveScenario', () => {
     const { draft, check } = useDraft.getState();
     return saveAs('scenario', `${check?.scenario?.name ?? 'scenario'}.jsonc`, () => draft.scenarioText);
@@ -63,12 +60,13 @@ export function useDraftFiles(): void {
     return onNotice('file-changed', ({ file, name, exists }) => {
       if (!exists) return toast(`${name} was moved or deleted.`, { tone: 'warning' });
       if (file === scenarioFile) {
-        return toast(`${name} changed on disk.`, {
+        return toast(`${name} changed on disk. The editor still has its earlier text.`, {
+          lasting: true,
           action: { label: 'Reload', run: () => openIntoDraft({ token: file }) },
         });
       }
       editDraft({});
-      toast(`${name} changed on disk. The next run uses its new values.`, { action: RUN });
+      toast(`${name} changed on disk, and was read again.`, { action: RUN });
     });
   }, [scenarioFile, vehicleFile]);
 }

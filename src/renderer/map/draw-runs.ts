@@ -33,7 +33,11 @@ export function drawTrack(
   pose: Pose,
 ): void {
   const passed = Math.floor(pose.step / track.stride) + 1;
-  const behind = lineThrough(view, [...track.points.slice(0, passed), pose]);
+  // At full speed the track is read later than the pose. Joining them would draw a way that was never driven.
+  const behind = lineThrough(
+    view,
+    passed > track.points.length + 1 ? track.points : [...track.points.slice(0, passed), pose],
+  );
   const opacity = run.role === 'ghost' ? GHOST_OPACITY : 1;
   context.save();
   context.lineJoin = 'round';

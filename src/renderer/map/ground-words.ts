@@ -18,7 +18,7 @@ function inWords(name: string): string {
 
 /** Lists only the ground that is in view. */
 export function legendOf(backdrop: Backdrop, view: Viewport, { tiles }: Marks): LegendEntry[] {
-  const { world, theme } = backdrop;
+  const { world } = backdrop;
   const { westM, eastM, southM, northM } = boundsOf(view);
   const [classes, fields, sample] = [new Set<number>(), new Set<number>(), new SurfaceSample()];
   let flooded = false;
@@ -33,7 +33,7 @@ export function legendOf(backdrop: Backdrop, view: Viewport, { tiles }: Marks): 
   }
 
   const marked = [...tiles.values()];
-  const colors = surfaceColors(theme);
+  const colors = surfaceColors(backdrop);
   const rutFill = `linear-gradient(to right, ${css(RUT, 0.25)}, ${css(RUT)}), ${css(SURFACE_COLORS[SURFACE_NAMES.indexOf('sand')])}`;
   return [
     ...SURFACE_NAMES.map((name, i) => classes.has(i) && { label: inWords(name), fill: css(colors[i]) }),

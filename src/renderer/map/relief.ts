@@ -29,18 +29,19 @@ const ZOOM_TOLERANCE = 1.35;
 /** Contours on ground of typical steepness are at least this far apart. */
 const CONTOUR_GAP_PX = 26;
 
-/** By surface class, washed towards the page's own colour so that the runs' lines stand out. Asphalt is a mere backdrop. */
-export function surfaceColors(theme: Theme): Rgb[] {
+/** By surface class, washed towards the page's own colour so that the runs' lines stand out. Level asphalt is a mere backdrop. */
+export function surfaceColors({ theme, world }: Backdrop): Rgb[] {
+  const asphaltWash = world.terrain.grid === null ? 0.84 : 0.55;
   const page: Rgb = theme === 'light' ? [255, 255, 255] : [24, 28, 33];
-  return SURFACE_COLORS.map((color, i) => mix(color, page, SURFACE_NAMES[i] === 'asphalt' ? 0.84 : 0.42));
+  return SURFACE_COLORS.map((color, i) => mix(color, page, SURFACE_NAMES[i] === 'asphalt' ? asphaltWash : 0.42));
 }
 
 let relief: Relief | undefined;
 
 export function drawRelief(context: CanvasRenderingContext2D, view: Viewport, backdrop: Backdrop): void {
-  const { world, theme, contourM } = backdrop;
+  const { world, contourM } = backdrop;
   if (world.terrain.grid === null && contourM === 0) {
-    context.fillStyle = css(surfaceColors(theme)[world.map.classes[0]]);
+    context.fillStyle = css(surfaceColors(backdrop)[world.map.classes[0]]);
     return context.fillRect(0, 0, view.width, view.height);
   }
   if (!relief || !serves(relief, backdrop, view)) {
@@ -93,7 +94,7 @@ function paint(backdrop: Backdrop, view: Viewport): Relief {
   const { width, height, pxPerM } = view;
   const { westM, northM } = boundsOf(view);
   const shading = 0.06 / Math.max(typicalSlope(world), 0.03);
-  const colors = surfaceColors(theme);
+  const colors = surfaceColors(backdrop);
   const contourInk = theme === 'light' ? -0.16 : 0.3;
   const [facet, sample, pixels] = [new Facet(), new SurfaceSample(), new ImageData(width, height)];
 

@@ -18,6 +18,9 @@ interface Activity {
   readonly verdicts: Readonly<Record<string, Verification | undefined>>;
 }
 
+/** How much of an imported run is shown on either side of its bookmark. */
+const BOOKMARK_REACH_S = 2;
+
 /** The key in `busy` of a run that is not in the store yet. */
 export const INCOMING = '';
 
@@ -88,8 +91,9 @@ export async function chooseBundle(): Promise<void> {
 export async function importBundle(file: FileGrant): Promise<void> {
   const run = await busyWith(INCOMING, `Importing ${file.name}`, call('library.import', { file: file.token }));
   const [[bookmark]] = await Promise.all([call('bookmarks.list', { runId: run.id }), refreshLibrary()]);
-  setRange(null);
   openRun(run.id, bookmark?.step ?? run.summary.steps);
+  const reach = BOOKMARK_REACH_S * run.summary.stepHz;
+  setRange(bookmark ? { from: bookmark.step - reach, to: bookmark.step + reach } : null);
   if (bookmark) showPanel('bookmarks', 'events');
   await verifyRun(run);
 }

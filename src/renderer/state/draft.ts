@@ -62,6 +62,12 @@ export function loadDraft(draft: Draft, ranAs: string | null = null): void {
   }
 }
 
+/** An opened polaris.json stays the base from one scenario to the next, until the user puts it away. */
+export function withOpenVehicle(draft: Draft): Draft {
+  const { vehicleFile } = useDraft.getState().draft;
+  return vehicleFile === null ? draft : { ...draft, vehicleFile };
+}
+
 export async function loadDraftOfRun(runId: string): Promise<void> {
   loadDraft(await call('draft.ofRun', { runId }), runId);
 }

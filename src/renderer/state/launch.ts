@@ -2,7 +2,7 @@
 import type { ParametersOf } from '../../protocol/api.ts';
 import type { Draft, SessionStatus } from '../../protocol/session.ts';
 import { call } from '../service/call.ts';
-import { loadDraft, useDraft } from './draft.ts';
+import { loadDraft, useDraft, withOpenVehicle } from './draft.ts';
 import { refreshLibrary, useSession } from './runs.ts';
 import { cursorNow, useView, type View } from './view.ts';
 
@@ -23,7 +23,7 @@ export async function runDraft(): Promise<void> {
 
 /** Loads a draft, such as an example, and runs it. */
 export async function runAfresh(draft: Draft): Promise<void> {
-  loadDraft(draft);
+  loadDraft(withOpenVehicle(draft));
   await runDraft();
 }
 

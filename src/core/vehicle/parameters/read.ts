@@ -63,7 +63,7 @@ function* entriesOf(node: unknown, key: string, path: JsonPath, inValue: boolean
 export function readPolarisFile(
   jsonText: string,
   file?: string,
-): { values: Record<string, number>; warnings: Problem[] } {
+): { values: Record<string, number>; given: ReadonlySet<string>; warnings: Problem[] } {
   const document = parseJsonc(jsonText, file);
   if (!isJsonObject(document.value)) {
     const message = 'A polaris.json is an object, such as { "chassis": { "dry_mass_kg": { "value": 890 } } }.';
@@ -91,5 +91,5 @@ export function readPolarisFile(
     else errors.push({ ...document.locate(path), key, message });
   }
   if (errors.length > 0) throw new InputError(errors);
-  return { values, warnings };
+  return { values, given: seen, warnings };
 }

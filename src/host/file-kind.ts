@@ -1,0 +1,32 @@
+/** What a file is, when nothing but the file itself says. */
+import { statSync } from 'node:fs';
+import { basename, extname } from 'node:path';
+import { FILE_KINDS, OPENABLE_KINDS, type OpenableKind } from '../protocol/desktop.ts';
+import { readStart } from './text.ts';
+
+/** How the formats begin, in Latin-1. */
+const SIGNATURES: readonly (readonly [OpenableKind, readonly string[]])[] = [
+  ['bundle', ['\x1f\x8b']],
+  ['log', ['\x89MCAP', 'SQLite format 3']],
+  ['terrain', ['II*\0', 'MM\0*', 'ncols', 'NCOLS']],
+];
+
+/** By its name, or else by its first bytes. Whatever is left is taken for a scenario. */
+export function kindOfFile(path: string): OpenableKind {
+  // The only folder that Furrow reads is a ROS 2 bag.
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return 'log';
+  if (/^(polaris|tractor).*\.jsonc?$/i.test(basename(path))) return 'vehicle';
+  const extension = extname(path).slice(1).toLowerCase();
+  const named = OPENABLE_KINDS.find((kind) => FILE_KINDS[kind].extensions.some((known) => known === extension));
+  return named ?? kindOfContents(path) ?? 'scenario';
+}
+
+function kindOfContents(path: string): OpenableKind | undefined {
+  try {
+    const start = readStart(path, 16).toString('latin1');
+    return SIGNATURES.find(([, marks]) => marks.some((mark) => start.startsWith(mark)))?.[0];
+  } catch {
+    // Whoever opens it will say what is wrong.
+    return undefined;
+  }
+}
