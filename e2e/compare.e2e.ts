@@ -67,7 +67,8 @@ test('an engineer finds how much buffering the field radio needs', async ({ furr
     );
     const [{ id }] = await furrow.call('library.list', {});
     const { timeouts } = (await furrow.call('library.run', { runId: id })).summary.timing;
-    await expect(position(page)).toHaveText(`viewing ${timeouts[0].step} of 600`);
+    const [longest] = timeouts.toSorted((a, b) => b.durationS - a.durationS);
+    await expect(position(page)).toHaveText(`viewing ${longest.step} of 600`);
   });
 });
 
@@ -123,7 +124,7 @@ test('an engineer learns what six aboard and a slower brake add to a stop', asyn
     await furrow.answerDialogs(overrides);
     await furrow.menu('file.saveOverrides');
     await expect(page.getByText('Saved overrides.json.', { exact: true })).toBeVisible();
-    expect(JSON.parse(readFileSync(overrides, 'utf8'))).toEqual({ 'brakes.lag_s': 0.25 });
+    expect(JSON.parse(readFileSync(overrides, 'utf8'))).toEqual({ 'brakes.lag_s': 0.25, 'occupants.count': 6 });
     await furrow.menu('file.copyFlags');
     await expect.poll(() => furrow.clipboard()).toBe('--set polaris.brakes.lag_s=0.25 --set vehicle.occupants=6');
   });

@@ -51,7 +51,7 @@ test('job 1: drive-by-wire timed out, but the controller never stopped', async (
 
   await page.getByRole('button', { name: 'Inject a controller stall' }).click();
   await expect(runState(page)).toHaveText('Paused on: Timeout');
-  await page.getByRole('button', { name: 'Why?' }).click();
+  await page.keyboard.press('y');
   await expect(why).toContainText('Cause: controller');
 
   const [branch, parent] = await furrow.call('library.list', {});

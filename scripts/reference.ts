@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { scenarioKeys, type JsonSchema } from '../src/core/scenario/json-schema.ts';
+import { LINK_PRESETS } from '../src/core/scenario/link-settings.ts';
 import { CHANNELS } from '../src/core/simulation/channels.ts';
 import { SUMMARY_FIELDS } from '../src/core/simulation/summary.ts';
 import { PARAMETERS } from '../src/core/vehicle/parameters.ts';
@@ -26,6 +27,7 @@ function valuesOf({ anyOf, enum: choices, minimum, maximum, unit = '', type }: J
 
 export async function reference(): Promise<string> {
   const keys = [...scenarioKeys()].filter(([key, { properties }]) => !properties && !key.startsWith('link.reverse.'));
+  const presets: Record<string, unknown>[] = Object.values(LINK_PRESETS);
   const text = `# Reference
 
 \`npm run docs\` writes this page from the tables that the program itself uses.
@@ -43,6 +45,18 @@ ${table(
 )}
 
 \`expect\` may bound ${SUMMARY_FIELDS.map(code).join(', ')}.
+
+## Link presets
+
+These are estimates, not measurements. A key written beside a preset wins over it.
+
+${table(
+  ['Key', ...Object.keys(LINK_PRESETS).map(code)],
+  Object.keys(LINK_PRESETS.wired).map((key) => [
+    code(`link.${key}`),
+    ...presets.map((preset) => code(JSON.stringify(preset[key]))),
+  ]),
+)}
 
 ## Vehicle parameters
 

@@ -60,6 +60,7 @@ const TABLE = {
   'go.backFrame': { label: 'Back one frame', menu: 'Go', group: 'back', key: 'Shift+Left', repeats: true },
   'go.previousEvent': { label: 'Previous event', menu: 'Go', group: 'event', key: '[', repeats: true },
   'go.nextEvent': { label: 'Next event', menu: 'Go', group: 'event', key: ']', repeats: true },
+  'go.why': { label: 'Why? Explain the nearest timeout', menu: 'Go', group: 'event', key: 'Y' },
   'go.start': { label: 'Go to the start', menu: 'Go', group: 'jump', key: 'Home' },
   'go.head': { label: 'Go to the last step', menu: 'Go', group: 'jump', key: 'End' },
   'go.to': { label: 'Go to a step or time…', menu: 'Go', group: 'jump', key: 'G' },

@@ -53,3 +53,8 @@ it('deals each variant to exactly one shard', () => {
   ]);
   for (const text of ['0/3', '4/3', 'half']) expect(() => parseShard(text)).toThrow('from 1 to n');
 });
+
+it('shows how to write a range that was given with a dash, and takes an exponent for none', () => {
+  expect(() => parseAxis('buffer.cushion=1-6')).toThrow('as in 1..6.');
+  expect(parseAxis('link.loss=1e-3').values).toEqual([0.001]);
+});

@@ -38,6 +38,8 @@ export function parseAxis(text: string): Axis {
   const [key, list] = splitVary(text, 'link.delayMs=0,20,40');
   const values = splitItems(list).flatMap((item) => {
     if (item === '') refuse(key, 'A value is missing. Write the values as a,b,c or LOW..HIGH:STEP.');
+    if (/^[\d.]+ *[-–] *[\d.]+$/.test(item))
+      refuse(key, `Write a range with two dots, as in ${item.replace(/ *[-–] */, '..')}.`);
     const range = RANGE.exec(item);
     return range ? expandRange(key, Number(range[1]), Number(range[2]), Number(range[3] ?? 1)) : [parseValue(item)];
   });

@@ -31,6 +31,10 @@ it.each([
   ['{ "vehicle": { "overrides": { "chassis.dry_mass_kg": -1 } } }', /chassis.dry_mass_kg: .*\d+ to \d+/],
   ['{ "vehicle": { "overrides": { "chassis.dry_mass_kg": "950" } } }', /"950" will not do. Give a number/],
   ['{ "vehicle": { "occupants": 7 } }', /vehicle.occupants: 7 is out of range. Use 0 to 6/],
+  [
+    '{ "vehicle": { "occupants": 2, "overrides": { "occupants.count": 6 } } }',
+    /vehicle.occupants: This is 2, .* is 6. Keep one/,
+  ],
   ['{ "link": { "loss": 5 } }', /link.loss: 5 is out of range. .*5% is 0.05/],
   ['{ "link": { "reverse": { "loss": 2 } } }', /link.reverse.loss: 2 is out of range/],
   ['{ "link": { "outages": [{ "ms": 5 }] } }', /link.outages\[0\].atS: This is missing/],

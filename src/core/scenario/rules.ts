@@ -6,7 +6,12 @@ import { SURFACE_NAMES } from '../world/soil.ts';
 import type { Mistake } from './mistakes.ts';
 import type { Scenario } from './schema.ts';
 
-export function* brokenRules({ world, controller, host, delivery, expect }: Scenario): Generator<Mistake> {
+export function* brokenRules({ vehicle, world, controller, host, delivery, expect }: Scenario): Generator<Mistake> {
+  const { occupants, overrides } = vehicle;
+  if (occupants !== undefined && (overrides['occupants.count'] ?? occupants) !== occupants) {
+    const message = `This is ${occupants}, but the override occupants.count is ${overrides['occupants.count']}. Keep one of the two.`;
+    yield { path: ['vehicle', 'occupants'], message };
+  }
   if (!SURFACE_NAMES.includes(world.surface)) {
     const message = `There is no surface "${world.surface}". Use one of ${SURFACE_NAMES.join(', ')}.`;
     yield { path: ['world', 'surface'], message };

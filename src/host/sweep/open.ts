@@ -10,9 +10,10 @@ import type { Store } from '../store/store.ts';
 import { findSweep } from './saved-sweeps.ts';
 import { checkModel, named, variantOf, type Base } from './sweep.ts';
 
-/** Where it faulted, or first timed out, or else waited longest for a command. */
+/** Where it faulted, or where its longest timeout tripped, or else waited longest for a command. */
 function worstStepOf({ status, steps, timing }: Summary): number {
-  return status === 'faulted' ? steps : (timing.timeouts.at(0)?.step ?? timing.worstStep);
+  const longest = timing.timeouts.toSorted((a, b) => b.durationS - a.durationS).at(0);
+  return status === 'faulted' ? steps : (longest?.step ?? timing.worstStep);
 }
 
 export async function saveInFull(store: Store, base: Base, progress?: Progress): Promise<Opened> {

@@ -4,7 +4,9 @@ import { DELIVERIES, type Delivery } from '../../core/scenario/schema.ts';
 import { OVERRIDE_PREFIX, parseSetting, pathOf } from '../../core/scenario/settings.ts';
 import type { ParametersOf } from '../../protocol/api.ts';
 import { runCommand } from '../commands/registry.ts';
+import { compareDraft } from '../editor/changes.ts';
 import { closeDialog, useDialog } from '../shell/dialog-state.ts';
+import { useApplied } from '../state/applied.ts';
 import { editOverride, editScenario, loadDraftOfRun, useDraft } from '../state/draft.ts';
 import { branchRun } from '../state/launch.ts';
 import { headOf, runLabel, useRun } from '../state/runs.ts';
@@ -14,19 +16,22 @@ import { attempt, Button, Checkbox, Dialog, Field, Input, Select } from '../ui/i
 
 type Settings = NonNullable<ParametersOf<'session.branch'>['settings']>;
 
+const MAX_LISTED = 4;
+
 export function BranchDialog(): ReactElement | undefined {
   const run = useRun(useActiveRunId());
   const { proposal } = useDialog();
   const { delivery: proposed, ...others } = proposal?.settings ?? {};
   const edited = useDraft(({ ranAs, unrelated }) => ranAs === null && !unrelated);
+  const draftDelivery = useDraft(({ check }) => check?.scenario?.delivery);
 
   const [place, setPlace] = useState(() => String(proposal?.step ?? cursorNow()));
   const [delivery, setDelivery] = useState(proposed as Delivery | undefined);
   const [lines, setLines] = useState(() => linesOf(others));
-  const [withDraft, setWithDraft] = useState(edited);
+  // A proposed cure is tried by itself.
+  const [withDraft, setWithDraft] = useState(edited && !proposal);
   const [sameArrivals, setSameArrivals] = useState(!Object.keys(others).some((key) => key.startsWith('controller.')));
   const [refused, setRefused] = useState(false);
-  const draftDelivery = useDraft(({ check }) => check?.scenario?.delivery);
   if (!run) return undefined;
 
   const settings = (): Settings => ({ ...(delivery && { delivery }), ...settingsOf(lines) });
@@ -74,12 +79,23 @@ export function BranchDialog(): ReactElement | undefined {
       </Field>
       {edited && (
         <Checkbox checked={withDraft} onChange={setWithDraft}>
-          Include the changes in the editors
+          <span>
+            Include the changes in the editors <DraftChanges />
+          </span>
         </Checkbox>
       )}
       <CommandSource sameArrivals={sameArrivals} onChange={setSameArrivals} />
     </Dialog>
   );
+}
+
+/** The draft may differ from this run in more than the user has typed, as when it was opened from a sweep. */
+function DraftChanges(): ReactElement | null {
+  const [check, applied] = [useDraft((state) => state.check), useApplied()];
+  const changes = check ? compareDraft(check, applied).filter(({ changed }) => changed) : [];
+  const listed = changes.slice(0, MAX_LISTED).map(({ name, draft }) => `${name}=${draft.slice(0, 24)}`);
+  if (changes.length > MAX_LISTED) listed.push(`and ${changes.length - MAX_LISTED} more`);
+  return listed.length > 0 ? <span className="muted">({listed.join(', ')})</span> : null;
 }
 
 function CommandSource({

@@ -39,6 +39,15 @@ export function CodeEditor({ id, changedKeys }: { id: EditorId; changedKeys: rea
     };
   }, [id]);
 
+  // Another scenario is read from its top, where the examples say what to try.
+  useEffect(
+    () =>
+      useDraft.subscribe(({ draft, unrelated }, before) => {
+        if (unrelated && before.ranAs !== null && draft !== before.draft) editor?.setScrollTop(0);
+      }),
+    [editor],
+  );
+
   useEffect(() => {
     if (check) showCheck(check);
   }, [check]);
@@ -82,6 +91,8 @@ export function CodeEditor({ id, changedKeys }: { id: EditorId; changedKeys: rea
 
 const DRAFT_OPTIONS = {
   wordWrap: 'on',
+  // Monaco would also break a number at its point.
+  wordWrapBreakAfterCharacters: ' \t,/',
   wrappingIndent: 'indent',
   folding: false,
   lineDecorationsWidth: 10,

@@ -38,7 +38,9 @@ export function useDraftFiles(): void {
     return saveAs('scenario', `${check?.scenario?.name ?? 'scenario'}.jsonc`, () => draft.scenarioText);
   });
   useCommand('file.saveOverrides', async () => {
-    const text = `${JSON.stringify(numericOverrides((await draftVehicle()).overrides), null, 2)}\n`;
+    const { overrides, occupants } = await draftVehicle();
+    const seated = occupants === undefined ? {} : { 'occupants.count': occupants };
+    const text = `${JSON.stringify({ ...numericOverrides(overrides), ...seated }, null, 2)}\n`;
     await saveAs('vehicle', 'overrides.json', () => text);
   });
   useCommand('file.copyFlags', async () => {

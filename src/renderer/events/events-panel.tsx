@@ -4,11 +4,11 @@ import type { RunEvent } from '../../core/simulation/events.ts';
 import { call } from '../service/call.ts';
 import { useLoad, useQuery } from '../service/use-query.ts';
 import { RunGate } from '../shell/run-gate.tsx';
-import { showPanel } from '../state/layout.ts';
 import { isOpenEnded } from '../state/runs.ts';
-import { jumpTo, rangeNow, setRange, useCursor, useDerived, useRunVersion, useStepHz } from '../state/view.ts';
+import { jumpTo, useCursor, useDerived, useRunVersion, useStepHz } from '../state/view.ts';
 import { Button, CommandButton, EmptyState, ErrorState, formatTime, Loading, plural, Select } from '../ui/index.ts';
 import { VirtualList } from '../ui/virtual-list.tsx';
+import { askWhy, useAsked } from './ask-why.ts';
 import './events.css';
 import { FILTERS, listedKinds, severityOf, useEventFilter } from './kinds.ts';
 import { Why } from './why.tsx';
@@ -16,8 +16,6 @@ import { Why } from './why.tsx';
 /** Two pages are read at a time, so the rows in sight are always among them. */
 const PAGE = 100;
 const REFRESH_MS = 200;
-/** Asking why zooms the charts to this many steps on each side of the event. */
-const CONTEXT_STEPS = 60;
 
 export function EventsPanel(): ReactElement {
   return (
@@ -28,22 +26,15 @@ export function EventsPanel(): ReactElement {
 }
 
 function Events({ runId }: { runId: string }): ReactElement {
-  const [asked, setAsked] = useState<RunEvent | null>(null);
-  const askWhy = (event: RunEvent): void => {
-    setAsked(event);
-    jumpTo(event.step);
-    const { from, to } = rangeNow();
-    if (to - from > 4 * CONTEXT_STEPS) setRange({ from: event.step - CONTEXT_STEPS, to: event.step + CONTEXT_STEPS });
-    showPanel('commands');
-  };
-  return asked ? (
-    <Why runId={runId} event={asked} onBack={() => setAsked(null)} />
+  const { event } = useAsked();
+  return event ? (
+    <Why runId={runId} event={event} onBack={() => useAsked.setState({ event: null })} />
   ) : (
-    <EventList runId={runId} onWhy={askWhy} />
+    <EventList runId={runId} />
   );
 }
 
-function EventList({ runId, onWhy }: { runId: string; onWhy: (event: RunEvent) => void }): ReactElement {
+function EventList({ runId }: { runId: string }): ReactElement {
   const { filter } = useEventFilter();
   const kinds = listedKinds(filter);
   const [firstRow, setFirstRow] = useState(0);
@@ -63,12 +54,7 @@ function EventList({ runId, onWhy }: { runId: string; onWhy: (event: RunEvent) =
     const event = data?.events[index - data.offset];
     return (
       event && (
-        <EventRow
-          event={event}
-          current={event.step <= cursor && cursor <= event.endStep}
-          timeWidth={timeWidth}
-          onWhy={onWhy}
-        />
+        <EventRow event={event} current={event.step <= cursor && cursor <= event.endStep} timeWidth={timeWidth} />
       )
     );
   };
@@ -103,8 +89,8 @@ function NoEvents({ runId, filtered }: { runId: string; filtered: boolean }): Re
   }
   return (
     <EmptyState icon={CircleCheck} title="No events">
-      A healthy run is quiet. To see a fault explained, {takesFaults ? 'inject' : 'branch from this run and inject'} one
-      from the bar below.
+      Nothing disturbed the flow of commands. To see a fault explained,{' '}
+      {takesFaults ? 'inject' : 'branch from this run and inject'} one from the bar below.
     </EmptyState>
   );
 }
@@ -114,10 +100,9 @@ interface EventRowProps {
   current: boolean;
   /** In characters: that of the latest time, so that the column lines up in a long run. */
   timeWidth: number;
-  onWhy: (event: RunEvent) => void;
 }
 
-function EventRow({ event, current, timeWidth, onWhy }: EventRowProps): ReactElement {
+function EventRow({ event, current, timeWidth }: EventRowProps): ReactElement {
   const severity = severityOf(event.kind);
   return (
     <div className="list-row" aria-current={current}>
@@ -129,7 +114,7 @@ function EventRow({ event, current, timeWidth, onWhy }: EventRowProps): ReactEle
         <span className={severity === 'danger' ? 'truncate danger' : 'truncate'}>{event.title}</span>
       </button>
       {event.why && (
-        <Button variant="link" onClick={() => onWhy(event)}>
+        <Button variant="link" title="Y explains the one nearest to the cursor" onClick={() => askWhy(event)}>
           Why?
         </Button>
       )}

@@ -61,10 +61,10 @@ function paintTile({ data, width, height }: ImageData, view: Viewport, tile: Til
       const crushed = tile.isCrushed(column, row);
       if (rutM === 0 && !crushed) continue;
       const depth = rutM === 0 ? 0 : 0.25 + 0.7 * Math.sqrt(Math.min(rutM / DEEP_RUT_M, 1));
-      const rutShare = crushed ? depth * 0.7 : 1;
+      const rutShare = crushed ? depth * 0.35 : 1;
       const at = 4 * (y * width + x);
       for (let i = 0; i < 3; i++) data[at + i] = CRUSHED[i] + (RUT[i] - CRUSHED[i]) * rutShare;
-      data[at + 3] = 255 * (crushed ? 0.75 : depth);
+      data[at + 3] = 255 * (crushed ? 0.85 : depth);
     }
   }
 }

@@ -1,6 +1,6 @@
 import { CircleDot } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Ending } from '../../core/simulation/summary.ts';
+import type { Check, Ending } from '../../core/simulation/summary.ts';
 import type { RunInfo } from '../../protocol/library.ts';
 import type { SessionStatus } from '../../protocol/session.ts';
 import {
@@ -45,7 +45,6 @@ function RunStatus(): ReactElement | undefined {
   const simulated = useRun(isOpenEnded(session.runId) ? session.runId : null);
   if (!run) return undefined;
   const { timing, checks, status } = run.summary;
-  const failed = checks.filter((check) => !check.passed);
   const [tone, text] = simulated === run ? liveState(session) : savedState(run);
   return (
     <div className="row run-status">
@@ -59,14 +58,7 @@ function RunStatus(): ReactElement | undefined {
           {formatValue(session.behindS, 's', 2)} behind
         </span>
       )}
-      {status === 'finished' && failed.length > 0 && (
-        <span
-          className="danger truncate"
-          title={failed.map(({ key, value }) => `${key} is ${formatValue(value)}`).join('\n')}
-        >
-          {plural(failed.length, 'expectation')} not met
-        </span>
-      )}
+      {status === 'finished' && checks.length > 0 && <Expectations checks={checks} />}
       <span className={timing.timeoutCount > 0 ? 'danger' : 'muted'} data-testid="timeouts">
         {plural(timing.timeoutCount, 'timeout')}
       </span>
@@ -75,6 +67,25 @@ function RunStatus(): ReactElement | undefined {
       </span>
     </div>
   );
+}
+
+/** Names the first bound that was broken. The tooltip has them all. */
+function Expectations({ checks }: { checks: readonly Check[] }): ReactElement {
+  const failed = checks.filter((check) => !check.passed);
+  const more = failed.length > 1 ? `, and ${failed.length - 1} more` : '';
+  return (
+    <span
+      className={failed.length > 0 ? 'danger truncate' : 'muted truncate'}
+      title={checks.map(describeCheck).join('\n')}
+    >
+      {failed.length > 0 ? describeCheck(failed[0]) + more : `${plural(checks.length, 'expectation')} met`}
+    </span>
+  );
+}
+
+function describeCheck({ key, value, min = -Infinity, max = Infinity, passed }: Check): string {
+  const fault = passed ? 'as expected' : value < min ? `under ${min}` : `over ${max}`;
+  return `${key} is ${formatValue(value)}, ${fault}`;
 }
 
 const NOTICEABLE_LAG_S = 0.1;

@@ -18,7 +18,7 @@ export interface ShownRun extends LineStyle {
   readonly role: 'active' | 'overlay' | 'ghost';
 }
 
-export const GHOST_OPACITY = 0.55;
+export const GHOST_OPACITY = 0.7;
 
 function shownRunsNow(): ShownRun[] {
   const { runId, overlayIds, ghostId } = useView.getState();

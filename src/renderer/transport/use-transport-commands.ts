@@ -2,6 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import type { Direction } from '../../protocol/data.ts';
 import { useCommand } from '../commands/registry.ts';
 import { showProblem } from '../editor/sought-problem.ts';
+import { askWhyHere } from '../events/ask-why.ts';
 import { listedKinds } from '../events/kinds.ts';
 import { call } from '../service/call.ts';
 import { resetRun, runDraft } from '../state/launch.ts';
@@ -32,6 +33,7 @@ export function useTransportCommands(): void {
   useCommand('go.backFrame', () => stepFrame(runId, 'backward'), hasRun);
   useCommand('go.previousEvent', () => toEvent('backward'), hasRun);
   useCommand('go.nextEvent', () => toEvent('forward'), hasRun);
+  useCommand('go.why', () => askWhyHere(runId), hasRun);
   useCommand('go.start', () => jumpTo(0), hasRun);
   useCommand('go.head', () => jumpTo(Infinity), hasRun);
 }

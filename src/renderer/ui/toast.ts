@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { messageOf } from '../../core/errors.ts';
 import type { Tone } from './states.tsx';
 
-interface Toast {
+export interface Toast {
   readonly id: number;
   readonly text: string;
   readonly tone?: Tone;

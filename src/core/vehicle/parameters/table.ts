@@ -49,7 +49,7 @@ const ROWS = {
   'chassis.drag_area_m2': ['m2', 0, 2.2, 6, 'Drag coefficient times frontal area.', 'Estimate: 2.7 m2 at a coefficient of 0.8'],
   'chassis.air_density_kg_m3': ['kg/m3', 0.6, 1.225, 1.5, 'Density of the air.', 'Published: the standard atmosphere at sea level'],
 
-  'occupants.count': ['count', 0, 2, 6, "People aboard, unless the scenario's vehicle.occupants says otherwise.", 'Choice: a safety driver and an engineer'],
+  'occupants.count': ['count', 0, 2, 6, "People aboard, where the scenario gives no vehicle.occupants.", 'Choice: a safety driver and an engineer'],
   'occupants.mass_kg': ['kg', 20, 80, 150, 'Mass of one person.', 'Estimate'],
   'occupants.row_ahead_of_rear_axle_m': ['m', 0, [1.75, 0.85], 2, 'Place of the front and the rear bench.', 'Estimate'],
   'occupants.seat_offset_m': ['m', 0, 0.42, 0.6, 'Distance of the outer seats from the centre line.', 'Estimate'],
