@@ -31,7 +31,7 @@ function pixelOf({ nativeEvent }: MouseEvent): Pixel {
 export function usePointer(view: Viewport, tool: Tool, route: Route, track: Track | undefined): Gestures {
   const drag = useRef<Drag | null>(null);
   const [dragged, setDragged] = useState<Route | null>(null);
-  const [hovered, setHovered] = useState<Point | null>(null);
+  const [hovered, setHovered] = useState<Pixel | null>(null);
 
   const move = (held: Drag, [x, y]: Pixel): void => {
     const by = [x - held.from[0], y - held.from[1]] as const;
@@ -62,7 +62,7 @@ export function usePointer(view: Viewport, tool: Tool, route: Route, track: Trac
     },
     onPointerMove: (event) => {
       if (drag.current) move(drag.current, pixelOf(event));
-      else setHovered(toPoint(view, pixelOf(event)));
+      else setHovered(pixelOf(event));
     },
     onPointerUp: () => drag.current && release(drag.current),
     onLostPointerCapture: () => {
@@ -73,5 +73,5 @@ export function usePointer(view: Viewport, tool: Tool, route: Route, track: Trac
     onContextMenu: (event) => removeWaypoint(route, waypointAt(event)),
     onWheel: (event) => zoom(view, Math.exp(-event.deltaY / 400), toPoint(view, pixelOf(event))),
   };
-  return { handlers, dragged, hovered };
+  return { handlers, dragged, hovered: hovered && toPoint(view, hovered) };
 }

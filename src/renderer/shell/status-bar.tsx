@@ -72,13 +72,13 @@ function RunStatus(): ReactElement | undefined {
 /** Names the first bound that was broken. The tooltip has them all. */
 function Expectations({ checks }: { checks: readonly Check[] }): ReactElement {
   const failed = checks.filter((check) => !check.passed);
-  const more = failed.length > 1 ? `, and ${failed.length - 1} more` : '';
+  const more = failed.length > 1 ? ` (+${failed.length - 1} more)` : '';
   return (
     <span
       className={failed.length > 0 ? 'danger truncate' : 'muted truncate'}
       title={checks.map(describeCheck).join('\n')}
     >
-      {failed.length > 0 ? describeCheck(failed[0]) + more : `${plural(checks.length, 'expectation')} met`}
+      {failed.length > 0 ? `Failed: ${describeCheck(failed[0])}${more}` : `${plural(checks.length, 'expectation')} met`}
     </span>
   );
 }

@@ -232,13 +232,16 @@ function Line({
   className?: string;
 }): ReactElement {
   const { sentS, arrivedS, readS, step, fate } = command;
-  const stops = [
-    [x(sentS), y.sent],
-    fate === 'lost' ? [x(sentS), y.arrived - 6] : [x(arrivedS), y.arrived],
+  const onward = [
+    [x(arrivedS), y.arrived],
     [x(readS), y.frame],
     [x(readS), y.frame + FRAME_PX],
     [stepX(step + 0.5), fate === 'applied' ? y.step : y.step - 6],
-  ].filter(([at]) => Number.isFinite(at));
+  ];
+  // A lost command has a step too: that at which it was given up.
+  const stops = [[x(sentS), y.sent], ...(fate === 'lost' ? [[x(sentS), y.arrived - 3]] : onward)].filter(([at]) =>
+    Number.isFinite(at),
+  );
   const [endX, endY] = stops.at(-1) ?? [0, 0];
   const route = `M${stops.join('L')}`;
   const dots = stops.slice(0, fate === 'lost' ? 1 : 2).map((stop) => `M${stop}h0`);

@@ -5,6 +5,9 @@ import { useActiveRunId, useCursor, useHead, useStepHz } from '../state/view.ts'
 import { CommandButton, formatCount, formatTime } from '../ui/index.ts';
 import { useIsPlaying } from './transport.ts';
 
+/** From here on the figures need more room than a small screen has to spare. */
+const LONG_RUN_STEPS = 100_000;
+
 /** Where the cursor is, as a step, a time and a frame. */
 export function Position(): ReactElement {
   const runId = useActiveRunId();
@@ -17,7 +20,11 @@ export function Position(): ReactElement {
   // The frame comes from the store, by when a playing run is far ahead. So then the step waits for it, and they agree.
   const { step, head } = (useIsPlaying() && data) || now;
   return (
-    <CommandButton command="go.to" className="position numeric" aria-label={undefined}>
+    <CommandButton
+      command="go.to"
+      className={head < LONG_RUN_STEPS ? 'position numeric' : 'position numeric long'}
+      aria-label={undefined}
+    >
       <span className="position-step" data-testid="position">
         <span className={step < head ? 'warning' : 'muted'}>{step < head ? 'viewing' : 'step'}</span>{' '}
         <strong>{formatCount(step)}</strong> <span className="muted">of {formatCount(head)}</span>
