@@ -6,6 +6,8 @@ import { CHANNELS } from './channels.ts';
 import type { RunInput } from './setup.ts';
 import type { Simulation } from './simulation.ts';
 
+const FULL_CELLS = KEYFRAME_STEPS * CHANNELS.length;
+
 /** Rows that pile up until they are taken. */
 class Rows {
   cells = new Float64Array(1 << 12);
@@ -31,7 +33,8 @@ class Rows {
 /** Steps a Simulation and collects all that it leaves behind, in batches. */
 export class Recorder {
   readonly sim: Simulation;
-  private readonly channels = new Float32Array(KEYFRAME_STEPS * CHANNELS.length);
+  private channels: Float32Array = new Float32Array(FULL_CELLS);
+  private readonly spareChannels: Float32Array[] = [];
   private readonly commands = new Rows();
   private readonly frames = new Rows();
   private readonly savedPages = new WeakSet<Page>();
@@ -75,13 +78,25 @@ export class Recorder {
       for (let id = rows.first; id < rows.end; id++) this.addCommand(rows.cells, rows.at(id));
       this.closed = true;
     }
-    const channels = this.channels.slice(0, this.rows * CHANNELS.length);
+    const channels = this.takeChannels();
     this.firstStep += this.rows;
     this.rows = 0;
     this.keyframe = null;
     this.inputs = [];
     const [commands, frames, events] = [this.commands.take(), this.frames.take(), sim.log.takeChanged()];
     return { firstStep, channels, commands, frames, events, inputs, keyframe };
+  }
+
+  /** Gives back a batch that nothing will read again. An hour of fresh ones would keep the collector busy. */
+  recycle({ channels }: Pick<Batch, 'channels'>): void {
+    if (channels.length === FULL_CELLS) this.spareChannels.push(channels);
+  }
+
+  private takeChannels(): Float32Array {
+    const { channels, rows } = this;
+    if (rows < KEYFRAME_STEPS) return channels.slice(0, rows * CHANNELS.length);
+    this.channels = this.spareChannels.pop() ?? new Float32Array(FULL_CELLS);
+    return channels;
   }
 
   private addRow(): void {

@@ -24,6 +24,7 @@ export async function runToEnd({ writer, start }: PreparedRun, progress: Progres
         going = !sim.ending && (await breathe(progress, sim.steps, sim.totalSteps));
       }
       writer.appendAll(batches, sim.summary());
+      for (const batch of batches) recorder.recycle(batch);
     }
   } finally {
     writer.close();

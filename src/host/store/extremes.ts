@@ -34,13 +34,8 @@ export function followExtremes(channels: TableWriter): TableWriter[] {
     const summarise = (columns: readonly Column[]): void =>
       coarser.extend(Math.floor(columns[0].length / FAN), (cells, firstRow) => {
         for (let index = 0; index < coarser.table.shape.width; index += 2) {
-          const [lows, highs] =
-            level === 1 ? [columns[index / 2], columns[index / 2]] : columns.slice(index, index + 2);
-          const [min, max] = [index, index + 1].map((column) => {
-            const start = column * CHUNK_ROWS + firstRow;
-            return cells.subarray(start, start + Math.floor(lows.length / FAN)).fill(NaN) as Float32Array;
-          });
-          widen({ min, max }, lows, highs, 0, FAN);
+          const lows = columns[level === 1 ? index / 2 : index];
+          condense(lows, level === 1 ? lows : columns[index + 1], cells, index * CHUNK_ROWS + firstRow);
         }
       });
     while (coarser.length * FAN + CHUNK_ROWS <= finer.length) {
@@ -49,6 +44,20 @@ export function followExtremes(channels: TableWriter): TableWriter[] {
     finer.onChunk = summarise;
   }
   return writers.slice(1);
+}
+
+/** Writes the least of every FAN lows from `cells[at]` on, and the greatest of the highs into the next column. */
+function condense(lows: Column, highs: Column, cells: Column, at: number): void {
+  for (let first = 0; first + FAN <= lows.length; first += FAN, at++) {
+    let least = Infinity;
+    let greatest = -Infinity;
+    for (let row = first; row < first + FAN; row++) {
+      if (lows[row] < least) least = lows[row];
+      if (highs[row] > greatest) greatest = highs[row];
+    }
+    cells[at] = least <= greatest ? least : NaN;
+    cells[at + CHUNK_ROWS] = least <= greatest ? greatest : NaN;
+  }
 }
 
 /** The buckets that cover a range of steps, of a size that some level divides. */

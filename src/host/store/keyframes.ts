@@ -1,18 +1,21 @@
 /**
  * The snapshots from which a run is replayed. Each holds only the pages that changed since the one before.
  *
- * `data` is those pages and then the words, deflated. `directory` is a pair of doubles for each page: key and length.
+ * `data` is those pages, the words, and a CRC-32. `directory` is a pair of doubles for each page: key and length.
  */
-import { deflateSync, inflateSync } from 'node:zlib';
+import { crc32 } from 'node:zlib';
 import type { Snapshot } from '../../core/simulation/batch.ts';
 import type { Page } from '../../core/state/page.ts';
 import type { Connection } from './connection.ts';
 import { bytesOf, ownBuffer } from './serialize.ts';
 import { damaged } from './store-error.ts';
 
+const CRC_BYTES = 4;
+
 export function saveKeyframe(db: Connection, run: number, { step, stateHash, words, pages }: Snapshot): void {
   const directory = Float64Array.from(pages.flatMap((page) => [page.key, page.bytes.length]));
-  const data = deflateSync(Buffer.concat([...pages.map((page) => page.bytes), bytesOf(words)]), { level: 1 });
+  const data = Buffer.concat([...pages.map((page) => page.bytes), bytesOf(words), new Uint8Array(CRC_BYTES)]);
+  data.writeUInt32LE(crc32(data.subarray(0, -CRC_BYTES)), data.length - CRC_BYTES);
   db.run('DELETE FROM keyframes WHERE run = ? AND step = ?', run, step);
   db.run('INSERT INTO keyframes VALUES (?, ?, ?, ?, ?)', run, step, stateHash, bytesOf(directory), data);
 }
@@ -51,7 +54,8 @@ export class Keyframes {
     if (!row) return null;
     try {
       const directory = new Float64Array(ownBuffer(row.directory));
-      const bytes = inflateSync(row.data);
+      const bytes = row.data.subarray(0, -CRC_BYTES);
+      if (row.data.readUInt32LE(bytes.length) !== crc32(bytes)) throw new RangeError('A keyframe fails its checksum.');
       const pages: Page[] = [];
       let at = 0;
       for (let entry = 0; entry < directory.length; entry += 2) {
