@@ -1,12 +1,11 @@
 /** Seeking, branching and continuing give just what the original run gave, under every policy and any faults. */
-import { deflateSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DELIVERIES } from '../../core/scenario/schema.ts';
 import { CHANNELS } from '../../core/simulation/channels.ts';
 import { Recorder } from '../../core/simulation/recorder.ts';
 import type { Simulation } from '../../core/simulation/simulation.ts';
-import { bytesOf } from '../store/serialize.ts';
+import { saveKeyframe } from '../store/keyframes.ts';
 import { contentsOf, saveRun, setupFrom, temporaryStore } from '../store/store.fixture.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import type { Store } from '../store/store.ts';
@@ -198,10 +197,19 @@ describe('a run that no longer replays', () => {
     expect((await verifyRun(run)).firstDivergence).toEqual({ step: 1200, channel: 'stateHash' });
   });
 
+  test('calls the store damaged when a keyframe fails its checksum', async () => {
+    const run = await saveRun(temporaryStore(), { durationS: 10 });
+    const data = run.db.value<Buffer>('SELECT data FROM keyframes WHERE step = 1200')!;
+    data[100] ^= 1;
+    run.db.run('UPDATE keyframes SET data = ? WHERE step = 1200', data);
+    expect(() => new Replay(run).at(1200)).toThrow(/damaged/);
+  });
+
   test('says so when its keyframes have another shape, or its model another version', async () => {
     const store = temporaryStore();
     const run = await saveRun(store, { durationS: 10 });
-    run.db.run('UPDATE keyframes SET data = ?', deflateSync(bytesOf(Float64Array.of(1, 2))));
+    saveKeyframe(run.db, run.number, { step: 1200, stateHash: '', words: Float64Array.of(1, 2), pages: [] });
+    saveKeyframe(run.db, run.number, { step: 0, stateHash: '', words: Float64Array.of(1, 2), pages: [] });
     expect(() => new Replay(run).at(1200)).toThrow(ReplayError);
     run.db.run("UPDATE runs SET summary = json_set(summary, '$.modelVersion', 0)");
     expect(inspectStep(new Replay(run), 5).warning).toContain('model version 0');
