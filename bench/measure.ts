@@ -29,6 +29,9 @@ export function cpuTimeS(): number {
 
 /** All that the heap was asked for, whether it has been collected since or not. */
 export function bytesAllocatedBy(work: () => void): number {
+  // A sweep that is still under way would shrink the heap unseen.
+  gc!();
+  gc!();
   const profiler = new GCProfiler();
   profiler.start();
   const before = getHeapStatistics().used_heap_size;
