@@ -5,8 +5,7 @@ import { PACKAGE_ROOT } from '../src/host/installation.ts';
 
 export const FURROW = join(PACKAGE_ROOT, 'bin', 'furrow.js');
 
-const PRINT_USAGE =
-  'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
+const PRINT_USAGE = new URL('print-usage.js', import.meta.url).href;
 
 /** What one command printed, and what it cost from the start of its process to the end. */
 export interface Measured<Output> {
