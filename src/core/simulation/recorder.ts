@@ -1,5 +1,5 @@
 import { COMMAND_WIDTH } from '../link/record.ts';
-import type { Page } from '../state/page.ts';
+import { changedPages, type Page } from '../state/page.ts';
 import type { HostFrame } from '../timing/frames.ts';
 import { Frame, FRAME_WIDTH, KEYFRAME_STEPS, type Batch, type Snapshot } from './batch.ts';
 import { CHANNELS } from './channels.ts';
@@ -37,7 +37,7 @@ export class Recorder {
   private readonly spareChannels: Float32Array[] = [];
   private readonly commands = new Rows();
   private readonly frames = new Rows();
-  private readonly savedPages = new WeakSet<Page>();
+  private savedPages: readonly Page[] = [];
   private inputs: RunInput[] = [];
   private keyframe: Snapshot | null = null;
   private firstStep: number;
@@ -106,9 +106,8 @@ export class Recorder {
 
   private takeKeyframe(): void {
     const snapshot = this.sim.snapshot();
-    const pages = snapshot.pages.filter((page) => !this.savedPages.has(page));
-    for (const page of pages) this.savedPages.add(page);
-    this.keyframe = { ...snapshot, pages };
+    this.keyframe = { ...snapshot, pages: changedPages(this.savedPages, snapshot.pages) };
+    this.savedPages = snapshot.pages;
   }
 
   private addCommand(rows: Float64Array, from: number): void {

@@ -23,14 +23,13 @@ class Hasher {
 }
 
 const bits = new DataView(new ArrayBuffer(8));
-const pageHashes = new WeakMap<Page, Hasher>();
 
 /** Sixteen hexadecimal digits that are the same on every platform. */
 export function hashState(words: readonly number[], pages: readonly Page[]): string {
   const hasher = new Hasher();
   for (const word of words) hasher.addNumber(word);
   for (const page of pages) {
-    const { high, low } = hashPage(page);
+    const { high, low } = (page.hash ??= hashPage(page));
     hasher.add(high);
     hasher.add(low);
   }
@@ -38,13 +37,10 @@ export function hashState(words: readonly number[], pages: readonly Page[]): str
   return hex(hasher.high) + hex(hasher.low);
 }
 
-function hashPage(page: Page): Hasher {
-  let hasher = pageHashes.get(page);
-  if (hasher === undefined) {
-    pageHashes.set(page, (hasher = new Hasher()));
-    hasher.addNumber(page.key);
-    const view = new DataView(page.bytes.buffer, page.bytes.byteOffset, page.bytes.byteLength);
-    for (let at = 0; at < view.byteLength; at += 4) hasher.add(view.getInt32(at, true));
-  }
+function hashPage({ key, bytes }: Page): Hasher {
+  const hasher = new Hasher();
+  hasher.addNumber(key);
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  for (let at = 0; at < view.byteLength; at += 4) hasher.add(view.getInt32(at, true));
   return hasher;
 }
