@@ -16,7 +16,11 @@ const load = (overrides = {}, occupants = -1, text = '{}') => loadPolarisParamet
 describe('the table', () => {
   test('resources/polaris.json is written from it (vitest -u rewrites it), and reads back the same', async () => {
     await expect(defaultPolarisFile()).toMatchFileSnapshot('../../../resources/polaris.json');
-    expect(readPolarisFile(defaultPolarisFile())).toEqual({ values: DEFAULT_PARAMETER_VALUES, warnings: [] });
+    expect(readPolarisFile(defaultPolarisFile())).toEqual({
+      values: DEFAULT_PARAMETER_VALUES,
+      given: new Set(Object.keys(DEFAULT_PARAMETER_VALUES)),
+      warnings: [],
+    });
   });
 
   test('each default is in range and says how far to trust it', () => {
