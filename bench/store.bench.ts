@@ -67,18 +67,19 @@ async function seek(call: Caller, { runId, steps }: Run, place: number): Promise
   await call('data.inspect', { runId, step });
 }
 
-async function cpuMs(work: () => Promise<unknown>): Promise<number> {
-  const start = process.threadCpuUsage();
+/** On the wall clock, since a thread's CPU time moves in ticks that are longer than some of this work. */
+async function elapsedMs(work: () => Promise<unknown>): Promise<number> {
+  const startMs = performance.now();
   await work();
-  const { user, system } = process.threadCpuUsage(start);
-  return (user + system) / 1000;
+  return performance.now() - startMs;
 }
 
 /** Each round measures both runs, at a place that the golden ratio spreads evenly. */
 async function compare(label: string, runs: Run[], work: (run: Run, place: number) => Promise<void>): Promise<void> {
   const timesMs: number[][] = [[], []];
   for (let round = 1; round <= ROUNDS; round++) {
-    for (const [side, run] of runs.entries()) timesMs[side].push(await cpuMs(() => work(run, (round * 0.618034) % 1)));
+    for (const [side, run] of runs.entries())
+      timesMs[side].push(await elapsedMs(() => work(run, (round * 0.618034) % 1)));
   }
   const [minute, hour] = timesMs.map((times) => times.slice(5).reduce((sum, ms) => sum + ms) / (ROUNDS - 5));
   const figure = `${hour.toFixed(1)} ms / ${minute.toFixed(1)} ms = ${(hour / minute).toFixed(2)}x (at most 1.5x)`;
@@ -107,11 +108,11 @@ try {
 
   // The map reads every saved position, so this does grow with the run.
   const path = { runId: runs[1].runId, keys: ['vehicle.xM', 'vehicle.yM'], stride: 32 };
-  report("An hour's path for the map", `${(await cpuMs(() => call('data.samples', path))).toFixed(1)} ms`);
+  report("An hour's path for the map", `${(await elapsedMs(() => call('data.samples', path))).toFixed(1)} ms`);
 
   const backMs: number[] = [];
   for (let step = 300_000 - 1; backMs.length < ROUNDS; step--) {
-    backMs.push(await cpuMs(() => call('data.inspect', { runId: runs[1].runId, step })));
+    backMs.push(await elapsedMs(() => call('data.inspect', { runId: runs[1].runId, step })));
   }
   report('A step back, furthest from a keyframe', `${median(backMs).toFixed(1)} ms`);
 
