@@ -89,7 +89,7 @@ function NoEvents({ runId, filtered }: { runId: string; filtered: boolean }): Re
   }
   return (
     <EmptyState icon={CircleCheck} title="No events">
-      Nothing disturbed the flow of commands. To see a fault explained,{' '}
+      No timeout, repeat or skip was seen. To see a fault explained,{' '}
       {takesFaults ? 'inject' : 'branch from this run and inject'} one from the bar below.
     </EmptyState>
   );
