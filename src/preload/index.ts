@@ -37,7 +37,10 @@ const desktop: Desktop = {
 
 // Drops are taken here, ahead of the page. Only a file that came from the system has a path, so a page cannot forge one.
 const carriesFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes('Files') ?? false;
-window.addEventListener('dragover', (event) => carriesFiles(event) && event.preventDefault(), { capture: true });
+// If the element under the pointer has just changed, its `dragenter` alone decides whether the drop happens.
+for (const type of ['dragenter', 'dragover'] as const) {
+  window.addEventListener(type, (event) => carriesFiles(event) && event.preventDefault(), { capture: true });
+}
 window.addEventListener(
   'drop',
   (event) => {
