@@ -26,7 +26,11 @@ export async function restoreDesk(): Promise<boolean> {
   if (data) {
     loadDraft(data.draft, data.ranAs);
     useDraft.setState({ unrelated: data.unrelated });
-    useView.setState({ runId: data.runId, overlayIds: data.overlayIds });
+    // The run list is up a moment earlier, and a quick user may have opened or ticked a run already.
+    useView.setState(({ runId, overlayIds }) => ({
+      runId: runId ?? data.runId,
+      overlayIds: [...new Set([...data.overlayIds, ...overlayIds])],
+    }));
   }
   forgetDeletedRuns();
   useLibrary.subscribe(forgetDeletedRuns);
