@@ -1,10 +1,10 @@
 /** What comparing two one-hour runs costs, against simulating one without saving it. */
 import { join } from 'node:path';
 import { compareOptions } from '../src/core/analysis/compare.ts';
-import { compareSaved } from '../src/host/compare/saved.ts';
+import { compareSaved } from '../src/host/studies/compare/saved.ts';
 import { resourcePath } from '../src/host/installation.ts';
-import { prepareRun } from '../src/host/runs/prepare.ts';
-import { runToEnd, runUnsaved } from '../src/host/runs/run.ts';
+import { prepareRun } from '../src/host/run/prepare.ts';
+import { runToEnd, runUnsaved } from '../src/host/run/run.ts';
 import { loadScenarioFile } from '../src/host/scenario/load.ts';
 import { openStore } from '../src/host/store/store.ts';
 import { cpuTimeS, median, report, scratchFolder } from './measure.ts';

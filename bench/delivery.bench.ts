@@ -1,8 +1,8 @@
 /** A whole headless step, with controller, link, delivery and diagnosis, under each delivery policy in turn. */
 import { parseScenario } from '../src/core/scenario/parse.ts';
 import { DELIVERIES } from '../src/core/scenario/schema.ts';
-import { setupOf } from '../src/core/simulation/setup.ts';
-import { Simulation } from '../src/core/simulation/simulation.ts';
+import { setupOf } from '../src/core/run/setup.ts';
+import { Simulation } from '../src/core/run/simulation.ts';
 import { bytesAllocatedBy, cpuTimeS, median, report } from './measure.ts';
 
 const WARM_UP_STEPS = 120_000;

@@ -1,9 +1,9 @@
 /** Opening, zooming and seeking a saved hour against a saved minute, through the calls that the window makes. */
 import { join } from 'node:path';
 import { parseScenario } from '../src/core/scenario/parse.ts';
-import { setupOf } from '../src/core/simulation/setup.ts';
-import { prepareRun } from '../src/host/runs/prepare.ts';
-import { runToEnd } from '../src/host/runs/run.ts';
+import { setupOf } from '../src/core/run/setup.ts';
+import { prepareRun } from '../src/host/run/prepare.ts';
+import { runToEnd } from '../src/host/run/run.ts';
 import { dataFeature } from '../src/host/service/data.ts';
 import { GrantedFiles } from '../src/host/service/files.ts';
 import { openStore, type Store } from '../src/host/store/store.ts';

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { PACKAGE_ROOT } from '../src/host/installation.ts';
-import { Replay } from '../src/host/runs/replay.ts';
+import { Replay } from '../src/host/run/replay.ts';
 import { openStore } from '../src/host/store/store.ts';
 import { expect, test, type Furrow } from './harness.ts';
 

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { scenarioKeys, type JsonSchema } from '../src/core/scenario/json-schema.ts';
 import { LINK_PRESETS } from '../src/core/scenario/link-settings.ts';
-import { CHANNELS } from '../src/core/simulation/channels.ts';
-import { SUMMARY_FIELDS } from '../src/core/simulation/summary.ts';
+import { CHANNELS } from '../src/core/run/channels.ts';
+import { SUMMARY_FIELDS } from '../src/core/measure/summary.ts';
 import { PARAMETERS } from '../src/core/vehicle/parameters.ts';
 
 export const REFERENCE_FILE = join(import.meta.dirname, '../docs/reference.md');

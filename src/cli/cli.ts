@@ -1,7 +1,7 @@
 import { SingleBar } from 'cli-progress';
 import { describeProblem, type Problem } from '../core/errors.ts';
 import { parseSetting } from '../core/scenario/settings.ts';
-import type { Progress } from '../host/runs/progress.ts';
+import type { Progress } from '../host/run/progress.ts';
 import { openStore, type Store } from '../host/store/store.ts';
 
 export const Exit = { fine: 0, checkFailed: 1, badInput: 2, failed: 3, interrupted: 130 } as const;

@@ -1,6 +1,6 @@
 /** A run's summary in words. */
 import { FATES } from '../core/link/record.ts';
-import type { Check, Ending, Silence, Summary } from '../core/simulation/summary.ts';
+import type { Check, Ending, Silence, Summary } from '../core/measure/summary.ts';
 import type { RunInfo, RunSummary } from '../protocol/library.ts';
 import { Exit, type Cli } from './cli.ts';
 import { fixed, plural, scaled, table, whole, wrap } from './format.ts';

@@ -9,7 +9,7 @@ import {
 } from '../core/analysis/sweep-table.ts';
 import { variantAt } from '../core/analysis/sweep-plan.ts';
 import { settingText, toMarkdown } from '../core/analysis/wording.ts';
-import type { SavedSweep } from '../host/sweep/saved-sweeps.ts';
+import type { SavedSweep } from '../host/studies/sweep/saved-sweeps.ts';
 import type { Cli } from './cli.ts';
 import { plural, whole } from './format.ts';
 

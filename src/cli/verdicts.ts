@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import type { Comparison } from '../core/analysis/compare.ts';
 import { MAX_TIME_TOLERANCE_S, withTolerance, type Tolerances } from '../core/analysis/tolerance.ts';
-import { readTolerances, savedTolerances, saveTolerances } from '../host/compare/tolerances.ts';
+import { readTolerances, savedTolerances, saveTolerances } from '../host/studies/compare/tolerances.ts';
 import { amountUpTo } from './arguments.ts';
 import type { Cli } from './cli.ts';
 import { whole } from './format.ts';

@@ -1,10 +1,10 @@
 /** Reading one saved run, live or finished. A range includes both its ends, and is cut to the steps that are saved. */
 import { z } from 'zod';
-import type { Channel } from '../core/channel.ts';
+import type { Channel } from '../core/kernel/channel.ts';
 import type { FateName } from '../core/link/record.ts';
-import type { Reading } from '../core/simulation/inspect.ts';
-import { EVENT_KINDS, type EventKind, type RunEvent } from '../core/simulation/events.ts';
-import type { Percentiles } from '../core/simulation/summary.ts';
+import type { Reading } from '../core/run/inspect.ts';
+import { EVENT_KINDS, type EventKind, type RunEvent } from '../core/kernel/events.ts';
+import type { Percentiles } from '../core/measure/summary.ts';
 import { runId, step, takes } from './rpc.ts';
 import { condition } from './session.ts';
 

@@ -1,6 +1,6 @@
 /** The saved runs as a collection: listing, labelling, deleting and exchanging them. */
 import { z } from 'zod';
-import type { Summary } from '../core/simulation/summary.ts';
+import type { Summary } from '../core/measure/summary.ts';
 import { fileToken, runId, step, takes } from './rpc.ts';
 
 /** A run's `colour` is below this. */

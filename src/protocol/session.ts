@@ -3,8 +3,8 @@ import { z } from 'zod';
 import type { Problem } from '../core/errors.ts';
 import { MAX_JSON_CHARACTERS } from '../core/jsonc.ts';
 import type { Scenario } from '../core/scenario/schema.ts';
-import { EVENT_KINDS, type Condition, type EventKind } from '../core/simulation/events.ts';
-import { FAULTS } from '../core/simulation/setup.ts';
+import { EVENT_KINDS, type Condition, type EventKind } from '../core/kernel/events.ts';
+import { FAULTS } from '../core/run/setup.ts';
 import { fileToken, runId, settings, step, takes } from './rpc.ts';
 
 const text = z.string().max(MAX_JSON_CHARACTERS);

@@ -1,7 +1,7 @@
 /** The ground of a run, and the marks that its vehicle left there. Poses are channels, read through `data.` calls. */
 import { z } from 'zod';
 import type { Scenario } from '../core/scenario/schema.ts';
-import type { Page } from '../core/state/page.ts';
+import type { Page } from '../core/kernel/page.ts';
 import type { PolarisParameters } from '../core/vehicle/parameters.ts';
 import type { ElevationGrid } from '../core/world/terrain.ts';
 import { runId, step, takes } from './rpc.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { isPass, VERDICTS } from '../../core/analysis/compare.ts';
-import { acceptBaseline, checkBaselines } from '../../host/compare/baselines.ts';
-import { titleOf } from '../../host/compare/tables.ts';
+import { acceptBaseline, checkBaselines } from '../../host/studies/compare/baselines.ts';
+import { titleOf } from '../../host/studies/compare/tables.ts';
 import type { BaselineCheck } from '../../protocol/compare.ts';
 import { Exit, type Cli } from '../cli.ts';
 import { plural } from '../format.ts';

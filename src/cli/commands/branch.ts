@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { prepareBranch } from '../../host/runs/prepare.ts';
-import { runToEnd } from '../../host/runs/run.ts';
+import { prepareBranch } from '../../host/run/prepare.ts';
+import { runToEnd } from '../../host/run/run.ts';
 import { parseWhole, RUN_ARGUMENT } from '../arguments.ts';
 import type { Cli } from '../cli.ts';
 import { printRun } from '../report.ts';

@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { prepareRun } from '../../host/runs/prepare.ts';
-import { startRecording } from '../../host/runs/start.ts';
+import { prepareRun } from '../../host/run/prepare.ts';
+import { startRecording } from '../../host/run/start.ts';
 import { setupFrom, temporaryStore } from '../../host/store/store.fixture.ts';
 import { Terminal } from '../program.fixture.ts';
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { prepareContinue } from '../../host/runs/prepare.ts';
-import { runToEnd } from '../../host/runs/run.ts';
+import { prepareContinue } from '../../host/run/prepare.ts';
+import { runToEnd } from '../../host/run/run.ts';
 import { RUN_ARGUMENT } from '../arguments.ts';
 import type { Cli } from '../cli.ts';
 import { printRun } from '../report.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { importBundle } from '../../host/export/bundle-reader.ts';
-import { importShard, isShardFile } from '../../host/sweep/shard-file.ts';
+import { importShard, isShardFile } from '../../host/studies/sweep/shard-file.ts';
 import type { Cli } from '../cli.ts';
 import { runReport } from '../report.ts';
 import { printSweep } from '../sweep-report.ts';

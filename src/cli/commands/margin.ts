@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { parseInterval } from '../../core/analysis/sweep-plan.ts';
 import { InputError } from '../../core/errors.ts';
 import { loadScenarioFile } from '../../host/scenario/load.ts';
-import { findMargin } from '../../host/sweep/margin.ts';
+import { findMargin } from '../../host/studies/sweep/margin.ts';
 import { amountUpTo } from '../arguments.ts';
 import { Exit, type Cli } from '../cli.ts';
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { prepareRun } from '../../host/runs/prepare.ts';
-import { runToEnd, runUnsaved } from '../../host/runs/run.ts';
+import { prepareRun } from '../../host/run/prepare.ts';
+import { runToEnd, runUnsaved } from '../../host/run/run.ts';
 import { loadScenarioFile } from '../../host/scenario/load.ts';
 import { readTextFile } from '../../host/text.ts';
 import type { Cli } from '../cli.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { shortestSingle } from '../../host/export/decimal.ts';
-import { checkStep, Replay, ReplayError } from '../../host/runs/replay.ts';
+import { checkStep, Replay, ReplayError } from '../../host/run/replay.ts';
 import type { SavedRun } from '../../host/store/saved-run.ts';
 import { parseWhole, RUN_ARGUMENT } from '../arguments.ts';
 import type { Cli } from '../cli.ts';

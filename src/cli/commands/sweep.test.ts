@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { openStore } from '../../host/store/store.ts';
-import { runVariants } from '../../host/sweep/pool.ts';
-import { findSweep } from '../../host/sweep/saved-sweeps.ts';
+import { runVariants } from '../../host/studies/sweep/pool.ts';
+import { findSweep } from '../../host/studies/sweep/saved-sweeps.ts';
 import { Terminal } from '../program.fixture.ts';
 
 const RADIO = { durationS: 1, link: { jitterMs: 20, loss: 0.1, trace: 'link.up' } };

@@ -11,10 +11,10 @@ import {
 } from '../../core/analysis/sweep-plan.ts';
 import type { Grouping } from '../../core/analysis/sweep-table.ts';
 import { loadScenarioFile } from '../../host/scenario/load.ts';
-import { runVariants } from '../../host/sweep/pool.ts';
-import { saveSweep } from '../../host/sweep/saved-sweeps.ts';
-import { writeShard } from '../../host/sweep/shard-file.ts';
-import { planSweep, type Loader } from '../../host/sweep/sweep.ts';
+import { runVariants } from '../../host/studies/sweep/pool.ts';
+import { saveSweep } from '../../host/studies/sweep/saved-sweeps.ts';
+import { writeShard } from '../../host/studies/sweep/shard-file.ts';
+import { planSweep, type Loader } from '../../host/studies/sweep/sweep.ts';
 import { parseWhole } from '../arguments.ts';
 import { Exit, type Cli } from '../cli.ts';
 import { plural, whole } from '../format.ts';

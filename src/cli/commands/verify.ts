@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { MODEL_VERSION } from '../../core/simulation/setup.ts';
-import { verifyRun } from '../../host/runs/verify.ts';
+import { MODEL_VERSION } from '../../core/run/setup.ts';
+import { verifyRun } from '../../host/run/verify.ts';
 import { RUN_ARGUMENT } from '../arguments.ts';
 import { Exit, type Cli } from '../cli.ts';
 import { plural } from '../format.ts';

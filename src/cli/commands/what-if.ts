@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { policyTable } from '../../core/analysis/policies.ts';
-import { tryPolicies } from '../../host/compare/what-if.ts';
+import { tryPolicies } from '../../host/studies/compare/what-if.ts';
 import { RUN_ARGUMENT } from '../arguments.ts';
 import { Exit, type Cli } from '../cli.ts';
 import { table } from '../format.ts';

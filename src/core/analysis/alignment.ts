@@ -1,8 +1,8 @@
 /** Which row of a run stands beside each row of its baseline. Results are always given in the baseline's steps. */
 import { z } from 'zod';
-import type { Channel } from '../channel.ts';
+import type { Channel } from '../kernel/channel.ts';
 import { lerp } from '../math/scalar.ts';
-import { EVENT_KINDS, type EventKind } from '../simulation/events.ts';
+import { EVENT_KINDS, type EventKind } from '../kernel/events.ts';
 import type { Recording, Span } from './recording.ts';
 
 export const alignmentSchema = z.discriminatedUnion('by', [

@@ -1,5 +1,5 @@
 /** The test of one channel against its tolerance, a piece at a time. */
-import type { Channel } from '../channel.ts';
+import type { Channel } from '../kernel/channel.ts';
 import type { AlignedPair } from './alignment.ts';
 import type { Span } from './recording.ts';
 import type { Tolerance } from './tolerance.ts';

@@ -1,6 +1,6 @@
 /** The verdict on a run against its baseline, channel by channel. */
 import { z } from 'zod';
-import type { Channel } from '../channel.ts';
+import type { Channel } from '../kernel/channel.ts';
 import { align, alignmentSchema, type AlignedPair, type Anchor } from './alignment.ts';
 import { Band, differ } from './band.ts';
 import { piecesOf, type Recording, type Span } from './recording.ts';

@@ -1,5 +1,5 @@
 /** One channel of two runs, reduced for drawing, and the places where it breaks its tolerance. */
-import type { Channel } from '../channel.ts';
+import type { Channel } from '../kernel/channel.ts';
 import type { AlignedPair } from './alignment.ts';
 import { Band } from './band.ts';
 import { piecesOf, type Span } from './recording.ts';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import type { EventKind } from '../simulation/events.ts';
+import type { EventKind } from '../kernel/events.ts';
 import { measureStop, metricDeltas, runFigures } from './metrics.ts';
 import { recordingOf, rows } from './recording.fixture.ts';
 import type { Recording } from './recording.ts';

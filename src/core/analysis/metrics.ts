@@ -1,6 +1,6 @@
 /** The figures by which runs are told apart: fields of the summary, and those of a stop. */
 import { hypot } from '../math/scalar.ts';
-import type { Summary } from '../simulation/summary.ts';
+import type { Summary } from '../measure/summary.ts';
 import { anchorStep, type Alignment } from './alignment.ts';
 import type { Comparison } from './compare.ts';
 import { piecesOf, type Recording } from './recording.ts';

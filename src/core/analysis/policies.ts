@@ -1,7 +1,7 @@
 /** One run's arrivals under each delivery policy, side by side. */
 import { hypot } from '../math/scalar.ts';
 import type { Delivery } from '../scenario/schema.ts';
-import type { Summary } from '../simulation/summary.ts';
+import type { Summary } from '../measure/summary.ts';
 import { headingOf, SUMMARY_METRICS, summaryFigures } from './metrics.ts';
 import { piecesOf, type Recording } from './recording.ts';
 import { figure, type TextTable } from './wording.ts';

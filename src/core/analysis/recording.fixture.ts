@@ -1,6 +1,6 @@
-import type { Channel } from '../channel.ts';
-import type { EventKind } from '../simulation/events.ts';
-import type { Summary } from '../simulation/summary.ts';
+import type { Channel } from '../kernel/channel.ts';
+import type { EventKind } from '../kernel/events.ts';
+import type { Summary } from '../measure/summary.ts';
 import type { Recording } from './recording.ts';
 
 interface Extras {

@@ -1,6 +1,6 @@
-import type { Channel } from '../channel.ts';
-import type { EventKind } from '../simulation/events.ts';
-import type { Summary } from '../simulation/summary.ts';
+import type { Channel } from '../kernel/channel.ts';
+import type { EventKind } from '../kernel/events.ts';
+import type { Summary } from '../measure/summary.ts';
 
 /** A run as analysis sees it. Samples are fetched a piece at a time, so its length costs no memory. */
 export interface Recording {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import type { Summary } from '../simulation/summary.ts';
+import type { Summary } from '../measure/summary.ts';
 import { parseAxis, planAxes } from './sweep-plan.ts';
 import { columnFormat, rowOf, tableText, tabulate, type SweepRow } from './sweep-table.ts';
 import { toMarkdown } from './wording.ts';

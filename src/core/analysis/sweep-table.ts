@@ -1,6 +1,6 @@
 /** A sweep's results as a table: one row a run, or one for all the seeds of a setting. */
 import { clamp } from '../math/scalar.ts';
-import type { Summary } from '../simulation/summary.ts';
+import type { Summary } from '../measure/summary.ts';
 import { headingOf, SUMMARY_METRICS, summaryFigures, type Figures, type Metric } from './metrics.ts';
 import { variantAt, type Axis, type Varied } from './sweep-plan.ts';
 import { figure, settingText, type TextTable } from './wording.ts';

@@ -1,6 +1,6 @@
 /** How far a run may stray from its baseline and still pass. */
 import { z } from 'zod';
-import type { Channel } from '../channel.ts';
+import type { Channel } from '../kernel/channel.ts';
 
 export const MAX_TIME_TOLERANCE_S = 60;
 

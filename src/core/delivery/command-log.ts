@@ -1,6 +1,6 @@
 import { MESSAGE_WIDTH } from '../link/message.ts';
 import { Command, COMMAND_WIDTH, Fate } from '../link/record.ts';
-import { Ring } from '../state/ring.ts';
+import { Ring } from '../kernel/ring.ts';
 
 /** Commands without a fate at once. One more is lost without a record, and counted. */
 const MAX_OPEN_COMMANDS = 1 << 17;

@@ -5,10 +5,10 @@ import { reverseFaults } from '../scenario/link-settings.ts';
 import { Command, Fate } from '../link/record.ts';
 import { COMMAND_BYTES } from '../link/trace.ts';
 import type { Scenario } from '../scenario/schema.ts';
-import { listOf } from '../state/tree.ts';
-import { blankCommand, type InputCommand } from '../timing/command-buffer.ts';
-import { NetPacing } from '../timing/pacing.ts';
-import { NET_COMMAND_MEMORY, NET_PACKET_RATE_HZ, nextPacket } from '../timing/redundancy.ts';
+import { listOf } from '../kernel/tree.ts';
+import { blankCommand, type InputCommand } from './command-buffer.ts';
+import { NetPacing } from './pacing.ts';
+import { NET_COMMAND_MEMORY, NET_PACKET_RATE_HZ, nextPacket } from './redundancy.ts';
 import type { Transport } from './policy.ts';
 
 /**

@@ -1,6 +1,6 @@
 import type { Link } from '../link/link.ts';
 import type { Scenario } from '../scenario/schema.ts';
-import type { Frames } from '../timing/frames.ts';
+import type { Frames } from '../clock/frames.ts';
 import type { DbwCommand } from '../vehicle/command.ts';
 import type { CommandLog } from './command-log.ts';
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { parseScenario } from '../scenario/parse.ts';
-import { timingOf } from '../simulation/run.fixture.ts';
+import { timingOf } from '../run/run.fixture.ts';
 import { Link, Packet } from './link.ts';
 import { MAX_IN_FLIGHT, Pipe } from './pipe.ts';
 import { parseTrace } from './trace.ts';

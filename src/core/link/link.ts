@@ -1,7 +1,7 @@
 import { cos, log, pow } from '../math/elementary.ts';
 import { randomStream, uniform } from '../math/random.ts';
 import { PERFECT_LINK, type LinkFaults } from '../scenario/link-settings.ts';
-import { exact, Spans } from '../timing/wall-time.ts';
+import { exact, Spans } from '../clock/wall-time.ts';
 import { countAtOrBelow } from '../math/search.ts';
 import { TRACE_SLOT_BYTES } from './trace.ts';
 

@@ -1,4 +1,4 @@
-import { Ring } from '../state/ring.ts';
+import { Ring } from '../kernel/ring.ts';
 import { Packet, type Link } from './link.ts';
 
 /** Packets on their way at once. A packet beyond this is lost, and counted. */

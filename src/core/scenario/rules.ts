@@ -1,7 +1,7 @@
 /** What the schema cannot say: rules that span several keys, and names that other tables own. */
-import { SUMMARY_FIELDS } from '../simulation/summary.ts';
+import { SUMMARY_FIELDS } from '../measure/summary.ts';
 import { didYouMean } from '../suggest.ts';
-import { NET_MAX_TICK_RATE_HZ } from '../timing/redundancy.ts';
+import { NET_MAX_TICK_RATE_HZ } from '../delivery/redundancy.ts';
 import { SURFACE_NAMES } from '../world/soil.ts';
 import type { Mistake } from './mistakes.ts';
 import type { Scenario } from './schema.ts';

@@ -1,9 +1,9 @@
-import type { Channel } from '../channel.ts';
+import type { Channel } from '../kernel/channel.ts';
 import { applyAtan, Operand } from '../math/elementary.ts';
 import { RPM } from '../math/scalar.ts';
 import { vec3 } from '../math/vec3.ts';
 import { DRIVE_MODE_NAMES, GEAR_NAMES } from './command.ts';
-import { measureAttitude } from './pose.ts';
+import { measureAttitude } from './body/pose.ts';
 import type { Polaris } from './polaris.ts';
 import { WHEEL_NAMES, type EnergyLedger, type PolarisState } from './state.ts';
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { leaves } from '../state/tree.ts';
+import { leaves } from '../kernel/tree.ts';
 import { DriveMode, Gear } from './command.ts';
 import { TestDrive, type Controls } from './drive.fixture.ts';
 import { PARAMETERS, resolvePolarisParameters } from './parameters.ts';

@@ -5,7 +5,7 @@
  */
 import { GRAVITY_MPS2 } from '../math/scalar.ts';
 import type { Rig } from './rig.ts';
-import { measureSprings } from './suspension.ts';
+import { measureSprings } from './body/suspension.ts';
 
 /** Books the solved step. Call it with the contacts measured, before the new velocities become the state's. */
 export function bookStep(rig: Rig): void {

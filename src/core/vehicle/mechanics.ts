@@ -1,16 +1,16 @@
 /** One advance of the Ranger's mechanics, with the controls already set. */
 import type { FarmState } from '../world/farm-state.ts';
 import type { Conditions, World } from '../world/world.ts';
-import { beginChassisStep, integrateChassis, trackTravel } from './chassis.ts';
-import { layContactAxes, measureContacts, pushContacts } from './contacts.ts';
-import { clampBelt, shiftCvt } from './cvt.ts';
-import { commitDriveline, loosenDriveline, prepareDriveline, solveDriveline } from './driveline.ts';
-import { fireEngine } from './engine.ts';
+import { beginChassisStep, integrateChassis, trackTravel } from './body/chassis.ts';
+import { layContactAxes, measureContacts, pushContacts } from './tyres/contacts.ts';
+import { clampBelt, shiftCvt } from './powertrain/cvt.ts';
+import { commitDriveline, loosenDriveline, prepareDriveline, solveDriveline } from './powertrain/driveline.ts';
+import { fireEngine } from './powertrain/engine.ts';
 import { bookStep, closeLedger } from './ledger.ts';
 import type { Rig } from './rig.ts';
-import { carry, findGround, pressGround, reachGround, sampleSurfaces, sink } from './suspension.ts';
-import { findTraction } from './traction.ts';
-import { recordTyres, relaxTyre, warmStartTyres } from './tyre.ts';
+import { carry, findGround, pressGround, reachGround, sampleSurfaces, sink } from './body/suspension.ts';
+import { findTraction } from './tyres/traction.ts';
+import { recordTyres, relaxTyre, warmStartTyres } from './tyres/tyre.ts';
 
 /**
  * One or two are usual. A loosened driveline takes hundreds when light wheels brake a heavy vehicle in a long step, and a

@@ -3,13 +3,13 @@ import { cos, sin } from '../math/elementary.ts';
 import { clamp } from '../math/scalar.ts';
 import { sinkTyre } from '../world/sinkage.ts';
 import type { Conditions, World } from '../world/world.ts';
-import { readPose, rotateToWorld } from './pose.ts';
+import { readPose, rotateToWorld } from './body/pose.ts';
 import { Gear } from './command.ts';
-import { readGearRatio } from './cvt.ts';
-import { readTorqueCurve } from './engine.ts';
+import { readGearRatio } from './powertrain/cvt.ts';
+import { readTorqueCurve } from './powertrain/engine.ts';
 import { openLedger } from './ledger.ts';
 import type { Rig } from './rig.ts';
-import { fitPlane, settle, stand, type Spot } from './stance.ts';
+import { fitPlane, settle, stand, type Spot } from './body/stance.ts';
 
 const DROP_M = 0.2;
 

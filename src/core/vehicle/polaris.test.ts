@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { loadTree, saveTree } from '../state/tree.ts';
+import { loadTree, saveTree } from '../kernel/tree.ts';
 import { sampleVehicle, VEHICLE_CHANNELS } from './channels.ts';
 import { DriveMode, Gear } from './command.ts';
 import { TestDrive, type Controls } from './drive.fixture.ts';

@@ -1,11 +1,11 @@
 import { vec3, type Quaternion, type Vec3 } from '../math/vec3.ts';
-import { loadTree, saveTree } from '../state/tree.ts';
+import { loadTree, saveTree } from '../kernel/tree.ts';
 import { STAMP_COUNT, type FarmState } from '../world/farm-state.ts';
 import { createWorld, type Conditions, type World } from '../world/world.ts';
-import { steerWheels } from './ackermann.ts';
-import { locateFootprint, measureAttitude, measureYaw, readPose } from './pose.ts';
+import { steerWheels } from './tyres/ackermann.ts';
+import { locateFootprint, measureAttitude, measureYaw, readPose } from './body/pose.ts';
 import { DRIVE_MODE_NAMES, DriveMode, Gear, GEAR_NAMES, type DbwCommand } from './command.ts';
-import { readGearRatio } from './cvt.ts';
+import { readGearRatio } from './powertrain/cvt.ts';
 import { readPedalCommands, workPedals } from './dbw/pedals.ts';
 import { shift } from './dbw/shifter.ts';
 import { steer } from './dbw/steering.ts';

@@ -2,7 +2,7 @@
 import { GRAVITY_MPS2, RPM } from '../math/scalar.ts';
 import type { Vec3 } from '../math/vec3.ts';
 import { BrakeCmdType, SteeringCmdType, ThrottleCmdType, UlcCmdType } from './command.ts';
-import { BRAKE, STEERING, THROTTLE, ULC, type PedalState, type SubsystemState } from './dbw/state.ts';
+import { BRAKE, STEERING, THROTTLE, ULC, type PedalState, type SubsystemState } from './dbw-state.ts';
 import type { Polaris } from './polaris.ts';
 
 /** A report's fields. ds_dbw wraps each enumeration as `{ value }`. */

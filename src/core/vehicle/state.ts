@@ -5,7 +5,7 @@
 import { ZERO } from '../math/scalar.ts';
 import { Quaternion, vec3 } from '../math/vec3.ts';
 import { DriveMode, Gear } from './command.ts';
-import { DbwState } from './dbw/state.ts';
+import { DbwState } from './dbw-state.ts';
 
 export const WHEEL_NAMES = ['fl', 'fr', 'rl', 'rr'] as const;
 

@@ -1,4 +1,4 @@
-import type { Channel } from '../channel.ts';
+import type { Channel } from '../kernel/channel.ts';
 import type { FarmState } from './farm-state.ts';
 
 export const FARM_CHANNELS: readonly Channel[] = [

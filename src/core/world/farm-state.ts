@@ -1,5 +1,5 @@
 import { ZERO } from '../math/scalar.ts';
-import type { Page } from '../state/page.ts';
+import type { Page } from '../kernel/page.ts';
 import { CROP_CELLS_PER_M, crushTile, isFlattened } from './crush.ts';
 import { Footprint } from './footprint.ts';
 import { cropOfCell, type SurfaceMap } from './surface-map.ts';

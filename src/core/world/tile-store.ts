@@ -1,4 +1,4 @@
-import type { Page } from '../state/page.ts';
+import type { Page } from '../kernel/page.ts';
 import { decodeTile, encodeTile, Tile, tileKey } from './tile.ts';
 
 /**

@@ -1,4 +1,4 @@
-import type { Page } from '../state/page.ts';
+import type { Page } from '../kernel/page.ts';
 import { RASTER_M } from './surface-map.ts';
 
 /** A tile is one cell of the surface map, so it has one soil and one crop. */

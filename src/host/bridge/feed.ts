@@ -1,7 +1,7 @@
 /** A live run's tape: written as commands arrive, saved with each batch, and forgotten once read. */
 import { Edge, Message, MESSAGE_WIDTH } from '../../core/link/message.ts';
-import type { Simulation } from '../../core/simulation/simulation.ts';
-import { MemoryTape } from '../../core/simulation/tape.ts';
+import type { Simulation } from '../../core/run/simulation.ts';
+import { MemoryTape } from '../../core/run/tape.ts';
 
 export class Feed {
   readonly tape = new MemoryTape();

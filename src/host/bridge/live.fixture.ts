@@ -1,7 +1,7 @@
 /** A lockstep run on the test's own thread, with no store, so that the test can also act as the window. */
 import { onTestFinished } from 'vitest';
-import { Recorder } from '../../core/simulation/recorder.ts';
-import { Simulation } from '../../core/simulation/simulation.ts';
+import { Recorder } from '../../core/run/recorder.ts';
+import { Simulation } from '../../core/run/simulation.ts';
 import type { BridgeStatus } from '../../protocol/bridge.ts';
 import { Session } from '../session/session.ts';
 import { setupFrom } from '../store/store.fixture.ts';

@@ -2,10 +2,10 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Edge, Message, MESSAGE_WIDTH } from '../../core/link/message.ts';
-import { Frame, FRAME_WIDTH } from '../../core/simulation/batch.ts';
-import { Recorder } from '../../core/simulation/recorder.ts';
-import { Simulation } from '../../core/simulation/simulation.ts';
-import { MemoryTape } from '../../core/simulation/tape.ts';
+import { Frame, FRAME_WIDTH } from '../../core/run/batch.ts';
+import { Recorder } from '../../core/run/recorder.ts';
+import { Simulation } from '../../core/run/simulation.ts';
+import { MemoryTape } from '../../core/run/tape.ts';
 import { commandRow } from '../ros/commands.ts';
 import type { Session } from '../session/session.ts';
 import { setupFrom } from '../store/store.fixture.ts';

@@ -1,6 +1,6 @@
 /** Runs on the real clock. Each update is a frame, and goes on the tape after the arrivals that it read. */
 import type { Interval } from '../../core/scenario/fields.ts';
-import { exact } from '../../core/timing/wall-time.ts';
+import { exact } from '../../core/clock/wall-time.ts';
 import type { LivePacer, LiveParts } from './live-pacer.ts';
 import { sharedClockS, type Arrival } from './messages.ts';
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Simulation } from '../../core/simulation/simulation.ts';
+import { Simulation } from '../../core/run/simulation.ts';
 import { setupFrom } from '../store/store.fixture.ts';
 import { Reporting } from './reporting.ts';
 

@@ -1,9 +1,9 @@
 /** Makes the reports that clients want, and sends them back over the modelled link. */
-import { eventBit } from '../../core/diagnosis/event-log.ts';
+import { eventBit } from '../../core/kernel/event-log.ts';
 import { Link, Packet } from '../../core/link/link.ts';
 import { reverseFaults } from '../../core/scenario/link-settings.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
-import type { Simulation } from '../../core/simulation/simulation.ts';
+import type { Simulation } from '../../core/run/simulation.ts';
 import { Reporter, type Report } from '../ros/reports.ts';
 import type { Sample, ToBridge } from './messages.ts';
 

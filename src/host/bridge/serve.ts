@@ -1,8 +1,8 @@
 /** A live run with no window. It uses the same simulation thread, so it behaves the same. */
-import type { RunSetup } from '../../core/simulation/setup.ts';
+import type { RunSetup } from '../../core/run/setup.ts';
 import type { BridgeStatus } from '../../protocol/bridge.ts';
 import type { RunSummary } from '../../protocol/library.ts';
-import { prepareRun } from '../runs/prepare.ts';
+import { prepareRun } from '../run/prepare.ts';
 import { SimulationSupervisor } from '../session/supervisor.ts';
 import type { Store } from '../store/store.ts';
 

@@ -3,13 +3,13 @@
  * only, and a reader trusts none of it until it has passed these schemas.
  */
 import { z } from 'zod';
-import type { Channel } from '../../core/channel.ts';
+import type { Channel } from '../../core/kernel/channel.ts';
 import { FATES } from '../../core/link/record.ts';
 import { DELIVERIES, scenarioSchema } from '../../core/scenario/schema.ts';
-import type { Snapshot } from '../../core/simulation/batch.ts';
-import { CAUSES, EVENT_KINDS, type EventKind, type RunEvent } from '../../core/simulation/events.ts';
-import { FAULTS, type RunInput, type RunSetup } from '../../core/simulation/setup.ts';
-import type { Summary } from '../../core/simulation/summary.ts';
+import type { Snapshot } from '../../core/run/batch.ts';
+import { CAUSES, EVENT_KINDS, type EventKind, type RunEvent } from '../../core/kernel/events.ts';
+import { FAULTS, type RunInput, type RunSetup } from '../../core/run/setup.ts';
+import type { Summary } from '../../core/measure/summary.ts';
 import { bookmark, runLabels } from '../../protocol/library.ts';
 import { step } from '../../protocol/rpc.ts';
 import { RUN_ID } from '../store/new-run.ts';

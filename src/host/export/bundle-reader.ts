@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { createGunzip } from 'node:zlib';
 import { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
-import type { Progress } from '../runs/progress.ts';
+import type { Progress } from '../run/progress.ts';
 import { Block } from '../store/packing.ts';
 import type { Portion, RunWriter } from '../store/run-writer.ts';
 import { fromText } from '../store/serialize.ts';

@@ -1,8 +1,8 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { KEYFRAME_STEPS } from '../../core/simulation/batch.ts';
-import type { Progress } from '../runs/progress.ts';
+import { KEYFRAME_STEPS } from '../../core/run/batch.ts';
+import type { Progress } from '../run/progress.ts';
 import { pack } from '../store/packing.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import { toText } from '../store/serialize.ts';

@@ -4,10 +4,10 @@ import { pipeline } from 'node:stream/promises';
 import { stringify } from 'csv-stringify/sync';
 import { InputError } from '../../core/errors.ts';
 import { didYouMean } from '../../core/suggest.ts';
-import { checkStep, Replay } from '../runs/replay.ts';
-import type { Progress } from '../runs/progress.ts';
-import { scan } from '../runs/samples.ts';
-import { isStateKey } from '../runs/state-columns.ts';
+import { checkStep, Replay } from '../run/replay.ts';
+import type { Progress } from '../run/progress.ts';
+import { scan } from '../run/samples.ts';
+import { isStateKey } from '../run/state-columns.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import { shortestSingle } from './decimal.ts';
 

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import type { ExportFormat } from '../../protocol/library.ts';
-import type { Progress } from '../runs/progress.ts';
+import type { Progress } from '../run/progress.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import type { CsvSelection } from './csv.ts';
 import { writeWhole } from '../write-whole.ts';

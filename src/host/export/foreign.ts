@@ -1,7 +1,7 @@
 /** A run that comes from someone else must not choose the files that Furrow reads, or the addresses that it uses. */
 import { bridgeOptions } from '../../core/scenario/outside.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
-import type { RunSetup } from '../../core/simulation/setup.ts';
+import type { RunSetup } from '../../core/run/setup.ts';
 
 /** Where a file lay on one computer means something else on another, and may say more than the sender meant to. */
 export function withoutPaths({ vehiclePath, ...setup }: RunSetup): RunSetup {

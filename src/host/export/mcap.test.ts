@@ -7,7 +7,7 @@ import { McapIndexedReader, TempBuffer } from '@mcap/core';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '../files.fixture.ts';
 import { readLogCommands } from '../logs/scenario.ts';
-import { runUnsaved } from '../runs/run.ts';
+import { runUnsaved } from '../run/run.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import { saveRun, setupFrom, temporaryStore } from '../store/store.fixture.ts';
 import { exportMcap } from './mcap.ts';

@@ -1,18 +1,18 @@
 /** A run as a ROS 2 bag, for Foxglove and PlotJuggler. Log times are solver time. */
 import { open } from 'node:fs/promises';
 import { endianness } from 'node:os';
-import type { Channel } from '../../core/channel.ts';
+import type { Channel } from '../../core/kernel/channel.ts';
 import { Command, COMMAND_WIDTH, Fate } from '../../core/link/record.ts';
-import { EVENT_KINDS } from '../../core/simulation/events.ts';
-import type { Simulation } from '../../core/simulation/simulation.ts';
+import { EVENT_KINDS } from '../../core/kernel/events.ts';
+import type { Simulation } from '../../core/run/simulation.ts';
 import { furrowVersion } from '../installation.ts';
 import { serializeBriefly } from '../ros/cdr.ts';
 import { COMMAND_TOPICS, topicOf, type RosMessage } from '../ros/commands.ts';
 import { fullText } from '../ros/definitions.ts';
 import { commandMessages } from '../ros/recorded.ts';
 import { logMessage, Reporter, REPORTS, ROSOUT, TRANSFORMS } from '../ros/reports.ts';
-import { breathe, type Progress } from '../runs/progress.ts';
-import { Replay, ReplayError, RowCheck } from '../runs/replay.ts';
+import { breathe, type Progress } from '../run/progress.ts';
+import { Replay, ReplayError, RowCheck } from '../run/replay.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import { CHUNK_ROWS } from '../store/table.ts';
 import { McapFile, type Topic } from './mcap-file.ts';

@@ -1,7 +1,7 @@
 /** Reads a CSV file as a log, a row at a time. */
 import { pipeline } from 'node:stream/promises';
 import { parse, type Info } from 'csv-parse';
-import { plural } from '../../core/diagnosis/wording.ts';
+import { plural } from '../../core/wording.ts';
 import { InputError } from '../../core/errors.ts';
 import { BadMessage, COMMAND_TOPICS, topicOf, type RosMessage } from '../ros/commands.ts';
 import { streamTextFile } from '../text.ts';

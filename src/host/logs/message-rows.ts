@@ -1,4 +1,4 @@
-import { plural } from '../../core/diagnosis/wording.ts';
+import { plural } from '../../core/wording.ts';
 import { InputError } from '../../core/errors.ts';
 import { Edge, Message, MESSAGE_WIDTH } from '../../core/link/message.ts';
 import { MAX_DURATION_S } from '../../core/scenario/fields.ts';

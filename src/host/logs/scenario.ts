@@ -1,5 +1,5 @@
 /** What a scenario takes from a log: its commands, or the timing of one stream. */
-import { plural } from '../../core/diagnosis/wording.ts';
+import { plural } from '../../core/wording.ts';
 import { InputError, messageOf, type Problem } from '../../core/errors.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
 import { didYouMean } from '../../core/suggest.ts';

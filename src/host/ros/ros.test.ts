@@ -2,7 +2,7 @@ import { MessageReader, MessageWriter } from '@foxglove/rosmsg2-serialization';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Message } from '../../core/link/message.ts';
-import { simulationOf, stepTo } from '../../core/simulation/run.fixture.ts';
+import { simulationOf, stepTo } from '../../core/run/run.fixture.ts';
 import { DriveMode } from '../../core/vehicle/command.ts';
 import { Polaris } from '../../core/vehicle/polaris.ts';
 import { createWorld } from '../../core/world/world.ts';

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { stepTo } from '../../core/simulation/run.fixture.ts';
-import { Simulation } from '../../core/simulation/simulation.ts';
+import { stepTo } from '../../core/run/run.fixture.ts';
+import { Simulation } from '../../core/run/simulation.ts';
 import { resourcePath } from '../installation.ts';
 import { listExamples } from './examples.ts';
 import { loadScenarioFile } from './load.ts';

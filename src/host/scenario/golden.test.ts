@@ -3,9 +3,9 @@
  * raise MODEL_VERSION. The causes beside it are what each example is there to show.
  */
 import { expect, it } from 'vitest';
-import { stepTo } from '../../core/simulation/run.fixture.ts';
-import { MODEL_VERSION } from '../../core/simulation/setup.ts';
-import { Simulation } from '../../core/simulation/simulation.ts';
+import { stepTo } from '../../core/run/run.fixture.ts';
+import { MODEL_VERSION } from '../../core/run/setup.ts';
+import { Simulation } from '../../core/run/simulation.ts';
 import { resourcePath } from '../installation.ts';
 import { loadScenarioFile } from './load.ts';
 

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import { parseScenario } from '../../core/scenario/parse.ts';
-import { stepTo } from '../../core/simulation/run.fixture.ts';
-import { setupOf } from '../../core/simulation/setup.ts';
-import { Simulation } from '../../core/simulation/simulation.ts';
+import { stepTo } from '../../core/run/run.fixture.ts';
+import { setupOf } from '../../core/run/setup.ts';
+import { Simulation } from '../../core/run/simulation.ts';
 import { loadScenario } from './load.ts';
 
 const TEXT = '{ "world": { "terrain": "gully.asc" } }';

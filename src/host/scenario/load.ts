@@ -5,7 +5,7 @@ import { parseTrace } from '../../core/link/trace.ts';
 import { parseScenario, type ParseOptions } from '../../core/scenario/parse.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import type { Settings } from '../../core/scenario/settings.ts';
-import { setupOf, type RunSetup } from '../../core/simulation/setup.ts';
+import { setupOf, type RunSetup } from '../../core/run/setup.ts';
 import { DEFAULT_PARAMETER_VALUES, readPolarisFile } from '../../core/vehicle/parameters.ts';
 import { findLevelStart } from '../../core/world/level-start.ts';
 import { readTextFile } from '../text.ts';

@@ -4,7 +4,7 @@ import { Tinypool } from 'tinypool';
 import { InputError } from '../../core/errors.ts';
 import { TASKS, type TaskKind } from '../../protocol/compare.ts';
 import { errorOf, type Reply } from '../../protocol/rpc.ts';
-import type { Progress } from '../runs/progress.ts';
+import type { Progress } from '../run/progress.ts';
 import type { ServiceContext } from './feature.ts';
 import { threadUrl } from '../threads.ts';
 import type { Job, Jobs } from './jobs.thread.ts';

@@ -1,14 +1,14 @@
 /** The window's comparisons and sweeps, which share one set of worker threads. */
 import { parseAxis, parseInterval, variantsOf, WHOLE } from '../../core/analysis/sweep-plan.ts';
 import { Background } from './background.ts';
-import { acceptBaseline } from '../compare/baselines.ts';
-import { inputHistory, inputsText } from '../compare/inputs.ts';
-import { savedTolerances, saveTolerances } from '../compare/tolerances.ts';
+import { acceptBaseline } from '../studies/compare/baselines.ts';
+import { inputHistory, inputsText } from '../studies/compare/inputs.ts';
+import { savedTolerances, saveTolerances } from '../studies/compare/tolerances.ts';
 import { DraftLoader } from '../scenario/draft-loader.ts';
-import { runVariants } from '../sweep/pool.ts';
-import { findSweep, listSweeps, saveSweep } from '../sweep/saved-sweeps.ts';
-import { importShard } from '../sweep/shard-file.ts';
-import { amended, named, planSweep } from '../sweep/sweep.ts';
+import { runVariants } from '../studies/sweep/pool.ts';
+import { findSweep, listSweeps, saveSweep } from '../studies/sweep/saved-sweeps.ts';
+import { importShard } from '../studies/sweep/shard-file.ts';
+import { amended, named, planSweep } from '../studies/sweep/sweep.ts';
 import type { Feature, Handlers, ServiceContext } from './feature.ts';
 
 export function compareFeature(context: ServiceContext): Feature {

@@ -1,15 +1,15 @@
 /** Does the long jobs of comparisons and sweeps, so that the service goes on answering the window. */
 import type { MessagePort } from 'node:worker_threads';
 import { failureOf, type Reply } from '../../protocol/rpc.ts';
-import type { Progress } from '../runs/progress.ts';
+import type { Progress } from '../run/progress.ts';
 import { openStore, type Store } from '../store/store.ts';
-import { findMargin, type MarginSearch } from '../sweep/margin.ts';
-import { openVariant, saveInFull } from '../sweep/open.ts';
-import { findSweep } from '../sweep/saved-sweeps.ts';
-import { checkBaselines } from '../compare/baselines.ts';
-import { writeReport } from '../compare/report.ts';
-import { compareSaved, traceSaved, violationInSaved, type CompareRequest } from '../compare/saved.ts';
-import { tryPolicies } from '../compare/what-if.ts';
+import { findMargin, type MarginSearch } from '../studies/sweep/margin.ts';
+import { openVariant, saveInFull } from '../studies/sweep/open.ts';
+import { findSweep } from '../studies/sweep/saved-sweeps.ts';
+import { checkBaselines } from '../studies/compare/baselines.ts';
+import { writeReport } from '../studies/compare/report.ts';
+import { compareSaved, traceSaved, violationInSaved, type CompareRequest } from '../studies/compare/saved.ts';
+import { tryPolicies } from '../studies/compare/what-if.ts';
 
 const JOBS = {
   compareSaved,

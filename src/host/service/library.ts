@@ -1,6 +1,6 @@
 import { UNDO_DELETE_S, type Bookmark } from '../../protocol/library.ts';
 import { exportRun } from '../export/export.ts';
-import { checkStep } from '../runs/replay.ts';
+import { checkStep } from '../run/replay.ts';
 import type { Feature, ServiceContext } from './feature.ts';
 
 /** How often to look for other processes' changes, dead writers, and deletions that can no longer be undone. */

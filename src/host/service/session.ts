@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import type { SessionStatus } from '../../protocol/session.ts';
-import { prepareBranch, prepareContinue, prepareRerun, prepareRun, type PreparedRun } from '../runs/prepare.ts';
+import { prepareBranch, prepareContinue, prepareRerun, prepareRun, type PreparedRun } from '../run/prepare.ts';
 import { DraftLoader } from '../scenario/draft-loader.ts';
 import { draftOfRun, finalScenario } from '../scenario/draft-of-run.ts';
 import { checkDraft, editsOf, openInto } from '../scenario/draft.ts';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import type { Page } from '../../core/state/page.ts';
+import type { Page } from '../../core/kernel/page.ts';
 import { MarksSender } from './world.ts';
 
 const page = (key: number, value: number): Page => ({ key, bytes: Uint8Array.of(value, 0, 0, 0) });

@@ -1,10 +1,10 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { numericOverrides } from '../../core/scenario/parse.ts';
-import type { Page } from '../../core/state/page.ts';
+import type { Page } from '../../core/kernel/page.ts';
 import { resolvePolarisParameters } from '../../core/vehicle/parameters.ts';
 import type { ElevationGrid } from '../../core/world/terrain.ts';
 import type { MarksUpdate, RunGround } from '../../protocol/world.ts';
-import { replayOf } from '../runs/replay.ts';
+import { replayOf } from '../run/replay.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import type { Feature, ServiceContext } from './feature.ts';
 

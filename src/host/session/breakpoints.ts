@@ -1,6 +1,6 @@
-import { eventBit } from '../../core/diagnosis/event-log.ts';
-import { crosses, type Condition } from '../../core/simulation/events.ts';
-import type { Simulation } from '../../core/simulation/simulation.ts';
+import { eventBit } from '../../core/kernel/event-log.ts';
+import { crosses, type Condition } from '../../core/kernel/events.ts';
+import type { Simulation } from '../../core/run/simulation.ts';
 
 /** Conditions checked after every step, so that a run stops on the very step that meets one. */
 export class Breakpoints {

@@ -1,4 +1,4 @@
-import { Runner } from '../../core/timing/runner.ts';
+import { Runner } from '../../core/clock/runner.ts';
 
 /** Work is done in slices this long, so that a pause is never kept waiting. */
 export const SLICE_MS = 5;

@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
-import { CHANNELS } from '../../core/simulation/channels.ts';
-import { Recorder } from '../../core/simulation/recorder.ts';
-import { simulationOf, stepTo } from '../../core/simulation/run.fixture.ts';
+import { CHANNELS } from '../../core/run/channels.ts';
+import { Recorder } from '../../core/run/recorder.ts';
+import { simulationOf, stepTo } from '../../core/run/run.fixture.ts';
 import { Playback } from './pacer.ts';
 import { Session } from './session.ts';
 

@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../core/errors.ts';
-import type { Batch } from '../../core/simulation/batch.ts';
-import type { Condition } from '../../core/simulation/events.ts';
-import type { Recorder } from '../../core/simulation/recorder.ts';
-import type { Simulation } from '../../core/simulation/simulation.ts';
+import type { Batch } from '../../core/run/batch.ts';
+import type { Condition } from '../../core/kernel/events.ts';
+import type { Recorder } from '../../core/run/recorder.ts';
+import type { Simulation } from '../../core/run/simulation.ts';
 import type { SessionStatus } from '../../protocol/session.ts';
 import { Breakpoints } from './breakpoints.ts';
 import { Playback, SLICE_MS, type Pacer } from './pacer.ts';

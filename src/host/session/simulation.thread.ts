@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors.ts';
 import { failureOf } from '../../protocol/rpc.ts';
 import { Feed } from '../bridge/feed.ts';
 import type { Live } from '../bridge/live.ts';
-import { startRecording, type Recording, type RunStart } from '../runs/start.ts';
+import { startRecording, type Recording, type RunStart } from '../run/start.ts';
 import type { FromThread, Order, ToThread } from './orders.ts';
 import { Session } from './session.ts';
 

@@ -1,10 +1,10 @@
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../core/errors.ts';
-import type { Condition } from '../../core/simulation/events.ts';
+import type { Condition } from '../../core/kernel/events.ts';
 import type { BridgeStatus } from '../../protocol/bridge.ts';
 import { errorOf, type Failure } from '../../protocol/rpc.ts';
 import { IDLE_SESSION, type SessionStatus } from '../../protocol/session.ts';
-import type { PreparedRun } from '../runs/prepare.ts';
+import type { PreparedRun } from '../run/prepare.ts';
 import type { RunWriter } from '../store/run-writer.ts';
 import { threadUrl } from '../threads.ts';
 import type { FromThread, Order, ToThread } from './orders.ts';

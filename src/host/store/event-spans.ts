@@ -2,7 +2,7 @@
  * Where a run's events lie, packed for the overview and the charts' lanes. Those look at all of them at every zoom,
  * which through SQL would make an hour several times slower than a minute. It is saved when the run is closed.
  */
-import type { EventKind } from '../../core/simulation/events.ts';
+import type { EventKind } from '../../core/kernel/events.ts';
 import type { Connection } from './connection.ts';
 import { bytesOf, ownBuffer } from './serialize.ts';
 

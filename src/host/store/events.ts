@@ -1,7 +1,7 @@
 /** A run's events, which are read a page at a time: a bad hour has tens of thousands. */
-import type { EventKind, RunEvent } from '../../core/simulation/events.ts';
-import { MAX_LISTED_SILENCES, silenceOf } from '../../core/simulation/summarise.ts';
-import type { Silence } from '../../core/simulation/summary.ts';
+import type { EventKind, RunEvent } from '../../core/kernel/events.ts';
+import { MAX_LISTED_SILENCES, silenceOf } from '../../core/run/summarise.ts';
+import type { Silence } from '../../core/measure/summary.ts';
 import type { Direction, EventMark } from '../../protocol/data.ts';
 import type { Connection } from './connection.ts';
 import { readSpans, SPAN_WIDTH } from './event-spans.ts';

@@ -4,8 +4,8 @@
  * `data` is those pages, the words, and a CRC-32. `directory` is a pair of doubles for each page: key and length.
  */
 import { crc32 } from 'node:zlib';
-import type { Snapshot } from '../../core/simulation/batch.ts';
-import type { Page } from '../../core/state/page.ts';
+import type { Snapshot } from '../../core/run/batch.ts';
+import type { Page } from '../../core/kernel/page.ts';
 import type { Connection } from './connection.ts';
 import { bytesOf, ownBuffer } from './serialize.ts';
 import { damaged } from './store-error.ts';

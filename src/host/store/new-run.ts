@@ -1,8 +1,8 @@
 /** The rows with which a run begins. */
 import { createHash, randomBytes } from 'node:crypto';
-import type { Channel } from '../../core/channel.ts';
-import type { RunSetup } from '../../core/simulation/setup.ts';
-import type { Summary } from '../../core/simulation/summary.ts';
+import type { Channel } from '../../core/kernel/channel.ts';
+import type { RunSetup } from '../../core/run/setup.ts';
+import type { Summary } from '../../core/measure/summary.ts';
 import { COLOUR_SLOTS, type RunInfo } from '../../protocol/library.ts';
 import type { Connection } from './connection.ts';
 import { summaryText, type RunKey } from './run-rows.ts';

@@ -1,6 +1,6 @@
 /** The `runs` table: what the list shows of each run. */
 import { InputError } from '../../core/errors.ts';
-import type { RunStatus, Summary } from '../../core/simulation/summary.ts';
+import type { RunStatus, Summary } from '../../core/measure/summary.ts';
 import type { RunInfo } from '../../protocol/library.ts';
 import { isClaimed } from './claim.ts';
 import type { Connection } from './connection.ts';

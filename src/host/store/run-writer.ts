@@ -1,5 +1,5 @@
-import type { Batch } from '../../core/simulation/batch.ts';
-import type { Summary } from '../../core/simulation/summary.ts';
+import type { Batch } from '../../core/run/batch.ts';
+import type { Summary } from '../../core/measure/summary.ts';
 import type { Claim } from './claim.ts';
 import { dropSpans, saveSpans } from './event-spans.ts';
 import { saveEvent } from './events.ts';

@@ -1,7 +1,7 @@
-import type { Channel } from '../../core/channel.ts';
-import type { RunEvent } from '../../core/simulation/events.ts';
-import type { RunInput, RunSetup } from '../../core/simulation/setup.ts';
-import type { Summary } from '../../core/simulation/summary.ts';
+import type { Channel } from '../../core/kernel/channel.ts';
+import type { RunEvent } from '../../core/kernel/events.ts';
+import type { RunInput, RunSetup } from '../../core/run/setup.ts';
+import type { Summary } from '../../core/measure/summary.ts';
 import type { Bookmark, RunInfo, RunLabels } from '../../protocol/library.ts';
 import type { Connection } from './connection.ts';
 import { EventLog, type EventQuery } from './events.ts';

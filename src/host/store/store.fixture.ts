@@ -2,10 +2,10 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { parseScenario } from '../../core/scenario/parse.ts';
-import { setupOf, type RunSetup } from '../../core/simulation/setup.ts';
+import { setupOf, type RunSetup } from '../../core/run/setup.ts';
 import { temporaryFolder } from '../files.fixture.ts';
-import { prepareRun } from '../runs/prepare.ts';
-import { createSimulation, runToEnd } from '../runs/run.ts';
+import { prepareRun } from '../run/prepare.ts';
+import { createSimulation, runToEnd } from '../run/run.ts';
 import { tableHashes } from './digest.fixture.ts';
 import type { RunWriter } from './run-writer.ts';
 import type { SavedRun } from './saved-run.ts';

@@ -6,7 +6,7 @@
  */
 import { MESSAGE_WIDTH } from '../../core/link/message.ts';
 import { Command, COMMAND_WIDTH } from '../../core/link/record.ts';
-import { Frame, FRAME_WIDTH } from '../../core/simulation/batch.ts';
+import { Frame, FRAME_WIDTH } from '../../core/run/batch.ts';
 import type { Connection } from './connection.ts';
 import { Block, type Column } from './packing.ts';
 import { damaged } from './store-error.ts';

@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight, Plus, Trash2 } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import { EVENT_KINDS, type Condition, type EventKind } from '../../core/simulation/events.ts';
+import { EVENT_KINDS, type Condition, type EventKind } from '../../core/kernel/events.ts';
 import type { Direction } from '../../protocol/data.ts';
 import { call } from '../service/call.ts';
 import { closeDialog } from '../shell/dialog-state.ts';

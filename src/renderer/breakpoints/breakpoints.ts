@@ -1,7 +1,7 @@
 /** The user's conditions, which both pause the simulation and search saved runs. They are remembered. */
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import { EVENT_KINDS, type Condition } from '../../core/simulation/events.ts';
+import { EVENT_KINDS, type Condition } from '../../core/kernel/events.ts';
 import { call } from '../service/call.ts';
 import { formatCount } from '../ui/format.ts';
 

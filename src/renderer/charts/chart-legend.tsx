@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Channel } from '../../core/channel.ts';
+import type { Channel } from '../../core/kernel/channel.ts';
 import type { ShownRun } from '../state/shown-runs.ts';
 import { formatValue } from '../ui/index.ts';
 import { keysOf, type Chart } from './chart-list.ts';

@@ -1,5 +1,5 @@
 import { memo, useMemo, type ReactElement } from 'react';
-import type { Channel } from '../../core/channel.ts';
+import type { Channel } from '../../core/kernel/channel.ts';
 import { GHOST_OPACITY } from '../state/shown-runs.ts';
 import { formatValue } from '../ui/index.ts';
 import type { Chart, Trace } from './chart-list.ts';

@@ -1,6 +1,6 @@
 import { ArrowUpToLine, X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Channel } from '../../core/channel.ts';
+import type { Channel } from '../../core/kernel/channel.ts';
 import type { Query } from '../service/use-query.ts';
 import type { ShownRun } from '../state/shown-runs.ts';
 import { setRange } from '../state/view.ts';

@@ -1,6 +1,6 @@
 import { useEffect, useState, type PointerEvent, type ReactElement } from 'react';
 import { createPortal } from 'react-dom';
-import type { Channel } from '../../core/channel.ts';
+import type { Channel } from '../../core/kernel/channel.ts';
 import { headOf } from '../state/runs.ts';
 import { stepIn } from '../state/shown-runs.ts';
 import { formatCount, formatTime, formatValue, Swatch } from '../ui/index.ts';

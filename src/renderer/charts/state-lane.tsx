@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Channel } from '../../core/channel.ts';
+import type { Channel } from '../../core/kernel/channel.ts';
 import { clamp } from '../state/range.ts';
 import { PLOT_LEFT, type StepScale } from './geometry.ts';
 import { stretchesOf } from './points.ts';

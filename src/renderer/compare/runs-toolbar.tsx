@@ -1,7 +1,7 @@
 import { FileDown, Map as MapIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Alignment } from '../../core/analysis/alignment.ts';
-import { EVENT_KINDS, type EventKind } from '../../core/simulation/events.ts';
+import { EVENT_KINDS, type EventKind } from '../../core/kernel/events.ts';
 import type { ParametersOf } from '../../protocol/api.ts';
 import { call } from '../service/call.ts';
 import { saveWith } from '../service/save.ts';

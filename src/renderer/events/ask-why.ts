@@ -1,6 +1,6 @@
 /** Which event is being explained. It can be asked for while the Events tab is hidden. */
 import { create } from 'zustand';
-import type { EventKind, RunEvent } from '../../core/simulation/events.ts';
+import type { EventKind, RunEvent } from '../../core/kernel/events.ts';
 import { call } from '../service/call.ts';
 import { showPanel } from '../state/layout.ts';
 import { cursorNow, jumpTo, rangeNow, setRange, useView } from '../state/view.ts';

@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight, CircleCheck } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import type { RunEvent } from '../../core/simulation/events.ts';
+import type { RunEvent } from '../../core/kernel/events.ts';
 import { call } from '../service/call.ts';
 import { useLoad, useQuery } from '../service/use-query.ts';
 import { RunGate } from '../shell/run-gate.tsx';

@@ -1,6 +1,6 @@
 /** How much each kind of event matters, and which kinds the user wants listed. */
 import { create } from 'zustand';
-import { EVENT_KINDS, type EventKind } from '../../core/simulation/events.ts';
+import { EVENT_KINDS, type EventKind } from '../../core/kernel/events.ts';
 
 const FAILURES: readonly EventKind[] = ['timeout', 'hidden-silence', 'abort', 'left-map', 'rollover', 'fault'];
 const SYMPTOMS: readonly EventKind[] = ['repeat', 'skip', 'skipped-cycle', 'discard', 'outage', 'slow-loop'];

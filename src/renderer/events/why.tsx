@@ -1,6 +1,6 @@
 import { ArrowLeft, GitBranch } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { EVENT_KINDS, type RunEvent } from '../../core/simulation/events.ts';
+import { EVENT_KINDS, type RunEvent } from '../../core/kernel/events.ts';
 import { useQuery } from '../service/use-query.ts';
 import { openDialog } from '../shell/dialog-state.ts';
 import { jumpTo, useCursor, useRunVersion } from '../state/view.ts';

@@ -1,7 +1,7 @@
 import { ChartLine, ChevronDown, ChevronRight } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { create } from 'zustand';
-import type { Channel } from '../../core/channel.ts';
+import type { Channel } from '../../core/kernel/channel.ts';
 import type { Inspection } from '../../protocol/data.ts';
 import { addChart, chartOf } from '../charts/chart-list.ts';
 import { useQuery } from '../service/use-query.ts';

@@ -1,6 +1,6 @@
 import { CircleDot } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Check, Ending } from '../../core/simulation/summary.ts';
+import type { Check, Ending } from '../../core/measure/summary.ts';
 import type { RunInfo } from '../../protocol/library.ts';
 import type { SessionStatus } from '../../protocol/session.ts';
 import {

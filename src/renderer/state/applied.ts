@@ -1,4 +1,4 @@
-import type { Channel } from '../../core/channel.ts';
+import type { Channel } from '../../core/kernel/channel.ts';
 import type { Draft, DraftCheck } from '../../protocol/session.ts';
 import { call } from '../service/call.ts';
 import { useLoad, useQuery } from '../service/use-query.ts';

@@ -1,6 +1,6 @@
 /** The rows of the stored tables of frames and commands, as objects. */
 import { Command, COMMAND_WIDTH, FATES, type FateName } from '../../core/link/record.ts';
-import { Frame, FRAME_WIDTH } from '../../core/simulation/batch.ts';
+import { Frame, FRAME_WIDTH } from '../../core/run/batch.ts';
 
 export type FrameRecord = Readonly<Record<keyof typeof Frame, number>>;
 

@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react';
-import type { Fault } from '../../core/simulation/setup.ts';
+import type { Fault } from '../../core/run/setup.ts';
 import { useCommand } from '../commands/registry.ts';
 import { call } from '../service/call.ts';
 import { isOpenEnded } from '../state/runs.ts';

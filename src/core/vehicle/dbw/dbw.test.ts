@@ -13,7 +13,7 @@ import {
   velocityReport,
 } from '../reports.ts';
 import { expectWithin } from '../within.fixture.ts';
-import { BRAKE, CommandSource, GearReject, STEERING, THROTTLE, ULC } from './state.ts';
+import { BRAKE, CommandSource, GearReject, STEERING, THROTTLE, ULC } from '../dbw-state.ts';
 import { timeoutSteps } from './system.ts';
 
 const CRUISE = { speedMps: 3, steeringDeg: 90 };

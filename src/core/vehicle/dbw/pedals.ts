@@ -3,7 +3,7 @@ import { clamp } from '../../math/scalar.ts';
 import { BrakeCmdType, Gear, ThrottleCmdType, type DbwCommand, type PedalCommand } from '../command.ts';
 import type { Rig } from '../rig.ts';
 import { BRAKE_PERCENT_RATE, BRAKE_PRESSURE_RATE, BRAKE_TORQUE_RATE, THROTTLE_RATE, type Limit } from './limits.ts';
-import { BRAKE, CommandSource, THROTTLE, type PedalState } from './state.ts';
+import { BRAKE, CommandSource, THROTTLE, type PedalState } from '../dbw-state.ts';
 
 /** How to read the command in hand: percent per unit of its value, its kind of rate limit, and the default rate. */
 const reading = { percentPerUnit: 1, limit: THROTTLE_RATE as Limit, percentPerS: 0 };

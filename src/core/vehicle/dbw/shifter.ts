@@ -1,7 +1,7 @@
 /** The gear lever and the AWD switch. */
 import { DriveMode, Gear, type DbwCommand } from '../command.ts';
 import type { Rig } from '../rig.ts';
-import { GearReject } from './state.ts';
+import { GearReject } from '../dbw-state.ts';
 
 export function shift(rig: Rig, { gearRequest, driveModeRequest, driver }: DbwCommand): void {
   const { p, state, dt } = rig;

@@ -4,7 +4,7 @@ import { clamp } from '../../math/scalar.ts';
 import { SteeringCmdType, type DbwCommand, type SteeringCommand } from '../command.ts';
 import type { Rig } from '../rig.ts';
 import { STEERING_ACCEL, STEERING_RATE } from './limits.ts';
-import { STEERING } from './state.ts';
+import { STEERING } from '../dbw-state.ts';
 
 const MAX_CURVATURE_PER_M = 0.2;
 /** A yaw rate means nothing at rest. Below this speed it is read as if at this speed. */

@@ -2,7 +2,7 @@
 import { Gear, type DbwCommand, type UlcCommand } from '../command.ts';
 import type { PolarisParameters } from '../parameters/types.ts';
 import type { Rig } from '../rig.ts';
-import { BRAKE, STEERING, THROTTLE, ULC, type DbwState, type SubsystemState } from './state.ts';
+import { BRAKE, STEERING, THROTTLE, ULC, type DbwState, type SubsystemState } from '../dbw-state.ts';
 
 type Stream = Pick<UlcCommand, 'fresh' | 'enable' | 'clear'>;
 

@@ -7,7 +7,7 @@ import { Gear, UlcCmdType, type UlcCommand } from '../command.ts';
 import type { Rig } from '../rig.ts';
 import { ULC_ACCEL, ULC_DECEL, ULC_JERK } from './limits.ts';
 import { requestGear } from './shifter.ts';
-import { ULC } from './state.ts';
+import { ULC } from '../dbw-state.ts';
 
 const MIN_VELOCITY_MPS = -7;
 const MAX_VELOCITY_MPS = 45;

@@ -1,0 +1,119 @@
+import { randomStream, uniform } from '../math/random.ts';
+import type { Scenario } from '../scenario/schema.ts';
+import type { CycleClock } from '../clock/cyclic-timer.ts';
+import type { Frames } from '../clock/frames.ts';
+import { GameLoop, type CycleContext } from '../clock/game-loop.ts';
+import { exact, Spans } from '../clock/wall-time.ts';
+
+/** One cycle, on the controller's clock. */
+export interface Cycle {
+  /** Its place on the grid, by which a trajectory is indexed. */
+  dueS: number;
+  /** When it woke. */
+  timeS: number;
+  /** Deadlines missed just before it. */
+  skipped: number;
+}
+
+/**
+ * When a built-in controller runs: a GameLoop on a modelled clock, with wake-up jitter, work time and stalls. A log
+ * may lend its own times in place of the grid. Under lockstep the controller's clock is the solver's, and none of
+ * those delays show on it.
+ */
+export class Schedule implements CycleClock {
+  readonly cycle: Cycle = { dueS: 0, timeS: 0, skipped: 0 };
+  private readonly clock = { nowNs: 0, cycles: 0, cadenceIndex: 0 };
+  private readonly loop: GameLoop;
+  readonly state: object;
+  private readonly frames: Frames;
+  private readonly cadenceS: Float64Array | null;
+  private settings!: Scenario['controller'];
+  private stalls = new Spans([]);
+  private jitterStream = 0;
+  private lockstep = false;
+
+  constructor(scenario: Scenario, cadenceS: Float64Array | null, frames: Frames) {
+    this.frames = frames;
+    this.cadenceS = cadenceS;
+    this.loop = new GameLoop(periodUsOf(scenario.controller), this);
+    this.loop.addTask({ execute: (context) => this.work(context) });
+    this.state = { clock: this.clock, loop: this.loop.state, timer: this.loop.timer.state };
+  }
+
+  configure(scenario: Scenario): void {
+    this.settings = scenario.controller;
+    this.stalls = new Spans(scenario.controller.stalls);
+    this.jitterStream = randomStream(scenario.seed, 'wake');
+    this.lockstep = scenario.delivery === 'lockstep';
+  }
+
+  /** Runs the next cycle into `cycle`, if it wakes by the present frame's read. */
+  next(): boolean {
+    if (this.cadenceS) return this.nextLent(this.cadenceS);
+    this.loop.setPeriod(periodUsOf(this.settings));
+    this.cycle.dueS = this.loop.timer.nextDeadlineNs() / 1e9;
+    if (!this.wakes()) return false;
+    this.loop.runCycle();
+    return true;
+  }
+
+  /** The wall time at which a command made at `madeS` leaves. */
+  sentS(madeS: number): number {
+    const { stalls } = this;
+    const beganS = stalls.nextClearS(exact(madeS + this.frames.waitedS));
+    return stalls.nextClearS(exact(beganS + this.settings.workMs / 1000));
+  }
+
+  nowNs(): number {
+    return this.clock.nowNs;
+  }
+
+  sleepUntilNs(): void {
+    this.clock.nowNs = Math.round(this.cycle.timeS * 1e9);
+  }
+
+  /** Works out when the cycle that is due wakes, and returns whether that has come. */
+  private wakes(): boolean {
+    const { cycle, frames } = this;
+    const { clockS, waitedS } = frames;
+    cycle.timeS = cycle.dueS;
+    if (cycle.dueS > clockS || this.lockstep) return cycle.dueS <= clockS;
+    const lateS = (this.settings.wakeJitterMs / 1000) * uniform(this.jitterStream, this.clock.cycles);
+    cycle.timeS = exact(this.stalls.nextClearS(exact(cycle.dueS + lateS + waitedS)) - waitedS);
+    return cycle.timeS <= clockS;
+  }
+
+  private work({ elapsed, skipped }: Readonly<CycleContext>): void {
+    const { cycle } = this;
+    const { startNs, periodNs } = this.loop.timer.state;
+    cycle.dueS = (startNs + elapsed * periodNs) / 1e9;
+    cycle.skipped = skipped;
+    this.finishCycle();
+  }
+
+  private finishCycle(): void {
+    const { clock } = this;
+    clock.cycles++;
+    if (!this.lockstep) clock.nowNs = Math.round((this.sentS(this.cycle.timeS) - this.frames.waitedS) * 1e9);
+  }
+
+  /** The log's times, over and over, with a mean interval before each lap. */
+  private nextLent(cadenceS: Float64Array): boolean {
+    const { clock, cycle } = this;
+    const count = cadenceS.length;
+    const meanS = cadenceS[count - 1] / (count - 1);
+    for (let index = clock.cadenceIndex; ; index++) {
+      cycle.dueS = exact(meanS * (1 + count * Math.floor(index / count)) + cadenceS[index % count]);
+      if (Math.round(cycle.dueS * 1e9) < clock.nowNs) continue;
+      if (!this.wakes()) return false;
+      cycle.skipped = index - clock.cadenceIndex;
+      clock.cadenceIndex = index + 1;
+      this.finishCycle();
+      return true;
+    }
+  }
+}
+
+function periodUsOf({ rateHz }: Scenario['controller']): number {
+  return Math.round(1e6 / rateHz);
+}

@@ -1,0 +1,191 @@
+import type { CommandLog } from '../delivery/command-log.ts';
+import { Command, Fate } from '../link/record.ts';
+import type { Scenario } from '../scenario/schema.ts';
+import type { RunEvent } from '../kernel/events.ts';
+import type { HostFrame } from '../clock/frames.ts';
+import { STREAMED_SUBSYSTEMS } from '../vehicle/command.ts';
+import type { EventLog } from '../kernel/event-log.ts';
+import { explainHiddenSilence, explainTimeout, type Evidence } from './explain.ts';
+import type { Periods } from './periods.ts';
+import { Trail } from './trail.ts';
+import { duration } from '../wording.ts';
+
+/** What the drive-by-wire system knows of one subsystem's commands. */
+export interface Freshness {
+  readonly commanded: boolean;
+  /** 1 in a step with a fresh command. */
+  readonly ageSteps: number;
+  readonly timedOut: boolean;
+}
+
+class Lane {
+  /** Its commands since the last that applied, and since the last that arrived in order. */
+  readonly trail = new Trail();
+  readonly heard = new Trail();
+  silent = false;
+  /** The timeout that it is or was last part of, and the step at which that began. */
+  event = -1;
+  eventStep = 0;
+  /** It was the first of that timeout's subsystems to trip, so its commands tell the story. */
+  leads = false;
+  /** The latest step at which it was timed out. */
+  timedOutStep = -1;
+  /** The length of the frame in which its last command applied. */
+  frameS = 0;
+}
+
+/** Finds timeouts and hidden silences, and explains them. */
+export class SilenceWatch {
+  readonly state = {
+    lanes: STREAMED_SUBSYSTEMS.map(() => new Lane()),
+    timeouts: 0,
+    /** The latest step at which a command was trimmed, or 0. */
+    trimStep: 0,
+    /** The wall time at which the latest frame that discarded time, and the latest hidden silence, ended. */
+    discardEndS: -1,
+    hiddenEndS: -1,
+    hiddenEvent: -1,
+  };
+  private readonly events: EventLog;
+  private readonly frame: HostFrame;
+  private readonly periods: Periods;
+  private scenario!: Scenario;
+  private timeoutSteps = 0;
+
+  constructor(events: EventLog, frame: HostFrame, periods: Periods) {
+    this.periods = periods;
+    this.events = events;
+    this.frame = frame;
+  }
+
+  configure(scenario: Scenario, timeoutSteps: number): void {
+    this.scenario = scenario;
+    this.timeoutSteps = timeoutSteps;
+  }
+
+  /** Follows a command whose record is complete. */
+  retired(rows: Float64Array, at: number): void {
+    const { lanes } = this.state;
+    if (rows[at + Command.fate] === Fate.trimmed) this.state.trimStep = rows[at + Command.step] | 0;
+    const streams = rows[at + Command.fate] === Fate.duplicate ? 0 : rows[at + Command.streams] | 0;
+    for (let i = 0; i < lanes.length; i++) {
+      if ((streams & (1 << i)) === 0) continue;
+      const { trail, heard } = lanes[i];
+      trail.add(rows, at);
+      heard.addUnapplied(rows, at);
+      if (heard.nextArrivedS === Infinity) continue;
+      if (this.isHiddenSilence(lanes[i])) this.reportHiddenSilence(i, rows[at + Command.step] | 0);
+      heard.restartFrom(rows, at);
+    }
+  }
+
+  /** Call it after the step, and before that step's commands retire. */
+  watch(subsystems: readonly Freshness[], step: number, commands: CommandLog): void {
+    const { state, frame } = this;
+    if (frame.discardedSteps > 0) state.discardEndS = frame.timeS;
+    for (let i = 0; i < subsystems.length; i++) {
+      const lane = state.lanes[i];
+      const { commanded, timedOut, ageSteps } = subsystems[i];
+      const silent = commanded && timedOut;
+      if (silent && !lane.silent) this.trip(i, step, step - ageSteps + 1, commands);
+      else if (!silent && lane.silent && lane.leads) this.account(i, step, commands);
+      else if (silent && lane.leads && (step - lane.eventStep) % this.scenario.host.stepHz === 0) {
+        this.account(i, null, commands);
+      }
+      if (silent) this.extend(lane, step);
+      if (ageSteps === 1) lane.frameS = frame.timeS - frame.startS;
+      lane.silent = silent;
+    }
+  }
+
+  /** Subsystems that were already silent when a timeout began belong to it. */
+  private trip(index: number, step: number, freshStep: number, commands: CommandLog): void {
+    const { lanes } = this.state;
+    const lane = lanes[index];
+    const other = lanes.find(({ silent, eventStep }) => silent && freshStep <= eventStep);
+    lane.leads = other === undefined;
+    lane.eventStep = other?.eventStep ?? step;
+    lane.event = other?.event ?? this.events.add('timeout', step, '', { subsystems: [] });
+    if (lane.leads) this.state.timeouts++;
+
+    const event = this.events.revise(lane.event);
+    if (event) event.subsystems = [...new Set([...event.subsystems!, STREAMED_SUBSYSTEMS[index]])];
+    const leader = lane.leads
+      ? index
+      : lanes.findIndex((each) => each.silent && each.leads && each.event === lane.event);
+    if (leader >= 0) this.account(leader, null, commands);
+  }
+
+  private extend(lane: Lane, step: number): void {
+    lane.timedOutStep = step;
+    const event = this.events.revise(lane.event);
+    if (event) event.endStep = step;
+  }
+
+  /** Writes a timeout's explanation. It is written when it trips, every second after, and with the whole story when it ends. */
+  private account(index: number, freshStep: number | null, { rows }: CommandLog): void {
+    const lane = this.state.lanes[index];
+    const event = this.events.revise(lane.event);
+    if (event === undefined) return;
+
+    const trail = Object.assign(new Trail(), lane.trail);
+    for (let id = rows.first; id < rows.end; id++) {
+      const at = rows.at(id);
+      const fate = rows.cells[at + Command.fate];
+      if ((rows.cells[at + Command.streams] & (1 << index)) === 0 || fate === Fate.duplicate) continue;
+      const afterTrip = rows.cells[at + Command.step] > lane.eventStep;
+      if (afterTrip) trail.addUnapplied(rows.cells, at);
+      else trail.add(rows.cells, at);
+      if (afterTrip && fate === Fate.applied) break;
+    }
+    event.why = explainTimeout(this.evidence(index, trail, event, freshStep));
+    event.title = `Timeout: ${event.why.cause}`;
+  }
+
+  private isHiddenSilence({ heard, timedOutStep }: Lane): boolean {
+    const { host, delivery } = this.scenario;
+    const long = (heard.nextArrivedS - heard.arrivedS) * host.stepHz > this.timeoutSteps - 1e-6;
+    const squeezed = this.state.discardEndS > heard.arrivedS || host.timeScale < 1;
+    return long && squeezed && heard.sequence > 0 && timedOutStep < heard.step && delivery !== 'lockstep';
+  }
+
+  private reportHiddenSilence(index: number, step: number): void {
+    const { state, events } = this;
+    const trail = state.lanes[index].heard;
+    const silenceS = trail.nextArrivedS - trail.arrivedS;
+    if (trail.arrivedS >= state.hiddenEndS) {
+      state.hiddenEvent = events.add('hidden-silence', step, `Hidden silence of ${duration(silenceS)}`, {
+        subsystems: [],
+        silenceS,
+      });
+      state.hiddenEndS = trail.nextArrivedS;
+    }
+    const event = events.revise(state.hiddenEvent);
+    if (event === undefined) return;
+    event.subsystems = [...new Set([...event.subsystems!, STREAMED_SUBSYSTEMS[index]])];
+    event.why ??= explainHiddenSilence(this.evidence(index, trail, event, step));
+  }
+
+  private evidence(
+    index: number,
+    trail: Trail,
+    { step, subsystems = [] }: RunEvent,
+    freshStep: number | null,
+  ): Evidence {
+    const { scenario, timeoutSteps } = this;
+    const { frameS } = this.state.lanes[index];
+    const periodS = this.periods.periodS[index] < Infinity ? this.periods.periodS[index] : 0;
+    return {
+      scenario,
+      trail,
+      subsystems,
+      timeoutSteps,
+      step,
+      freshStep,
+      nowS: this.frame.timeS,
+      frameS,
+      periodS,
+      trimStep: this.state.trimStep,
+    };
+  }
+}

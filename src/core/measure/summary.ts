@@ -1,0 +1,101 @@
+import { FATES, type FateName } from '../link/record.ts';
+import type { Delivery, Scenario } from '../scenario/schema.ts';
+import type { Cause } from '../kernel/events.ts';
+
+export type RunStatus = 'running' | 'finished' | 'interrupted' | 'faulted';
+
+/** Why a run takes no more steps. `stopped` is by the user, before its duration. */
+export type Ending = 'duration' | 'stopped' | 'left-map' | 'rollover' | 'fault';
+
+export interface Percentiles {
+  p50Ms: number;
+  p95Ms: number;
+  p99Ms: number;
+  maxMs: number;
+}
+
+/** A timeout or a hidden silence. */
+export interface Silence {
+  /** Solver time at the end of the step that tripped. */
+  startS: number;
+  durationS: number;
+  step: number;
+  cause: Cause;
+  subsystems: string[];
+  explanation: string;
+  cure: string;
+}
+
+export interface TimingSummary {
+  /** Commands put on the link, with the copies that it made. The fates add up to this. */
+  sent: number;
+  fates: Record<FateName, number>;
+  timeoutCount: number;
+  timeouts: Silence[];
+  hiddenSilences: Silence[];
+  maxCommandAgeS: number;
+  /** The step at which the command age was greatest. */
+  worstStep: number;
+  maxQueueDepth: number;
+  lowWater: number;
+  repeatedTicks: number;
+  skippedCommands: number;
+  skippedCycles: number;
+  discardedS: number;
+  latency: { total: Percentiles; link: Percentiles; frame: Percentiles; queue: Percentiles };
+}
+
+/** One bound of the scenario's `expect`, checked. */
+export interface Check {
+  key: string;
+  value: number;
+  min?: number;
+  max?: number;
+  passed: boolean;
+}
+
+/** A run in figures. The store adds the `id`. */
+export interface Summary {
+  name: string;
+  status: RunStatus;
+  ending: Ending | null;
+  /** For a faulted run: the field that is not finite, and the step. */
+  error?: string;
+  steps: number;
+  stepHz: number;
+  timeS: number;
+  delivery: Delivery;
+  modelVersion: number;
+  stateHash: string;
+  timing: TimingSummary;
+  vehicle: { distanceM: number; speedMps: number; maxSpeedMps: number; xM: number; yM: number; yawRad: number };
+  /** How far a path controller strayed from its path. Zero for the others. */
+  path: { rmsErrorM: number; maxErrorM: number };
+  farm: { crushedM2: number; maxRutM: number };
+  energy: { fuelJ: number; slipJ: number; lateralJ: number; soilJ: number; groundJ: number; residualJ: number };
+  checks: Check[];
+}
+
+const PERCENTILES = ['p50Ms', 'p95Ms', 'p99Ms', 'maxMs'];
+const under = (prefix: string, names: readonly string[]): string[] => names.map((name) => `${prefix}.${name}`);
+
+/** The figures that `expect` may bound. A list counts as its length. */
+export const SUMMARY_FIELDS: readonly string[] = [
+  ...['steps', 'timeS'],
+  ...under('timing', ['sent', 'timeoutCount', 'timeouts', 'hiddenSilences', 'maxCommandAgeS', 'maxQueueDepth']),
+  ...under('timing', ['lowWater', 'repeatedTicks', 'skippedCommands', 'skippedCycles', 'discardedS']),
+  ...under('timing.fates', FATES),
+  ...['total', 'link', 'frame', 'queue'].flatMap((part) => under(`timing.latency.${part}`, PERCENTILES)),
+  ...under('vehicle', ['distanceM', 'speedMps', 'maxSpeedMps', 'xM', 'yM', 'yawRad']),
+  ...under('path', ['rmsErrorM', 'maxErrorM']),
+  ...under('farm', ['crushedM2', 'maxRutM']),
+  ...under('energy', ['fuelJ', 'slipJ', 'lateralJ', 'soilJ', 'groundJ', 'residualJ']),
+];
+
+export function checkExpectations(summary: Omit<Summary, 'checks'>, expect: Scenario['expect']): Check[] {
+  return Object.entries(expect).map(([key, bounds]) => {
+    const field = key.split('.').reduce((node: unknown, name) => (node as Record<string, unknown>)[name], summary);
+    const value = Array.isArray(field) ? field.length : Number(field);
+    return { key, value, ...bounds, passed: value >= (bounds.min ?? -Infinity) && value <= (bounds.max ?? Infinity) };
+  });
+}

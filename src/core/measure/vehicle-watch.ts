@@ -1,0 +1,39 @@
+import { GEAR_NAMES, UlcCmdType, type DbwCommand } from '../vehicle/command.ts';
+import type { Polaris } from '../vehicle/polaris.ts';
+import type { EventLog } from '../kernel/event-log.ts';
+
+/** Below this speed a brake only holds the vehicle, and its onset is no event. */
+const MOVING_MPS = 0.3;
+
+/** Turns changes in the vehicle into events. */
+export class VehicleWatch {
+  readonly state = { gear: 0, braking: false, overridden: false };
+  private readonly events: EventLog;
+
+  constructor(events: EventLog, polaris: Polaris) {
+    this.events = events;
+    this.state.gear = polaris.state.gear;
+  }
+
+  watch(polaris: Polaris, command: DbwCommand, step: number): void {
+    const { state, events } = this;
+    const { gear, groundedWheels, wheels, dbw } = polaris.state;
+    if (groundedWheels < wheels.length) events.note('airborne', step, 1);
+    if (gear !== state.gear) events.add('gear', step, `Shifted from ${GEAR_NAMES[state.gear]} to ${GEAR_NAMES[gear]}`);
+    if (dbw.overridden && !state.overridden) events.add('override', step, 'The driver overrode drive-by-wire');
+
+    const braking = dbw.timeoutBraking || asksToStop(command);
+    if (braking && !state.braking && Math.abs(polaris.speed()) > MOVING_MPS) {
+      events.add('brake', step, `Braking from ${Math.abs(polaris.speed()).toFixed(1)} m/s`);
+    }
+    state.gear = gear;
+    state.braking = braking;
+    state.overridden = dbw.overridden;
+  }
+}
+
+/** The onset is the command's, not the pressure's, so that a slower brake shows as a longer stop. */
+function asksToStop({ brake, ulc, driver }: DbwCommand): boolean {
+  const stopsBySpeed = ulc.enable && ulc.cmdType === UlcCmdType.velocity && ulc.cmd === 0;
+  return stopsBySpeed || (brake.enable && brake.cmd > 0) || driver.brake > 0;
+}

@@ -1,0 +1,84 @@
+import { Fate, FATES, type FateName } from '../link/record.ts';
+import type { RunEvent } from '../kernel/events.ts';
+import { MODEL_VERSION } from './setup.ts';
+import type { Simulation } from './simulation.ts';
+import { checkExpectations, type Silence, type Summary, type TimingSummary } from '../measure/summary.ts';
+
+/** A summary lists the first so many timeouts, and as many hidden silences. The count and the events have them all. */
+export const MAX_LISTED_SILENCES = 1000;
+
+export function summarise(sim: Simulation): Summary {
+  const { scenario, ending, steps, stepHz, polaris, farm, tracking } = sim;
+  const pose = { xM: 0, yM: 0, yawRad: 0, speedMps: 0 };
+  polaris.observe(pose);
+  const { xM, yM, yawRad, speedMps } = pose;
+  const { distanceM, maxSpeedMps } = polaris.state;
+  const { fuelJ, slipJ, lateralJ, soilJ, groundJ, residualJ } = polaris.state.energy;
+
+  const figures: Omit<Summary, 'checks'> = {
+    name: scenario.name,
+    status: ending === null ? 'running' : ending === 'fault' ? 'faulted' : 'finished',
+    ending,
+    ...(ending === 'fault' && { error: sim.describeFault() }),
+    steps,
+    stepHz,
+    timeS: steps / stepHz,
+    delivery: scenario.delivery,
+    modelVersion: MODEL_VERSION,
+    stateHash: sim.stateHash(),
+    timing: summariseTiming(sim),
+    vehicle: { distanceM, speedMps, maxSpeedMps, xM, yM, yawRad },
+    path: { rmsErrorM: Math.sqrt(tracking.squaresM2 / Math.max(1, steps)), maxErrorM: tracking.maxErrorM },
+    farm: { crushedM2: farm?.state.crushedM2 ?? 0, maxRutM: farm?.state.maxRutM ?? 0 },
+    energy: { fuelJ, slipJ, lateralJ, soilJ, groundJ, residualJ },
+  };
+  return { ...figures, checks: checkExpectations(figures, scenario.expect) };
+}
+
+function summariseTiming({ path, events, stepHz }: Simulation): TimingSummary {
+  const { totals, silences } = path.watch;
+  const { rows, overflows } = path.commands.state;
+  const fates = Object.fromEntries(FATES.map((name, fate) => [name, totals.fates[fate]])) as Record<FateName, number>;
+  for (let id = rows.first; id < rows.end; id++) if (path.commands.isOpen(id)) fates['in-flight']++;
+  fates.lost += overflows;
+
+  const listed = (kind: RunEvent['kind']): Silence[] =>
+    events
+      .filter((event) => event.kind === kind)
+      .slice(0, MAX_LISTED_SILENCES)
+      .map((event) => silenceOf(event, stepHz));
+  const { total, link, frame, queue } = totals.latency;
+  return {
+    sent: rows.end + overflows,
+    fates,
+    timeoutCount: silences.state.timeouts,
+    timeouts: listed('timeout'),
+    hiddenSilences: listed('hidden-silence'),
+    maxCommandAgeS: totals.maxAgeSteps / stepHz,
+    worstStep: totals.worstStep,
+    maxQueueDepth: totals.maxQueueDepth,
+    lowWater: Math.max(0, totals.lowWater),
+    repeatedTicks: totals.repeatedTicks,
+    skippedCommands: totals.fates[Fate.superseded] + totals.fates[Fate.trimmed],
+    skippedCycles: totals.skippedCycles,
+    discardedS: totals.discardedSteps / stepHz,
+    latency: {
+      total: total.percentiles(),
+      link: link.percentiles(),
+      frame: frame.percentiles(),
+      queue: queue.percentiles(),
+    },
+  };
+}
+
+export function silenceOf({ step, endStep, silenceS, subsystems = [], why }: RunEvent, stepHz: number): Silence {
+  return {
+    startS: step / stepHz,
+    durationS: silenceS ?? (endStep - step + 1) / stepHz,
+    step,
+    cause: why!.cause,
+    subsystems,
+    explanation: why!.text,
+    cure: why!.cure.text,
+  };
+}

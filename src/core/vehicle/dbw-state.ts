@@ -1,0 +1,103 @@
+import { ZERO } from '../math/scalar.ts';
+import { STREAMED_SUBSYSTEMS } from './command.ts';
+
+/** Places in `DbwState.subsystems`. */
+export const STEERING = 0;
+export const BRAKE = 1;
+export const THROTTLE = 2;
+export const ULC = 3;
+
+/** ds_dbw's CmdSrc: who is working an actuator. */
+export const CommandSource = { user: 0, ulc: 1, commsLoss: 4 } as const;
+
+/** ds_dbw's GearReject. */
+export const GearReject = { none: 0, unsupported: 2, shiftInProgress: 3, vehicleSpeed: 6 } as const;
+
+export class SubsystemState {
+  /** A command has arrived since the reset. */
+  commanded = false;
+  /** Steps since the last command, counting the one in which it came. 0 before the first. */
+  ageSteps = 0;
+  /** Also true before the first command. */
+  timedOut = true;
+  /** The last command had its enable bit set, and the system has been enabled since it came. */
+  claimed = false;
+  /** Claimed and not timed out: the subsystem has the actuator. */
+  enabled = false;
+  overrideActive = false;
+  overrideLatched = false;
+}
+
+class SteeringState {
+  /** Of the steering wheel. Left is positive. */
+  angleDeg = ZERO;
+  rateDegPerS = ZERO;
+  /** The angle that the last command asked for. */
+  cmdDeg = ZERO;
+  /** As ds_dbw reports it: none, torque or angle. */
+  cmdType = 0;
+  cmdTorqueNm = ZERO;
+  driverTorqueNm = ZERO;
+  rateLimitDegPerS = ZERO;
+  limitingValue = false;
+  limitingRate = false;
+}
+
+export class PedalState {
+  /** The driver's foot, the by-wire request, that request after its rate limit, and what is applied. */
+  inputPercent = ZERO;
+  cmdPercent = ZERO;
+  limitedPercent = ZERO;
+  outputPercent = ZERO;
+  /** Of the command in force. */
+  cmdType = 0;
+  source = 0;
+  limitingValue = false;
+  limitingRate = false;
+}
+
+class UlcState {
+  cmdType = 0;
+  /** The last velocity asked for, and the ramp towards it that the controller follows. */
+  cmdMps = ZERO;
+  referenceMps = ZERO;
+  referenceMps2 = ZERO;
+  integralMps2 = ZERO;
+  throttlePercent = ZERO;
+  brakePercent = ZERO;
+  /** It is working the pedals. */
+  driving = false;
+  /** It wants the brake held: at rest, or rolling against the gear. */
+  holding = false;
+  /** A direct brake or throttle command has priority. */
+  preempted = false;
+  coastDecel = false;
+}
+
+class ShifterState {
+  /** The last gear asked for by wire, and the last that the driver chose. */
+  cmd = 0;
+  driver = 0;
+  reject = 0;
+  /** The gear being moved to, or none. */
+  target = 0;
+  elapsedSteps = 0;
+  overrideActive = false;
+}
+
+export class DbwState {
+  /** An enable request stands. It waits for the driver to let go, and falls when `enabled` does. */
+  requested = false;
+  /** ds_dbw's dbw_enabled. A timeout does not lower it. */
+  enabled = false;
+  overridden = false;
+  /** `dbw.timeout_brake_percent` is being applied. */
+  timeoutBraking = false;
+  /** In the order of `STREAMED_SUBSYSTEMS`. */
+  readonly subsystems: readonly SubsystemState[] = STREAMED_SUBSYSTEMS.map(() => new SubsystemState());
+  readonly steering = new SteeringState();
+  readonly brake = new PedalState();
+  readonly throttle = new PedalState();
+  readonly ulc = new UlcState();
+  readonly shifter = new ShifterState();
+}

@@ -1,0 +1,163 @@
+/** Puts a new, branched or continued run in the store, ready to be simulated. Bad input leaves nothing behind. */
+import { InputError } from '../../core/errors.ts';
+import { MESSAGE_WIDTH } from '../../core/link/message.ts';
+import { Command, COMMAND_WIDTH } from '../../core/link/record.ts';
+import { differences } from '../../core/scenario/amend.ts';
+import { isOutside } from '../../core/scenario/controller-kind.ts';
+import type { Scenario } from '../../core/scenario/schema.ts';
+import { Frame } from '../../core/run/batch.ts';
+import { branchInputs, scenarioAt } from '../../core/run/branch.ts';
+import { CHANNELS } from '../../core/run/channels.ts';
+import { stepsOf } from '../../core/run/inputs.ts';
+import type { RunInput, RunSetup } from '../../core/run/setup.ts';
+import type { Simulation } from '../../core/run/simulation.ts';
+import { copyBeginning } from '../store/copy.ts';
+import type { RowCounts, RunWriter } from '../store/run-writer.ts';
+import type { RunSource, SavedRun } from '../store/saved-run.ts';
+import type { Store } from '../store/store.ts';
+import { CHUNK_ROWS } from '../store/table.ts';
+import { checkStep, Replay } from './replay.ts';
+import { createSimulation, type UnsavedRun } from './run.ts';
+import type { RunStart } from './start.ts';
+
+/** Whoever takes it must close the writer. */
+export interface PreparedRun {
+  readonly writer: RunWriter;
+  readonly start: RunStart;
+}
+
+export interface Branch {
+  readonly runId: string;
+  readonly step: number;
+  /** The changes are those that lead to this scenario, if it is given, and then the `--set` keys of `settings`. */
+  readonly scenario?: Scenario;
+  readonly settings?: Readonly<Record<string, unknown>>;
+  /** Replay the parent's commands, instead of letting its controller react. */
+  readonly sameArrivals: boolean;
+  /** Without it, the branch is named after what it changes. */
+  readonly name?: string;
+}
+
+export function prepareRun(store: Store, run: UnsavedRun & { readonly source?: RunSource | null }): PreparedRun {
+  const { setup, tape, inputs = [], source } = run;
+  const sim = createSimulation(run);
+  const writer = store.create(
+    { setup, source, channels: CHANNELS, summary: sim.summary(), totalSteps: sim.totalSteps },
+    { write: (created) => created.write({ inputs, rows: { tapeMessages: tape ?? undefined } }) },
+  );
+  return {
+    writer,
+    start: { ...startOf(writer, setup, inputs, null), live: setup.scenario.controller.kind === 'bridge' },
+  };
+}
+
+/** A fresh run of the given setup and inputs, on the tape of a saved one, which may be in another store. */
+export function prepareRerun(
+  store: Store,
+  original: SavedRun,
+  { setup, inputs = [] }: Omit<UnsavedRun, 'tape'>,
+): PreparedRun {
+  const sim = createSimulation({ setup, inputs });
+  const writer = store.create(
+    { setup, source: original.source(), channels: CHANNELS, summary: sim.summary(), totalSteps: sim.totalSteps },
+    {
+      write: (created) => {
+        created.write({ inputs });
+        copyTape(original, created, false);
+      },
+    },
+  );
+  return { writer, start: startOf(writer, setup, inputs, null) };
+}
+
+/** The child gets its own copy of all that came before the step, so it is whole without its parent. */
+export function prepareBranch(store: Store, branch: Branch): PreparedRun {
+  const { step, sameArrivals } = branch;
+  const parent = store.run(branch.runId);
+  checkStep(parent, step);
+  const setup = parent.setup();
+  const before = scenarioAt(setup, parent.inputs(), step);
+  const changes = { ...(branch.scenario && differences(before, branch.scenario)), ...branch.settings };
+  const { name: parentName, steps, stepHz } = parent.summary();
+  // No controller is connected to a branch, so that of a live run ends where the recording does.
+  const length = parent.wasLive() && steps > 0 ? { durationS: steps / stepHz } : {};
+  const inputs = branchInputs(setup, parent.inputs(), { step, sameArrivals, settings: { ...length, ...changes } });
+  const totalSteps = stepsOf(scenarioAt(setup, inputs, step));
+
+  // Step 0 needs no replay, so a run from another version of the model can still be branched there.
+  const sim = step > 0 ? new Replay(parent).detach(step) : createSimulation({ setup, inputs });
+  const name = branch.name ?? nameOfBranch(parentName, changes);
+  const summary = { ...sim.summary(), name, status: 'running', ending: null } as const;
+  const writer = store.create(
+    { setup, channels: CHANNELS, summary, totalSteps, parent: { id: parent.id, step } },
+    {
+      copy: (child) => (step > 0 ? copyBeginning(parent, child, rowsBefore(sim, step)) : {}),
+      write: (child) => {
+        child.write({ inputs, events: sim.events });
+        copyTape(parent, child, sameArrivals && !isOutside(setup.scenario));
+      },
+    },
+  );
+  return { writer, start: startOf(writer, setup, inputs, step > 0 ? stateOf(sim, false) : null) };
+}
+
+/** Goes on with an interrupted run from its last saved step, to the end that it would have reached. */
+export function prepareContinue(store: Store, reference: string): PreparedRun {
+  const run = store.run(reference);
+  if (run.wasLive()) {
+    throw new InputError(
+      `Run #${run.number} was driven by an outside controller, whose state is not saved. Start a new run for it.`,
+    );
+  }
+  const step = run.lastStep();
+  const sim = step >= 0 ? new Replay(run).detach(step) : null;
+  const writer = store.resume(run.id, sim ? rowsBefore(sim, step + 1) : {});
+  return { writer, start: startOf(writer, run.setup(), run.inputs(), sim && stateOf(sim, true)) };
+}
+
+function startOf(writer: RunWriter, setup: RunSetup, inputs: readonly RunInput[], from: RunStart['from']): RunStart {
+  return { storeFile: writer.run.db.file, runId: writer.id, setup, inputs, from, live: false };
+}
+
+function stateOf(sim: Simulation, saved: boolean): RunStart['from'] {
+  return { snapshot: sim.snapshot(), events: sim.events, saved };
+}
+
+function rowsBefore(sim: Simulation, channels: number): RowCounts {
+  return { channels, commands: sim.settledCommands, frames: sim.frames };
+}
+
+function nameOfBranch(parentName: string, { name, ...changes }: Readonly<Record<string, unknown>>): string {
+  if (typeof name === 'string') return name;
+  const words = Object.entries(changes).map(([key, value]) => {
+    const label = key.replace(/^polaris\./, '');
+    if (key === 'delivery') return String(value);
+    return typeof value === 'object' ? label : `${label}=${String(value)}`;
+  });
+  return (words.length > 0 ? `${parentName}, ${words.join(', ')}` : `${parentName}, unchanged`).slice(0, 200);
+}
+
+/** The tape holds what the parent's controller sent, if `sent` is set, and then whatever else the parent's tape has. */
+function copyTape(parent: SavedRun, child: RunWriter, sent: boolean): void {
+  const { commands, tapeMessages, frames, tapeFrames } = parent.tables;
+  let messages = 0;
+  for (let id = 0; sent && id < commands.length(); id += CHUNK_ROWS) {
+    const records = commands.rows(id, CHUNK_ROWS);
+    const rows = new Float64Array(CHUNK_ROWS * MESSAGE_WIDTH);
+    let filled = 0;
+    for (let at = 0; at < records.length; at += COMMAND_WIDTH) {
+      // A copy made by the link repeats a sequence number.
+      if (records[at + Command.sequence] !== messages + 1) continue;
+      rows.set(records.subarray(at, at + MESSAGE_WIDTH), filled++ * MESSAGE_WIDTH);
+      messages++;
+    }
+    child.appendTape(rows.subarray(0, filled * MESSAGE_WIDTH));
+  }
+  for (; messages < tapeMessages.length(); messages += CHUNK_ROWS) {
+    child.appendTape(tapeMessages.rows(messages, CHUNK_ROWS));
+  }
+  const [ends, column] = parent.wasLive() ? [frames, Frame.endS] : [tapeFrames, 0];
+  for (let index = 0; index < ends.length(); index += CHUNK_ROWS) {
+    child.write({ rows: { tapeFrames: ends.columns(index, CHUNK_ROWS, [column])[0] } });
+  }
+}

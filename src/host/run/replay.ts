@@ -1,0 +1,143 @@
+/** The state of a saved run at any step, from the keyframe before it. */
+import { InputError, messageOf } from '../../core/errors.ts';
+import { CHANNELS } from '../../core/run/channels.ts';
+import { MODEL_VERSION, type RunInput, type RunSetup } from '../../core/run/setup.ts';
+import { Simulation } from '../../core/run/simulation.ts';
+import type { SavedRun } from '../store/saved-run.ts';
+import type { Store } from '../store/store.ts';
+import type { StoredTape } from '../store/stored-tape.ts';
+
+/** Enough for the open run and a few overlaid ones. Memory does not grow with the number of runs opened. */
+const KEPT_REPLAYS = 4;
+
+/** This version of Furrow does not reproduce a run. Its saved channels can still be read. */
+export class ReplayError extends InputError {}
+
+const replays = new WeakMap<Store, Map<string, Replay>>();
+
+/** The replay of a run, kept from call to call so that a step forward costs one step. */
+export function replayOf(store: Store, reference: string): Replay {
+  const run = store.run(reference);
+  const kept = replays.get(store) ?? new Map<string, Replay>();
+  replays.set(store, kept);
+  const known = kept.get(run.id);
+  const replay = known?.run.number === run.number ? known : new Replay(run);
+  kept.delete(run.id);
+  kept.set(run.id, replay);
+  if (kept.size > KEPT_REPLAYS) kept.delete(kept.keys().next().value!);
+  return replay;
+}
+
+export function checkStep(run: SavedRun, step: number): void {
+  const last = run.lastStep();
+  if (Number.isInteger(step) && step >= 0 && step <= last) return;
+  const range = last < 0 ? 'It has none yet.' : `Choose one from 0 to ${last}.`;
+  throw new InputError(`Run #${run.number} has no step ${step}. ${range}`);
+}
+
+/** Compares a simulation's channels with a run's saved rows, by key and to the bit. */
+export class RowCheck {
+  readonly #run: SavedRun;
+  /** For each saved channel, its place among this version's, or -1. */
+  readonly #places: number[];
+
+  constructor(run: SavedRun) {
+    this.#run = run;
+    this.#places = run.channels.map((saved) => CHANNELS.findIndex((channel) => channel.key === saved.key));
+  }
+
+  /** The key of the first channel that differs from the row at `rows[at]`. */
+  difference(sim: Simulation, rows: Float32Array, at: number): string | null {
+    const values = sim.channels();
+    const places = this.#places;
+    for (let index = 0; index < places.length; index++) {
+      if (places[index] >= 0 && !Object.is(Math.fround(values[places[index]]), rows[at + index])) {
+        return this.#run.channels[index].key;
+      }
+    }
+    return null;
+  }
+}
+
+export class Replay {
+  readonly run: SavedRun;
+  readonly #check: RowCheck;
+  #parts: { setup: RunSetup; tape: StoredTape } | undefined;
+  #sim: Simulation | undefined;
+  /** The run's length when its inputs and tape were last read. A live run may have added to them since. */
+  #knownSteps = -1;
+  #inputs: RunInput[] = [];
+
+  constructor(run: SavedRun) {
+    this.run = run;
+    this.#check = new RowCheck(run);
+  }
+
+  /** The simulation after `step` steps, checked against the saved row. It is valid until the next call. */
+  at(step: number): Simulation {
+    checkStep(this.run, step);
+    const sim = this.#simulation(step);
+    const keyframeStep = this.run.keyframes.stepBefore(step) ?? 0;
+    if (sim.steps > step || sim.steps < keyframeStep) this.#restore(sim, step, false);
+    return this.#advance(sim, step);
+  }
+
+  /** A simulation of the caller's own, which also has the events so far, and so can go on recording. */
+  detach(step: number): Simulation {
+    checkStep(this.run, step);
+    const sim = this.#simulation(step);
+    this.#sim = undefined;
+    this.#restore(sim, step, true);
+    return this.#advance(sim, step);
+  }
+
+  #simulation(step: number): Simulation {
+    if (this.#sim && step <= this.#knownSteps) return this.#sim;
+    const { modelVersion } = this.run.outline().summary;
+    if (modelVersion !== MODEL_VERSION) {
+      throw new ReplayError(
+        `Run #${this.run.number} was made by model version ${modelVersion}, and this is version ${MODEL_VERSION}, ` +
+          'so it cannot be replayed. Its saved channels are still shown. Verify it to find the first step that differs.',
+      );
+    }
+    const { setup, tape } = (this.#parts ??= { setup: this.run.setup(), tape: this.run.tape() });
+    this.#knownSteps = this.run.lastStep();
+    tape.refresh();
+    const added = this.run.inputs(this.#inputs.length);
+    this.#inputs = this.#inputs.concat(added);
+    if (!this.#sim || added.length > 0) this.#sim = new Simulation(setup, { inputs: this.#inputs, tape });
+    return this.#sim;
+  }
+
+  #restore(sim: Simulation, step: number, withEvents: boolean): void {
+    const snapshot = this.run.keyframes.snapshot(step);
+    if (!snapshot) throw new ReplayError(`Run #${this.run.number} has no keyframe to replay step ${step} from.`);
+    const events = withEvents ? this.run.events({ to: snapshot.step }).sort((a, b) => a.index - b.index) : undefined;
+    try {
+      sim.restore(snapshot, events);
+    } catch (error) {
+      this.#sim = undefined;
+      throw new ReplayError(`Run #${this.run.number} cannot be replayed by this version. ${messageOf(error)}`);
+    }
+  }
+
+  #advance(sim: Simulation, step: number): Simulation {
+    while (sim.steps < step && !sim.ending) sim.step();
+    if (sim.steps === step && this.#check.difference(sim, this.run.row(step), 0) === null) return sim;
+    this.#sim = undefined;
+    throw this.#divergence(sim, step);
+  }
+
+  /** Goes over the same steps again, this time looking at each. */
+  #divergence(sim: Simulation, step: number): ReplayError {
+    this.#restore(sim, step, false);
+    let channel: string | null;
+    while (!(channel = this.#check.difference(sim, this.run.row(sim.steps), 0)) && sim.steps < step && !sim.ending) {
+      sim.step();
+    }
+    return new ReplayError(
+      `Run #${this.run.number} no longer replays: ${channel ?? 'its ending'} differs at step ${sim.steps}. ` +
+        'Its saved channels are still shown.',
+    );
+  }
+}

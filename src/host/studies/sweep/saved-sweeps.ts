@@ -1,0 +1,108 @@
+/** Sweeps in the store: the plan, what its variants are made from, and a result for each that has run. */
+import { countVariants } from '../../../core/analysis/sweep-plan.ts';
+import { rowOf, type SweepRow, type VariantResult } from '../../../core/analysis/sweep-table.ts';
+import { InputError } from '../../../core/errors.ts';
+import type { SweepInfo } from '../../../protocol/sweep.ts';
+import type { Connection } from '../../store/connection.ts';
+import { fromText, toText } from '../../store/serialize.ts';
+import type { Store } from '../../store/store.ts';
+import { sweepIdOf, type Sweep, type SweepPlan } from './sweep.ts';
+
+const PAGE_ROWS = 100;
+
+export function listSweeps({ db }: Store): SweepInfo[] {
+  const sql = 'SELECT id FROM sweeps ORDER BY created_at DESC';
+  return db.reading(() => db.all<{ id: string }>(sql).map(({ id }) => new SavedSweep(db, id).info()));
+}
+
+/** By its id, or a unique start of that. */
+export function findSweep({ db }: Store, reference: string): SavedSweep {
+  const found = db.all<{ id: string }>('SELECT id FROM sweeps WHERE instr(id, ?) = 1 LIMIT 2', reference || null);
+  if (found.length === 1) return new SavedSweep(db, found[0].id);
+  const problem = found.length === 0 ? 'There is no sweep' : 'Several sweeps begin with';
+  throw new InputError(`${problem} "${reference}". "furrow sweeps" lists them.`);
+}
+
+/** If the same sweep is there already, it keeps its results and becomes the newest. */
+export function saveSweep({ db }: Store, sweep: Sweep): SavedSweep {
+  const { bases, ...plan } = sweep;
+  const id = sweepIdOf(sweep);
+  const sql = 'INSERT INTO sweeps VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET created_at = excluded.created_at';
+  db.run(sql, id, plan.name, new Date().toISOString(), toText(plan), Buffer.from(toText(bases)));
+  return new SavedSweep(db, id);
+}
+
+export class SavedSweep {
+  readonly id: string;
+  readonly plan: SweepPlan;
+  readonly #db: Connection;
+
+  constructor(db: Connection, id: string) {
+    this.#db = db;
+    this.id = id;
+    this.plan = fromText(db.value<string>('SELECT plan FROM sweeps WHERE id = ?', id)!);
+  }
+
+  info(): SweepInfo {
+    const { id, plan } = this;
+    return {
+      id,
+      name: plan.name,
+      createdAt: this.#db.value<string>('SELECT created_at FROM sweeps WHERE id = ?', id)!,
+      axes: plan.axes,
+      done: this.#db.value<number>('SELECT count(*) FROM sweep_results WHERE sweep_id = ?', id)!,
+      total: countVariants(plan.axes),
+    };
+  }
+
+  load(): Sweep {
+    const source = this.#db.value<Buffer>('SELECT source FROM sweeps WHERE id = ?', this.id)!;
+    return { ...this.plan, bases: fromText(source.toString()) };
+  }
+
+  /** Those of `variants` that have no result. */
+  missing(variants: readonly number[]): number[] {
+    const rows = this.#db.all<{ variant: number }>('SELECT variant FROM sweep_results WHERE sweep_id = ?', this.id);
+    const done = new Set(rows.map(({ variant }) => variant));
+    return variants.filter((variant) => !done.has(variant));
+  }
+
+  result(variant: number): VariantResult | null {
+    const sql = 'SELECT result FROM sweep_results WHERE sweep_id = ? AND variant = ?';
+    return fromText(this.#db.value<string>(sql, this.id, variant) ?? 'null');
+  }
+
+  /** In order of variant, read a page at a time. With `only`, the others are passed over. */
+  *results(only?: readonly number[]): Generator<[variant: number, result: VariantResult]> {
+    const wanted = only && new Set(only);
+    const sql =
+      'SELECT variant, result FROM sweep_results WHERE sweep_id = ? AND variant BETWEEN ? AND ? ORDER BY variant';
+    for (let first = 0; first < countVariants(this.plan.axes); first += PAGE_ROWS) {
+      const page = this.#db.all<{ variant: number; result: string }>(sql, this.id, first, first + PAGE_ROWS - 1);
+      for (const { variant, result } of page) if (wanted?.has(variant) ?? true) yield [variant, fromText(result)];
+    }
+  }
+
+  rows(only?: readonly number[]): SweepRow[] {
+    return Array.from(this.results(only), ([variant, result]) => rowOf(this.plan.axes, variant, result));
+  }
+
+  put(variant: number, result: VariantResult): void {
+    this.#db.run('INSERT OR REPLACE INTO sweep_results VALUES (?, ?, ?)', this.id, variant, toText(result));
+  }
+
+  /**
+   * Readies `variants` to be run. An unfinished set is resumed. A finished one is forgotten, since whoever asks for it
+   * again wants to see it run on the present build.
+   */
+  reopen(variants: readonly number[], { fresh = false } = {}): void {
+    if (!fresh && this.missing(variants).length > 0) return;
+    const sql = 'DELETE FROM sweep_results WHERE sweep_id = ? AND variant IN (SELECT value FROM json_each(?))';
+    this.#db.run(sql, this.id, JSON.stringify(variants));
+  }
+
+  delete(): void {
+    this.#db.run('DELETE FROM sweeps WHERE id = ?', this.id);
+    this.#db.script('PRAGMA incremental_vacuum');
+  }
+}

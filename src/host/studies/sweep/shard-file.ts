@@ -1,0 +1,124 @@
+/** Results of a sweep, or of one shard, as a JSON file that any store can take in. It holds data only. */
+import { writeFile } from 'node:fs/promises';
+import { z } from 'zod';
+import { axesSchema, countVariants, MAX_VARIANTS } from '../../../core/analysis/sweep-plan.ts';
+import type { VariantResult } from '../../../core/analysis/sweep-table.ts';
+import { InputError } from '../../../core/errors.ts';
+import { setupSchema, summarySchema } from '../../export/bundle-format.ts';
+import { withoutPaths } from '../../export/foreign.ts';
+import { writeWhole } from '../../write-whole.ts';
+import { digest, fromText, toText } from '../../store/serialize.ts';
+import type { Store } from '../../store/store.ts';
+import { decodeText, readStart, readTextFile } from '../../text.ts';
+import { saveSweep, type SavedSweep } from './saved-sweeps.ts';
+import { fileAxesOf, sweepIdOf, type Sweep } from './sweep.ts';
+
+const NAME = 'furrow-sweep';
+/** Rises when an older reader would misread the file. */
+const FORMAT = 1;
+const MAX_BYTES = 256 * 2 ** 20;
+const SNIFF_BYTES = 256;
+
+const header = z.object({ file: z.literal(NAME), format: z.int() });
+
+const contents = z.object({
+  id: z.string(),
+  sweep: z.object({
+    name: z.string().max(200),
+    modelVersion: z.int(),
+    axes: axesSchema.refine((axes) => countVariants(axes) <= MAX_VARIANTS),
+    bases: z.array(
+      z.union([z.string(), z.object({ setup: setupSchema, tape: z.instanceof(Float64Array).nullable() })]),
+    ),
+  }),
+  results: z.array(
+    z.object({
+      variant: z.int().min(0),
+      digest: z.string(),
+      result: z.union([summarySchema, z.strictObject({ status: z.literal('faulted'), error: z.string() })]),
+    }),
+  ),
+});
+type Contents = z.output<typeof contents>;
+
+export async function writeShard(saved: SavedSweep, variants: readonly number[], path: string): Promise<void> {
+  function* pieces(): Generator<string> {
+    yield `{"file":"${NAME}","format":${FORMAT},"id":"${saved.id}",\n"sweep":${toText(portable(saved.load()))},\n"results":[`;
+    let separator = '\n';
+    for (const [variant, result] of saved.results(variants)) {
+      yield separator + toText({ variant, digest: digest([variant, result]), result });
+      separator = ',\n';
+    }
+    yield '\n]}\n';
+  }
+  await writeWhole(path, (file) => writeFile(file, pieces()));
+}
+
+/** Tells a shard from a bundle by how it begins. */
+export function isShardFile(path: string): boolean {
+  return decodeText(readStart(path, SNIFF_BYTES)).includes(`"${NAME}"`);
+}
+
+/** Adds the file's results to its sweep, which is made if it is new. A refused file leaves the store untouched. */
+export function importShard(open: () => Store, path: string): SavedSweep {
+  const { sweep, results } = readShard(path);
+  const store = open();
+  return store.db.transaction(() => {
+    const saved = saveSweep(store, portable(sweep));
+    for (const { variant, result } of results) {
+      const known = saved.result(variant);
+      if (known && hashOf(known) !== hashOf(result)) {
+        refuse(
+          path,
+          `Variant ${variant} ended differently from the one in the store, so another build ran it. Run every shard on one build, or delete sweep ${saved.id} first.`,
+        );
+      }
+      saved.put(variant, result);
+    }
+    return saved;
+  });
+}
+
+function portable({ bases, ...plan }: Sweep): Sweep {
+  return {
+    ...plan,
+    bases: bases.map((base) => (typeof base === 'string' ? base : { ...base, setup: withoutPaths(base.setup) })),
+  };
+}
+
+function hashOf(result: VariantResult): string | null {
+  return 'stateHash' in result ? result.stateHash : null;
+}
+
+function refuse(file: string, message: string): never {
+  throw new InputError([{ file, message: `${message} Nothing was imported.` }]);
+}
+
+function readShard(path: string): Contents {
+  const damaged = (reason: string): never =>
+    refuse(path, `This sweep file is damaged: ${reason}. Copy it again, or run its shard again.`);
+  const text = readTextFile(path, { maxBytes: MAX_BYTES });
+  let document: unknown;
+  try {
+    document = fromText(text);
+  } catch {
+    damaged('it is cut short, or is not JSON');
+  }
+  const format =
+    header.safeParse(document).data?.format ??
+    refuse(path, 'This is not a sweep file. Make one with "furrow sweep --out".');
+  if (format > FORMAT) refuse(path, `It has format ${format}, and this version reads up to ${FORMAT}. Update Furrow.`);
+  const issue = contents.safeParse(document).error?.issues[0];
+  if (issue) damaged(`${issue.path.join('.')} is not valid`);
+
+  // The digests cover the values as they were written, and the schemas would put their keys in another order.
+  const shard = document as Contents;
+  const { axes, bases } = shard.sweep;
+  if (sweepIdOf(shard.sweep) !== shard.id || bases.length !== countVariants(fileAxesOf(axes)))
+    damaged('its plan was altered');
+  for (const { variant, digest: expected, result } of shard.results) {
+    if (variant >= countVariants(axes) || digest([variant, result]) !== expected)
+      damaged(`variant ${variant} was altered`);
+  }
+  return shard;
+}

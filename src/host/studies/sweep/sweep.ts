@@ -1,0 +1,119 @@
+/** A sweep as plain data, from which any thread or machine makes the same variants. */
+import { countVariants, planAxes, variantAt, type Axis, type Varied } from '../../../core/analysis/sweep-plan.ts';
+import { settingText } from '../../../core/analysis/wording.ts';
+import { InputError } from '../../../core/errors.ts';
+import { amendScenario } from '../../../core/scenario/parse.ts';
+import { withSettings, type Settings } from '../../../core/scenario/settings.ts';
+import { MODEL_VERSION, type RunSetup } from '../../../core/run/setup.ts';
+import { runLabels } from '../../../protocol/library.ts';
+import { digest } from '../../store/serialize.ts';
+
+/** A scenario with the contents of its files. */
+export interface Base {
+  readonly setup: RunSetup;
+  /** A log's commands. */
+  readonly tape: Float64Array | null;
+}
+
+/** Reads a scenario and its files, with some settings changed. */
+export type Loader = (settings: Settings) => Promise<Base>;
+
+export interface SweepPlan {
+  readonly name: string;
+  readonly modelVersion: number;
+  readonly axes: readonly Axis[];
+}
+
+export interface Sweep extends SweepPlan {
+  /** One for each combination of the axes that name files, or the reason why it could not be read. */
+  readonly bases: readonly (Base | string)[];
+}
+
+/** Each base may hold an elevation grid or a log, and every worker has a copy of them all. */
+const MAX_BASES = 200;
+
+const NAMES_A_FILE = /^(vehicle(\.file)?|world(\.terrain)?|link(\.trace)?|controller(\.(kind|file|log\b.*))?)$/;
+
+export function fileAxesOf(axes: readonly Axis[]): Axis[] {
+  return axes.filter(({ key }) => NAMES_A_FILE.test(key));
+}
+
+/** A file counts by its contents and not its path, which differs between the machines that run the shards. */
+export function sweepIdOf({ modelVersion, axes, bases }: Sweep): string {
+  const contentsOf = ({ setup, tape }: Base): unknown => {
+    const { scenario, parameters, terrain, trace, cadence } = setup;
+    const paths = {
+      'vehicle.file': null,
+      'link.trace': null,
+      'controller.file': null,
+      ...(terrain && { 'world.terrain': null }),
+    };
+    return [withSettings(scenario, paths), parameters, terrain, trace, cadence, tape];
+  };
+  return digest([modelVersion, axes, bases.map((base) => typeof base === 'object' && digest(contentsOf(base)))]);
+}
+
+/** A bad value only fails its own variants. If none is left, as after a slip in a key, the whole is refused. */
+export async function planSweep(load: Loader, varied: readonly Axis[], seeds?: number): Promise<Sweep> {
+  const fileAxes = fileAxesOf(varied);
+  if (countVariants(fileAxes) > MAX_BASES) {
+    throw new InputError(`A sweep reads at most ${MAX_BASES} combinations of files. Split it into several.`);
+  }
+  const loaded: (Base | InputError)[] = [];
+  for (let index = 0; index < countVariants(fileAxes); index++) {
+    loaded.push(await load(variantAt(fileAxes, index)).then(({ setup, tape }) => ({ setup, tape }), asInputError));
+  }
+  const first = loaded.find((base): base is Base => 'setup' in base);
+  if (!first) throw loaded[0];
+  const { name, seed } = first.setup.scenario;
+  const bases = loaded.map((base) => ('setup' in base ? base : base.message));
+  const sweep = { name, modelVersion: MODEL_VERSION, axes: planAxes(varied, seeds, seed), bases };
+
+  let mistake: InputError | undefined;
+  for (let variant = 0; variant < countVariants(sweep.axes); variant++) {
+    try {
+      variantOf(sweep, variant);
+      return sweep;
+    } catch (error) {
+      mistake ??= asInputError(error);
+    }
+  }
+  throw mistake;
+}
+
+function asInputError(error: unknown): InputError {
+  if (error instanceof InputError) return error;
+  throw error;
+}
+
+export function variantOf({ axes, bases }: Sweep, variant: number): Base {
+  const varied = variantAt(axes, variant);
+  const fileAxes = fileAxesOf(axes);
+  const base =
+    bases[fileAxes.reduce((index, { key, values }) => index * values.length + values.indexOf(varied[key] as never), 0)];
+  if (typeof base === 'string') throw new InputError(base);
+  return amended(base, Object.fromEntries(Object.entries(varied).filter(([key]) => !NAMES_A_FILE.test(key))));
+}
+
+export function amended({ setup, tape }: Base, settings: Settings): Base {
+  const scenario = amendScenario(setup.scenario, settings);
+  if (scenario.controller.kind === 'bridge') {
+    const message = 'An outside controller cannot be run many times over. Use a built-in one, or a log of it.';
+    throw new InputError([{ key: 'controller.kind', message }]);
+  }
+  return { setup: { ...setup, scenario }, tape };
+}
+
+/** The same run, named after its values. */
+export function named(base: Base, varied: Varied): Base {
+  const values = Object.entries(varied).map(([key, value]) => `${key}=${settingText(value)}`);
+  const name = [base.setup.scenario.name, ...values].join(', ');
+  return amended(base, { name: name.slice(0, runLabels.shape.name.maxLength!) });
+}
+
+export function checkModel({ modelVersion }: SweepPlan): void {
+  if (modelVersion === MODEL_VERSION) return;
+  throw new InputError(
+    `This sweep was made by model version ${modelVersion}, and this is version ${MODEL_VERSION}, so its runs would come out differently. Start it afresh.`,
+  );
+}
