@@ -1,5 +1,5 @@
 import { Message, MESSAGE_WIDTH, packMessage } from '../link/message.ts';
-import { isBuiltIn, isOutside } from '../scenario/controller-kind.ts';
+import { sourceOf } from '../scenario/traits.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import type { RunSetup, Tape } from '../run/setup.ts';
 import type { Frames } from '../clock/frames.ts';
@@ -46,9 +46,9 @@ export class Controller {
 
   configure(scenario: Scenario, tape: Tape | null, taped: boolean): void {
     this.settings = scenario.controller;
-    this.builtIn = isBuiltIn(scenario);
+    this.builtIn = sourceOf(scenario).cyclic;
     this.lockstep = scenario.delivery === 'lockstep';
-    this.tape = taped || isOutside(scenario) ? tape : null;
+    this.tape = taped || sourceOf(scenario).taped ? tape : null;
     this.schedule.configure(scenario);
     this.pilot.configure(scenario);
     this.poses.configure(scenario);

@@ -1,5 +1,5 @@
 /** Why a subsystem went without a command, and what would cure it. */
-import { isOnGrid } from '../scenario/controller-kind.ts';
+import { isOnGrid } from '../scenario/traits.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import type { Cause, Explanation } from '../kernel/events.ts';
 import { NetPacing } from '../delivery/pacing.ts';

@@ -1,5 +1,5 @@
 import { Message } from '../link/message.ts';
-import { isOnGrid } from '../scenario/controller-kind.ts';
+import { isOnGrid } from '../scenario/traits.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { STREAMED_SUBSYSTEMS } from '../vehicle/command.ts';
 

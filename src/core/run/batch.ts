@@ -1,4 +1,5 @@
 /** What a run leaves behind, in the pieces that a Recorder hands to the store. */
+import type { Channel } from '../kernel/channel.ts';
 import type { Page } from '../kernel/page.ts';
 import type { RunEvent } from '../kernel/events.ts';
 import type { RunInput } from './setup.ts';
@@ -24,6 +25,9 @@ export interface Snapshot {
 export interface Batch {
   /** The step of the first row of `channels`. A batch may have no rows. */
   readonly firstStep: number;
+  /** The columns of `channels`. The same object comes with each batch until the run gains a signal. */
+  readonly signals: readonly Channel[];
+  /** NaN where a signal had not yet appeared. */
   readonly channels: Float32Array;
   /** Commands whose fate is settled, in order of id. The last batch also has those in flight. */
   readonly commands: Float64Array;

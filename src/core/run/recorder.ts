@@ -84,7 +84,7 @@ export class Recorder {
     this.keyframe = null;
     this.inputs = [];
     const [commands, frames, events] = [this.commands.take(), this.frames.take(), sim.log.takeChanged()];
-    return { firstStep, channels, commands, frames, events, inputs, keyframe };
+    return { firstStep, signals: sim.signals, channels, commands, frames, events, inputs, keyframe };
   }
 
   /** Gives back a batch that nothing will read again. An hour of fresh ones would keep the collector busy. */

@@ -1,9 +1,10 @@
 import { Route } from '../control/route.ts';
-import { EventLog } from '../kernel/event-log.ts';
+import type { Channel } from '../kernel/channel.ts';
+import { eventBit, EventLog } from '../kernel/event-log.ts';
 import { VehicleWatch } from '../measure/vehicle-watch.ts';
 import { duration } from '../wording.ts';
 import { InputError } from '../errors.ts';
-import { isBuiltIn } from '../scenario/controller-kind.ts';
+import { sourceOf } from '../scenario/traits.ts';
 import { numericOverrides } from '../scenario/parse.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { hashState } from '../kernel/hash.ts';
@@ -17,7 +18,7 @@ import { createWorld, type Conditions, type World } from '../world/world.ts';
 import type { Snapshot } from './batch.ts';
 import { CHANNELS, sampleChannels } from './channels.ts';
 import { CommandPath } from './command-path.ts';
-import type { RunEvent } from '../kernel/events.ts';
+import type { EventKind, RunEvent } from '../kernel/events.ts';
 import { inForceAt, stepsOf, type InForce } from './inputs.ts';
 import { inspect, read, type Reading } from './inspect.ts';
 import type { Fault, RunInput, RunSetup, Tape } from './setup.ts';
@@ -121,19 +122,44 @@ export class Simulation {
     return this.path.frames.frame.count;
   }
 
-  /** @internal Commands below this id have their fates, and have been recorded. */
+  /** Commands below this id have their fates, and have been recorded. */
   get settledCommands(): number {
     return this.path.commands.rows.first;
   }
 
-  /** @internal The present on the controller's clock, by which a tape's messages are timed. */
+  /** The present on the controller's clock, by which a tape's messages are timed. */
   get clockS(): number {
     return this.path.frames.clockS;
   }
 
-  /** @internal In a live run: whether the frames on the tape pay for another step. */
+  /** In a live run: whether the frames on the tape pay for another step. */
   canStep(): boolean {
     return this.ending === null && this.path.hasTapedStep();
+  }
+
+  /** The messages that have been read from the tape. */
+  get commandsSent(): number {
+    return this.path.controller.commandsSent;
+  }
+
+  /** Whether the latest step was the last of its frame. */
+  get frameEnded(): boolean {
+    return this.path.frames.frame.stepsLeft === 0;
+  }
+
+  /** For a faulted run: which number is not finite, and when. */
+  get error(): string | null {
+    return this.ending === 'fault' ? this.describeFault() : null;
+  }
+
+  /** What the values of `channels` are. It is replaced when the run gains a signal. */
+  get signals(): readonly Channel[] {
+    return CHANNELS;
+  }
+
+  /** Whether an event of this kind began in the latest step. */
+  began(kind: EventKind): boolean {
+    return (this.log.fired & eventBit(kind)) !== 0;
   }
 
   step(): void {
@@ -145,7 +171,7 @@ export class Simulation {
 
     if (tracks) polaris.observe(pose);
     path.deliver(number, pose);
-    if (number === 1 && isBuiltIn(this.scenario)) path.inbox.enableRequest = true;
+    if (number === 1 && sourceOf(this.scenario).cyclic) path.inbox.enableRequest = true;
     while (this.nextInput < inputs.length && inputs[this.nextInput].step < number) this.enact(inputs[this.nextInput++]);
     polaris.step(1 / this.stepHz, path.inbox, this.world, this.conditions, this.farm);
     progress.steps = number;

@@ -1,7 +1,7 @@
 /** What may change while a run is under way. */
 import { InputError, type Problem } from '../errors.ts';
 import { isJsonObject, type JsonPath } from '../jsonc.ts';
-import { isBuiltIn, isOutside } from './controller-kind.ts';
+import { sourceOf } from './traits.ts';
 import type { Scenario } from './schema.ts';
 import { keyOf, PRESET_KEYS } from './settings.ts';
 
@@ -36,12 +36,12 @@ export function checkAmendment(before: Scenario, after: Scenario, { taped }: { t
       FIXED.test(key) ||
       (key === 'seed' && before.world.terrain === 'farm') ||
       (key === 'link.trace' && after.link.trace !== undefined) ||
-      (key === 'controller.kind' && !(isBuiltIn(before) && isBuiltIn(after)));
+      (key === 'controller.kind' && !(sourceOf(before).cyclic && sourceOf(after).cyclic));
     if (fixed) {
       problems.push({ key, message: 'This cannot change in mid-run. Start a fresh run with it instead.' });
     } else if (/^host\.(frameHz|stalls)/.test(key) && before.controller.kind === 'bridge') {
       problems.push({ key, message: "A live run's frames are recorded, so this would do nothing. Start a fresh run." });
-    } else if (/^controller\.(?!stalls|workMs)/.test(key) && (taped || isOutside(before))) {
+    } else if (/^controller\.(?!stalls|workMs)/.test(key) && (taped || sourceOf(before).taped)) {
       const message = 'Recorded commands do not change with this. Let the controller react, or start a fresh run.';
       problems.push({ key, message });
     }

@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import { MESSAGE_WIDTH } from '../../core/link/message.ts';
 import { Command, COMMAND_WIDTH } from '../../core/link/record.ts';
 import { differences } from '../../core/scenario/amend.ts';
-import { isOutside } from '../../core/scenario/controller-kind.ts';
+import { sourceOf } from '../../core/scenario/traits.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import { Frame } from '../../core/run/batch.ts';
 import { branchInputs, scenarioAt } from '../../core/run/branch.ts';
@@ -94,7 +94,7 @@ export function prepareBranch(store: Store, branch: Branch): PreparedRun {
       copy: (child) => (step > 0 ? copyBeginning(parent, child, rowsBefore(sim, step)) : {}),
       write: (child) => {
         child.write({ inputs, events: sim.events });
-        copyTape(parent, child, sameArrivals && !isOutside(setup.scenario));
+        copyTape(parent, child, sameArrivals && !sourceOf(setup.scenario).taped);
       },
     },
   );

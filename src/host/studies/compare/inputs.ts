@@ -1,6 +1,6 @@
 /** Everything that a run is a function of, by key, and what differs between two runs. */
 import { resolvedValues } from '../../../core/analysis/resolved.ts';
-import { isOutside } from '../../../core/scenario/controller-kind.ts';
+import { sourceOf } from '../../../core/scenario/traits.ts';
 import type { RunSetup } from '../../../core/run/setup.ts';
 import type { InputChange } from '../../../protocol/compare.ts';
 import type { SavedRun } from '../../store/saved-run.ts';
@@ -14,7 +14,7 @@ export type InputHistory = readonly { readonly step: number; readonly values: Va
 
 /** The tape of a same-arrivals branch is its parent's own commands, so only one from outside counts as an input. */
 function digestOfTape(run: SavedRun, { scenario }: RunSetup): string[] | null {
-  if (!isOutside(scenario)) return null;
+  if (!sourceOf(scenario).taped) return null;
   const { tapeMessages } = run.tables;
   const chunks = Math.ceil(tapeMessages.length() / CHUNK_ROWS);
   return Array.from({ length: chunks }, (_, chunk) => digest(tapeMessages.rows(chunk * CHUNK_ROWS, CHUNK_ROWS)));
