@@ -1,7 +1,9 @@
 import { SingleBar } from 'cli-progress';
 import { describeProblem, type Problem } from '../core/errors.ts';
 import { parseSetting } from '../core/scenario/settings.ts';
+import { describeGrid } from '../core/world/describe-grid.ts';
 import type { Progress } from '../host/run/progress.ts';
+import type { LoadedScenario } from '../host/scenario/load.ts';
 import { openStore, type Store } from '../host/store/store.ts';
 
 export const Exit = { fine: 0, checkFailed: 1, badInput: 2, failed: 3, interrupted: 130 } as const;
@@ -90,6 +92,12 @@ export class Cli {
 
   warn(warnings: readonly Problem[]): void {
     for (const warning of warnings) this.note(`Warning: ${describeProblem(warning)}`);
+  }
+
+  /** Says what the files of a scenario turned out to hold. */
+  loaded({ setup: { terrain }, warnings }: Pick<LoadedScenario, 'setup' | 'warnings'>): void {
+    if (terrain) this.note(describeGrid(terrain));
+    this.warn(warnings);
   }
 
   /** For long work: Ctrl-C aborts it, and on a terminal it draws a bar. */

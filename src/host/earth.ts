@@ -1,7 +1,7 @@
 /** The WGS 84 ellipsoid. */
 import { DEGREE } from '../core/math/scalar.ts';
 
-export const EQUATOR_RADIUS_M = 6_378_137;
+const EQUATOR_RADIUS_M = 6_378_137;
 const ECCENTRICITY_SQUARED = 0.006_694_379_99;
 
 /** The length of a degree of longitude, and of one of latitude. */

@@ -29,6 +29,8 @@ export interface DraftCheck {
   /** Any of these blocks Run. */
   readonly problems: readonly Problem[];
   readonly warnings: readonly Problem[];
+  /** What was read from the scenario's elevation file, if it has one. */
+  readonly terrain?: string;
   /** Null while there are problems. */
   readonly scenario: Scenario | null;
   /** The vehicle file's values, before overrides. */

@@ -22,7 +22,7 @@ export function define(command: Command, cli: Cli): void {
     .action(async (file: string, { vary, resolution }: { vary: string; resolution?: number }) => {
       const interval = parseInterval(vary);
       const { warnings, ...base } = await loadScenarioFile(file, cli.settings);
-      cli.warn(warnings);
+      cli.loaded({ setup: base.setup, warnings });
       const margin = await findMargin({ base, ...interval, resolution }, cli.progress('Bisecting'));
       if (!margin) return void (cli.exitCode = Exit.interrupted);
       const { key, passesAt, failsAt, text } = margin;

@@ -13,7 +13,7 @@ export function define(command: Command, cli: Cli): void {
     .action(async (file: string, { save }: { save: boolean }) => {
       const { settings } = cli;
       const { setup, tape, warnings } = await loadScenarioFile(file, settings);
-      cli.warn(warnings);
+      cli.loaded({ setup, warnings });
       if (setup.scenario.controller.kind === 'bridge') {
         cli.note('Warning: no controller can connect to "furrow run", so nothing will drive. Use "furrow serve".');
       }

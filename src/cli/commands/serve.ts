@@ -19,7 +19,7 @@ export function define(command: Command, cli: Cli): void {
         ...(connect !== undefined && { 'bridge.connect': connect }),
       };
       const { setup, warnings } = await loadScenarioFile(file, settings);
-      cli.warn(warnings);
+      cli.loaded({ setup, warnings });
       const news = new News(cli);
       const summary = await serve(cli.store(), setup, { signal: cli.signal, onStatus: (status) => news.tell(status) });
       news.close();

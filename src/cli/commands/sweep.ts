@@ -63,7 +63,7 @@ async function run(
 ): Promise<void> {
   const load: Loader = async (settings) => {
     const loaded = await loadScenarioFile(file, { ...cli.settings, ...settings });
-    cli.warn(loaded.warnings);
+    cli.loaded(loaded);
     return loaded;
   };
   const plan = await planSweep(load, vary, seeds);

@@ -29,5 +29,10 @@ it('leaves a bank for the nearest place that is level all the way ahead', () => 
 
 it('leaves a hole, and makes do with a short run where there is no long one', () => {
   const island = gridOf((xM, yM) => (xM >= 20 && xM <= 40 && Math.abs(yM) <= 4 ? 0 : NaN));
-  expect(findLevelStart(island, 0)).toEqual({ xM: 20, yM: 0 });
+  expect(findLevelStart(island, 0)).toEqual({ xM: 22, yM: 0 });
+});
+
+it('keeps back from the edge of the data, even on a shelf that is barely longer than the vehicle', () => {
+  const shelf = gridOf((xM) => (xM < -22 ? NaN : 0.7 * Math.max(xM + 16, 0)));
+  expect(findLevelStart(shelf, 0)).toEqual({ xM: -20, yM: 0 });
 });

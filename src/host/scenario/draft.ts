@@ -5,6 +5,7 @@ import { parseJsonc } from '../../core/jsonc.ts';
 import { differences } from '../../core/scenario/amend.ts';
 import { pathOf, type Settings } from '../../core/scenario/settings.ts';
 import { DEFAULT_PARAMETER_VALUES } from '../../core/vehicle/parameters.ts';
+import { describeGrid } from '../../core/world/describe-grid.ts';
 import type { FileGrant } from '../../protocol/desktop.ts';
 import { DraftFile, type Draft, type DraftCheck } from '../../protocol/session.ts';
 import type { SavedRun } from '../store/saved-run.ts';
@@ -20,7 +21,8 @@ export function draftOfText(scenarioText: string): Draft {
 export async function checkDraft(drafts: DraftLoader, draft: Draft): Promise<DraftCheck> {
   try {
     const { setup, warnings } = await drafts.load(draft);
-    return { problems: [], warnings, scenario: setup.scenario, parameters: setup.parameters };
+    const terrain = setup.terrain ? describeGrid(setup.terrain) : undefined;
+    return { problems: [], warnings, terrain, scenario: setup.scenario, parameters: setup.parameters };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const problems = error.problems.map((problem) =>

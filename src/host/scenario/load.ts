@@ -8,6 +8,7 @@ import type { Settings } from '../../core/scenario/settings.ts';
 import { setupOf, type RunSetup } from '../../core/run/setup.ts';
 import { DEFAULT_PARAMETER_VALUES, readPolarisFile } from '../../core/vehicle/parameters.ts';
 import { findLevelStart } from '../../core/world/level-start.ts';
+import type { ElevationFile } from '../terrain/elevation-file.ts';
 import { readTextFile } from '../text.ts';
 
 export interface LoadedScenario {
@@ -61,7 +62,11 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
     vehiclePath = path ?? undefined;
     warnings.push(...(file?.warnings ?? []));
   }
-  if (!isKept((each) => each.world.terrain)) terrain = await loadTerrain(world.terrain, locate);
+  if (!isKept((each) => each.world.terrain)) {
+    const file = await loadTerrain(world.terrain, locate);
+    terrain = file?.grid ?? null;
+    warnings.push(...(file?.warnings ?? []));
+  }
   if (!isKept((each) => each.link.trace)) {
     const path = link.trace === undefined ? null : locate(link.trace, 'link.trace');
     trace = path === null ? null : parseTrace(readTextFile(path), path);
@@ -91,7 +96,7 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
 async function loadTerrain(
   terrain: Scenario['world']['terrain'],
   locate: LoadOptions['locate'],
-): Promise<RunSetup['terrain']> {
+): Promise<ElevationFile | null> {
   if (typeof terrain !== 'string' || terrain === 'flat' || terrain === 'farm') return null;
   if (!/[./\\]/.test(terrain)) {
     const message = `There is no terrain "${terrain}". Use flat, farm, { "slopeDeg": 10 }, or an .asc or .tif file.`;

@@ -1,6 +1,5 @@
 import { statInput, streamTextFile } from '../text.ts';
-import { readSidecarUnits } from './projection.ts';
-import { checkSize, refuse, type Raster, type Units } from './raster.ts';
+import { checkSize, refuse, type Raster } from './raster.ts';
 
 type Header = Map<string, number>;
 
@@ -8,8 +7,11 @@ const HEADER_LINE =
   /^["']?(ncols|nrows|[xy]llcorner|[xy]llcent(?:er|re)|cellsize|dx|dy|nodata(?:_value)?)\b["']?[\s=:;,]*(.*)$/i;
 /** Lines of title or comment that may come before the header. */
 const MAX_PREAMBLE_LINES = 20;
-/** No survey has cells this small in metres, and none that can be driven on has them larger in degrees. */
-const MAX_DEGREE_CELL = 0.01;
+/** A file may be this large for each height that it promises, and a little more. A double in full takes 25. */
+const MAX_BYTES_PER_CELL = 64;
+const SPARE_BYTES = 2 ** 20;
+/** A longer line is read in parts. */
+const LONG_LINE = 2 ** 20;
 const NOT_A_GRID =
   'This is not an elevation file. Use an ESRI ASCII grid, which begins with ncols and nrows, or a GeoTIFF.';
 
@@ -17,38 +19,46 @@ const NOT_A_GRID =
 export async function readAsciiGrid(file: string): Promise<Raster> {
   const header: Header = new Map();
   let body: Body | undefined;
-  let lineNumber = 0;
-  for await (const line of lines(file, () => header.size === 0)) {
-    lineNumber++;
-    if (line === '' || line.startsWith('#')) continue;
-    const entry = body ? null : HEADER_LINE.exec(line);
-    if (entry) header.set(entry[1].toLowerCase(), readHeaderValue(file, entry[1], entry[2], lineNumber));
-    else if (header.size > 0) (body ??= new Body(file, header)).add(line, lineNumber);
-    else if (lineNumber > MAX_PREAMBLE_LINES) break;
+  let headerCharacters = 0;
+  for await (const { firstNumber, lines } of linesOf(file)) {
+    for (let i = 0; i < lines.length; i++) {
+      const [line, lineNumber] = [lines[i].trim(), firstNumber + i];
+      if (line === '' || line.startsWith('#')) continue;
+      const entry = body ? null : HEADER_LINE.exec(line);
+      if (entry) header.set(entry[1].toLowerCase(), readHeaderValue(file, entry[1], entry[2], lineNumber));
+      else if (header.size > 0) (body ??= new Body(file, header)).add(line, lineNumber);
+      else if (lineNumber > MAX_PREAMBLE_LINES) refuse(file, NOT_A_GRID);
+    }
+    if (!body && (headerCharacters += lines.join().length + 1) > SPARE_BYTES) refuse(file, NOT_A_GRID);
   }
   if (header.size === 0) refuse(file, NOT_A_GRID);
   return (body ?? new Body(file, header)).finish();
 }
 
-/** Trimmed lines. While `seekingHeader`, a whole piece of the file with no line break ends them. */
-async function* lines(file: string, seekingHeader: () => boolean): AsyncGenerator<string> {
+/** The lines of each piece of the file. A very long one is cut between values, and its parts share a number. */
+async function* linesOf(file: string): AsyncGenerator<{ firstNumber: number; lines: string[] }> {
   let rest = '';
+  let firstNumber = 1;
   for await (const piece of streamTextFile(file)) {
-    if (!/[\r\n]/.test(piece)) {
-      rest += piece;
-      if (seekingHeader()) break;
-      continue;
+    if (/[\r\n]/.test(piece)) {
+      // A return at the very end may be half of a CRLF.
+      const lines = (rest + piece).split(/\r\n|\r(?!$)|\n/);
+      rest = lines.pop()!;
+      yield { firstNumber, lines };
+      firstNumber += lines.length;
+    } else if ((rest += piece).length > LONG_LINE) {
+      const lastOf = (...marks: string[]): number => Math.max(...marks.map((mark) => rest.lastIndexOf(mark))) + 1;
+      // A comma may be a decimal one, so it is the last resort.
+      const end = lastOf(' ', '\t', ';') || lastOf(',') || rest.length;
+      yield { firstNumber, lines: [rest.slice(0, end)] };
+      rest = rest.slice(end);
     }
-    // A return at the very end may be half of a CRLF.
-    const parts = (rest + piece).split(/\r\n|\r(?!$)|\n/);
-    rest = parts.pop() ?? '';
-    for (const part of parts) yield part.trim();
   }
-  yield rest.trim();
+  yield { firstNumber, lines: [rest] };
 }
 
 function readHeaderValue(file: string, key: string, text: string, line: number): number {
-  const [word] = splitValues(text.replace(/[\s,;]+$/, ''), 1);
+  const [word] = splitValues(text.slice(0, 200).replace(/[\s,;]+$/, ''), 1);
   const value = parseValue(word);
   if (value === undefined) refuse(file, `${key} needs a number, and has "${text.slice(0, 40)}".`, line);
   return value;
@@ -86,16 +96,20 @@ class Body {
     if (!Number.isInteger(columns) || !Number.isInteger(rows)) refuse(file, 'ncols and nrows must be whole numbers.');
     if (!(cellX > 0 && cellY > 0)) refuse(file, 'cellsize must be more than 0.');
     checkSize(file, columns, rows);
-    if (statInput(file).size < columns * rows) refuse(file, cutShort(columns, rows, 'far fewer'));
+    const { size } = statInput(file);
+    if (size < columns * rows) refuse(file, cutShort(columns, rows, 'far fewer'));
+    if (size > columns * rows * MAX_BYTES_PER_CELL + SPARE_BYTES) {
+      const limit = `the limit is ${MAX_BYTES_PER_CELL} bytes a height`;
+      refuse(file, `The file has ${size} bytes for ${columns} x ${rows} heights, and ${limit}. Check ncols and nrows.`);
+    }
 
-    const origin = (axis: string): number =>
-      header.get(`${axis}llcorner`) ?? header.get(`${axis}llcenter`) ?? header.get(`${axis}llcentre`) ?? 0;
-    const middleY = origin('y') + (rows * cellY) / 2;
-    const angular = cellX < MAX_DEGREE_CELL && Math.abs(origin('x')) <= 360 && Math.abs(middleY) <= 90;
-    const units: Units = readSidecarUnits(file) ?? { across: angular ? 'degrees' : 1, up: 1 };
-    const noData = header.get('nodata_value') ?? header.get('nodata') ?? null;
+    const edge = (axis: string, cell: number): number =>
+      header.get(`${axis}llcorner`) ??
+      (header.get(`${axis}llcenter`) ?? header.get(`${axis}llcentre`) ?? cell / 2) - cell / 2;
+    const placement = { cornerX: edge('x', cellX), cornerY: edge('y', cellY) + rows * cellY, cellX, cellY };
+    const noData = header.get('nodata_value') ?? header.get('nodata');
     this.#file = file;
-    this.#raster = { columns, rows, cellX, cellY, middleY, values: new Float32Array(columns * rows), noData, units };
+    this.#raster = { columns, rows, placement, noData, values: new Float32Array(columns * rows) };
   }
 
   add(line: string, lineNumber: number): void {

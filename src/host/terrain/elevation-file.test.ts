@@ -6,6 +6,8 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { InputError } from '../../core/errors.ts';
 import { readElevationFile } from './elevation-file.ts';
 
+const gridOf = async (file: string) => (await readElevationFile(file)).grid;
+
 const folder = mkdtempSync(join(tmpdir(), 'furrow-terrain-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
@@ -39,12 +41,17 @@ describe('an ESRI ASCII grid', () => {
     ['with centres and no NODATA line', ASC.replaceAll('corner', 'center').replace(/NODATA.*\n/, '')],
     ['with nan for holes', ASC.replaceAll('-9999', 'nan')],
   ])('is read %s', async (_, content) => {
-    expect(await readElevationFile(save('ground.asc', content))).toEqual(GRID);
+    expect(await gridOf(save('ground.asc', content))).toEqual(GRID);
+  });
+
+  it('is read from one line of megabytes, with its decimal commas', async () => {
+    const grid = await gridOf(save('line.asc', `ncols 600\nnrows 600\ncellsize 1\n${'100,25 '.repeat(360_000)}`));
+    expect(new Set(grid.heightsM)).toEqual(new Set([100.25]));
   });
 
   it('measures cells in degrees at their latitude', async () => {
     const text = 'ncols 2\nnrows 2\nxllcorner 10\nyllcorner 60\ncellsize 0.0001\n1 1\n1 1';
-    const grid = await readElevationFile(save('degrees.asc', text));
+    const grid = await gridOf(save('degrees.asc', text));
     // At 60 degrees north, a degree is 55,800 m of longitude and 111,412 m of latitude.
     expect(grid.cellXM).toBeCloseTo(5.58, 3);
     expect(grid.cellYM).toBeCloseTo(11.1412, 3);
@@ -53,10 +60,13 @@ describe('an ESRI ASCII grid', () => {
   it.each([
     ['PROJCS["x",GEOGCS["y",UNIT["Degree",0.01745]],UNIT["Foot",0.3048]]', 0.3048, 0.3048],
     ['PROJCS["x",UNIT["Foot",0.3048]],VERTCS["z",UNIT["Meter",1.0]]', 0.3048, 1],
+    ['PROJCS["Foot hills, Web Mercator copy",UNIT["Meter",1]]', 1, 1],
+    ['COMPD_CS["x",PROJCS["x",UNIT["metre",1]],VERT_CS["z",UNIT["foot",0.3048],AXIS["Up",UP]]]', 1, 0.3048],
+    ['PROJCRS["x",AXIS["E",east,LENGTHUNIT["foot",0.3048]],AXIS["N",north],AXIS["h",up,LENGTHUNIT["m",1]]]', 0.3048, 1],
     ['Projection UTM\nUnits METERS\nZunits FEET', 1, 0.3048],
   ])('takes its units from a .prj file: %s', async (projection, across, up) => {
     save('feet.prj', projection);
-    const grid = await readElevationFile(save('feet.asc', ASC));
+    const grid = await gridOf(save('feet.asc', ASC));
     expect(grid.cellXM).toBeCloseTo(2 * across, 9);
     expect(grid.heightsM[0]).toBeCloseTo(4 * up, 5);
   });
@@ -64,18 +74,18 @@ describe('an ESRI ASCII grid', () => {
 
 describe('a GeoTIFF', () => {
   it('is known by its content', async () => {
-    expect(await readElevationFile(save('ground.dem', tiff()))).toEqual(GRID);
+    expect(await gridOf(save('ground.dem', tiff()))).toEqual(GRID);
   });
 
   it('converts feet', async () => {
-    const grid = await readElevationFile(save('feet.tif', tiff({ ProjLinearUnitsGeoKey: 9002 })));
+    const grid = await gridOf(save('feet.tif', tiff({ ProjLinearUnitsGeoKey: 9002 })));
     expect(grid.cellYM).toBeCloseTo(0.6096, 9);
     expect(grid.heightsM[2]).toBeCloseTo(1.8288, 5);
   });
 
   it('converts degrees', async () => {
     const tags = { GTModelTypeGeoKey: 2, ModelPixelScale: [1e-4, 1e-4, 0], ModelTiepoint: [0, 0, 0, 10, 60, 0] };
-    expect((await readElevationFile(save('degrees.tif', tiff(tags)))).cellXM).toBeCloseTo(5.58, 3);
+    expect((await gridOf(save('degrees.tif', tiff(tags)))).cellXM).toBeCloseTo(5.58, 3);
   });
 });
 
@@ -87,6 +97,8 @@ it.each([
   ['a word among the heights', `${HEADER}1 2 3\n4 five 6`, /line 8: "five" is not a height/],
   ['a header with no cell size', ASC.replace('cellsize 2\n', ''), /no cellsize line/],
   ['a grid past the limit', ASC.replace('ncols 3\nnrows 2', 'ncols 9000\nnrows 9000'), /limit is 25 million/],
+  ['a file far longer than its grid', ASC + '\n'.repeat(2 ** 21), /limit is 64 bytes a height/],
+  ['megabytes with no header', '\n'.repeat(2 ** 21) + ASC, /not an elevation file/],
   ['a grid of holes', HEADER + '-9999 '.repeat(6), /Every cell is NODATA/],
   ['a shaded relief', `${HEADER}0 255 3\n200 9 180`, /too steeply/],
   ['a truncated GeoTIFF', tiff().slice(0, -4), /cut short/],

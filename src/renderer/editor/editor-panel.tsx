@@ -64,6 +64,7 @@ function EditorPanel({ id }: { id: EditorId }): ReactElement {
         {check?.warnings.map((problem) => (
           <ProblemRow key={describeProblem(problem)} problem={problem} tone="warning" />
         ))}
+        {id === 'scenario' && check?.terrain && <p className="editor-terrain muted">{check.terrain}</p>}
         {listed.length > 0 && (
           <Table label="Base, applied and draft values" columns={COLUMNS} rows={listed} rowKey={(row) => row.key} />
         )}
