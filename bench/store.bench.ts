@@ -5,7 +5,7 @@ import { setupOf } from '../src/core/run/setup.ts';
 import { prepareRun } from '../src/host/run/prepare.ts';
 import { runToEnd } from '../src/host/run/run.ts';
 import { dataFeature } from '../src/host/service/data.ts';
-import { GrantedFiles } from '../src/host/service/files.ts';
+import { GrantedFiles } from '../src/host/granted-files.ts';
 import { openStore, type Store } from '../src/host/store/store.ts';
 import { CALLS, type CallName, type ParametersOf } from '../src/protocol/api.ts';
 import { median, report, scratchFolder } from './measure.ts';

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { sourceOf } from '../../core/scenario/traits.ts';
 import { prepareRun } from '../../host/run/prepare.ts';
 import { runToEnd, runUnsaved } from '../../host/run/run.ts';
 import { loadScenarioFile } from '../../host/scenario/load.ts';
@@ -14,7 +15,7 @@ export function define(command: Command, cli: Cli): void {
       const { settings } = cli;
       const { setup, tape, warnings } = await loadScenarioFile(file, settings);
       cli.loaded({ setup, warnings });
-      if (setup.scenario.controller.kind === 'bridge') {
+      if (sourceOf(setup.scenario).live) {
         cli.note('Warning: no controller can connect to "furrow run", so nothing will drive. Use "furrow serve".');
       }
       const progress = cli.progress('Running');

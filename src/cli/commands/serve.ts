@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { serve } from '../../host/bridge/serve.ts';
+import { serve } from '../../host/run/thread/serve.ts';
 import { loadScenarioFile } from '../../host/scenario/load.ts';
 import { describeCounts, type BridgeStatus } from '../../protocol/bridge.ts';
 import { parseWhole } from '../arguments.ts';

@@ -4,6 +4,7 @@ import { eventBit, EventLog } from '../kernel/event-log.ts';
 import { VehicleWatch } from '../measure/vehicle-watch.ts';
 import { duration } from '../wording.ts';
 import { InputError } from '../errors.ts';
+import { COMMAND_WIDTH } from '../link/record.ts';
 import { sourceOf } from '../scenario/traits.ts';
 import { numericOverrides } from '../scenario/parse.ts';
 import type { Scenario } from '../scenario/schema.ts';
@@ -125,6 +126,13 @@ export class Simulation {
   /** Commands below this id have their fates, and have been recorded. */
   get settledCommands(): number {
     return this.path.commands.rows.first;
+  }
+
+  /** The records of the commands from `settledCommands` on, in order. Each is a row of COMMAND_WIDTH. */
+  unsettledCommands(): Float64Array[] {
+    const { rows } = this.path.commands;
+    const starts = Array.from({ length: rows.end - rows.first }, (_, index) => rows.at(rows.first + index));
+    return starts.map((at) => rows.cells.slice(at, at + COMMAND_WIDTH));
   }
 
   /** The present on the controller's clock, by which a tape's messages are timed. */

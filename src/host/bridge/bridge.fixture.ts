@@ -11,7 +11,7 @@ import type { RunSummary } from '../../protocol/library.ts';
 import { PACKAGE_ROOT } from '../installation.ts';
 import { setupFrom, temporaryStore } from '../store/store.fixture.ts';
 import type { Store } from '../store/store.ts';
-import { serve } from './serve.ts';
+import { serve } from '../run/thread/serve.ts';
 
 export type Operation = ReturnType<typeof JSON.parse>;
 

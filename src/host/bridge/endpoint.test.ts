@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Client, eventually } from './bridge.fixture.ts';
 import { openHere } from './bridge.ts';
 import { LIMITS } from './limits.ts';
-import { lockstepRun } from './live.fixture.ts';
+import { lockstepRun } from '../run/live/live.fixture.ts';
 
 test('takes bare Infinity, partial messages, nulls, unknown fields and either spelling', async () => {
   const { client, session, status } = await lockstepRun();

@@ -41,7 +41,7 @@ export class Feed {
     const rows = new Float64Array(this.#unsaved.length * MESSAGE_WIDTH);
     this.#unsaved.forEach((row, index) => rows.set(row, index * MESSAGE_WIDTH));
     this.#unsaved = [];
-    this.tape.forget(sim.path.controller.commandsSent, sim.frames);
+    this.tape.forget(sim.commandsSent, sim.frames);
     return rows;
   }
 }

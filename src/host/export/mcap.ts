@@ -11,7 +11,8 @@ import { COMMAND_TOPICS, topicOf, type RosMessage } from '../ros/commands.ts';
 import { fullText } from '../ros/definitions.ts';
 import { commandMessages } from '../ros/recorded.ts';
 import { logMessage, Reporter, REPORTS, ROSOUT, TRANSFORMS } from '../ros/reports.ts';
-import { breathe, type Progress } from '../run/progress.ts';
+import { driveTo } from '../run/drive.ts';
+import { reportAndYield, type Progress } from '../run/progress.ts';
 import { Replay, ReplayError, RowCheck } from '../run/replay.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import { CHUNK_ROWS } from '../store/table.ts';
@@ -41,7 +42,7 @@ export async function exportMcap(run: SavedRun, path: string, progress: Progress
         for (const source of sources) source(step, row);
         if (file.full) await file.flush();
       }
-      await breathe(progress, first, lastStep);
+      await reportAndYield(progress, first, lastStep);
       progress.signal?.throwIfAborted();
     }
     await file.end();
@@ -145,7 +146,7 @@ function reportSource(run: SavedRun, bag: Bag): Source {
       }
     } else if (replay) {
       const { sim, reporter } = replay;
-      if (!sim.ending) sim.step();
+      driveTo(sim, step);
       const channel = check.difference(sim, row, 0);
       if (channel !== null) return giveUp(step, `The run no longer replays: ${channel} differs.`);
       reporter.advance();

@@ -47,7 +47,7 @@ export function prepareRun(store: Store, run: UnsavedRun & { readonly source?: R
   );
   return {
     writer,
-    start: { ...startOf(writer, setup, inputs, null), live: setup.scenario.controller.kind === 'bridge' },
+    start: { ...startOf(writer, setup, inputs, null), live: sourceOf(setup.scenario).live },
   };
 }
 

@@ -1,13 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 
-/** Long work looks at both of these, and lets the event loop turn, after each chunk of steps. */
+/** Long work looks at both of these, and lets the event loop turn, after each slice of steps. */
 export interface Progress {
   readonly signal?: AbortSignal;
   onProgress?(done: number, total: number): void;
 }
 
 /** Reports progress and lets other work run. Returns whether to go on. */
-export async function breathe({ signal, onProgress }: Progress, done: number, total: number): Promise<boolean> {
+export async function reportAndYield({ signal, onProgress }: Progress, done: number, total: number): Promise<boolean> {
   onProgress?.(done, total);
   await setImmediate();
   return !signal?.aborted;

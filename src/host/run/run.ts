@@ -1,27 +1,29 @@
 /** Runs a simulation to its end as fast as it will go. */
-import { KEYFRAME_STEPS } from '../../core/run/batch.ts';
 import type { RunInput, RunSetup } from '../../core/run/setup.ts';
 import { Simulation } from '../../core/run/simulation.ts';
 import { MemoryTape } from '../../core/run/tape.ts';
 import type { RunSummary } from '../../protocol/library.ts';
+import { drive, driveInSlices, HEADLESS_SLICE_MS } from './drive.ts';
 import type { PreparedRun } from './prepare.ts';
-import { breathe, type Progress } from './progress.ts';
+import { reportAndYield, type Progress } from './progress.ts';
 import { startRecording } from './start.ts';
 
-/** Batches in one transaction. They take about a tenth of a second to simulate, which is all that a kill loses. */
+/** Batches in one transaction, which is all that a kill loses. A slow run saves sooner, after each slice. */
 const BATCHES_AT_ONCE = 8;
 
 /** Saves as it goes, and closes the writer. A run that is aborted is kept as interrupted, and can be continued. */
 export async function runToEnd({ writer, start }: PreparedRun, progress: Progress = {}): Promise<RunSummary> {
   try {
     const { sim, recorder } = startRecording(start, { tape: writer.run.tape() });
+    const slice = { step: () => recorder.step(), until: () => recorder.full, forMs: HEADLESS_SLICE_MS };
     // The first batch is saved by itself, so that the run can be looked at as soon as it is listed.
     for (let going = true, most = 1; going; most = BATCHES_AT_ONCE) {
       const batches = [];
-      while (going && batches.length < most) {
-        while (!sim.ending && !recorder.full) recorder.step();
+      for (const saveAtMs = performance.now() + HEADLESS_SLICE_MS; going && batches.length < most;) {
+        drive(sim, slice);
         batches.push(recorder.takeRecords());
-        going = !sim.ending && (await breathe(progress, sim.steps, sim.totalSteps));
+        going = !sim.ending && (await reportAndYield(progress, sim.steps, sim.totalSteps));
+        if (performance.now() >= saveAtMs) break;
       }
       writer.appendAll(batches, sim.summary());
       for (const batch of batches) recorder.recycle(batch);
@@ -45,9 +47,7 @@ export function createSimulation({ setup, tape, inputs }: UnsavedRun): Simulatio
 
 export async function runUnsaved(run: UnsavedRun, progress: Progress = {}): Promise<RunSummary> {
   const sim = createSimulation(run);
-  do {
-    for (let steps = 0; steps < KEYFRAME_STEPS && !sim.ending; steps++) sim.step();
-  } while (!sim.ending && (await breathe(progress, sim.steps, sim.totalSteps)));
+  await driveInSlices(sim, progress);
   const summary = sim.summary();
   return { id: null, ...summary, status: sim.ending ? summary.status : 'interrupted' };
 }

@@ -1,6 +1,7 @@
 /** The Inspector's `state.` values over time. They are not saved, so they come from a replay, and are then kept. */
 import type { Connection } from '../store/connection.ts';
 import { CHUNK_ROWS } from '../store/table.ts';
+import { driveTo } from './drive.ts';
 import { ReplayError, type Replay } from './replay.ts';
 
 /** For all the runs of a store: about forty hours of one key, in 72 MB. The longest unused go first. */
@@ -49,7 +50,7 @@ function extended(replay: Replay, keys: readonly string[], known: Column[], star
   try {
     const sim = replay.at(start + firstRow);
     for (let row = firstRow; row < rows; row++) {
-      if (row > firstRow && !sim.ending) sim.step();
+      driveTo(sim, start + row);
       for (const place of short) columns[place][row] = sim.read(keys[place]);
     }
     // This checks the replay against what was saved.

@@ -46,13 +46,8 @@ function unsettledCommands(replay: Replay, to: number, limit: number): number[] 
   const step = replay.run.lastStep();
   if (step < 0 || replay.run.outline().summary.ending !== null) return [];
   try {
-    const { rows } = replay.at(step).path.commands;
-    const cells: number[] = [];
-    for (let id = rows.first; id < Math.min(rows.end, rows.first + limit); id++) {
-      const row = rows.cells.subarray(rows.at(id), rows.at(id) + COMMAND_WIDTH);
-      if (row[Command.madeStep] <= to) cells.push(...row);
-    }
-    return cells;
+    const rows = replay.at(step).unsettledCommands().slice(0, limit);
+    return rows.filter((row) => row[Command.madeStep] <= to).flatMap((row) => [...row]);
   } catch (error) {
     if (error instanceof ReplayError) return [];
     throw error;

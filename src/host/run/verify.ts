@@ -2,8 +2,9 @@ import { KEYFRAME_STEPS } from '../../core/run/batch.ts';
 import { Simulation } from '../../core/run/simulation.ts';
 import type { Verification } from '../../protocol/data.ts';
 import type { SavedRun } from '../store/saved-run.ts';
+import { driveInSlices } from './drive.ts';
 import { RowCheck } from './replay.ts';
-import { breathe, type Progress } from './progress.ts';
+import type { Progress } from './progress.ts';
 
 /**
  * Simulates a run again from its setup, inputs and tape alone. Every channel must match at every step, and the state's
@@ -16,21 +17,25 @@ export async function verifyRun(run: SavedRun, progress: Progress = {}): Promise
     sim: new Simulation(run.setup(), { inputs: run.inputs(), tape: run.tape() }),
   }));
   const check = new RowCheck(run);
-  const width = run.channels.length;
+  let rows: Float32Array;
+  const difference = (): string | null => {
+    const step = sim.steps;
+    const row = step % KEYFRAME_STEPS;
+    if (row === 0) rows = run.tables.channels.rows(step, Math.min(KEYFRAME_STEPS, last + 1 - step));
+    const hash = step === summary.steps ? summary.stateHash : row === 0 ? run.keyframes.stateHash(step) : null;
+    const channel = check.difference(sim, rows, row * run.channels.length);
+    return channel ?? (hash === null || hash === sim.stateHash() ? null : 'stateHash');
+  };
 
-  for (let first = 0; first <= last; first += KEYFRAME_STEPS) {
-    const rows = run.tables.channels.rows(first, Math.min(KEYFRAME_STEPS, last + 1 - first));
-    for (let step = first, at = 0; at < rows.length; step++, at += width) {
-      if (step > 0 && sim.ending) return divergence(step, 'ending');
-      if (step > 0) sim.step();
-      const channel = check.difference(sim, rows, at);
-      if (channel) return divergence(step, channel);
-      const hash = step === summary.steps ? summary.stateHash : step === first ? run.keyframes.stateHash(step) : null;
-      if (hash !== null && hash !== sim.stateHash()) return divergence(step, 'stateHash');
-    }
-    if (!(await breathe(progress, sim.steps, last))) throw progress.signal?.reason;
-  }
-  return { verified: true, firstDivergence: null };
+  let differing = last < 0 ? null : difference();
+  const step = (): void => {
+    sim.step();
+    differing = difference();
+  };
+  await driveInSlices(sim, progress, { lastStep: last, step, until: () => differing !== null });
+  if (differing !== null) return divergence(sim.steps, differing);
+  progress.signal?.throwIfAborted();
+  return sim.steps < last ? divergence(sim.steps + 1, 'ending') : { verified: true, firstDivergence: null };
 }
 
 function divergence(step: number, channel: string): Verification {

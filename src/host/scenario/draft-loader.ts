@@ -3,9 +3,10 @@ import { InputError } from '../../core/errors.ts';
 import { isJsonObject, parseJsonc } from '../../core/jsonc.ts';
 import { amendScenario } from '../../core/scenario/parse.ts';
 import { OVERRIDE_PREFIX, type Settings } from '../../core/scenario/settings.ts';
+import { sourceOf } from '../../core/scenario/traits.ts';
 import { checkOverrides, readPolarisFile } from '../../core/vehicle/parameters.ts';
 import { DraftFile, type Draft } from '../../protocol/session.ts';
-import { stampOf, type GrantedFiles } from '../service/files.ts';
+import { stampOf, type GrantedFiles } from '../granted-files.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import type { Store } from '../store/store.ts';
 import { readTextFile } from '../text.ts';
@@ -69,7 +70,7 @@ export class DraftLoader {
     }
     const setup = run.setup();
     const { tapeMessages } = run.tables;
-    const tape = setup.scenario.controller.kind === 'log' ? tapeMessages.rows(0, tapeMessages.length()) : null;
+    const tape = sourceOf(setup.scenario).fromLog ? tapeMessages.rows(0, tapeMessages.length()) : null;
     return { setup, tape, warnings: [] };
   }
 

@@ -6,6 +6,7 @@ import { parseScenario, type ParseOptions } from '../../core/scenario/parse.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import type { Settings } from '../../core/scenario/settings.ts';
 import { setupOf, type RunSetup } from '../../core/run/setup.ts';
+import { sourceOf } from '../../core/scenario/traits.ts';
 import { DEFAULT_PARAMETER_VALUES, readPolarisFile } from '../../core/vehicle/parameters.ts';
 import { findLevelStart } from '../../core/world/level-start.ts';
 import type { ElevationFile } from '../terrain/elevation-file.ts';
@@ -52,7 +53,7 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
   const isKept = (part: (scenario: Scenario) => unknown): boolean =>
     !!earlier && JSON.stringify(part(earlier.setup.scenario)) === JSON.stringify(part(scenario));
 
-  const { vehicle, world, link, controller } = scenario;
+  const { vehicle, world, link } = scenario;
   let { parameters, vehiclePath, terrain, trace, cadence } = earlier?.setup ?? setupOf(scenario);
   let tape = earlier?.tape ?? null;
   if (!isKept((each) => each.vehicle.file)) {
@@ -73,16 +74,16 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
   }
 
   let logS = earlier?.setup.scenario.durationS;
-  if (!isKept(({ controller: { kind, file, log } }) => [kind === 'log', file, log])) {
-    const log = await loadLog(controller, locate);
+  if (!isKept((each) => [sourceOf(each).fromLog, each.controller.file, each.controller.log])) {
+    const log = await loadLog(scenario, locate);
     ({ tape, cadence, logS } = log);
     warnings.push(...log.warnings);
   }
 
   // Two defaults follow from the files.
-  const defaults = controller.kind === 'log' ? { ...options.defaults, durationS: logS } : options.defaults;
+  const defaults = sourceOf(scenario).fromLog ? { ...options.defaults, durationS: logS } : options.defaults;
   const start = terrain && findLevelStart(terrain, vehicle.start.yawRad);
-  if (start || controller.kind === 'log') scenario = parseScenario(text, { ...options, defaults, start });
+  if (start || sourceOf(scenario).fromLog) scenario = parseScenario(text, { ...options, defaults, start });
   const { xM, yM } = scenario.vehicle.start;
   if (xM !== vehicle.start.xM || yM !== vehicle.start.yM) {
     const message = `The middle of the terrain is steep or has no data, so the run starts on level ground at (${xM}, ${yM}). Give xM and yM to choose another place.`;
@@ -113,11 +114,13 @@ interface LoadedLog {
   readonly warnings: readonly Problem[];
 }
 
-async function loadLog({ kind, file, log }: Scenario['controller'], locate: LoadOptions['locate']): Promise<LoadedLog> {
-  if (file === undefined || kind === 'manual' || kind === 'bridge') return { tape: null, cadence: null, warnings: [] };
+async function loadLog(scenario: Scenario, locate: LoadOptions['locate']): Promise<LoadedLog> {
+  const { file, log } = scenario.controller;
+  const source = sourceOf(scenario);
+  if (file === undefined || source.keyboard || source.live) return { tape: null, cadence: null, warnings: [] };
   const { readLogCadence, readLogCommands } = await import('../logs/scenario.ts');
   const path = locate(file, 'controller.file');
-  if (kind === 'log') {
+  if (source.fromLog) {
     const { messages, durationS, warnings } = await readLogCommands(path, log);
     return { tape: messages, cadence: null, logS: durationS, warnings };
   }

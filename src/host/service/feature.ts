@@ -1,6 +1,6 @@
 import type { CallName, CheckedParametersOf, Notices, ResultOf } from '../../protocol/api.ts';
 import type { Store } from '../store/store.ts';
-import type { GrantedFiles } from './files.ts';
+import type { GrantedFiles } from '../granted-files.ts';
 
 export interface ServiceContext {
   readonly store: Store;

@@ -5,7 +5,7 @@ import { failureOf, request, type ServiceMessage } from '../../protocol/rpc.ts';
 import { StoreError } from '../store/store-error.ts';
 import { openStore, type Store } from '../store/store.ts';
 import type { Feature, ServiceContext } from './feature.ts';
-import { GrantedFiles } from './files.ts';
+import { GrantedFiles } from '../granted-files.ts';
 
 type Send = (message: ServiceMessage) => void;
 type Handler = (parameters: unknown) => unknown;

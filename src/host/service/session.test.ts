@@ -7,7 +7,7 @@ import { Client } from '../bridge/bridge.fixture.ts';
 import { temporaryFolder } from '../files.fixture.ts';
 import { draftOfText } from '../scenario/draft.ts';
 import { temporaryStore } from '../store/store.fixture.ts';
-import { GrantedFiles } from './files.ts';
+import { GrantedFiles } from '../granted-files.ts';
 import { sessionFeature } from './session.ts';
 
 const HEAVY = '{ "chassis": { "dry_mass_kg": { "value": 1000 } } }';

@@ -1,51 +1,26 @@
 import { InputError } from '../../core/errors.ts';
-import type { SessionStatus } from '../../protocol/session.ts';
+import { sourceOf } from '../../core/scenario/traits.ts';
 import { prepareBranch, prepareContinue, prepareRerun, prepareRun, type PreparedRun } from '../run/prepare.ts';
 import { DraftLoader } from '../scenario/draft-loader.ts';
 import { draftOfRun, finalScenario } from '../scenario/draft-of-run.ts';
 import { checkDraft, editsOf, openInto } from '../scenario/draft.ts';
 import { listExamples } from '../scenario/examples.ts';
-import { SimulationSupervisor } from '../session/supervisor.ts';
+import { SimulationSupervisor } from '../run/thread/supervisor.ts';
 import type { Feature, ServiceContext } from './feature.ts';
 
 export function sessionFeature({ store, files, notify }: ServiceContext): Feature {
   const drafts = new DraftLoader(store, files);
-  const supervisor = new SimulationSupervisor((status) => notify('session', status), {
-    status: (status) => notify('bridge', status),
-    reset: () => switchTo(prepareReset, true),
+  const supervisor: SimulationSupervisor = new SimulationSupervisor(store, {
+    status: (status) => notify('session', status),
+    bridge: (status) => notify('bridge', status),
+    reset: () => supervisor.switchTo(prepareReset, true),
   });
-  let switching: Promise<unknown> = Promise.resolve();
-
-  /** Ends the present run and begins another. Input is checked first, so that a mistake leaves the present one alone. */
-  function switchTo(prepare: () => PreparedRun | Promise<PreparedRun>, paused: boolean): Promise<SessionStatus> {
-    const switched = switching.then(async () => {
-      const before = supervisor.status;
-      await supervisor.order({ kind: 'pause' });
-      let prepared: PreparedRun;
-      try {
-        prepared = await prepare();
-      } catch (error) {
-        if (before.state === 'running') await supervisor.order({ kind: 'play' });
-        throw error;
-      }
-      const { runId, step } = await supervisor.order({ kind: 'stop' });
-      // A run that never took a step holds nothing.
-      if (runId !== null && step === 0 && before.state !== 'ended') store.discard([runId]);
-      return supervisor.begin(prepared, paused).catch((error: unknown) => {
-        // So does one that could not begin, as when its port is taken.
-        if (prepared.writer.run.lastStep() < 0) store.discard([prepared.writer.id]);
-        throw error;
-      });
-    });
-    switching = switched.catch(() => undefined);
-    return switched;
-  }
 
   function prepareReset(): PreparedRun {
     if (supervisor.status.runId === null) throw new InputError('There is no run to reset. Run a scenario first.');
     const run = store.run(supervisor.status.runId);
     const setup = { ...run.setup(), scenario: finalScenario(run) };
-    if (setup.scenario.controller.kind === 'log') return prepareRerun(store, run, { setup });
+    if (sourceOf(setup.scenario).fromLog) return prepareRerun(store, run, { setup });
     const { scenarioText, overridesText } = draftOfRun(store, run);
     return prepareRun(store, { setup, tape: null, source: { scenarioText, overridesText } });
   }
@@ -59,17 +34,17 @@ export function sessionFeature({ store, files, notify }: ServiceContext): Featur
 
       'session.status': () => supervisor.status,
       'session.start': ({ draft, paused }) =>
-        switchTo(async () => {
+        supervisor.switchTo(async () => {
           const { scenarioText, overridesText } = draft;
           return prepareRun(store, { ...(await drafts.load(draft)), source: { scenarioText, overridesText } });
         }, paused),
       'session.branch': ({ draft, settings, paused, ...branch }) =>
-        switchTo(async () => {
+        supervisor.switchTo(async () => {
           const edits = draft ? await editsOf(drafts, draft, store.run(branch.runId)) : {};
           return prepareBranch(store, { ...branch, settings: { ...edits, ...settings } });
         }, paused),
-      'session.continue': ({ runId, paused }) => switchTo(() => prepareContinue(store, runId), paused),
-      'session.reset': () => switchTo(prepareReset, true),
+      'session.continue': ({ runId, paused }) => supervisor.switchTo(() => prepareContinue(store, runId), paused),
+      'session.reset': () => supervisor.switchTo(prepareReset, true),
 
       'session.play': () => supervisor.order({ kind: 'play' }),
       'session.pause': () => supervisor.order({ kind: 'pause' }),

@@ -5,6 +5,7 @@ import { InputError } from '../../../core/errors.ts';
 import { amendScenario } from '../../../core/scenario/parse.ts';
 import { withSettings, type Settings } from '../../../core/scenario/settings.ts';
 import { MODEL_VERSION, type RunSetup } from '../../../core/run/setup.ts';
+import { sourceOf } from '../../../core/scenario/traits.ts';
 import { runLabels } from '../../../protocol/library.ts';
 import { digest } from '../../store/serialize.ts';
 
@@ -97,7 +98,7 @@ export function variantOf({ axes, bases }: Sweep, variant: number): Base {
 
 export function amended({ setup, tape }: Base, settings: Settings): Base {
   const scenario = amendScenario(setup.scenario, settings);
-  if (scenario.controller.kind === 'bridge') {
+  if (sourceOf(scenario).live) {
     const message = 'An outside controller cannot be run many times over. Use a built-in one, or a log of it.';
     throw new InputError([{ key: 'controller.kind', message }]);
   }

@@ -1,4 +1,6 @@
-import { Runner } from '../../core/clock/runner.ts';
+import { Runner } from '../../../core/clock/runner.ts';
+import type { Simulation } from '../../../core/run/simulation.ts';
+import { drive } from '../drive.ts';
 
 /** Work is done in slices this long, so that a pause is never kept waiting. */
 export const SLICE_MS = 5;
@@ -21,13 +23,17 @@ export interface Pacer {
 
 /** Plays a modelled run at the viewer's speed. Its frames are the scenario's, so nothing here can change a result. */
 export class Playback implements Pacer {
+  readonly #sim: Simulation;
   readonly #runner: Runner;
   readonly #step: () => void;
   #speed: number | null = 1;
+  /** Steps that the Runner has called for. They are taken in slices, since each may be slow. */
+  #due = 0;
 
-  constructor(stepHz: number, step: () => void, nowS = (): number => performance.now() / 1000) {
+  constructor(sim: Simulation, step: () => void, nowS = (): number => performance.now() / 1000) {
+    this.#sim = sim;
     this.#step = step;
-    this.#runner = new Runner({ step }, { timeStep: 1 / stepHz }, nowS);
+    this.#runner = new Runner({ step: () => this.#due++ }, { timeStep: 1 / sim.stepHz }, nowS);
     this.#runner.start();
   }
 
@@ -37,6 +43,7 @@ export class Playback implements Pacer {
 
   setPaused(paused: boolean): void {
     this.#runner.simulationPaused = paused;
+    this.#due = 0;
   }
 
   setSpeed(speed: number | null): void {
@@ -45,22 +52,23 @@ export class Playback implements Pacer {
     runner.timeScale = speed ?? 1;
     runner.maxCatchUpSteps = Math.ceil((MAX_CATCH_UP_S * runner.timeScale) / runner.timeStep) + 1;
     // Time that passed at the old speed is not owed at the new one.
-    if (!runner.simulationPaused) for (const paused of [true, false]) runner.simulationPaused = paused;
+    if (!runner.simulationPaused) for (const paused of [true, false]) this.setPaused(paused);
   }
 
   update(): number {
     const runner = this.#runner;
-    if (this.#speed === null) {
-      for (const until = performance.now() + SLICE_MS; !runner.simulationPaused && performance.now() < until;)
-        this.#step();
-      return 0;
-    }
-    runner.update();
+    if (this.#speed === null && !runner.simulationPaused) this.#due = Infinity;
+    else if (this.#due === 0) runner.update();
+    const step = (): void => {
+      this.#due--;
+      this.#step();
+    };
+    const caughtUp = drive(this.#sim, { step, until: () => this.#due === 0, forMs: SLICE_MS });
+    if (!caughtUp || this.#speed === null) return 0;
     return Math.min((1000 * (runner.timeStep - runner.accumulatedTime)) / this.#speed, LONGEST_WAIT_MS);
   }
 
   stepPaused(): void {
-    this.#runner.requestSimulationStep();
-    this.#runner.update();
+    this.#step();
   }
 }

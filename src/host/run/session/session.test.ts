@@ -1,7 +1,7 @@
-import { describe, expect, it, vi } from 'vitest';
-import { CHANNELS } from '../../core/run/channels.ts';
-import { Recorder } from '../../core/run/recorder.ts';
-import { simulationOf, stepTo } from '../../core/run/run.fixture.ts';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { CHANNELS } from '../../../core/run/channels.ts';
+import { Recorder } from '../../../core/run/recorder.ts';
+import { simulationOf, stepTo } from '../../../core/run/run.fixture.ts';
 import { Playback } from './pacer.ts';
 import { Session } from './session.ts';
 
@@ -68,13 +68,31 @@ describe('playback', () => {
   it('takes steps at the chosen speed, and drops what a long hold-up owes', () => {
     let [nowS, steps] = [0, 0];
     const playback = new Playback(
-      128,
+      simulationOf({ host: { stepHz: 128 } }),
       () => steps++,
       () => nowS,
     );
     playback.setSpeed(0.25);
-    const stepsAfter = (seconds) => ((nowS += seconds), (steps = 0), playback.update(), steps);
+    const stepsAfter = (seconds) => {
+      [nowS, steps] = [nowS + seconds, 0];
+      while (playback.update() === 0);
+      return steps;
+    };
     expect([stepsAfter(0), stepsAfter(0.25), playback.behindS]).toEqual([0, 8, 0]);
     expect([stepsAfter(10), playback.behindS]).toEqual([17, 2.5 - 17 / 128]);
+  });
+
+  it('can be paused after one slow step, however many are due', () => {
+    vi.useFakeTimers({ toFake: ['performance'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const step = vi.fn(() => vi.advanceTimersByTime(1000));
+    const playback = new Playback(simulationOf({}), step);
+    playback.setSpeed(1);
+    playback.update();
+    vi.advanceTimersByTime(400);
+    expect(playback.update()).toBe(0);
+    playback.setPaused(true);
+    playback.update();
+    expect(step).toHaveBeenCalledTimes(1);
   });
 });

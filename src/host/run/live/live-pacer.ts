@@ -1,8 +1,8 @@
 import type { Pacer } from '../session/pacer.ts';
 import type { Session } from '../session/session.ts';
-import type { Bridge } from './bridge.ts';
-import type { Feed } from './feed.ts';
-import type { Arrival } from './messages.ts';
+import type { Bridge } from '../../bridge/bridge.ts';
+import type { Feed } from '../../bridge/feed.ts';
+import type { Arrival } from '../../bridge/messages.ts';
 
 export interface LiveParts {
   readonly session: Session;

@@ -1,10 +1,11 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../core/errors.ts';
-import type { Batch } from '../../core/run/batch.ts';
-import type { Condition } from '../../core/kernel/events.ts';
-import type { Recorder } from '../../core/run/recorder.ts';
-import type { Simulation } from '../../core/run/simulation.ts';
-import type { SessionStatus } from '../../protocol/session.ts';
+import { messageOf } from '../../../core/errors.ts';
+import type { Batch } from '../../../core/run/batch.ts';
+import type { Condition } from '../../../core/kernel/events.ts';
+import type { Recorder } from '../../../core/run/recorder.ts';
+import type { Simulation } from '../../../core/run/simulation.ts';
+import type { SessionStatus } from '../../../protocol/session.ts';
+import { drive } from '../drive.ts';
 import { Breakpoints } from './breakpoints.ts';
 import { Playback, SLICE_MS, type Pacer } from './pacer.ts';
 
@@ -35,13 +36,13 @@ export class Session {
   #error: string | null = null;
   #flushedMs = 0;
   /** Counts orders that interrupt: a loop that began before the latest one gives up. */
-  #turn = 0;
+  #interruptions = 0;
 
   constructor(options: SessionOptions) {
     this.#options = options;
     this.sim = options.recorder.sim;
     this.#breakpoints = new Breakpoints(this.sim, []);
-    this.#pacer = options.live?.(this) ?? new Playback(this.sim.stepHz, () => this.advance());
+    this.#pacer = options.live?.(this) ?? new Playback(this.sim, () => this.advance());
     this.#pacer.setPaused(true);
     this.#pacer.setSpeed(this.#speed);
   }
@@ -61,7 +62,7 @@ export class Session {
       live: this.#options.live !== undefined,
       behindS: this.#pacer.behindS,
       stoppedBy: this.#stoppedBy,
-      error: this.#error ?? (sim.ending === 'fault' ? sim.describeFault() : null),
+      error: this.#error ?? sim.error,
     };
   }
 
@@ -70,11 +71,11 @@ export class Session {
     this.#paused = false;
     this.#stoppedBy = null;
     this.#pacer.setPaused(false);
-    this.#keepPlaying(++this.#turn).catch((error: unknown) => this.fail(messageOf(error)));
+    this.#keepPlaying(++this.#interruptions).catch((error: unknown) => this.fail(messageOf(error)));
   }
 
   pause(): void {
-    this.#turn++;
+    this.#interruptions++;
     this.#paused = true;
     this.#pacer.setPaused(true);
   }
@@ -83,15 +84,13 @@ export class Session {
   async step(by: 'tick' | 'frame', count: number): Promise<void> {
     this.pause();
     this.#stoppedBy = null;
-    const turn = this.#turn;
-    const { frame } = this.sim.path.frames;
-    for (let sliceEndMs = performance.now() + SLICE_MS; count > 0 && turn === this.#turn && !this.ended;) {
+    const began = this.#interruptions;
+    const step = (): void => {
       this.#pacer.stepPaused();
-      if (by === 'tick' || frame.stepsLeft === 0) count--;
-      if (performance.now() < sliceEndMs) continue;
-      await this.#rest(0);
-      sliceEndMs = performance.now() + SLICE_MS;
-    }
+      if (by === 'tick' || this.sim.frameEnded) count--;
+    };
+    const until = (): boolean => count <= 0 || began !== this.#interruptions || this.ended;
+    while (!drive(this.sim, { step, until, forMs: SLICE_MS })) await this.#saveAndWait(0);
   }
 
   /** Ends the run where it is. */
@@ -133,16 +132,16 @@ export class Session {
     this.#options.report(this.status());
   }
 
-  async #keepPlaying(turn: number): Promise<void> {
-    while (turn === this.#turn) {
+  async #keepPlaying(began: number): Promise<void> {
+    while (began === this.#interruptions) {
       const waitMs = this.#pacer.update();
       if (this.#paused) return this.flush();
-      await this.#rest(waitMs);
+      await this.#saveAndWait(waitMs);
     }
   }
 
   /** Lets messages in. A promise alone would not, since it never returns to the event loop. */
-  async #rest(ms: number): Promise<void> {
+  async #saveAndWait(ms: number): Promise<void> {
     const { isBacklogged, live } = this.#options;
     if (performance.now() - this.#flushedMs >= FLUSH_MS) this.flush();
     await (ms > 0 ? sleep(Math.ceil(ms)) : nextTurn());

@@ -1,6 +1,5 @@
-import { eventBit } from '../../core/kernel/event-log.ts';
-import { crosses, type Condition } from '../../core/kernel/events.ts';
-import type { Simulation } from '../../core/run/simulation.ts';
+import { crosses, type Condition } from '../../../core/kernel/events.ts';
+import type { Simulation } from '../../../core/run/simulation.ts';
 
 /** Conditions checked after every step, so that a run stops on the very step that meets one. */
 export class Breakpoints {
@@ -28,7 +27,7 @@ export class Breakpoints {
       case 'step':
         return this.#sim.steps === condition.step;
       case 'event':
-        return (this.#sim.log.fired & eventBit(condition.event)) !== 0;
+        return this.#sim.began(condition.event);
       case 'crossing': {
         const before = this.#before[index];
         this.#before[index] = this.#sim.read(condition.channel);

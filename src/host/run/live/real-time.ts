@@ -1,8 +1,9 @@
 /** Runs on the real clock. Each update is a frame, and goes on the tape after the arrivals that it read. */
-import type { Interval } from '../../core/scenario/fields.ts';
-import { exact } from '../../core/clock/wall-time.ts';
+import type { Interval } from '../../../core/scenario/fields.ts';
+import { exact } from '../../../core/clock/wall-time.ts';
+import { drive } from '../drive.ts';
 import type { LivePacer, LiveParts } from './live-pacer.ts';
-import { sharedClockS, type Arrival } from './messages.ts';
+import { sharedClockS, type Arrival } from '../../bridge/messages.ts';
 
 /** A message that missed its frame's read is stamped this long after it, so that a replay reads it in the next too. */
 const JUST_AFTER_S = 1e-6;
@@ -70,7 +71,7 @@ export class RealTime implements LivePacer {
     const endS = this.#clock.nowS() - originS;
     bridge.poll();
     this.#endFrame(endS);
-    while (!this.#paused && sim.canStep()) step();
+    drive(sim, { step, until: () => this.#paused || !sim.canStep() });
 
     const { frameHz } = sim.scenario.host;
     return 1000 * (originS + (Math.floor(this.#endS * frameHz) + 1) / frameHz - this.#clock.nowS());

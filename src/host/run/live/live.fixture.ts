@@ -1,12 +1,12 @@
 /** A lockstep run on the test's own thread, with no store, so that the test can also act as the window. */
 import { onTestFinished } from 'vitest';
-import { Recorder } from '../../core/run/recorder.ts';
-import { Simulation } from '../../core/run/simulation.ts';
-import type { BridgeStatus } from '../../protocol/bridge.ts';
+import { Recorder } from '../../../core/run/recorder.ts';
+import { Simulation } from '../../../core/run/simulation.ts';
+import type { BridgeStatus } from '../../../protocol/bridge.ts';
 import { Session } from '../session/session.ts';
-import { setupFrom } from '../store/store.fixture.ts';
-import { Client } from './bridge.fixture.ts';
-import { Feed } from './feed.ts';
+import { setupFrom } from '../../store/store.fixture.ts';
+import { Client } from '../../bridge/bridge.fixture.ts';
+import { Feed } from '../../bridge/feed.ts';
 import { Live } from './live.ts';
 
 export async function lockstepRun(

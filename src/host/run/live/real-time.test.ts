@@ -1,15 +1,15 @@
 /** The real-time pacer on a fake clock, with a perfect 50 Hz controller. */
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Edge, Message, MESSAGE_WIDTH } from '../../core/link/message.ts';
-import { Frame, FRAME_WIDTH } from '../../core/run/batch.ts';
-import { Recorder } from '../../core/run/recorder.ts';
-import { Simulation } from '../../core/run/simulation.ts';
-import { MemoryTape } from '../../core/run/tape.ts';
-import { commandRow } from '../ros/commands.ts';
+import { Edge, Message, MESSAGE_WIDTH } from '../../../core/link/message.ts';
+import { Frame, FRAME_WIDTH } from '../../../core/run/batch.ts';
+import { Recorder } from '../../../core/run/recorder.ts';
+import { Simulation } from '../../../core/run/simulation.ts';
+import { MemoryTape } from '../../../core/run/tape.ts';
+import { commandRow } from '../../ros/commands.ts';
 import type { Session } from '../session/session.ts';
-import { setupFrom } from '../store/store.fixture.ts';
-import { Feed } from './feed.ts';
+import { setupFrom } from '../../store/store.fixture.ts';
+import { Feed } from '../../bridge/feed.ts';
 import { RealTime } from './real-time.ts';
 
 class Rig {

@@ -1,7 +1,8 @@
 /** Steps only when the controller asks, so no wall time enters the run. */
+import { drive } from '../drive.ts';
 import { SLICE_MS } from '../session/pacer.ts';
 import type { LivePacer, LiveParts } from './live-pacer.ts';
-import type { Arrival } from './messages.ts';
+import type { Arrival } from '../../bridge/messages.ts';
 
 /** Commands kept between two steps. Beyond this, only the newest on each topic are. */
 const HELD_COMMANDS = 1000;
@@ -61,16 +62,15 @@ export class Lockstep implements LivePacer {
   #work(): boolean {
     const { session, isBacklogged } = this.#parts;
     const before = session.sim.steps;
-    const untilMs = performance.now() + SLICE_MS;
-    while (this.#owed > 0 && !session.ended && (!this.#paused || this.#ownPause || this.#allowed > 0)) {
-      if (isBacklogged() || performance.now() > untilMs) {
-        setTimeout(() => this.#goOn());
-        break;
-      }
+    const isWanted = (): boolean =>
+      this.#owed > 0 && !session.ended && (!this.#paused || this.#ownPause || this.#allowed > 0);
+    const step = (): void => {
       this.#owed--;
       this.#allowed = Math.max(0, this.#allowed - 1);
       this.#step();
-    }
+    };
+    drive(session.sim, { step, until: () => !isWanted() || isBacklogged(), forMs: SLICE_MS });
+    if (isWanted()) setTimeout(() => this.#goOn());
     if (this.#paused && session.sim.steps > before) this.#save();
     return this.#owed === 0 || session.ended;
   }

@@ -1,18 +1,19 @@
 /** The simulation thread's end of the bridge. It outlives runs, so a controller stays connected from one to the next. */
-import { InputError, messageOf } from '../../core/errors.ts';
-import type { Scenario } from '../../core/scenario/schema.ts';
-import type { BridgeStatus } from '../../protocol/bridge.ts';
-import { commandRow } from '../ros/commands.ts';
-import { REPORTS, type Report } from '../ros/reports.ts';
+import { InputError, messageOf } from '../../../core/errors.ts';
+import type { Scenario } from '../../../core/scenario/schema.ts';
+import { deliveryOf } from '../../../core/scenario/traits.ts';
+import type { BridgeStatus } from '../../../protocol/bridge.ts';
+import { commandRow } from '../../ros/commands.ts';
+import { REPORTS, type Report } from '../../ros/reports.ts';
 import type { Pacer } from '../session/pacer.ts';
 import type { Session } from '../session/session.ts';
-import { openBridge, type Bridge } from './bridge.ts';
-import type { Feed } from './feed.ts';
+import { openBridge, type Bridge } from '../../bridge/bridge.ts';
+import type { Feed } from '../../bridge/feed.ts';
 import type { LivePacer } from './live-pacer.ts';
 import { Lockstep } from './lockstep.ts';
-import { sharedClockS, type Arrival, type BridgeSettings, type FromBridge } from './messages.ts';
+import { sharedClockS, type Arrival, type BridgeSettings, type FromBridge } from '../../bridge/messages.ts';
 import { RealTime } from './real-time.ts';
-import { Reporting } from './reporting.ts';
+import { Reporting } from '../../bridge/reporting.ts';
 
 export interface LiveListener {
   /** Null once the bridge has closed. */
@@ -48,8 +49,9 @@ export class Live {
   }
 
   /** Keeps the present bridge if the scenario asks for the same. */
-  async open({ bridge: { port, host, origins, connect }, delivery }: Scenario): Promise<void> {
-    const settings: BridgeSettings = { port, host, origins, connect, lockstep: delivery === 'lockstep' };
+  async open(scenario: Scenario): Promise<void> {
+    const { port, host, origins, connect } = scenario.bridge;
+    const settings: BridgeSettings = { port, host, origins, connect, lockstep: deliveryOf(scenario).lockstep };
     this.detach();
     if (this.#open?.settings === JSON.stringify(settings)) return;
     await this.close();
@@ -77,7 +79,7 @@ export class Live {
       hasClient: () => this.#hasClient,
       isBacklogged: this.#listener.isBacklogged,
     };
-    const pacer = sim.scenario.delivery === 'lockstep' ? new Lockstep(parts) : new RealTime(parts);
+    const pacer = deliveryOf(sim.scenario).lockstep ? new Lockstep(parts) : new RealTime(parts);
     this.#run = { session, pacer, reporting };
     bridge.post({ kind: 'run', timeoutS: sim.timeoutSteps / sim.stepHz });
     reporting.greet(this.#wanted);

@@ -1,48 +1,62 @@
 import { Worker } from 'node:worker_threads';
-import { messageOf } from '../../core/errors.ts';
-import type { Condition } from '../../core/kernel/events.ts';
-import type { BridgeStatus } from '../../protocol/bridge.ts';
-import { errorOf, type Failure } from '../../protocol/rpc.ts';
-import { IDLE_SESSION, type SessionStatus } from '../../protocol/session.ts';
-import type { PreparedRun } from '../run/prepare.ts';
-import type { RunWriter } from '../store/run-writer.ts';
-import { threadUrl } from '../threads.ts';
+import { messageOf } from '../../../core/errors.ts';
+import type { Condition } from '../../../core/kernel/events.ts';
+import type { BridgeStatus } from '../../../protocol/bridge.ts';
+import { errorOf, type Failure } from '../../../protocol/rpc.ts';
+import { IDLE_SESSION, type SessionStatus } from '../../../protocol/session.ts';
+import type { PreparedRun } from '../prepare.ts';
+import type { RunWriter } from '../../store/run-writer.ts';
+import type { Store } from '../../store/store.ts';
+import { threadUrl } from '../../threads.ts';
 import type { FromThread, Order, ToThread } from './orders.ts';
 
-export interface BridgeListener {
-  status(status: BridgeStatus | null): void;
+export interface SupervisorListener {
+  status(status: SessionStatus): void;
+  /** Null once the bridge has closed. */
+  bridge(status: BridgeStatus | null): void;
   /** Begins the run again, as a controller has asked. */
   reset(): Promise<unknown>;
 }
 
-/** The service's end of the simulation thread. It passes on orders, and saves what comes back. */
+/** The service's end of the simulation thread. It switches runs, passes on orders, and saves what comes back. */
 export class SimulationSupervisor {
   status = IDLE_SESSION;
   bridge: BridgeStatus | null = null;
-  readonly #bridgeListener: BridgeListener | undefined;
-  readonly #notify: (status: SessionStatus) => void;
+  readonly #store: Store;
+  readonly #listener: SupervisorListener;
   readonly #waiting = new Map<number, (failure: Failure | null) => void>();
   #thread: Worker | null = null;
   #writer: RunWriter | null = null;
   #conditions: readonly Condition[] = [];
   #orders = 0;
+  #switching: Promise<unknown> = Promise.resolve();
 
-  constructor(notify: (status: SessionStatus) => void, bridgeListener?: BridgeListener) {
-    this.#notify = notify;
-    this.#bridgeListener = bridgeListener;
+  constructor(store: Store, listener: SupervisorListener) {
+    this.#store = store;
+    this.#listener = listener;
     // Started now, it loads while the window does.
     this.#thread = this.#spawn();
   }
 
-  /** Hands over a run. The one before must have been stopped. */
-  async begin({ writer, start }: PreparedRun, paused: boolean): Promise<SessionStatus> {
-    this.#writer = writer;
-    try {
-      return await this.order({ kind: 'begin', start, paused, speed: this.status.speed, conditions: this.#conditions });
-    } catch (error) {
-      this.#closeWriter();
-      throw error;
-    }
+  /** Ends the present run and begins another. That is prepared first, so that a mistake leaves the present one alone. */
+  switchTo(prepare: () => PreparedRun | Promise<PreparedRun>, paused: boolean): Promise<SessionStatus> {
+    const switched = this.#switching.then(async () => {
+      const before = this.status;
+      await this.order({ kind: 'pause' });
+      let prepared: PreparedRun;
+      try {
+        prepared = await prepare();
+      } catch (error) {
+        if (before.state === 'running') await this.order({ kind: 'play' });
+        throw error;
+      }
+      const { runId, step } = await this.order({ kind: 'stop' });
+      // A run that never took a step holds nothing.
+      if (runId !== null && step === 0 && before.state !== 'ended') this.#store.discard([runId]);
+      return this.#begin(prepared, paused);
+    });
+    this.#switching = switched.catch(() => undefined);
+    return switched;
   }
 
   /** Resolves once the order has been carried out and its steps are in the store. */
@@ -66,6 +80,18 @@ export class SimulationSupervisor {
     await this.#thread?.terminate();
   }
 
+  async #begin({ writer, start }: PreparedRun, paused: boolean): Promise<SessionStatus> {
+    this.#writer = writer;
+    try {
+      return await this.order({ kind: 'begin', start, paused, speed: this.status.speed, conditions: this.#conditions });
+    } catch (error) {
+      this.#closeWriter();
+      // A run that could not begin, as when its port is taken, holds nothing.
+      if (writer.run.lastStep() < 0) this.#store.discard([writer.id]);
+      throw error;
+    }
+  }
+
   #spawn(): Worker {
     const thread = new Worker(threadUrl(import.meta.url, 'simulation'));
     let reason = 'it exited';
@@ -74,7 +100,7 @@ export class SimulationSupervisor {
     thread.on('exit', () => {
       const message = `The simulation stopped unexpectedly: ${reason}. The run is saved up to here, and can be continued.`;
       this.#thread = null;
-      if (this.bridge) this.#bridgeListener?.status((this.bridge = null));
+      if (this.bridge) this.#listener.bridge((this.bridge = null));
       if (this.#writer) this.#update({ ...this.status, state: 'ended', error: message });
       for (const resolve of this.#waiting.values()) resolve({ message, problems: [] });
       this.#waiting.clear();
@@ -88,10 +114,10 @@ export class SimulationSupervisor {
         return this.#save(message);
       case 'bridge':
         this.bridge = message.status;
-        return this.#bridgeListener?.status(message.status);
+        return this.#listener.bridge(message.status);
       case 'reset':
-        return void this.#bridgeListener
-          ?.reset()
+        return void this.#listener
+          .reset()
           .catch((error: unknown) => this.order({ kind: 'refuse-reset', message: messageOf(error) }))
           .catch(console.error);
       case 'status':
@@ -117,7 +143,7 @@ export class SimulationSupervisor {
 
   #update(status: SessionStatus): void {
     if (status.state === 'ended') this.#closeWriter();
-    this.#notify((this.status = status));
+    this.#listener.status((this.status = status));
   }
 
   #closeWriter(): void {

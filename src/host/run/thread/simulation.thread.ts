@@ -1,12 +1,13 @@
 /** The thread that simulates. It never writes to the store or answers a query, so neither can hold up a step. */
 import { parentPort } from 'node:worker_threads';
-import { InputError } from '../../core/errors.ts';
-import { failureOf } from '../../protocol/rpc.ts';
-import { Feed } from '../bridge/feed.ts';
-import type { Live } from '../bridge/live.ts';
-import { startRecording, type Recording, type RunStart } from '../run/start.ts';
+import { InputError } from '../../../core/errors.ts';
+import { sourceOf } from '../../../core/scenario/traits.ts';
+import { failureOf } from '../../../protocol/rpc.ts';
+import { Feed } from '../../bridge/feed.ts';
+import type { Live } from '../live/live.ts';
+import { startRecording, type Recording, type RunStart } from '../start.ts';
 import type { FromThread, Order, ToThread } from './orders.ts';
-import { Session } from './session.ts';
+import { Session } from '../session/session.ts';
 
 /** Channel values sent and not yet saved: 32 MB, or about a quarter of an hour of a run. */
 const MAX_UNSAVED_CELLS = 8_000_000;
@@ -28,11 +29,11 @@ function isBacklogged(): boolean {
 
 /** Opens or closes the bridge as the run needs, and returns the feed of a live one. */
 async function connect({ setup: { scenario }, live: isLive }: RunStart): Promise<Feed | null> {
-  if (scenario.controller.kind !== 'bridge') await live?.close();
+  if (!sourceOf(scenario).live) await live?.close();
   // The controller stays connected through a branch, for the next fresh run.
   else if (!isLive) live?.detach();
   else {
-    const { Live } = await import('../bridge/live.ts');
+    const { Live } = await import('../live/live.ts');
     live ??= new Live({
       status: (status) => post({ kind: 'bridge', status }),
       reset: () => post({ kind: 'reset' }),

@@ -1,12 +1,12 @@
 /** What the service and the simulation thread say to each other. */
-import type { Batch } from '../../core/run/batch.ts';
-import type { Condition } from '../../core/kernel/events.ts';
-import type { Fault } from '../../core/run/setup.ts';
-import type { DriverInput } from '../../core/vehicle/command.ts';
-import type { BridgeStatus } from '../../protocol/bridge.ts';
-import type { Failure } from '../../protocol/rpc.ts';
-import type { SessionStatus } from '../../protocol/session.ts';
-import type { RunStart } from '../run/start.ts';
+import type { Batch } from '../../../core/run/batch.ts';
+import type { Condition } from '../../../core/kernel/events.ts';
+import type { Fault } from '../../../core/run/setup.ts';
+import type { DriverInput } from '../../../core/vehicle/command.ts';
+import type { BridgeStatus } from '../../../protocol/bridge.ts';
+import type { Failure } from '../../../protocol/rpc.ts';
+import type { SessionStatus } from '../../../protocol/session.ts';
+import type { RunStart } from '../start.ts';
 
 export type Order =
   | { kind: 'begin'; start: RunStart; paused: boolean; speed: number | null; conditions: readonly Condition[] }

@@ -1,0 +1,55 @@
+/** A live run with no window. It uses the same simulation thread, so it behaves the same. */
+import type { RunSetup } from '../../../core/run/setup.ts';
+import type { BridgeStatus } from '../../../protocol/bridge.ts';
+import type { RunSummary } from '../../../protocol/library.ts';
+import { prepareRun } from '../prepare.ts';
+import { SimulationSupervisor } from './supervisor.ts';
+import type { Store } from '../../store/store.ts';
+
+export interface ServeOptions {
+  /** Ends the run where it is. */
+  readonly signal?: AbortSignal;
+  /** First called once controllers can connect. */
+  readonly onStatus?: (status: BridgeStatus) => void;
+}
+
+/** Saves a run for each /furrow/reset, and gives the summary of the last. */
+export async function serve(
+  store: Store,
+  setup: RunSetup,
+  { signal, onStatus }: ServeOptions = {},
+): Promise<RunSummary> {
+  const over = Promise.withResolvers<void>();
+  /** While a run is being begun, the end of the one before is not the end of serving. */
+  let beginning: Promise<unknown> | null = null;
+  const endIfOver = (): void => {
+    if (!beginning && supervisor.status.state === 'ended') over.resolve();
+  };
+  const begin = (): Promise<unknown> =>
+    (beginning = supervisor
+      .switchTo(() => prepareRun(store, { setup }), false)
+      .finally(() => {
+        beginning = null;
+        endIfOver();
+      }));
+  const supervisor: SimulationSupervisor = new SimulationSupervisor(store, {
+    status: endIfOver,
+    bridge: (status) => status && onStatus?.(status),
+    reset: begin,
+  });
+
+  const stop = (): void => over.resolve();
+  signal?.addEventListener('abort', stop);
+  try {
+    await begin();
+    if (!signal?.aborted) await over.promise;
+    await beginning;
+    const { runId, error } = await supervisor.order({ kind: 'stop' });
+    const summary = store.run(runId!).summary();
+    if (error !== null && summary.status !== 'faulted') throw new Error(error);
+    return summary;
+  } finally {
+    signal?.removeEventListener('abort', stop);
+    await supervisor.close();
+  }
+}
