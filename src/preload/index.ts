@@ -2,6 +2,7 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import { IPC, type Desktop, type DesktopEvent, type DesktopRequests } from '../protocol/desktop.ts';
 import type { FurrowApi } from '../protocol/window-api.ts';
+import { takeDrops } from './drops.ts';
 import { ServiceClient } from './service-client.ts';
 
 const service = new ServiceClient();
@@ -36,20 +37,8 @@ const desktop: Desktop = {
 };
 
 // Drops are taken here, ahead of the page. Only a file that came from the system has a path, so a page cannot forge one.
-const carriesFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes('Files') ?? false;
-// If the element under the pointer has just changed, its `dragenter` alone decides whether the drop happens.
-for (const type of ['dragenter', 'dragover'] as const) {
-  window.addEventListener(type, (event) => carriesFiles(event) && event.preventDefault(), { capture: true });
-}
-window.addEventListener(
-  'drop',
-  (event) => {
-    if (!carriesFiles(event)) return;
-    event.preventDefault();
-    const paths = Array.from(event.dataTransfer?.files ?? [], (file) => webUtils.getPathForFile(file));
-    ipcRenderer.send(IPC.drop, paths.filter(Boolean));
-  },
-  { capture: true },
+takeDrops(window, (files) =>
+  ipcRenderer.send(IPC.drop, files.map((file) => webUtils.getPathForFile(file)).filter(Boolean)),
 );
 
 const api: Record<keyof FurrowApi, unknown> = {

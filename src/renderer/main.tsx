@@ -6,9 +6,16 @@ import './ui/controls.css';
 import './ui/surfaces.css';
 import './shell/shell.css';
 import { createRoot } from 'react-dom/client';
+import { workbench } from './hooks/workbench.ts';
+import { listenForKeys } from './keyboard/keyboard.ts';
+import { startUp } from './model/start-up.ts';
 import { App } from './shell/app.tsx';
-import { startUp } from './shell/start-up.ts';
-import { attempt } from './ui/toast.ts';
+import { showPanelsForFiles } from './shell/panels.ts';
+import { attempt } from './ui/index.ts';
 
 createRoot(document.getElementById('root')!).render(<App />);
-void attempt(startUp);
+listenForKeys();
+showPanelsForFiles();
+// The files that the draft names may have been edited in another program.
+addEventListener('focus', () => workbench.draft.recheck());
+void attempt(() => startUp(workbench));

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { EventMark } from '../../protocol/data.ts';
-import { SEVERITIES, severityOf } from '../events/kinds.ts';
+import { SEVERITIES, severityOf } from '../model/events.ts';
 import { box, type StepScale } from './geometry.ts';
 
 interface EventMarksProps {

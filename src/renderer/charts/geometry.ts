@@ -1,4 +1,4 @@
-import type { StepRange } from '../state/range.ts';
+import type { StepRange } from '../model/range.ts';
 
 /** Every chart has the same gutters, in pixels, whatever its labels, so that one x is one step in all of them. */
 export const PLOT_LEFT = 44;

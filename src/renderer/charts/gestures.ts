@@ -1,9 +1,8 @@
 /** The mouse on the charts. */
 import type { PointerEvent as ReactPointerEvent } from 'react';
-import { clamp, rangeBetween, zoomRange } from '../state/range.ts';
-import { extentNow, rangeNow, seek, setRange, useView } from '../state/view.ts';
+import { workbench } from '../hooks/workbench.ts';
+import { clamp, rangeBetween, zoomRange } from '../model/range.ts';
 import { stepScale } from './geometry.ts';
-import { panTo, select } from './range-actions.ts';
 
 /** A press that moves less than this is a click. */
 const DRAG_PX = 4;
@@ -27,13 +26,13 @@ export function trackDrag(press: ReactPointerEvent, move: (x: number) => void, e
 }
 
 function stepsUnder(element: Element): (x: number) => number {
-  const scale = stepScale(rangeNow(), element.clientWidth);
+  const scale = stepScale(workbench.view.range, element.clientWidth);
   return (x) => Math.round(clamp(scale.step(x), scale.range.from, scale.range.to));
 }
 
 export function scrub(press: ReactPointerEvent): void {
   const stepAt = stepsUnder(press.currentTarget);
-  if (press.button === 0) trackDrag(press, (x) => seek(stepAt(x)));
+  if (press.button === 0) trackDrag(press, (x) => workbench.view.seek(stepAt(x)));
 }
 
 /** A click moves the cursor, and a drag selects. With Shift or the middle button, a drag pans. */
@@ -41,28 +40,30 @@ export function pressPlot(press: ReactPointerEvent): void {
   const element = press.currentTarget;
   const start = press.clientX - element.getBoundingClientRect().left;
   if (press.button === 1 || press.shiftKey) {
-    const scale = stepScale(rangeNow(), element.clientWidth);
-    return trackDrag(press, (x) => panTo(scale.range.from + scale.step(start) - scale.step(x)));
+    const scale = stepScale(workbench.view.range, element.clientWidth);
+    return trackDrag(press, (x) => workbench.view.panTo(scale.range.from + scale.step(start) - scale.step(x)));
   }
   if (press.button !== 0) return;
   const stepAt = stepsUnder(element);
   let dragged = false;
   const move = (x: number): void => {
     dragged ||= Math.abs(x - start) >= DRAG_PX;
-    if (dragged) useView.setState({ selection: rangeBetween(stepAt(start), stepAt(x)) });
+    if (dragged) workbench.view.setSelection(rangeBetween(stepAt(start), stepAt(x)));
   };
-  trackDrag(press, move, () => (dragged ? select(useView.getState().selection!) : seek(stepAt(start))));
+  trackDrag(press, move, () =>
+    dragged ? workbench.view.select(workbench.view.state.selection!) : workbench.view.seek(stepAt(start)),
+  );
 }
 
 /** Zooms about the pointer, or pans when the wheel turns sideways or Shift is down. */
 export function turnWheel(event: WheelEvent, plot: Element): void {
   event.preventDefault();
-  const scale = stepScale(rangeNow(), plot.clientWidth);
+  const scale = stepScale(workbench.view.range, plot.clientWidth);
   const { range } = scale;
   if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
     const steps = scale.step(event.deltaX || event.deltaY) - scale.step(0);
-    return panTo(range.from + Math.sign(steps) * Math.ceil(Math.abs(steps)));
+    return workbench.view.panTo(range.from + Math.sign(steps) * Math.ceil(Math.abs(steps)));
   }
   const anchor = clamp(scale.step(event.clientX - plot.getBoundingClientRect().left), range.from, range.to);
-  setRange(zoomRange(range, Math.exp(event.deltaY * ZOOM_PER_WHEEL_PX), anchor, extentNow()));
+  workbench.view.setRange(zoomRange(range, Math.exp(event.deltaY * ZOOM_PER_WHEEL_PX), anchor, workbench.view.extent));
 }

@@ -1,6 +1,6 @@
 /** The charts as they are on screen, as one SVG or PNG file. */
-import { saveAs } from '../service/save.ts';
-import type { ShownRun } from '../state/shown-runs.ts';
+import { workbench } from '../hooks/workbench.ts';
+import type { ShownRun } from '../model/shown-runs.ts';
 import { resolveColor } from '../theme/theme.ts';
 
 const SVG = 'http://www.w3.org/2000/svg';
@@ -19,7 +19,7 @@ export function saveDrawing(root: SVGElement, fileName: string): Promise<void> {
   }
   const picture = new XMLSerializer().serializeToString(root);
   // The dialog offers both formats, so the name that the user settles on decides.
-  return saveAs('image', fileName, ({ name }) => (/\.svg$/i.test(name) ? picture : rasterize(picture)));
+  return workbench.saveAs('image', fileName, ({ name }) => (/\.svg$/i.test(name) ? picture : rasterize(picture)));
 }
 
 function compose(stack: HTMLElement, runs: readonly ShownRun[]): SVGElement {

@@ -1,7 +1,7 @@
 import { Fragment, memo, useMemo, type ReactElement } from 'react';
 import { Area, CartesianGrid, ComposedChart, DefaultZIndexes, Line, ReferenceLine, XAxis, YAxis } from 'recharts';
 import { ticksOf } from '../../core/analysis/ticks.ts';
-import type { LineStyle } from '../state/line-style.ts';
+import type { LineStyle } from '../model/line-style.ts';
 import { formatValue, useSize } from '../ui/index.ts';
 import { PLOT_LEFT, PLOT_RIGHT, xTickCount } from './geometry.ts';
 import { domainOf, type BandPoint, type Domain, type Point } from './points.ts';

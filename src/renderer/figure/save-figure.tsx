@@ -1,10 +1,9 @@
 import { ImageDown } from 'lucide-react';
-import type { ReactElement, RefObject } from 'react';
+import { use, type ReactElement, type RefObject } from 'react';
 import { saveDrawing } from '../charts/picture.ts';
-import { useCommand } from '../commands/registry.ts';
-import { useFrontPanel } from '../shell/area.tsx';
-import { useLayout } from '../state/layout.ts';
+import { useCommand } from '../hooks/commands.ts';
 import { IconButton, Menu } from '../ui/index.ts';
+import { ChartsHidden } from './charts-hidden.ts';
 import { traceFigure } from './tracing.ts';
 
 interface SaveFigureProps {
@@ -21,8 +20,7 @@ export function SaveFigure({ figure, name, caption }: SaveFigureProps): ReactEle
     if (!figure.current) throw new Error('There is no plot to save.');
     await saveDrawing(traceFigure(figure.current, caption), `${name}.${format}`);
   };
-  const panel = useFrontPanel('centre');
-  const hidesCharts = useLayout(({ tall }) => tall[panel.id] ?? panel.tall ?? false);
+  const hidesCharts = use(ChartsHidden);
   useCommand('file.savePng', () => save('png'), hidesCharts);
   useCommand('file.saveSvg', () => save('svg'), hidesCharts);
   const items = [

@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentType, ReactElement } from 'react';
-import { useActiveRunId, useCursor } from '../state/view.ts';
+import { useActiveRunId, useCursor } from '../hooks/runs.ts';
 import { Banner, EmptyState, ErrorState, Loading } from '../ui/index.ts';
 import { useMarks, type Marks } from './marks.ts';
 import { useGround, type Ground } from './use-ground.ts';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ShownRun } from '../state/shown-runs.ts';
+import type { ShownRun } from '../model/shown-runs.ts';
 import { Swatch } from '../ui/index.ts';
 
 export interface LegendEntry {

@@ -1,7 +1,7 @@
 import { SURFACES } from '../../core/world/soil.ts';
 import { decodeTile, type Tile } from '../../core/world/tile.ts';
-import { call } from '../service/call.ts';
-import { useLoad } from '../service/use-query.ts';
+import { useLoad } from '../hooks/use-query.ts';
+import { call } from '../hooks/workbench.ts';
 import type { Ground } from './use-ground.ts';
 
 /** Ruts and crushed crop. The object is new whenever a tile is. */

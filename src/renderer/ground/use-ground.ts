@@ -2,8 +2,8 @@ import { useMemo } from 'react';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import { createWorld, type ElevationGrid, type World, type WorldOptions } from '../../core/world/world.ts';
 import type { Setting } from '../../protocol/world.ts';
-import { call } from '../service/call.ts';
-import { useLoad, type Query } from '../service/use-query.ts';
+import { useLoad, type Query } from '../hooks/use-query.ts';
+import { call } from '../hooks/workbench.ts';
 
 export interface Ground extends Setting {
   readonly world: World;

@@ -2,15 +2,15 @@ import { Maximize2, Minimize2 } from 'lucide-react';
 import { Tooltip } from 'radix-ui';
 import type { ReactElement } from 'react';
 import { Panel } from 'react-resizable-panels';
-import { useChartCommands } from '../charts/use-chart-commands.ts';
-import { useCommand } from '../commands/registry.ts';
-import { useDraftFiles } from '../editor/draft-files.ts';
-import { Overview } from '../overview/overview.tsx';
-import { desktop } from '../service/call.ts';
-import { setTall, useLayout } from '../state/layout.ts';
-import { TransportBar } from '../transport/transport-bar.tsx';
-import { useTransportCommands } from '../transport/use-transport-commands.ts';
-import { CommandButton } from '../ui/index.ts';
+import { ChartsHidden } from '../figure/charts-hidden.ts';
+import { useCommand } from '../hooks/commands.ts';
+import { desktop, useSlice, workbench } from '../hooks/workbench.ts';
+import { useChartCommands } from '../panels/charts/use-chart-commands.ts';
+import { useDraftFiles } from '../panels/editor/draft-files.ts';
+import { Overview } from '../panels/overview/overview.tsx';
+import { TransportBar } from '../panels/transport/transport-bar.tsx';
+import { useTransportCommands } from '../panels/transport/use-transport-commands.ts';
+import { CommandButton } from '../widgets/command-button.tsx';
 import { Contained, TabbedArea, useFrontPanel } from './area.tsx';
 import { Dialogs } from './dialogs.tsx';
 import { Examples } from './examples.tsx';
@@ -19,7 +19,7 @@ import { Border, Split } from './split.tsx';
 import { StatusBar } from './status-bar.tsx';
 import { Toasts } from './toasts.tsx';
 
-const Charts = load(() => import('../charts/charts-panel.tsx'), 'ChartsPanel');
+const Charts = load(() => import('../panels/charts/charts-panel.tsx'), 'ChartsPanel');
 
 export function App(): ReactElement {
   return (
@@ -66,9 +66,7 @@ function Commands(): null {
   useCommand('view.themeSystem', () => desktop.setTheme('system'));
   useCommand('view.themeLight', () => desktop.setTheme('light'));
   useCommand('view.themeDark', () => desktop.setTheme('dark'));
-  useCommand('view.resetLayout', () =>
-    useLayout.setState(({ generation }) => ({ ...useLayout.getInitialState(), generation: generation + 1 })),
-  );
+  useCommand('view.resetLayout', () => workbench.layout.reset());
   return null;
 }
 
@@ -90,16 +88,18 @@ function Left(): ReactElement {
 
 function Centre(): ReactElement {
   const panel = useFrontPanel('centre');
-  const tall = useLayout((layout) => layout.tall[panel.id] ?? panel.tall ?? false);
-  useCommand('view.maximize', () => setTall(panel.id, !tall));
+  const tall = useSlice('layout', (layout) => layout.tall[panel.id] ?? panel.tall ?? false);
+  useCommand('view.maximize', () => workbench.layout.setTall(panel.id, !tall));
   return (
     <Split id="centre-rows" orientation="vertical">
       <Panel id="views" defaultSize="43%" minSize={32}>
-        <TabbedArea
-          area="centre"
-          label="Views"
-          actions={<CommandButton command="view.maximize" icon={tall ? Minimize2 : Maximize2} />}
-        />
+        <ChartsHidden value={tall}>
+          <TabbedArea
+            area="centre"
+            label="Views"
+            actions={<CommandButton command="view.maximize" icon={tall ? Minimize2 : Maximize2} />}
+          />
+        </ChartsHidden>
       </Panel>
       {!tall && <Border label="Height of the views" />}
       {!tall && (

@@ -1,5 +1,6 @@
 import { Component, Suspense, type ReactElement, type ReactNode } from 'react';
-import { showPanel, useLayout, type Area } from '../state/layout.ts';
+import { useSlice, workbench } from '../hooks/workbench.ts';
+import type { Area } from '../model/layout.ts';
 import { ErrorState, Loading, Tabs } from '../ui/index.ts';
 import { PANELS, type Panel } from './panels.ts';
 
@@ -19,7 +20,7 @@ export class Contained extends Component<{ children: ReactNode }, { error: Error
 }
 
 export function useFrontPanel(area: Area): Panel {
-  const id = useLayout((layout) => layout[area]);
+  const id = useSlice('layout', (layout) => layout[area]);
   return PANELS[area].find((panel) => panel.id === id) ?? PANELS[area][0];
 }
 
@@ -27,7 +28,13 @@ export function TabbedArea({ area, label, actions }: { area: Area; label: string
   const { id, Content } = useFrontPanel(area);
   const tabs = PANELS[area].map((panel) => ({ value: panel.id, label: panel.label }));
   return (
-    <Tabs label={label} tabs={tabs} value={id} onChange={(chosen) => showPanel(chosen, area)} actions={actions}>
+    <Tabs
+      label={label}
+      tabs={tabs}
+      value={id}
+      onChange={(chosen) => workbench.layout.showPanel(chosen, area)}
+      actions={actions}
+    >
       <Contained key={id}>
         <Content />
       </Contained>

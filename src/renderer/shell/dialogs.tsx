@@ -1,16 +1,16 @@
 /** The commands that open a dialog. The dialogs are small, and load with the window so that no typed key is missed. */
 import type { ComponentType, ReactElement } from 'react';
 import type { CommandId } from '../../protocol/commands.ts';
-import { BookmarkDialog } from '../bookmarks/bookmark-dialog.tsx';
-import { BranchDialog } from '../branch/branch-dialog.tsx';
-import { BreakpointsDialog } from '../breakpoints/breakpoints-dialog.tsx';
-import { ChartPicker } from '../charts/chart-picker.tsx';
-import { Palette } from '../commands/palette.tsx';
-import { useCommand } from '../commands/registry.ts';
-import { ShortcutSheet } from '../commands/shortcut-sheet.tsx';
-import { useActiveRunId } from '../state/view.ts';
-import { GoToDialog, StepManyDialog } from '../transport/go-dialogs.tsx';
-import { openDialog, useDialog } from './dialog-state.ts';
+import { useCommand } from '../hooks/commands.ts';
+import { useActiveRunId } from '../hooks/runs.ts';
+import { useSlice, workbench } from '../hooks/workbench.ts';
+import { BookmarkDialog } from '../panels/bookmarks/bookmark-dialog.tsx';
+import { BranchDialog } from '../panels/branch/branch-dialog.tsx';
+import { BreakpointsDialog } from '../panels/breakpoints/breakpoints-dialog.tsx';
+import { ChartPicker } from '../panels/charts/chart-picker.tsx';
+import { GoToDialog, StepManyDialog } from '../panels/transport/go-dialogs.tsx';
+import { Palette } from './palette.tsx';
+import { ShortcutSheet } from './shortcut-sheet.tsx';
 
 interface Entry {
   readonly command: CommandId;
@@ -35,6 +35,6 @@ export function Dialogs(): ReactElement[] {
 
 function Slot({ command, Content, needsRun }: Entry): ReactElement | false {
   const enabled = useActiveRunId() !== null || !needsRun;
-  useCommand(command, () => openDialog(command), enabled);
-  return useDialog(({ open }) => open === command) && enabled && <Content />;
+  useCommand(command, () => workbench.layout.openDialog(command), enabled);
+  return useSlice('layout', ({ dialog }) => dialog === command) && enabled && <Content />;
 }

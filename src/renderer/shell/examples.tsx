@@ -1,7 +1,7 @@
 import { Play } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { useQuery } from '../service/use-query.ts';
-import { runAfresh } from '../state/launch.ts';
+import { useQuery } from '../hooks/use-query.ts';
+import { workbench } from '../hooks/workbench.ts';
 import { attempt, ErrorState, Loading, moveAmongRows, Tooltip } from '../ui/index.ts';
 
 /** The shipped scenarios. A click loads one into the editors and runs it. */
@@ -16,7 +16,11 @@ export function Examples(): ReactElement {
         {data?.map(({ id, name, description, draft }) => (
           <li key={id}>
             <Tooltip text={description} side="right">
-              <button type="button" className="list-row example" onClick={() => void attempt(() => runAfresh(draft))}>
+              <button
+                type="button"
+                className="list-row example"
+                onClick={() => void attempt(() => workbench.launch.runAfresh(draft))}
+              >
                 <span className="grow truncate">{name}</span>
                 <Play />
               </button>

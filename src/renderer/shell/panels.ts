@@ -1,7 +1,8 @@
 /** The tabs of each area, in order. A panel's code loads when it is first shown, and only the front tab is mounted. */
 import { lazy, type ComponentType } from 'react';
 import type { FileKind } from '../../protocol/desktop.ts';
-import type { Area } from '../state/layout.ts';
+import { workbench } from '../hooks/workbench.ts';
+import type { Area } from '../model/layout.ts';
 
 export interface Panel {
   readonly id: string;
@@ -24,26 +25,35 @@ export function load<Name extends string>(
 // prettier-ignore
 export const PANELS: Readonly<Record<Area, readonly Panel[]>> = {
   centre: [
-    { id: 'map', label: 'Map', Content: load(() => import('../map/map-panel.tsx'), 'MapPanel') },
-    { id: 'scene', label: '3D', Content: load(() => import('../scene/scene-panel.tsx'), 'ScenePanel') },
-    { id: 'commands', label: 'Commands', Content: load(() => import('../timeline/timeline-panel.tsx'), 'TimelinePanel') },
-    { id: 'energy', label: 'Energy', Content: load(() => import('../energy/energy-panel.tsx'), 'EnergyPanel') },
-    { id: 'compare', label: 'Compare', tall: true, Content: load(() => import('../compare/compare-panel.tsx'), 'ComparePanel') },
-    { id: 'sweep', label: 'Sweep', tall: true, opens: ['sweep'], Content: load(() => import('../sweep/sweep-panel.tsx'), 'SweepPanel') },
-    { id: 'connection', label: 'Connection', Content: load(() => import('../connection/connection-panel.tsx'), 'ConnectionPanel') },
-    { id: 'log', label: 'Log', tall: true, opens: ['log'], Content: load(() => import('../logs/log-panel.tsx'), 'LogPanel') },
+    { id: 'map', label: 'Map', Content: load(() => import('../panels/map/map-panel.tsx'), 'MapPanel') },
+    { id: 'scene', label: '3D', Content: load(() => import('../panels/scene/scene-panel.tsx'), 'ScenePanel') },
+    { id: 'commands', label: 'Commands', Content: load(() => import('../panels/timeline/timeline-panel.tsx'), 'TimelinePanel') },
+    { id: 'energy', label: 'Energy', Content: load(() => import('../panels/energy/energy-panel.tsx'), 'EnergyPanel') },
+    { id: 'compare', label: 'Compare', tall: true, Content: load(() => import('../panels/compare/compare-panel.tsx'), 'ComparePanel') },
+    { id: 'sweep', label: 'Sweep', tall: true, opens: ['sweep'], Content: load(() => import('../panels/sweep/sweep-panel.tsx'), 'SweepPanel') },
+    { id: 'connection', label: 'Connection', Content: load(() => import('../panels/connection/connection-panel.tsx'), 'ConnectionPanel') },
+    { id: 'log', label: 'Log', tall: true, opens: ['log'], Content: load(() => import('../panels/logs/log-panel.tsx'), 'LogPanel') },
   ],
   editor: [
-    { id: 'scenario', label: 'Scenario', Content: load(() => import('../editor/editor-panel.tsx'), 'ScenarioPanel') },
-    { id: 'overrides', label: 'Overrides', Content: load(() => import('../editor/editor-panel.tsx'), 'OverridesPanel') },
-    { id: 'inspector', label: 'Inspector', Content: load(() => import('../inspector/inspector-panel.tsx'), 'InspectorPanel') },
+    { id: 'scenario', label: 'Scenario', Content: load(() => import('../panels/editor/editor-panel.tsx'), 'ScenarioPanel') },
+    { id: 'overrides', label: 'Overrides', Content: load(() => import('../panels/editor/editor-panel.tsx'), 'OverridesPanel') },
+    { id: 'inspector', label: 'Inspector', Content: load(() => import('../panels/inspector/inspector-panel.tsx'), 'InspectorPanel') },
   ],
   events: [
-    { id: 'events', label: 'Events', Content: load(() => import('../events/events-panel.tsx'), 'EventsPanel') },
-    { id: 'statistics', label: 'Statistics', Content: load(() => import('../statistics/statistics-panel.tsx'), 'StatisticsPanel') },
-    { id: 'bookmarks', label: 'Bookmarks', Content: load(() => import('../bookmarks/bookmarks-panel.tsx'), 'BookmarksPanel') },
+    { id: 'events', label: 'Events', Content: load(() => import('../panels/events/events-panel.tsx'), 'EventsPanel') },
+    { id: 'statistics', label: 'Statistics', Content: load(() => import('../panels/statistics/statistics-panel.tsx'), 'StatisticsPanel') },
+    { id: 'bookmarks', label: 'Bookmarks', Content: load(() => import('../panels/bookmarks/bookmarks-panel.tsx'), 'BookmarksPanel') },
   ],
 };
 
 /** The list of saved runs, at the left. It is always mounted. */
-export const RunList = load(() => import('../runs/run-list.tsx'), 'RunList');
+export const RunList = load(() => import('../panels/runs/run-list.tsx'), 'RunList');
+
+/** From now on, a file that is opened brings forward the tab that reads it. */
+export function showPanelsForFiles(): void {
+  workbench.commands.subscribe(({ inbox }, before) => {
+    const arrived = inbox.find((file) => !before.inbox.includes(file));
+    const panel = arrived && PANELS.centre.find(({ opens }) => opens?.includes(arrived.kind));
+    if (panel) workbench.layout.showPanel(panel.id);
+  });
+}

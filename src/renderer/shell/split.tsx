@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import { Group, Separator } from 'react-resizable-panels';
-import { useLayout } from '../state/layout.ts';
+import { useSlice, workbench } from '../hooks/workbench.ts';
 
 interface SplitProps {
   id: string;
@@ -10,15 +10,15 @@ interface SplitProps {
 
 /** A group of panels whose sizes are remembered once the user has dragged them. */
 export function Split({ id, orientation, children }: SplitProps): ReactElement {
-  const generation = useLayout((layout) => layout.generation);
+  const generation = useSlice('layout', (layout) => layout.generation);
   return (
     <Group
       key={generation}
       id={id}
       orientation={orientation}
-      defaultLayout={useLayout.getState().sizes[id]}
+      defaultLayout={workbench.layout.state.sizes[id]}
       onLayoutChanged={(layout, { isUserInteraction }) => {
-        if (isUserInteraction) useLayout.setState(({ sizes }) => ({ sizes: { ...sizes, [id]: layout } }));
+        if (isUserInteraction) workbench.layout.resize(id, layout);
       }}
     >
       {children}

@@ -3,27 +3,26 @@ import type { ReactElement } from 'react';
 import type { Check, Ending } from '../../core/measure/summary.ts';
 import type { RunInfo } from '../../protocol/library.ts';
 import type { SessionStatus } from '../../protocol/session.ts';
-import {
-  describeCondition,
-  ON_TIMEOUT,
-  setBreakpoint,
-  useBreakpoints,
-  useIsArmed,
-} from '../breakpoints/breakpoints.ts';
-import { useCommand } from '../commands/registry.ts';
-import { isOpenEnded, runLabel, useRun, useSession } from '../state/runs.ts';
-import { openRun, useActiveRunId } from '../state/view.ts';
-import { DriveButton } from '../transport/driving.tsx';
-import { FaultButtons } from '../transport/faults.tsx';
-import { Badge, Button, Checkbox, CommandButton, formatValue, plural, type Tone } from '../ui/index.ts';
+import { useCommand } from '../hooks/commands.ts';
+import { useActiveRunId, useRun } from '../hooks/runs.ts';
+import { useSlice, useWorkbench, workbench } from '../hooks/workbench.ts';
+import { describeCondition, ON_TIMEOUT } from '../model/breakpoints.ts';
+import { runLabel } from '../model/library.ts';
+import { DriveButton } from '../panels/transport/driving.tsx';
+import { FaultButtons } from '../panels/transport/faults.tsx';
+import { Badge, Button, Checkbox, formatValue, plural, type Tone } from '../ui/index.ts';
+import { CommandButton } from '../widgets/command-button.tsx';
 
 export function StatusBar(): ReactElement {
-  const onTimeout = useIsArmed(ON_TIMEOUT);
-  const armed = useBreakpoints(({ breakpoints }) => breakpoints.filter((breakpoint) => breakpoint.armed).length);
-  useCommand('run.pauseOnTimeout', () => setBreakpoint(ON_TIMEOUT, !onTimeout));
+  const onTimeout = useWorkbench(({ breakpoints }) => breakpoints.isArmed(ON_TIMEOUT));
+  const armed = useSlice(
+    'breakpoints',
+    ({ breakpoints }) => breakpoints.filter((breakpoint) => breakpoint.armed).length,
+  );
+  useCommand('run.pauseOnTimeout', () => workbench.breakpoints.arm(ON_TIMEOUT, !onTimeout));
   return (
     <footer className="window-bar status-bar">
-      <Checkbox checked={onTimeout} onChange={(checked) => setBreakpoint(ON_TIMEOUT, checked)}>
+      <Checkbox checked={onTimeout} onChange={(checked) => workbench.breakpoints.arm(ON_TIMEOUT, checked)}>
         Pause on timeout
       </Checkbox>
       <CommandButton command="run.breakpoints" icon={CircleDot}>
@@ -40,16 +39,16 @@ export function StatusBar(): ReactElement {
 }
 
 function RunStatus(): ReactElement | undefined {
-  const session = useSession();
+  const session = useSlice('session');
   const run = useRun(useActiveRunId());
-  const simulated = useRun(isOpenEnded(session.runId) ? session.runId : null);
+  const simulated = useRun(workbench.session.isOpenEnded(session.runId) ? session.runId : null);
   if (!run) return undefined;
   const { timing, checks, status } = run.summary;
   const [tone, text] = simulated === run ? liveState(session) : savedState(run);
   return (
     <div className="row run-status">
       {simulated && simulated !== run && (
-        <Button variant="link" onClick={() => openRun(simulated.id)}>
+        <Button variant="link" onClick={() => workbench.view.openRun(simulated.id)}>
           {runLabel(simulated)} is {session.state}
         </Button>
       )}

@@ -8,7 +8,7 @@ const BRIEF_MS = 4000;
 const LONG_MS = 12_000;
 
 export function Toasts(): ReactElement {
-  const { toasts } = useToasts();
+  const toasts = useToasts();
   return (
     <Toast.Provider label="Message" swipeDirection="left" duration={Infinity}>
       {toasts.map((toast) => (

@@ -1,11 +1,22 @@
-import { create } from 'zustand';
+import { useSyncExternalStore } from 'react';
 
 const dark = matchMedia('(prefers-color-scheme: dark)');
 
-/** The theme in force, which follows the system or the user's choice. Whatever draws on a canvas redraws when it changes. */
-export const useTheme = create((): 'light' | 'dark' => (dark.matches ? 'dark' : 'light'));
+/** The theme in force, which follows the system or the user's choice. */
+export function currentTheme(): 'light' | 'dark' {
+  return dark.matches ? 'dark' : 'light';
+}
 
-dark.addEventListener('change', () => useTheme.setState(dark.matches ? 'dark' : 'light', true));
+/** Returns the way to stop listening. */
+export function onThemeChange(listener: () => void): () => void {
+  dark.addEventListener('change', listener);
+  return () => dark.removeEventListener('change', listener);
+}
+
+/** Whatever draws on a canvas redraws when it changes. */
+export function useTheme(): 'light' | 'dark' {
+  return useSyncExternalStore(onThemeChange, currentTheme);
+}
 
 /** Turns `var(--name)` into its present value, for a canvas, WebGL or an exported picture. */
 export function resolveColor(color: string): string {

@@ -1,9 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import { Tooltip as RadixTooltip } from 'radix-ui';
 import type { ComponentProps, ReactElement, ReactNode } from 'react';
-import { COMMANDS, type CommandId } from '../../protocol/commands.ts';
-import { keyCaps } from '../commands/keys.ts';
-import { runCommand, useHandlers } from '../commands/registry.ts';
+import { keyCaps } from './keys.ts';
 
 export function Keys({ accelerator }: { accelerator: string }): ReactElement {
   return (
@@ -62,7 +60,7 @@ export function Button({
   );
 }
 
-interface IconButtonProps extends ButtonProps {
+export interface IconButtonProps extends ButtonProps {
   /** Its tooltip and accessible name. */
   label: string;
   accelerator?: string;
@@ -75,20 +73,5 @@ export function IconButton({ label, accelerator, children, ...rest }: IconButton
         {children}
       </Button>
     </Tooltip>
-  );
-}
-
-/** A button for a user command, with the command's label and key as its tooltip. */
-export function CommandButton({ command, ...rest }: { command: CommandId } & Partial<IconButtonProps>): ReactElement {
-  const enabled = useHandlers((handlers) => handlers[command] !== undefined);
-  const { label, key } = COMMANDS[command];
-  return (
-    <IconButton
-      label={label}
-      accelerator={key}
-      disabled={!enabled}
-      onClick={() => void runCommand(command)}
-      {...rest}
-    />
   );
 }

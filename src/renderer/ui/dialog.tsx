@@ -1,8 +1,8 @@
 import { X } from 'lucide-react';
 import { Dialog as RadixDialog } from 'radix-ui';
 import { useState, type ReactElement, type ReactNode, type SyntheticEvent } from 'react';
-import { messageOf } from '../../core/errors.ts';
 import { Button } from './button.tsx';
+import { formatError } from './format.ts';
 import { Banner } from './states.tsx';
 import { useFocusReturn } from './use-focus-return.ts';
 
@@ -30,7 +30,7 @@ export function Dialog({ title, onClose, action, footer, width = 420, children }
       await action.run();
       onClose();
     } catch (failure) {
-      setError(messageOf(failure));
+      setError(formatError(failure));
     }
     setBusy(false);
   };

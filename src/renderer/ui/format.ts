@@ -27,3 +27,8 @@ export function formatTime(step: number, stepHz: number): string {
 export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** What was thrown, as a sentence for the user. */
+export function formatError(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,8 +1,8 @@
-export { Button, CommandButton, IconButton, Keys, Tooltip } from './button.tsx';
+export { Button, IconButton, Keys, Tooltip, type IconButtonProps } from './button.tsx';
 export { Dialog } from './dialog.tsx';
 export { Checkbox, Field, Input, SearchInput, Select, type Option } from './field.tsx';
 export { formatCount, formatTime, formatValue, plural } from './format.ts';
-export { ContextMenu, Menu, type MenuItem } from './menu.tsx';
+export { ContextMenu, Menu, type MenuAction, type MenuItem } from './menu.tsx';
 export { Picker, type Choice } from './picker.tsx';
 export { moveAmongRows } from './row-keys.ts';
 export { Badge, Banner, EmptyState, ErrorState, Loading, type Tone } from './states.tsx';
@@ -10,4 +10,5 @@ export { Swatch } from './swatch.tsx';
 export { Table, type Column, type TableHandle } from './table.tsx';
 export { Tabs } from './tabs.tsx';
 export { attempt, toast } from './toast.ts';
+export { useKept } from './use-kept.ts';
 export { useSize, type Size } from './use-size.ts';

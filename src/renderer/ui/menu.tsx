@@ -1,12 +1,10 @@
 import type { LucideIcon } from 'lucide-react';
 import { ContextMenu as RadixContextMenu, DropdownMenu } from 'radix-ui';
 import type { ReactElement } from 'react';
-import { COMMANDS, type CommandId } from '../../protocol/commands.ts';
-import { runCommand, useHandlers } from '../commands/registry.ts';
 import { Keys } from './button.tsx';
 import { attempt } from './toast.ts';
 
-interface MenuAction {
+export interface MenuAction {
   readonly label: string;
   readonly icon?: LucideIcon;
   readonly accelerator?: string;
@@ -16,7 +14,7 @@ interface MenuAction {
   readonly onSelect: () => unknown;
 }
 
-export type MenuItem = MenuAction | CommandId | 'separator';
+export type MenuItem = MenuAction | 'separator';
 
 interface MenuProps {
   items: readonly MenuItem[];
@@ -57,23 +55,9 @@ interface ItemsProps {
 }
 
 function Items({ items, parts: { Item, Separator } }: ItemsProps): ReactElement[] {
-  const handlers = useHandlers();
-  const actionOf = (id: CommandId): MenuAction => ({
-    label: COMMANDS[id].label,
-    accelerator: COMMANDS[id].key,
-    disabled: !handlers[id],
-    onSelect: () => runCommand(id),
-  });
   return items.map((item, index) => {
     if (item === 'separator') return <Separator key={index} className="menu-separator" />;
-    const {
-      label,
-      icon: Icon,
-      accelerator,
-      disabled,
-      danger,
-      onSelect,
-    } = typeof item === 'string' ? actionOf(item) : item;
+    const { label, icon: Icon, accelerator, disabled, danger, onSelect } = item;
     return (
       <Item
         key={index}

@@ -1,5 +1,5 @@
-import { create } from 'zustand';
-import { messageOf } from '../../core/errors.ts';
+import { createStore, useStore } from 'zustand';
+import { formatError } from './format.ts';
 import type { Tone } from './states.tsx';
 
 export interface Toast {
@@ -16,27 +16,32 @@ const MAX_PASSING_TOASTS = 3;
 
 let lastId = 0;
 
-export const useToasts = create((): { toasts: readonly Toast[] } => ({ toasts: [] }));
+const store = createStore((): { toasts: readonly Toast[] } => ({ toasts: [] }));
+
+export function currentToasts(): readonly Toast[] {
+  return store.getState().toasts;
+}
+
+export function useToasts(): readonly Toast[] {
+  return useStore(store, ({ toasts }) => toasts);
+}
 
 /** Shows a passing message. It replaces one with the same text. */
 export function toast(text: string, options: Omit<Toast, 'id' | 'text'> = {}): void {
-  const toasts = [
-    ...useToasts.getState().toasts.filter((other) => other.text !== text),
-    { id: ++lastId, text, ...options },
-  ];
+  const toasts = [...currentToasts().filter((other) => other.text !== text), { id: ++lastId, text, ...options }];
   const crowdedOut = toasts.filter(({ lasting }) => !lasting).slice(0, -MAX_PASSING_TOASTS);
-  useToasts.setState({ toasts: toasts.filter((other) => !crowdedOut.includes(other)) });
+  store.setState({ toasts: toasts.filter((other) => !crowdedOut.includes(other)) });
 }
 
 export function dismissToast(dismissed: Toast): void {
-  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other !== dismissed) }));
+  store.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other !== dismissed) }));
 }
 
 /** Runs what the user asked for, and shows its failure as a toast. */
-export async function attempt(action: () => unknown): Promise<void> {
+export async function attempt(action: () => unknown, show = toast): Promise<void> {
   try {
     await action();
   } catch (error) {
-    toast(messageOf(error), { tone: 'danger' });
+    show(formatError(error), { tone: 'danger' });
   }
 }

@@ -1,0 +1,43 @@
+/** The runs that the charts and the map draw, and how each is drawn. */
+import type { Delivery } from '../../core/scenario/schema.ts';
+import { runLabel } from './library.ts';
+import { stylesTogether, type LineStyle } from './line-style.ts';
+import type { ViewSlice } from './view.ts';
+
+export interface ShownRun extends LineStyle {
+  readonly id: string;
+  readonly name: string;
+  readonly number: number;
+  /** Its name and number. */
+  readonly label: string;
+  readonly stepHz: number;
+  readonly delivery: Delivery;
+  /** The ghost is drawn at GHOST_OPACITY. */
+  readonly role: 'active' | 'overlay' | 'ghost';
+}
+
+export const GHOST_OPACITY = 0.7;
+
+/** The active run, then the others by age. */
+export function shownRuns(view: ViewSlice): ShownRun[] {
+  const { runId, overlayIds } = view.state;
+  const roleOf = (id: string): ShownRun['role'] =>
+    id === runId ? 'active' : overlayIds.includes(id) ? 'overlay' : 'ghost';
+  const runs = view.shown.sort((a, b) => Number(b.id === runId) - Number(a.id === runId) || a.number - b.number);
+  const styles = stylesTogether(runs);
+  return runs.map((run, index) => ({
+    id: run.id,
+    name: run.name,
+    number: run.number,
+    label: runLabel(run),
+    stepHz: run.summary.stepHz,
+    delivery: run.summary.delivery,
+    role: roleOf(run.id),
+    ...styles[index],
+  }));
+}
+
+/** The step of another run that lies at the same time as a step of the active one. */
+export function stepIn(run: ShownRun, step: number, activeStepHz: number): number {
+  return Math.round((step * run.stepHz) / activeStepHz);
+}

@@ -1,0 +1,63 @@
+import { useState, type ReactElement, type SyntheticEvent } from 'react';
+import { messageOf } from '../../../core/errors.ts';
+import { workbench } from '../../hooks/workbench.ts';
+import { Banner, Button, Checkbox, Field, Input, Select } from '../../ui/index.ts';
+import { makeLive } from './make-live.ts';
+
+const MODES = [
+  { value: 'server', label: 'Listen for clients' },
+  { value: 'client', label: 'Join a rosbridge_server' },
+] as const;
+
+/** Turns the scenario in the editor into a live one, and runs it. */
+export function StartForm(): ReactElement {
+  const [scenario] = useState(() => workbench.draft.state.check?.scenario);
+  const [mode, setMode] = useState<'server' | 'client'>(scenario?.bridge.connect ? 'client' : 'server');
+  const [port, setPort] = useState(String(scenario?.bridge.port ?? 9090));
+  const [address, setAddress] = useState(scenario?.bridge.connect ?? '');
+  const [lockstep, setLockstep] = useState(scenario?.delivery === 'lockstep');
+  const [error, setError] = useState<string | null>(null);
+  const [starting, setStarting] = useState(false);
+
+  const start = async (event: SyntheticEvent): Promise<void> => {
+    event.preventDefault();
+    setError(null);
+    setStarting(true);
+    try {
+      await makeLive(mode === 'client' ? { connect: address.trim() } : { port: Number(port) }, lockstep);
+      await workbench.launch.runDraft();
+    } catch (failure) {
+      setError(messageOf(failure));
+    }
+    setStarting(false);
+  };
+
+  return (
+    <form className="stack connection-start" onSubmit={(event) => void start(event)}>
+      <div className="row">
+        <Select label="Connection" value={mode} options={MODES} onChange={setMode} width={180} />
+        {mode === 'server' ? (
+          <Field label="Port">
+            <Input type="number" required min={0} max={65_535} value={port} onChange={setPort} />
+          </Field>
+        ) : (
+          <Field label="Address">
+            <Input required placeholder="ws://localhost:9090" value={address} onChange={setAddress} />
+          </Field>
+        )}
+        <Checkbox checked={lockstep} onChange={setLockstep}>
+          Lockstep
+        </Checkbox>
+        <Button type="submit" variant="primary" disabled={starting}>
+          Start live run
+        </Button>
+      </div>
+      {mode === 'client' && (
+        <Banner tone="warning">
+          Never join a ROS graph that a real vehicle is on: your commands would drive both.
+        </Banner>
+      )}
+      {error && <Banner tone="danger">{error}</Banner>}
+    </form>
+  );
+}

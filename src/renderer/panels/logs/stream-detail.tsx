@@ -1,0 +1,105 @@
+import { Timer } from 'lucide-react';
+import { useMemo, type ReactElement } from 'react';
+import type { Gap, StreamReport } from '../../../protocol/logs.ts';
+import { domainOf } from '../../charts/points.ts';
+import { SeriesChart } from '../../charts/series-chart.tsx';
+import { useSlice, workbench } from '../../hooks/workbench.ts';
+import { Button, EmptyState, formatCount, formatValue, plural, Table, type Column } from '../../ui/index.ts';
+
+interface Props {
+  stream: StreamReport;
+  timeoutMs: number;
+}
+
+export function StreamDetail({ stream, timeoutMs }: Props): ReactElement {
+  const busy = useSlice('log', (log) => log.busy);
+  if (stream.count < 2) {
+    return (
+      <EmptyState title={`${stream.name} has ${plural(stream.count, 'message')}`}>
+        It takes two to make a gap.
+      </EmptyState>
+    );
+  }
+  return (
+    <section className="log-detail grow" aria-label={`Gaps of ${stream.name}`}>
+      <div className="toolbar log-toolbar">
+        <strong className="truncate">{stream.name}</strong>
+        <span className="muted truncate grow">{stream.type}</span>
+        <Button icon={Timer} disabled={busy} onClick={() => void workbench.log.run(stream.name)}>
+          Cruise with this timing
+        </Button>
+      </div>
+      <figure className="log-chart">
+        <figcaption className="muted">Longest gap along the log, ms</figcaption>
+        <GapChart stream={stream} timeoutMs={timeoutMs} />
+      </figure>
+      <Histogram stream={stream} timeoutMs={timeoutMs} />
+      <Timeouts stream={stream} timeoutMs={timeoutMs} />
+    </section>
+  );
+}
+
+function GapChart({ stream, timeoutMs }: Props): ReactElement {
+  const chart = useMemo(() => {
+    const points = stream.worstGaps.map(({ atS, gapMs }) => ({ x: atS, y: gapMs }));
+    points.push({ x: stream.lastS, y: points[points.length - 1].y });
+    return {
+      lines: [{ id: 'gap', points, color: 'var(--series-0)', dash: [], stepped: true, filled: true }],
+      xDomain: [stream.firstS, Math.max(stream.lastS, stream.firstS + 0.001)] as const,
+      yDomain: domainOf([0, stream.maxGapMs, 1.2 * timeoutMs]),
+      references: stream.role === 'request' ? [] : [{ y: timeoutMs, label: 'timeout' }],
+    };
+  }, [stream, timeoutMs]);
+  return <SeriesChart label="Longest gap along the log" xUnit="s" {...chart} />;
+}
+
+/** Bars are logarithmic, for the one long gap among thousands is the one that matters. */
+function Histogram({ stream: { histogram, count, role }, timeoutMs }: Props): ReactElement {
+  const filled = histogram.flatMap((bin, index) => (bin.count > 0 ? [index] : []));
+  const bins = histogram
+    .map((bin, index) => ({ ...bin, toMs: histogram[index + 1]?.fromMs }))
+    .slice(filled[0], filled[filled.length - 1] + 1);
+  return (
+    <figure className="log-histogram scroll" tabIndex={0}>
+      <figcaption className="muted">Gaps by length (log scale)</figcaption>
+      <ul>
+        {bins.map((bin) => (
+          <li key={bin.fromMs}>
+            <span className="muted">{bin.toMs === undefined ? `${bin.fromMs}+` : `${bin.fromMs}–${bin.toMs}`} ms</span>
+            <span
+              className={role !== 'request' && bin.fromMs >= timeoutMs ? 'log-bar danger' : 'log-bar'}
+              style={{ width: `${(100 * Math.log1p(bin.count)) / Math.log(count)}%` }}
+            />
+            <span className="numeric">{formatCount(bin.count)}</span>
+          </li>
+        ))}
+      </ul>
+    </figure>
+  );
+}
+
+const GAP_COLUMNS: readonly Column<Gap>[] = [
+  { header: 'Silent from', numeric: true, cell: ({ atS }) => `${atS.toFixed(3)} s`, sortBy: ({ atS }) => atS },
+  { header: 'For', numeric: true, cell: ({ gapMs }) => formatValue(gapMs, 'ms'), sortBy: ({ gapMs }) => gapMs },
+];
+
+function Timeouts({ stream: { role, timeouts, timeoutCount, marginalCount }, timeoutMs }: Props): ReactElement {
+  const verdict =
+    role === 'request'
+      ? 'Each message is a request of its own, so silence is no timeout.'
+      : timeoutCount === 0
+        ? `No gap reaches the ${timeoutMs} ms timeout.`
+        : `${role === 'command' ? 'It' : 'As a command, it'} would time out ${timeoutCount === 1 ? 'once' : plural(timeoutCount, 'time')}.`;
+  return (
+    <div className="log-timeouts scroll">
+      <p>
+        {verdict}
+        {timeoutCount > timeouts.length && ` The first ${formatCount(timeouts.length)} are listed.`}
+        {marginalCount > 0 && ` ${plural(marginalCount, 'gap')} within one step of the timeout may trip it.`}
+      </p>
+      {timeouts.length > 0 && (
+        <Table label="Timeouts" columns={GAP_COLUMNS} rows={timeouts} rowKey={({ atS }) => atS} />
+      )}
+    </div>
+  );
+}

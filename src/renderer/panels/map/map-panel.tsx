@@ -1,0 +1,126 @@
+import { Map as MapIcon } from 'lucide-react';
+import { useEffect, useMemo, useRef, type ReactElement } from 'react';
+import type { Scenario } from '../../../core/scenario/schema.ts';
+import { SURFACE_NAMES } from '../../../core/world/world.ts';
+import { GroundPanel, type GroundViewProps } from '../../ground/ground-panel.tsx';
+import { Legend } from '../../ground/legend.tsx';
+import { NO_MARKS } from '../../ground/marks.ts';
+import { StageNote } from '../../ground/stage-note.tsx';
+import { builtInWorld, type Ground } from '../../ground/use-ground.ts';
+import { useKeyboardFocus } from '../../ground/view-keys.ts';
+import { useShownRuns } from '../../hooks/runs.ts';
+import { useSlice, workbench } from '../../hooks/workbench.ts';
+import type { Tool } from '../../model/map.ts';
+import { useTheme } from '../../theme/theme.ts';
+import { useSize, type Size } from '../../ui/index.ts';
+import { drawMap } from './draw-map.ts';
+import { describePoint, legendOf } from './ground-words.ts';
+import { KEY_HINTS, onMapKey } from './map-keys.ts';
+import { MapTools } from './map-tools.tsx';
+import { contourInterval } from './relief.ts';
+import { followsPath, readScenario, routeOf } from './route.ts';
+import { usePoses, useTracks, type ByRun, type Track } from './tracks.ts';
+import { usePointer } from './use-pointer.ts';
+import { boundsAround, fit, type Point, type Viewport } from './viewport.ts';
+import './map.css';
+
+const POINTER_HINTS: Readonly<Record<Tool, string>> = {
+  look: '',
+  start: 'Click to place the start, or drag to aim it. Then run the draft.',
+  waypoints: 'Click to add, drag to move, right-click to remove. Then run the draft.',
+};
+
+export function MapPanel(): ReactElement {
+  return <GroundPanel icon={MapIcon} View={MapView} />;
+}
+
+/** What a tool edits: the draft on its own ground, or else why it cannot. */
+function useEdited(ground: Ground, tool: Tool): { shown: Pick<Ground, 'world' | 'scenario'>; obstacle?: string } {
+  const text = useSlice('draft', ({ draft }) => (tool === 'look' ? null : draft.scenarioText));
+  return useMemo(() => {
+    if (text === null) return { shown: ground };
+    const scenario = readScenario(text);
+    if (!scenario || !SURFACE_NAMES.includes(scenario.world.surface)) {
+      return { shown: ground, obstacle: 'The scenario has a mistake. Mend it in the editor first.' };
+    }
+    const world = builtInWorld(scenario) ?? (scenario.world.terrain === ground.scenario.world.terrain && ground.world);
+    return world
+      ? { shown: { world, scenario } }
+      : { shown: ground, obstacle: 'Run the draft once to load its terrain.' };
+  }, [ground, text]);
+}
+
+function useViewport(size: Size, scenario: Scenario, tracks?: ByRun<Track>, vehicle?: Point): Viewport {
+  const { camera, following, legend } = useSlice('map');
+  const travelled = useMemo(() => {
+    const planned = followsPath(scenario) ? scenario.controller.waypoints : [];
+    const driven = [...(tracks?.values() ?? [])].flatMap(({ points }) => points);
+    return boundsAround([scenario.vehicle.start, ...planned, ...driven]);
+  }, [tracks, scenario]);
+  const { xM, yM, pxPerM } = { ...(camera ?? fit(travelled, size, legend)), ...(following && vehicle) };
+  return useMemo(() => ({ xM, yM, pxPerM, ...size }), [xM, yM, pxPerM, size]);
+}
+
+function MapView({ ground, marks: runMarks }: GroundViewProps): ReactElement {
+  const { tool: chosen, legend } = useSlice('map');
+  const { shown, obstacle } = useEdited(ground, chosen);
+  const tool = obstacle ? 'look' : chosen;
+  const { world, scenario } = shown;
+  const theme = useTheme();
+  const marks = world === ground.world ? runMarks : NO_MARKS;
+  const route = useMemo(() => routeOf(scenario), [scenario]);
+
+  const runs = useShownRuns();
+  const { data: tracks, error: tracksError } = useTracks(runs);
+  const { data: poses, error: posesError } = usePoses(runs);
+  const activeId = runs.at(0)?.id ?? '';
+  const [stage, size] = useSize();
+  const view = useViewport(size, scenario, tracks, poses?.get(activeId));
+  const backdrop = useMemo(
+    () => ({ world, soilWater: scenario.world.soilWater, theme, contourM: contourInterval(world, view.pxPerM) }),
+    [world, scenario, theme, view.pxPerM],
+  );
+  const { handlers, dragged, hovered } = usePointer(view, tool, route, tracks?.get(activeId));
+  const [keyed, focusHandlers] = useKeyboardFocus();
+
+  useEffect(() => workbench.map.refitIfNew(ground.world), [ground.world]);
+
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const editing = tool !== 'look';
+  const drawnRoute = editing || followsPath(scenario) ? (dragged ?? route) : null;
+  useEffect(() => {
+    const { vehicle } = ground;
+    drawMap(canvas.current!, view, { backdrop, marks, runs, tracks, poses, vehicle, route: drawnRoute, editing });
+  }, [view, backdrop, marks, runs, tracks, poses, ground, drawnRoute, editing]);
+
+  const entries = useMemo(() => (legend ? legendOf(backdrop, view, marks) : []), [legend, backdrop, view, marks]);
+  const pointed = keyed ? view : hovered;
+  const failure = tracksError ?? posesError;
+  return (
+    <div ref={stage} className="stage grow map" data-tool={tool}>
+      <canvas
+        ref={canvas}
+        className="stage-picture"
+        tabIndex={0}
+        role="application"
+        aria-label="Map"
+        aria-description={KEY_HINTS[tool]}
+        onKeyDown={(event) => onMapKey(event, view, tool, route, tracks?.get(activeId))}
+        {...handlers}
+        {...focusHandlers}
+      />
+      {keyed && <span className="map-cross" />}
+      <MapTools
+        view={view}
+        world={world}
+        canClear={route.waypoints.length > 0}
+        onTool={() => canvas.current!.focus()}
+      />
+      {legend && <Legend runs={runs} entries={entries} />}
+      <StageNote
+        warning={obstacle ?? (failure && `The paths could not be read. ${failure.message}`)}
+        lines={[pointed && describePoint(backdrop, marks, pointed), (keyed ? KEY_HINTS : POINTER_HINTS)[tool]]}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,66 @@
+/** The run list's rows: branches under their parents, searched and sorted. */
+import { matchesRun, type RunInfo } from '../../../protocol/library.ts';
+import type { Sort } from '../../model/runs.ts';
+
+type Order = (a: RunInfo, b: RunInfo) => number;
+
+const names = new Intl.Collator('en', { numeric: true, sensitivity: 'base' });
+
+export const SORTS = {
+  newest: { label: 'Newest first', order: (a, b) => b.number - a.number },
+  oldest: { label: 'Oldest first', order: (a, b) => a.number - b.number },
+  name: { label: 'By name', order: (a, b) => names.compare(a.name, b.name) },
+  timeouts: {
+    label: 'Most timeouts first',
+    order: (a, b) => b.summary.timing.timeoutCount - a.summary.timing.timeoutCount,
+  },
+  size: { label: 'Largest first', order: (a, b) => b.bytes - a.bytes },
+} as const satisfies Record<Sort, { label: string; order: Order }>;
+
+export interface TreeRow {
+  readonly run: RunInfo;
+  readonly depth: number;
+  /** Its name, less the part that only repeats the parent's above it. */
+  readonly title: string;
+}
+
+/**
+ * A family stays together and takes the place of its best member, so a new branch of an old run comes to the top.
+ * Pinned runs come first. A run whose parent is deleted, or does not match, stands on its own.
+ */
+export function treeRows(runs: readonly RunInfo[], search: string, sort: Sort): TreeRow[] {
+  const sorted = runs
+    .filter((run) => matchesRun(run, search))
+    .sort((a, b) => Number(b.pinned) - Number(a.pinned) || SORTS[sort].order(a, b) || b.number - a.number);
+  const byId = new Map(sorted.map((run) => [run.id, run]));
+  const parentOf = parentsAmong(byId);
+
+  const children = new Map<RunInfo | undefined, Set<RunInfo>>();
+  for (const run of sorted) {
+    for (let member: RunInfo | undefined = run; member; member = parentOf.get(member)) {
+      const siblings = children.get(parentOf.get(member)) ?? new Set();
+      if (siblings.has(member)) break;
+      children.set(parentOf.get(member), siblings.add(member));
+    }
+  }
+
+  const rowsUnder = (parent: RunInfo | undefined, depth: number): TreeRow[] =>
+    [...(children.get(parent) ?? [])].flatMap((run) => {
+      const repeats = parent && run.name.startsWith(`${parent.name}, `);
+      const title = repeats ? run.name.slice(parent.name.length + 2) : run.name;
+      return [{ run, depth, title }, ...rowsUnder(run, depth + 1)];
+    });
+  return rowsUnder(undefined, 0);
+}
+
+/** Imported runs may name any parent, so a link that would close a loop is left out. */
+function parentsAmong(byId: ReadonlyMap<string, RunInfo>): Map<RunInfo, RunInfo> {
+  const parentOf = new Map<RunInfo, RunInfo>();
+  for (const run of byId.values()) {
+    const parent = byId.get(run.parent?.id ?? '');
+    let ancestor = parent;
+    while (ancestor && ancestor !== run) ancestor = parentOf.get(ancestor);
+    if (parent && !ancestor) parentOf.set(run, parent);
+  }
+  return parentOf;
+}

@@ -1,0 +1,26 @@
+import type { RunInfo } from '../../../protocol/library.ts';
+import { useSlice } from '../../hooks/workbench.ts';
+import { plural } from '../../ui/index.ts';
+import { formatLength } from './format.ts';
+
+/** What a run's second line says, each part with its CSS class. The most telling comes first, as the end may be cut off. */
+export function useFigures(run: RunInfo): { tone: string; text: string }[] {
+  const busy = useSlice('runs', (activity) => activity.busy[run.id]);
+  const diverges = useSlice('runs', ({ verdicts }) => verdicts[run.id]?.verified === false);
+  const paused = useSlice('session', (session) => session.runId === run.id && session.state === 'paused');
+  const { status, ending, delivery, timeS, timing, checks } = run.summary;
+  const parts: [tone: string, text: string | false | undefined][] = [
+    ['run-busy', busy && `${busy}…`],
+    ['warning', diverges && 'does not replay'],
+    ['run-busy', status === 'running' && (paused ? 'paused' : 'running')],
+    ['warning', status === 'interrupted' && 'interrupted'],
+    ['danger', status === 'faulted' && 'faulted'],
+    ['warning', (ending === 'left-map' && 'left the map') || (ending === 'rollover' && 'rolled over')],
+    ['danger', timing.timeoutCount > 0 && plural(timing.timeoutCount, 'timeout')],
+    ['danger', status === 'finished' && checks.some((check) => !check.passed) && 'failed'],
+    ['', formatLength(timeS)],
+    ...run.tags.map((tag): [string, string] => ['run-tag', tag]),
+    ['', delivery],
+  ];
+  return parts.flatMap(([tone, text]) => (text ? { tone, text } : []));
+}

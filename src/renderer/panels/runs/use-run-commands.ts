@@ -1,0 +1,22 @@
+import type { RunInfo } from '../../../protocol/library.ts';
+import { useCommand, useFileHandler } from '../../hooks/commands.ts';
+import { workbench } from '../../hooks/workbench.ts';
+
+/** The menu bar's and the palette's commands act on the active run. */
+export function useRunCommands(run: RunInfo | undefined, edit: (runId: string) => void): void {
+  const { runs, launch, compare } = workbench;
+  const exists = run !== undefined;
+  useFileHandler('bundle', (file) => runs.importBundle(file));
+  useCommand('file.import', () => runs.chooseBundle());
+  useCommand('file.exportBundle', () => runs.export(run!, 'bundle'), exists);
+  useCommand('file.exportCsv', () => runs.export(run!, 'csv'), exists);
+  useCommand('file.exportMcap', () => runs.export(run!, 'mcap'), exists);
+  useCommand('run.continue', () => launch.continue(run!.id), run?.summary.status === 'interrupted');
+  useCommand('run.label', () => edit(run!.id), exists);
+  useCommand('run.pin', () => runs.label(run!, { pinned: !run!.pinned }), exists);
+  useCommand('run.duplicate', () => runs.duplicate(run!), exists);
+  useCommand('run.verify', () => runs.verify(run!), exists);
+  useCommand('run.whatIf', () => compare.tryPolicies(run!.id), exists);
+  useCommand('run.baselines', () => compare.checkBaselines());
+  useCommand('run.delete', () => runs.delete([run!]), exists);
+}

@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+import { useActiveRunId } from '../hooks/runs.ts';
+import { useSlice, workbench } from '../hooks/workbench.ts';
+import { EmptyState, ErrorState, Loading } from '../ui/index.ts';
+
+interface RunGateProps {
+  /** What the panel will show once a run is open. */
+  promise: string;
+  children: (runId: string) => ReactNode;
+}
+
+/** Shows a panel's content for the active run, or else why there is none. */
+export function RunGate({ promise, children }: RunGateProps): ReactNode {
+  const runId = useActiveRunId();
+  const error = useSlice('library', (library) => library.error);
+  const loaded = useSlice('library', (library) => library.runs !== null);
+  if (runId !== null) return children(runId);
+  if (error)
+    return (
+      <ErrorState
+        title="The saved runs cannot be read"
+        error={error}
+        onRetry={() => void workbench.library.refresh()}
+      />
+    );
+  return loaded ? (
+    <EmptyState title="No run is open">Press Run, or pick an example. {promise}</EmptyState>
+  ) : (
+    <Loading />
+  );
+}
