@@ -10,6 +10,7 @@ import { exportRun } from '../src/host/export/export.ts';
 import { prepareBranch, prepareRun } from '../src/host/run/prepare.ts';
 import { runToEnd } from '../src/host/run/run.ts';
 import { digestOf, FIXTURES } from '../src/host/store/digest.fixture.ts';
+import { runWithLateSignal } from '../src/host/store/late-signal.fixture.ts';
 import { MIGRATIONS } from '../src/host/store/schema.ts';
 import { openStore } from '../src/host/store/store.ts';
 
@@ -36,12 +37,16 @@ const source = { scenarioText: SCENARIO, overridesText: '{}' };
 await runToEnd(prepareRun(store, { setup: setupOf(parseScenario(SCENARIO)), source }));
 await runToEnd(prepareBranch(store, { runId: '1', step: 50, sameArrivals: true, settings: { 'link.delayMs': 10 } }));
 const branch = store.run('2');
+const late = runWithLateSignal(store, setupOf(parseScenario(SCENARIO)), 30);
 branch.edit({ notes: 'The radio is 10 ms further away.', tags: ['fixture'] });
 branch.setBookmark(72, 'It trips here');
 
 mkdirSync(FIXTURES, { recursive: true });
 await add(`bundle-${BUNDLE_FORMAT}.furrow`, [digestOf(branch)], (path) =>
   exportRun(branch, { format: 'bundle', path }),
+);
+await add(`bundle-${BUNDLE_FORMAT}-late-signal.furrow`, [digestOf(late)], (path) =>
+  exportRun(late, { format: 'bundle', path }),
 );
 const digests = store.list().map(({ id }) => digestOf(store.run(id)));
 store.close();

@@ -25,7 +25,8 @@ export function addToleranceOptions(command: Command): Command {
 }
 
 export function tolerancesFrom(cli: Cli, options: ToleranceOptions): Tolerances {
-  const base = options.tolerances === undefined ? savedTolerances(cli.store()) : readTolerances(options.tolerances);
+  const base =
+    options.tolerances === undefined ? savedTolerances(cli.store()) : readTolerances(options.tolerances, cli.store());
   const { absolute = base['*']?.absolute, relative = base['*']?.relative, time = base['*']?.timeS } = options;
   const tolerances = withTolerance(base, '*', { absolute, relative, timeS: time });
   if (options.saveTolerances) saveTolerances(cli.store(), tolerances);

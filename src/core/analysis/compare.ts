@@ -110,8 +110,13 @@ function compareChannels(
   const shared = results.flatMap((result, index) =>
     result.missingFrom ? [] : { result, channel: channels[index], low: Infinity, high: -Infinity },
   );
+  const firstSteps = new Map(pair.baseline.channels.map(({ key, firstStep }) => [key, firstStep]));
   for (const piece of piecesOf(pair.overlap)) {
-    for (const sums of shared) tally(new Band(pair, sums.channel, sums.result.tolerance, piece), piece, sums);
+    for (const sums of shared) {
+      const band = new Band(pair, sums.channel, sums.result.tolerance, piece);
+      tally(band, piece, sums);
+      sums.result.nonFiniteSteps -= absentFromBoth(band, (firstSteps.get(sums.channel.key) ?? 0) - piece.first);
+    }
   }
   for (const { result, low, high } of shared) {
     if (result.maxDifference !== 0) result.share = Math.abs(result.maxDifference) / Math.max(high - low, NOISE);
@@ -119,6 +124,11 @@ function compareChannels(
     else if (result.nonFiniteSteps === 0) result.verdict = result.firstDifferenceStep === null ? 'identical' : 'within';
   }
   return results;
+}
+
+/** Two runs agree where a signal has yet to appear in either. It appears in the baseline after `rows` rows. */
+function absentFromBoth({ run }: Band, rows: number): number {
+  return rows > 0 ? run.subarray(0, rows).filter(Number.isNaN).length : 0;
 }
 
 function blankResult(pair: AlignedPair, channel: Channel, { tolerances }: CompareOptions): ChannelComparison {

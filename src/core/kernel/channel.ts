@@ -14,4 +14,6 @@ export interface Channel {
   readonly states?: readonly string[];
   /** Set where the value follows the wall clock. In a live run that is the laptop's own lateness, which no verdict uses. */
   readonly wallClock?: true;
+  /** Set by the store, for a signal that a run gained on its way. It is NaN before this step. */
+  readonly firstStep?: number;
 }

@@ -19,7 +19,7 @@ import { withoutAddresses } from './foreign.ts';
 export const BUNDLE_NAME = 'furrow-run';
 
 /** Rises when an older reader would misread a bundle. Every older format stays readable. */
-export const BUNDLE_FORMAT = 1;
+export const BUNDLE_FORMAT = 2;
 
 /** Events or inputs in one record. */
 export const LIST_ITEMS = 1000;
@@ -82,6 +82,7 @@ const channel: z.ZodType<Channel> = z.looseObject({
   aggregate: z.enum(['level', 'count', 'total', 'state']),
   states: z.array(words).optional(),
   wallClock: z.literal(true).optional(),
+  firstStep: step.optional(),
 });
 
 const scenario = scenarioSchema.transform(withoutAddresses);

@@ -102,7 +102,7 @@ async function* readBundle(path: string, onRead: (bytes: number) => void): Async
     else if (record.kind === 'end') ended = true;
     else if (record.kind === 'rows') {
       if (record.table === 'channels') steps += record.rows;
-      const shape = record.table === 'channels' ? channelShape(run!.channels.length) : SHAPES[record.table];
+      const shape = record.table === 'channels' ? channelShape(run!.channels) : SHAPES[record.table];
       yield { rows: { [record.table]: unpackRows(record, shape, () => damage(`record ${number} has bad samples`)) } };
     } else {
       const { kind, ...portion } = record;
@@ -143,7 +143,8 @@ function unpackRows(
   damage: () => InputError,
 ): Float32Array | Float64Array {
   try {
-    const block = new Block(record.block, shape.width);
+    const block = new Block(record.block);
+    if (block.width !== shape.width) throw damage();
     const columns = Array.from({ length: shape.width }, () => new shape.Values(record.rows));
     columns.forEach((column, index) => block.unpack(index, 0, column));
     return interleave(columns, shape);

@@ -20,8 +20,10 @@ export async function exportBundle(run: SavedRun, file: string, { signal, onProg
 }
 
 function* recordsOf(run: SavedRun, onProgress: Progress['onProgress']): Generator<BundleRecord> {
-  const { info, lengths, events, inputs } = run.db.reading(() => ({
+  const { info, channels, tables, lengths, events, inputs } = run.db.reading(() => ({
     info: run.info(),
+    channels: run.channels,
+    tables: { ...run.tables },
     lengths: TABLE_NAMES.map((name) => run.tables[name].length()),
     events: run.events(),
     inputs: run.inputs(),
@@ -30,7 +32,7 @@ function* recordsOf(run: SavedRun, onProgress: Progress['onProgress']): Generato
   yield {
     kind: 'run',
     ...{ id, notes, tags: [...tags], createdAt, runtime, parent, totalSteps, summary },
-    ...{ channels: run.channels, setup: withoutPaths(run.setup()), source: run.source(), bookmarks: run.bookmarks() },
+    ...{ channels, setup: withoutPaths(run.setup()), source: run.source(), bookmarks: run.bookmarks() },
   };
   for (let at = 0; at < inputs.length; at += LIST_ITEMS)
     yield { kind: 'inputs', inputs: inputs.slice(at, at + LIST_ITEMS) };
@@ -40,7 +42,7 @@ function* recordsOf(run: SavedRun, onProgress: Progress['onProgress']): Generato
   for (const [index, table] of TABLE_NAMES.entries()) {
     for (let first = 0; first < lengths[index]; first += CHUNK_ROWS) {
       const rows = Math.min(CHUNK_ROWS, lengths[index] - first);
-      yield { kind: 'rows', table, rows, block: new Uint8Array(pack(run.tables[table].columns(first, rows))) };
+      yield { kind: 'rows', table, rows, block: new Uint8Array(pack(tables[table].columns(first, rows))) };
       if (table === 'channels') onProgress?.(first + rows, lengths[index]);
     }
   }

@@ -26,7 +26,9 @@ type Source = (step: number, row: Float32Array) => void;
 
 export async function exportMcap(run: SavedRun, path: string, progress: Progress = {}): Promise<void> {
   const summary = run.summary();
-  const [lastStep, width] = [run.lastStep(), run.channels.length];
+  const lastStep = run.lastStep();
+  const { list, table } = run.signals();
+  const width = list.length;
   const texts = Object.entries({ summary, scenario: run.setup().scenario }).map(
     ([key, value]) => [key, JSON.stringify(value)] as const,
   );
@@ -34,9 +36,9 @@ export async function exportMcap(run: SavedRun, path: string, progress: Progress
   try {
     const file = new McapFile(handle, `Furrow ${furrowVersion()}`, { name: 'furrow', metadata: new Map(texts) });
     const bag = new Bag(file, summary.stepHz);
-    const sources = [channelSource(run, bag), reportSource(run, bag), eventSource(run, bag), commandSource(run, bag)];
+    const sources = [channelSource(list, bag), reportSource(run, bag), eventSource(run, bag), commandSource(run, bag)];
     for (let first = 0; first <= lastStep; first += CHUNK_ROWS) {
-      const rows = run.tables.channels.rows(first, Math.min(CHUNK_ROWS, lastStep + 1 - first));
+      const rows = table.rows(first, Math.min(CHUNK_ROWS, lastStep + 1 - first));
       for (let step = first, at = 0; at < rows.length; step++, at += width) {
         const row = rows.subarray(at, at + width);
         for (const source of sources) source(step, row);
@@ -81,7 +83,7 @@ class Bag {
 }
 
 /** Every saved channel at every step: `wheel.fl.loadN` is the field `load_n` of /furrow/wheel/fl. */
-function channelSource({ channels }: SavedRun, bag: Bag): Source {
+function channelSource(channels: readonly Channel[], bag: Bag): Source {
   const groups = Map.groupBy(
     channels.keys(),
     (index) => channels[index].key.split('.').slice(0, -1).map(rosName).join('/') || 'run',
@@ -147,7 +149,7 @@ function reportSource(run: SavedRun, bag: Bag): Source {
     } else if (replay) {
       const { sim, reporter } = replay;
       driveTo(sim, step);
-      const channel = check.difference(sim, row, 0);
+      const channel = check.difference(sim, row);
       if (channel !== null) return giveUp(step, `The run no longer replays: ${channel} differs.`);
       reporter.advance();
       for (const report of reports)

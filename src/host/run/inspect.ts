@@ -19,7 +19,8 @@ export function inspectStep(replay: Replay, step: number): Inspection {
 
 /** The saved value of every channel at a step, by key. It is empty past the run's end. */
 export function valuesAt(run: SavedRun, step: number): Record<string, number> {
-  return Object.fromEntries(Array.from(run.row(step), (value, index) => [run.channels[index].key, value]));
+  const [row, channels] = [run.row(step), run.channels];
+  return Object.fromEntries(Array.from(row, (value, index) => [channels[index].key, value]));
 }
 
 function savedReadings(run: SavedRun, step: number): Reading[] {

@@ -7,13 +7,13 @@ import { sourceOf } from '../../core/scenario/traits.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import { Frame } from '../../core/run/batch.ts';
 import { branchInputs, scenarioAt } from '../../core/run/branch.ts';
-import { CHANNELS } from '../../core/run/channels.ts';
 import { stepsOf } from '../../core/run/inputs.ts';
 import type { RunInput, RunSetup } from '../../core/run/setup.ts';
 import type { Simulation } from '../../core/run/simulation.ts';
 import { copyBeginning } from '../store/copy.ts';
 import type { RowCounts, RunWriter } from '../store/run-writer.ts';
 import type { RunSource, SavedRun } from '../store/saved-run.ts';
+import { signalsBefore } from '../store/signals.ts';
 import type { Store } from '../store/store.ts';
 import { CHUNK_ROWS } from '../store/table.ts';
 import { checkStep, Replay } from './replay.ts';
@@ -42,7 +42,7 @@ export function prepareRun(store: Store, run: UnsavedRun & { readonly source?: R
   const { setup, tape, inputs = [], source } = run;
   const sim = createSimulation(run);
   const writer = store.create(
-    { setup, source, channels: CHANNELS, summary: sim.summary(), totalSteps: sim.totalSteps },
+    { setup, source, channels: sim.signals, summary: sim.summary(), totalSteps: sim.totalSteps },
     { write: (created) => created.write({ inputs, rows: { tapeMessages: tape ?? undefined } }) },
   );
   return {
@@ -59,7 +59,7 @@ export function prepareRerun(
 ): PreparedRun {
   const sim = createSimulation({ setup, inputs });
   const writer = store.create(
-    { setup, source: original.source(), channels: CHANNELS, summary: sim.summary(), totalSteps: sim.totalSteps },
+    { setup, source: original.source(), channels: sim.signals, summary: sim.summary(), totalSteps: sim.totalSteps },
     {
       write: (created) => {
         created.write({ inputs });
@@ -87,9 +87,10 @@ export function prepareBranch(store: Store, branch: Branch): PreparedRun {
   // Step 0 needs no replay, so a run from another version of the model can still be branched there.
   const sim = step > 0 ? new Replay(parent).detach(step) : createSimulation({ setup, inputs });
   const name = branch.name ?? nameOfBranch(parentName, changes);
+  const channels = step > 0 ? signalsBefore(parent.channels, step) : sim.signals;
   const summary = { ...sim.summary(), name, status: 'running', ending: null } as const;
   const writer = store.create(
-    { setup, channels: CHANNELS, summary, totalSteps, parent: { id: parent.id, step } },
+    { setup, channels, summary, totalSteps, parent: { id: parent.id, step } },
     {
       copy: (child) => (step > 0 ? copyBeginning(parent, child, rowsBefore(sim, step)) : {}),
       write: (child) => {

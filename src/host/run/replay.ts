@@ -1,6 +1,6 @@
 /** The state of a saved run at any step, from the keyframe before it. */
 import { InputError, messageOf } from '../../core/errors.ts';
-import { CHANNELS } from '../../core/run/channels.ts';
+import type { Channel } from '../../core/kernel/channel.ts';
 import { MODEL_VERSION, type RunInput, type RunSetup } from '../../core/run/setup.ts';
 import { Simulation } from '../../core/run/simulation.ts';
 import type { SavedRun } from '../store/saved-run.ts';
@@ -38,24 +38,33 @@ export function checkStep(run: SavedRun, step: number): void {
 /** Compares a simulation's channels with a run's saved rows, by key and to the bit. */
 export class RowCheck {
   readonly #run: SavedRun;
-  /** For each saved channel, its place among this version's, or -1. */
-  readonly #places: number[];
+  #saved: readonly Channel[] = [];
+  #simulated: readonly Channel[] = [];
+  /** For each saved channel, its place among the simulation's, or -1. */
+  #places: number[] = [];
 
   constructor(run: SavedRun) {
     this.#run = run;
-    this.#places = run.channels.map((saved) => CHANNELS.findIndex((channel) => channel.key === saved.key));
   }
 
-  /** The key of the first channel that differs from the row at `rows[at]`. */
-  difference(sim: Simulation, rows: Float32Array, at: number): string | null {
+  /** The key of the first channel that differs from the saved row of the simulation's step. */
+  difference(sim: Simulation, row: Float32Array): string | null {
     const values = sim.channels();
-    const places = this.#places;
-    for (let index = 0; index < places.length; index++) {
-      if (places[index] >= 0 && !Object.is(Math.fround(values[places[index]]), rows[at + index])) {
-        return this.#run.channels[index].key;
-      }
+    if (row.length > this.#saved.length || sim.signals !== this.#simulated) this.#match(sim);
+    for (let index = 0; index < row.length; index++) {
+      const place = this.#places[index];
+      if (place < 0 || Object.is(Math.fround(values[place]), row[index])) continue;
+      // An older version may have made the run's beginning, and recorded fewer signals.
+      const { key, firstStep = 0 } = this.#saved[index];
+      if (sim.steps >= firstStep) return key;
     }
     return null;
+  }
+
+  #match({ signals }: Simulation): void {
+    [this.#saved, this.#simulated] = [this.#run.channels, signals];
+    const places = new Map(signals.map(({ key }, place) => [key, place]));
+    this.#places = this.#saved.map(({ key }) => places.get(key) ?? -1);
   }
 }
 
@@ -123,7 +132,7 @@ export class Replay {
 
   #advance(sim: Simulation, step: number): Simulation {
     while (sim.steps < step && !sim.ending) sim.step();
-    if (sim.steps === step && this.#check.difference(sim, this.run.row(step), 0) === null) return sim;
+    if (sim.steps === step && this.#check.difference(sim, this.run.row(step)) === null) return sim;
     this.#sim = undefined;
     throw this.#divergence(sim, step);
   }
@@ -132,7 +141,7 @@ export class Replay {
   #divergence(sim: Simulation, step: number): ReplayError {
     this.#restore(sim, step, false);
     let channel: string | null;
-    while (!(channel = this.#check.difference(sim, this.run.row(sim.steps), 0)) && sim.steps < step && !sim.ending) {
+    while (!(channel = this.#check.difference(sim, this.run.row(sim.steps))) && sim.steps < step && !sim.ending) {
       sim.step();
     }
     return new ReplayError(

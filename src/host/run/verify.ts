@@ -17,13 +17,15 @@ export async function verifyRun(run: SavedRun, progress: Progress = {}): Promise
     sim: new Simulation(run.setup(), { inputs: run.inputs(), tape: run.tape() }),
   }));
   const check = new RowCheck(run);
+  const table = run.tables.channels;
+  const { width } = table.shape;
   let rows: Float32Array;
   const difference = (): string | null => {
     const step = sim.steps;
     const row = step % KEYFRAME_STEPS;
-    if (row === 0) rows = run.tables.channels.rows(step, Math.min(KEYFRAME_STEPS, last + 1 - step));
+    if (row === 0) rows = table.rows(step, Math.min(KEYFRAME_STEPS, last + 1 - step));
     const hash = step === summary.steps ? summary.stateHash : row === 0 ? run.keyframes.stateHash(step) : null;
-    const channel = check.difference(sim, rows, row * run.channels.length);
+    const channel = check.difference(sim, rows.subarray(row * width, (row + 1) * width));
     return channel ?? (hash === null || hash === sim.stateHash() ? null : 'stateHash');
   };
 

@@ -17,9 +17,11 @@ const LEVEL_STEPS = [1, FAN, FAN * FAN];
 
 export function levelsOf(channels: Table): Table[] {
   const { db, run, shape } = channels;
-  return LEVEL_STEPS.map((steps) =>
-    steps === 1 ? channels : new Table(db, run, { ...shape, name: `extremes${steps}`, width: 2 * shape.width }),
-  );
+  return LEVEL_STEPS.map((steps) => {
+    if (steps === 1) return channels;
+    const firstRows = shape.firstRows?.flatMap((step) => [Math.floor(step / steps), Math.floor(step / steps)]);
+    return new Table(db, run, { ...shape, name: `extremes${steps}`, width: 2 * shape.width, firstRows });
+  });
 }
 
 /** Keeps the levels up with `channels` from now on. They are returned finest first, the order in which to seal them. */

@@ -41,9 +41,11 @@ export function insertRun(db: Connection, run: NewRun): RunKey {
     run.summary.name,
     summaryText(run.summary),
   )!;
-  const { terrain, ...setup } = run.setup;
+  const { terrain, trace, ...setup } = run.setup;
   const texts = [run.channels, run.source ?? null, setup].map(toText);
-  db.run('INSERT INTO setups VALUES (?, ?, ?, ?, ?)', number, terrain && saveTerrain(db, toText(terrain)), ...texts);
+  const hashes = [share(db, 'terrains', terrain), share(db, 'traces', trace)];
+  const sql = 'INSERT INTO setups (run, terrain, trace, channels, source, body) VALUES (?, ?, ?, ?, ?, ?)';
+  db.run(sql, number, ...hashes, ...texts);
   db.run('INSERT INTO sizes VALUES (?, ?)', number, texts.join('').length);
   return { number, id };
 }
@@ -62,9 +64,11 @@ function freeColour(db: Connection, parentId: string | null): number {
   return slots.find((slot) => !used.includes(slot)) ?? used[used.length - 1];
 }
 
-/** An elevation grid can be larger than a run, so runs share it. */
-function saveTerrain(db: Connection, text: string): string {
+/** An elevation grid or a link trace can be larger than a run, so runs share it. */
+function share(db: Connection, table: 'terrains' | 'traces', value: object | null): string | null {
+  if (!value) return null;
+  const text = toText(value);
   const hash = createHash('sha256').update(text).digest('hex');
-  db.run('INSERT OR IGNORE INTO terrains VALUES (?, ?)', hash, text);
+  db.run(`INSERT OR IGNORE INTO ${table} VALUES (?, ?)`, hash, text);
   return hash;
 }

@@ -5,7 +5,7 @@ import { fromText, toText } from './serialize.ts';
 
 function roundTrip(column: Column, firstRow = 0): number[] {
   const out = column.slice(firstRow).fill(7);
-  new Block(pack([column.slice().reverse(), column]), 2).unpack(1, firstRow, out);
+  new Block(pack([column.slice().reverse(), column])).unpack(1, firstRow, out);
   return [...out];
 }
 
@@ -35,8 +35,8 @@ test('a block with any one byte changed, or cut short, is refused', () => {
   const bytes = Buffer.from(pack([Float32Array.of(1.5, 2.5, 4), Float32Array.of(1, 1, 1)]));
   for (let at = 0; at < bytes.length; at++) {
     const flipped = bytes.map((byte, index) => (index === at ? byte ^ 4 : byte));
-    expect(() => new Block(flipped, 2)).toThrow(RangeError);
-    expect(() => new Block(bytes.subarray(0, at), 2)).toThrow(RangeError);
+    expect(() => new Block(flipped)).toThrow(RangeError);
+    expect(() => new Block(bytes.subarray(0, at))).toThrow(RangeError);
   }
 });
 

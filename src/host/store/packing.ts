@@ -55,14 +55,19 @@ export class Block {
   readonly #bytes: Uint8Array;
   readonly #view: DataView;
   readonly #starts: number[];
+  readonly width: number;
 
-  constructor(bytes: Uint8Array, width: number) {
+  /** A block has as many columns as it takes to fill it, since a run's earlier blocks may lack its later signals. */
+  constructor(bytes: Uint8Array) {
     this.#bytes = bytes;
     this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    this.#starts = [ENTRY_BYTES * width];
-    for (let index = 0; index < width; index++) {
-      this.#starts.push(this.#starts[index] + this.#view.getUint16(ENTRY_BYTES * index + 1, true));
+    const offsets = [0];
+    let width = 0;
+    for (; ENTRY_BYTES * width + offsets[width] + CRC_BYTES < bytes.length; width++) {
+      offsets.push(offsets[width] + this.#view.getUint16(ENTRY_BYTES * width + 1, true));
     }
+    this.width = width;
+    this.#starts = offsets.map((offset) => ENTRY_BYTES * width + offset);
     const end = this.#starts[width];
     if (end + CRC_BYTES !== bytes.length || this.#view.getUint32(end, true) !== crc32(bytes.subarray(0, end))) {
       throw new RangeError('A block of samples fails its checksum.');
@@ -71,6 +76,7 @@ export class Block {
 
   /** Fills `out` from column `index`, beginning at `firstRow`. */
   unpack(index: number, firstRow: number, out: Column): void {
+    if (index >= this.width) throw new RangeError('A column of samples is missing.');
     const form = this.#bytes[ENTRY_BYTES * index];
     const start = this.#starts[index];
     const endRow = firstRow + out.length;

@@ -1,14 +1,16 @@
+import type { Channel } from '../../core/kernel/channel.ts';
 import type { Batch } from '../../core/run/batch.ts';
 import type { Summary } from '../../core/measure/summary.ts';
 import type { Claim } from './claim.ts';
 import { dropSpans, saveSpans } from './event-spans.ts';
 import { saveEvent } from './events.ts';
-import { followExtremes } from './extremes.ts';
+import { followExtremes, levelsOf } from './extremes.ts';
 import { saveKeyframe } from './keyframes.ts';
 import type { Column } from './packing.ts';
 import { summaryText, updateRun } from './run-rows.ts';
 import type { SavedRun } from './saved-run.ts';
 import { toText } from './serialize.ts';
+import { inRunOrder, newSignals, saveSignals } from './signals.ts';
 import { TABLE_NAMES, type TableName } from './table.ts';
 import { TableWriter } from './table-writer.ts';
 
@@ -18,6 +20,8 @@ export type RowCounts = Partial<Record<TableName, number>>;
 /** Some of a run, in any cut. Tables are row-major. */
 export interface Portion extends Partial<Pick<Batch, 'events' | 'inputs' | 'keyframe' | 'summary'>> {
   readonly rows?: Partial<Record<TableName, Column>>;
+  /** The columns of `rows.channels`, which are matched to the run's by key. Without it they are the run's. */
+  readonly signals?: readonly Channel[];
 }
 
 /**
@@ -59,7 +63,10 @@ export class RunWriter {
     if (!this.#failure && channels.length > 0 && firstStep !== due) {
       throw new Error(`Run ${this.id} was given step ${firstStep} to save, when step ${due} was due.`);
     }
-    const portions = batches.map(({ events, inputs, keyframe, ...rows }) => ({ rows, events, inputs, keyframe }));
+    const portions = batches.map(({ channels, commands, frames, ...rest }) => ({
+      ...rest,
+      rows: { channels, commands, frames },
+    }));
     this.write(...portions, { summary });
   }
 
@@ -95,13 +102,27 @@ export class RunWriter {
     }
   }
 
-  #add({ rows = {}, events = [], inputs = [], keyframe, summary }: Portion): void {
+  #add({ rows = {}, signals, events = [], inputs = [], keyframe, summary }: Portion): void {
     const { db, number } = this.run;
+    if (signals && rows.channels?.length)
+      rows = { ...rows, channels: this.#match(signals, rows.channels as Float32Array) };
     for (const name of TABLE_NAMES) if (rows[name]) this.#tables[name].append(rows[name]);
     for (const event of events) saveEvent(db, number, event);
     for (const input of inputs) db.run('INSERT INTO inputs (run, body) VALUES (?, ?)', number, toText(input));
     if (keyframe) saveKeyframe(db, number, keyframe);
     if (summary) updateRun(db, this.run, 'status = ?, summary = ?', summary.status, summaryText(summary));
+  }
+
+  /** The run gains the signals that it has not seen. */
+  #match(signals: readonly Channel[], rows: Float32Array): Float32Array {
+    const { run } = this;
+    const known = run.signals();
+    const gained = newSignals(known, signals, rows, this.#tables.channels.length);
+    if (gained.length === 0) return inRunOrder(known, signals, rows);
+    saveSignals(run.db, run.number, [...known.list, ...gained]);
+    const writers = [this.#tables.channels, ...this.#levels];
+    levelsOf(run.tables.channels).forEach((table, level) => writers[level].widen(table));
+    return inRunOrder(run.signals(), signals, rows);
   }
 
   #commit(work: () => void): void {

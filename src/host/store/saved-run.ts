@@ -1,6 +1,7 @@
 import type { Channel } from '../../core/kernel/channel.ts';
 import type { RunEvent } from '../../core/kernel/events.ts';
 import type { RunInput, RunSetup } from '../../core/run/setup.ts';
+import { sourceOf } from '../../core/scenario/traits.ts';
 import type { Summary } from '../../core/measure/summary.ts';
 import type { Bookmark, RunInfo, RunLabels } from '../../protocol/library.ts';
 import type { Connection } from './connection.ts';
@@ -8,8 +9,9 @@ import { EventLog, type EventQuery } from './events.ts';
 import { Keyframes } from './keyframes.ts';
 import { describeRun, updateRun, type RunKey } from './run-rows.ts';
 import { toText } from './serialize.ts';
+import { readSignals, type Signals } from './signals.ts';
 import { StoredTape } from './stored-tape.ts';
-import { channelShape, SHAPES, Table } from './table.ts';
+import { SHAPES, Table } from './table.ts';
 
 /** The editors' texts as the user wrote them, comments and all. */
 export interface RunSource {
@@ -26,21 +28,21 @@ export class SavedRun implements RunKey {
   readonly db: Connection;
   readonly number: number;
   readonly id: string;
-  /** Those that it was saved with, which need not be this version's. */
-  readonly channels: readonly Channel[];
   readonly tables: RunTables;
   readonly keyframes: Keyframes;
   readonly eventLog: EventLog;
-  readonly #indices: ReadonlyMap<string, number>;
+  #signals: Signals;
 
   constructor(db: Connection, { number, id }: RunKey) {
     this.db = db;
     this.number = number;
     this.id = id;
-    this.channels = this.#setupColumn('channels');
-    this.#indices = new Map(this.channels.map((channel, index) => [channel.key, index]));
+    this.#signals = readSignals(db, number);
+    const signals = (): Signals => this.signals();
     this.tables = {
-      channels: new Table(db, number, channelShape(this.channels.length)),
+      get channels(): Table<Float32Array> {
+        return signals().table;
+      },
       commands: new Table(db, number, SHAPES.commands),
       frames: new Table(db, number, SHAPES.frames),
       tapeMessages: new Table(db, number, SHAPES.tapeMessages),
@@ -48,6 +50,15 @@ export class SavedRun implements RunKey {
     };
     this.keyframes = new Keyframes(db, number);
     this.eventLog = new EventLog(db, number);
+  }
+
+  /** The run's own signals, as of now: one that is being written may gain more. The object changes only then. */
+  signals(): Signals {
+    return (this.#signals = readSignals(this.db, this.number, this.#signals));
+  }
+
+  get channels(): readonly Channel[] {
+    return this.signals().list;
   }
 
   /** As the store's list has it, without the summary's lists of timeouts and hidden silences. */
@@ -68,7 +79,7 @@ export class SavedRun implements RunKey {
 
   /** The step of the last saved row, or -1 before the first. */
   lastStep(): number {
-    return this.tables.channels.length() - 1;
+    return this.#signals.table.length() - 1;
   }
 
   setup(): RunSetup {
@@ -93,7 +104,7 @@ export class SavedRun implements RunKey {
   /** Whether its frames were those of the real clock, so that their records are its tape. */
   wasLive(): boolean {
     const { scenario } = this.#setupColumn<RunSetup>('body');
-    return scenario.controller.kind === 'bridge' && this.tables.tapeFrames.length() === 0;
+    return sourceOf(scenario).live && this.tables.tapeFrames.length() === 0;
   }
 
   tape(): StoredTape {
@@ -101,14 +112,15 @@ export class SavedRun implements RunKey {
   }
 
   channelIndex(key: string): number | undefined {
-    return this.#indices.get(key);
+    return this.#signals.places.get(key) ?? this.signals().places.get(key);
   }
 
   /** The samples of each key, or null where the run has no such channel. */
   columns(keys: readonly string[], from: number, to: number): (Float32Array | null)[] {
-    const indices = keys.flatMap((key) => this.channelIndex(key) ?? []);
-    const columns = this.tables.channels.columns(from, to - from + 1, indices).reverse();
-    return keys.map((key) => (this.#indices.has(key) ? (columns.pop() ?? null) : null));
+    const { places, table } = this.signals();
+    const indices = keys.flatMap((key) => places.get(key) ?? []);
+    const columns = table.columns(from, to - from + 1, indices).reverse();
+    return keys.map((key) => (places.has(key) ? (columns.pop() ?? null) : null));
   }
 
   /** Every channel at one step, in the order of `channels`. It is empty past the end. */
@@ -157,7 +169,11 @@ export class SavedRun implements RunKey {
     });
   }
 
-  #setupColumn<Value>(column: 'channels' | 'source' | 'body'): Value {
-    return this.db.parse(this.db.value(`SELECT ${column} FROM setups WHERE run = ?`, this.number) ?? '');
+  #setupColumn<Value>(column: 'source' | 'body'): Value {
+    const value = this.db.parse<Value>(this.db.value(`SELECT ${column} FROM setups WHERE run = ?`, this.number) ?? '');
+    if (column === 'source') return value;
+    // Format 1 kept the trace in the body.
+    const sql = 'SELECT traces.body FROM setups JOIN traces ON trace = hash WHERE run = ?';
+    return { trace: this.db.parse(this.db.value(sql, this.number) ?? 'null'), ...value };
   }
 }

@@ -83,6 +83,10 @@ export const MIGRATIONS: readonly string[] = [
      sweep_id TEXT REFERENCES sweeps ON DELETE CASCADE, variant INTEGER, result TEXT, PRIMARY KEY (sweep_id, variant)
    );
    ${['chunks', 'keyframes'].map(countBytes).join('')}`,
+
+  // From here on a run may gain signals on its way, so its blocks need not all be as wide as its list.
+  `CREATE TABLE traces (hash TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
+   ALTER TABLE setups ADD COLUMN trace TEXT REFERENCES traces;`,
 ];
 
 /** Makes a new store, or migrates an older one after a backup. A newer or foreign file is refused untouched. */

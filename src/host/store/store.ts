@@ -62,6 +62,13 @@ export class Store {
     return new SavedRun(this.db, findRun(this.db, reference));
   }
 
+  /** The key of every signal that some run has. */
+  signalKeys(): string[] {
+    const sql =
+      "SELECT DISTINCT value ->> 'key' AS key FROM (SELECT DISTINCT channels FROM setups), json_each(channels)";
+    return this.db.all<{ key: string }>(sql).map(({ key }) => key);
+  }
+
   create(run: NewRun, beginning: Beginning = {}): RunWriter {
     return this.#startWriting(() => insertRun(this.db, run), beginning);
   }
@@ -120,6 +127,7 @@ export class Store {
       dropClaim(this.file, id);
     }
     this.db.script(`DELETE FROM terrains WHERE hash NOT IN (SELECT terrain FROM setups WHERE terrain IS NOT NULL);
+                    DELETE FROM traces WHERE hash NOT IN (SELECT trace FROM setups WHERE trace IS NOT NULL);
                     PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)`);
   }
 

@@ -9,9 +9,9 @@ export class TableWriter {
   /** Called with the columns of each chunk as it is sealed. Only the last may be short. */
   onChunk: ((columns: readonly Column[]) => void) | null = null;
 
-  readonly table: Table;
+  table: Table;
   /** The present chunk, column after column. */
-  readonly #cells: Column;
+  #cells: Column;
   #firstRow: number;
   #rows: number;
   #savedRows = 0;
@@ -30,6 +30,13 @@ export class TableWriter {
 
   get length(): number {
     return this.#firstRow + this.#rows;
+  }
+
+  /** Goes on with the same table in a wider shape. The new columns are NaN so far. */
+  widen(table: Table): void {
+    const cells = new table.shape.Values(table.shape.width * CHUNK_ROWS).fill(NaN, this.#cells.length);
+    cells.set(this.#cells);
+    [this.table, this.#cells] = [table, cells];
   }
 
   /** Takes whole rows, one after another. */
@@ -90,7 +97,9 @@ export class TableWriter {
   #deletePieces(): void {
     const { db, run, shape } = this.table;
     const sql = 'DELETE FROM chunks WHERE run = ? AND name = ? AND stripe = ? AND first_row >= ?';
-    for (let stripe = 0; stripe * STRIPE_COLUMNS < shape.width; stripe++) {
+    // What a branch copied may have stripes of signals that its parent gained later.
+    const last = db.value<number>('SELECT max(stripe) FROM chunks WHERE run = ? AND name = ?', run, shape.name) ?? -1;
+    for (let stripe = 0; stripe <= last; stripe++) {
       db.run(sql, run, shape.name, stripe, this.#firstRow);
     }
     this.#pieces = 0;

@@ -4,6 +4,7 @@
  * A table is cut into chunks of rows, and each chunk into stripes of columns, so that a chart reads little that it
  * does not draw. While a run is being written, the rows after its last whole chunk lie in smaller pieces.
  */
+import type { Channel } from '../../core/kernel/channel.ts';
 import { MESSAGE_WIDTH } from '../../core/link/message.ts';
 import { Command, COMMAND_WIDTH } from '../../core/link/record.ts';
 import { Frame, FRAME_WIDTH } from '../../core/run/batch.ts';
@@ -20,6 +21,8 @@ export interface Shape<Values extends Column = Column> {
   readonly Values: new (length: number) => Values;
   /** A column of steps that never falls, by which rows can be found. */
   readonly stepColumn?: number;
+  /** For each column, the row before which it is NaN, and need not be stored. */
+  readonly firstRows?: readonly number[];
 }
 
 /** The tables that have the same columns in every run. */
@@ -30,8 +33,9 @@ export const SHAPES = {
   tapeFrames: { name: 'tapeFrames', width: 1, Values: Float64Array },
 } as const satisfies Record<string, Shape>;
 
-export function channelShape(width: number): Shape<Float32Array> {
-  return { name: 'channels', width, Values: Float32Array };
+export function channelShape(signals: readonly Channel[]): Shape<Float32Array> {
+  const firstRows = signals.map(({ firstStep = 0 }) => firstStep);
+  return { name: 'channels', width: signals.length, Values: Float32Array, firstRows };
 }
 
 export type TableName = 'channels' | keyof typeof SHAPES;
@@ -68,11 +72,14 @@ export class Table<Values extends Column = Column> {
       const rows = Math.max(0, Math.min(count, this.length() - first));
       const columns = wanted.map(() => new this.shape.Values(rows));
       const stripes = Map.groupBy(wanted.keys(), (place) => Math.floor(wanted[place] / STRIPE_COLUMNS));
-      for (const [stripe, places] of rows > 0 ? stripes : []) {
-        this.#readStripe(stripe, first, rows, (block, skip, start, end) => {
-          for (const place of places) {
+      for (const [stripe, places] of stripes) {
+        const absent = places.map((place) => Math.max(0, (this.shape.firstRows?.[wanted[place]] ?? 0) - first));
+        places.forEach((place, index) => columns[place].fill(NaN, 0, absent[index]));
+        this.#readStripe(stripe, first, Math.min(...absent), rows, (block, skip, start, end) => {
+          places.forEach((place, index) => {
+            if (end <= absent[index]) return;
             block.unpack(wanted[place] % STRIPE_COLUMNS, skip, columns[place].subarray(start, end));
-          }
+          });
         });
       }
       return columns;
@@ -98,24 +105,32 @@ export class Table<Values extends Column = Column> {
     });
   }
 
-  /** Visits each block that holds some of the rows: how many of its own to skip, and where the rest belong. */
+  /**
+   * Visits each block that holds some of `count` rows, other than the first `absent`: how many of its own to skip, and
+   * where the rest belong.
+   */
   #readStripe(
     stripe: number,
     first: number,
+    absent: number,
     count: number,
     visit: (block: Block, skip: number, start: number, end: number) => void,
   ): void {
+    if (absent >= count) return;
     const where = [this.run, this.shape.name, stripe];
-    const width = Math.min(STRIPE_COLUMNS, this.shape.width - stripe * STRIPE_COLUMNS);
-    const from = this.db.value<number>(`SELECT max(first_row) ${OF_STRIPE} AND first_row <= ?`, ...where, first);
+    let filled = absent;
+    const from = this.db.value<number>(
+      `SELECT max(first_row) ${OF_STRIPE} AND first_row <= ?`,
+      ...where,
+      first + filled,
+    );
     const sql = `SELECT first_row AS firstRow, rows, data ${OF_STRIPE} AND first_row >= ? AND first_row < ?
                  ORDER BY first_row`;
-    let filled = 0;
     for (const { firstRow, rows, data } of this.db.all<ChunkRow>(sql, ...where, from, first + count)) {
-      if (Math.max(0, firstRow - first) !== filled) break;
+      if (Math.max(absent, firstRow - first) !== filled) break;
       const end = Math.min(count, firstRow + rows - first);
       try {
-        visit(new Block(data, width), first + filled - firstRow, filled, end);
+        visit(new Block(data), first + filled - firstRow, filled, end);
       } catch (error) {
         throw damaged(this.db.file, error);
       }

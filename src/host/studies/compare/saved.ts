@@ -42,7 +42,7 @@ function readingAhead(run: SavedRun): Recording {
   const read = (key: string, first: number, last: number): Float32Array => {
     const index = run.channelIndex(key)!;
     const stripe = index - (index % STRIPE_COLUMNS);
-    if (held.stripe !== stripe || first < held.first || last > held.last) {
+    if (held.stripe !== stripe || index - stripe >= held.columns.length || first < held.first || last > held.last) {
       const keys = run.channels.slice(stripe, stripe + STRIPE_COLUMNS).map((channel) => channel.key);
       held = { stripe, first, last, columns: run.columns(keys, first, last) };
     }

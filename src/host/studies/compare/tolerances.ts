@@ -19,14 +19,15 @@ export function saveTolerances(store: Store, tolerances: Tolerances): void {
 }
 
 /** A pattern that matches no channel is refused, since a typing slip would otherwise pass unseen. */
-export function readTolerances(file: string): Tolerances {
+export function readTolerances(file: string, store: Store): Tolerances {
   const { value, locate } = parseJsonc(readTextFile(file), file);
   const { data, error } = tolerancesSchema.safeParse(value);
   const refuse = (path: JsonPath, message: string): never => {
     throw new InputError([{ ...locate(path), key: path.join('.'), message }]);
   };
   if (!data) return refuse(error.issues[0].path as JsonPath, `${error.issues[0].message}. ${SHAPE}`);
-  const keys = CHANNELS.map(({ key }) => key);
+  // A baseline's re-run may have built-in channels that no saved run has yet.
+  const keys = [...new Set([...store.signalKeys(), ...CHANNELS.map(({ key }) => key)])];
   const stray = Object.keys(data).find((pattern) => !keys.some((key) => matches(pattern, key)));
   return stray === undefined ? data : refuse([stray], `This matches no channel. ${didYouMean(stray, keys)}`);
 }
