@@ -2,9 +2,9 @@
 import type { RunSetup } from '../../../core/run/setup.ts';
 import type { BridgeStatus } from '../../../protocol/bridge.ts';
 import type { RunSummary } from '../../../protocol/library.ts';
+import type { Store } from '../../store/store.ts';
 import { prepareRun } from '../prepare.ts';
 import { SimulationSupervisor } from './supervisor.ts';
-import type { Store } from '../../store/store.ts';
 
 export interface ServeOptions {
   /** Ends the run where it is. */
