@@ -1,7 +1,7 @@
 /** Whatever goes wrong with the store, the user is told why and nothing that it held is lost. */
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { temporaryFolder } from '../files.fixture.ts';
 import { prepareContinue, prepareRun } from '../run/prepare.ts';
 import { runToEnd, runUnsaved } from '../run/run.ts';
@@ -37,6 +37,9 @@ function alter(file: string, work: (db: Connection) => void): void {
 }
 
 test('on a full disk the run is kept as far as it got, and can be finished once there is room', async () => {
+  // With the clock held still, the first save is a whole batch however busy the computer is.
+  vi.useFakeTimers({ toFake: ['performance'] });
+  onTestFinished(() => void vi.useRealTimers());
   const store = temporaryStore();
   const setup = setupFrom({ durationS: 30 });
   store.db.script(`PRAGMA max_page_count = ${store.db.value<number>('PRAGMA page_count')! + 30}`);
