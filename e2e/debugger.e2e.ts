@@ -202,3 +202,15 @@ test('a saved run is searched, inspected, measured, exported and run again', asy
     await page.keyboard.up('w');
   });
 });
+
+test('two presses of Space that are quicker than the service leave a paused run paused', async ({ furrow }) => {
+  const page = await furrow.launch(furrow.write('scenario.json', { durationS: 600 }));
+  await expect(runState(page)).toHaveText('Running, saving');
+  await page.keyboard.press('Space');
+  await expect(runState(page)).toHaveText('Paused, saved');
+  await page.evaluate(() => {
+    for (const key of [' ', ' ']) document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
+  });
+  // Orders are obeyed in turn, so this one is answered after both presses.
+  expect(await furrow.call('session.speed', { speed: 1 })).toMatchObject({ state: 'paused' });
+});
