@@ -7,7 +7,7 @@ export const FILE_KINDS = {
   vehicle: { label: 'Vehicle parameters', extensions: ['json', 'jsonc'] },
   bundle: { label: 'Run bundle', extensions: ['furrow'] },
   sweep: { label: 'Sweep results', extensions: ['sweep'] },
-  log: { label: 'Command log', extensions: ['mcap', 'db3', 'csv', 'tsv', 'txt', 'zstd', 'yaml', 'bag'] },
+  log: { label: 'Command log', extensions: ['mcap', 'db3', 'csv', 'tsv', 'txt', 'log', 'zstd', 'yaml', 'bag'] },
   terrain: { label: 'Elevation file', extensions: ['asc', 'tif', 'tiff'] },
   trace: { label: 'Link trace', extensions: ['up', 'down', 'trace'] },
   csv: { label: 'CSV', extensions: ['csv'] },

@@ -1,13 +1,20 @@
 /** Looking into a recorded log, and turning it into a scenario. */
 import { z } from 'zod';
 import type { Problem } from '../core/errors.ts';
-import { logOptions, type LogOptions } from '../core/scenario/outside.ts';
+import { logOptions } from '../core/scenario/outside.ts';
 import { fileToken, takes } from './rpc.ts';
 import type { Draft } from './session.ts';
 
+export const readOptions = logOptions.extend({
+  timeUnit: z.enum(['s', 'ms', 'us', 'ns', 'days']).optional(),
+  streamColumn: z.string().min(1).max(500).optional(),
+  topic: z.string().min(1).max(500).optional(),
+});
+export type ReadOptions = z.output<typeof readOptions>;
+
 /** Something that the file leaves open. Any one of `choices`, given as `option`, settles it. */
 export interface LogQuestion {
-  readonly option: keyof LogOptions;
+  readonly option: keyof ReadOptions;
   readonly text: string;
   readonly choices: readonly string[];
 }
@@ -21,8 +28,8 @@ export interface Gap {
 export interface StreamReport {
   readonly name: string;
   readonly type: string | null;
-  /** A ds_dbw `command` that can time out, a one-shot `request` that cannot, or any `other` stream. */
-  readonly role: 'command' | 'request' | 'other';
+  /** A ds_dbw `command` can time out. A one-shot `request` and a `report` cannot. Any `other` stream might. */
+  readonly role: 'command' | 'request' | 'report' | 'other';
   readonly count: number;
   /** Gaps for each second from the first message to the last. */
   readonly rateHz: number;
@@ -32,14 +39,35 @@ export interface StreamReport {
   readonly lastS: number;
   /** The number of gaps from each `fromMs` up to the next. */
   readonly histogram: readonly { readonly fromMs: number; readonly count: number }[];
-  /** Gaps as long as the timeout, which trip it whatever their phase. */
+  /** Gaps as long as the timeout, which trip it whatever their phase. A silence to the log's end is one. */
   readonly timeoutCount: number;
   /** The first thousand of them. */
   readonly timeouts: readonly Gap[];
+  /** Those in which the stamps stayed regular: the commands were sent on time, and held up on the way. */
+  readonly heldUpCount: number;
+  /** Gaps as long, which are not counted because the command or drive-by-wire was disabled. */
+  readonly disabledCount: number;
+  /** The stream's last message, if it stopped for good while the log went on and that counts as a timeout. */
+  readonly stoppedAtS: number | null;
   /** Gaps less than one physics step short of the timeout. Their phase decides. */
   readonly marginalCount: number;
   /** The longest gap in each of a few hundred slices of the stream, in order. */
   readonly worstGaps: readonly Gap[];
+}
+
+/** How a CSV file was read. */
+export interface TableReport {
+  /** The program whose layout it has, if that is a known one. */
+  readonly tool: string | null;
+  readonly columns: readonly { readonly heading: string; readonly use: string }[];
+}
+
+/** Drive-by-wire dropped out. */
+export interface Disengagement {
+  readonly timeS: number;
+  /** ds_dbw's name for the reason, such as SteerRptOverride, or Unknown. */
+  readonly reason: string;
+  readonly explanation: string;
 }
 
 export interface LogInspection {
@@ -48,6 +76,12 @@ export interface LogInspection {
   readonly durationS: number;
   readonly timeoutMs: number;
   readonly streams: readonly StreamReport[];
+  /** Null for a bag. */
+  readonly table: TableReport | null;
+  /** The first thousand. */
+  readonly disengagements: readonly Disengagement[];
+  /** Where every topic stalled together while the stamps stayed regular. The streams' figures are without them. */
+  readonly recorderStalls: readonly Gap[];
   readonly warnings: readonly Problem[];
 }
 
@@ -60,9 +94,9 @@ export const logCalls = {
   /** Cancels the inspection before it, if that is still reading. */
   'logs.inspect': takes({
     file: fileToken,
-    options: logOptions,
+    options: readOptions,
     timeoutMs: timeoutMs.default(DEFAULT_TIMEOUT_MS),
   }).gives<Answer<LogInspection>>(),
   /** A scenario that replays the log's commands or, given `options.stream`, cruises with that stream's timing. */
-  'logs.draft': takes({ file: fileToken, options: logOptions }).gives<Answer<Draft>>(),
+  'logs.draft': takes({ file: fileToken, options: readOptions }).gives<Answer<Draft>>(),
 };

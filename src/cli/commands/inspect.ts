@@ -1,7 +1,14 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { TIME_UNITS, type LogOptions } from '../../core/scenario/outside.ts';
 import { inspectLog } from '../../host/logs/inspect.ts';
-import { DEFAULT_TIMEOUT_MS, timeoutMs, type LogInspection, type StreamReport } from '../../protocol/logs.ts';
+import {
+  DEFAULT_TIMEOUT_MS,
+  readOptions,
+  timeoutMs,
+  type LogInspection,
+  type ReadOptions,
+  type StreamReport,
+} from '../../protocol/logs.ts';
+import { describeDisengagement, timeoutNotes } from '../../protocol/log-wording.ts';
 import type { Cli } from '../cli.ts';
 import { fixed, plural, table, whole, wrap } from '../format.ts';
 
@@ -9,19 +16,25 @@ import { fixed, plural, table, whole, wrap } from '../format.ts';
 const DETAILED = 8;
 const BAR_WIDTH = 30;
 
-interface Flags extends LogOptions {
+interface Flags extends ReadOptions {
   readonly timeoutMs: number;
 }
 
 export function define(command: Command, cli: Cli): void {
   command
-    .argument('<log>', 'an .mcap or .db3 file, a bag folder, or a CSV file')
+    .argument('<log>', 'an .mcap or .db3 file, a bag folder, a CSV file, or a candump log')
     .option('--stream <name>', 'report only the streams whose names contain this')
     .option('--timeout-ms <ms>', 'the silence that counts as a timeout', parseTimeout, DEFAULT_TIMEOUT_MS)
     .option('--time-column <name>', "for CSV: the time column's name, or its number from 1")
-    .addOption(new Option('--time-unit <unit>', "for CSV: the time column's unit").choices(TIME_UNITS))
+    .addOption(
+      new Option('--time-unit <unit>', "for CSV: the time column's unit").choices(
+        readOptions.shape.timeUnit.unwrap().options,
+      ),
+    )
     .addOption(new Option('--decimal <mark>', 'for CSV: the decimal mark').choices(['point', 'comma']))
     .addOption(new Option('--date-order <order>', 'for CSV: how to read 01/02/2026').choices(['dmy', 'mdy']))
+    .option('--stream-column <name>', "for CSV: the column that names each row's stream, or none")
+    .option('--topic <name>', 'for CSV: the one topic that the file holds, such as /vehicle/ulc/cmd')
     .action(async (path: string, { timeoutMs, ...options }: Flags) => {
       const inspection = await inspectLog(path, options, { timeoutMs });
       cli.warn(inspection.warnings);
@@ -37,27 +50,48 @@ function parseTimeout(text: string): number {
   return parsed.data;
 }
 
-function report({ format, files, durationS, timeoutMs, streams }: LogInspection): string {
-  const timed = streams.filter(({ count, role }) => count > 1 && role !== 'request');
-  const rows = streams.map(({ name, count, rateHz, maxGapMs, timeoutCount, role }) => [
-    name,
-    whole(count),
-    ...(count > 1
-      ? [`${fixed(rateHz, 1)} Hz`, `${fixed(maxGapMs, 2)} ms`, role === 'request' ? '' : whole(timeoutCount)]
-      : []),
+function report(inspection: LogInspection): string {
+  const { format, files, durationS, timeoutMs, streams } = inspection;
+  const canTimeOut = ({ role }: StreamReport): boolean => role === 'command' || role === 'other';
+  const timed = streams.filter((stream) => stream.timeoutCount > 0 || (stream.count > 1 && stream.role !== 'request'));
+  // A report's gaps are given only when it is all that was asked for.
+  const detailed = timed.some(canTimeOut) ? timed.filter(canTimeOut) : timed;
+  const shown = detailed.toSorted((a, b) => Math.sign(b.timeoutCount) - Math.sign(a.timeoutCount)).slice(0, DETAILED);
+  const rows = streams.map((stream) => [
+    stream.name,
+    whole(stream.count),
+    ...(stream.count > 1 ? [`${fixed(stream.rateHz, 1)} Hz`, `${fixed(stream.maxGapMs, 2)} ms`] : ['', '']),
+    canTimeOut(stream) && stream.count + stream.timeoutCount > 1 ? whole(stream.timeoutCount) : '',
   ]);
   return [
-    `${format.toUpperCase()}, ${plural(files.length, 'file')}, ${fixed(durationS, 2)} s. A timeout is a gap of ${timeoutMs} ms or more.`,
+    `${format.toUpperCase()}, ${plural(files.length, 'file')}, ${fixed(durationS, 2)} s. A timeout is a gap of ${timeoutMs} ms or more. Reports and requests have none.`,
+    disengagements(inspection),
+    columns(inspection),
     table([['Stream', 'Messages', 'Rate', 'Longest gap', 'Timeouts'], ...rows], [1, 2, 3, 4]),
-    ...timed.slice(0, DETAILED).map(detail),
-    timed.length > DETAILED && `Add --stream NAME for the gaps of the other ${whole(timed.length - DETAILED)}.`,
+    ...shown.map(detail),
+    timed.length > shown.length && `Add --stream NAME for the gaps of the other ${whole(timed.length - shown.length)}.`,
   ]
     .filter(Boolean)
     .join('\n\n');
 }
 
+function disengagements({ disengagements: all }: LogInspection): string {
+  const lines = all.slice(0, DETAILED).map(describeDisengagement);
+  return [
+    ...lines,
+    ...(all.length > DETAILED ? [`Add --json for the other ${whole(all.length - DETAILED)}.`] : []),
+  ].join('\n');
+}
+
+function columns({ table: read }: LogInspection): string {
+  if (!read) return '';
+  const title = read.tool === null ? 'Columns' : `Columns, as from ${read.tool}`;
+  return `${title}\n${table(read.columns.map(({ heading, use }) => [`  ${heading}`, use]))}`;
+}
+
 /** Bars are logarithmic, for the one long gap among thousands is the one that matters. */
-function detail({ name, count, histogram, timeouts, timeoutCount, marginalCount }: StreamReport): string {
+function detail(stream: StreamReport): string {
+  const { name, count, histogram, timeouts, timeoutCount } = stream;
   const bars = histogram.flatMap(({ fromMs, count: gaps }, bin) => {
     const range = bin + 1 < histogram.length ? `${fromMs} to ${histogram[bin + 1].fromMs} ms` : `${fromMs} ms or more`;
     return gaps === 0
@@ -70,7 +104,7 @@ function detail({ name, count, histogram, timeouts, timeoutCount, marginalCount 
     name,
     table(bars, [0, 1]),
     timeoutCount > 0 && wrap(`Would time out in the silence from ${places.join(', ')}.`, '  '),
-    marginalCount > 0 && `  ${plural(marginalCount, 'gap')} within one step of the timeout may trip it.`,
+    ...timeoutNotes(stream).map((note) => wrap(note, '  ')),
   ]
     .filter(Boolean)
     .join('\n');

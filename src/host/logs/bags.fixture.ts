@@ -19,11 +19,22 @@ export interface Entry {
 }
 
 const EPOCH_NS = 1_790_000_000_000_000_000n;
-const timeNs = ({ atMs }: Entry): bigint => EPOCH_NS + BigInt(Math.round(atMs * 1e6));
+const timeNs = ({ atMs }: Entry): bigint => (atMs === ZERO_MS ? 0n : EPOCH_NS + BigInt(Math.round(atMs * 1e6)));
+
+/** The time of a message from before the clock began. */
+export const ZERO_MS = -Number(EPOCH_NS / 1_000_000n);
+
+export function entry(topic: string, type: string, atMs: number, message: RosMessage = {}): Entry {
+  return { topic, type, schema: fullText(type), atMs, data: serialize(type, message) };
+}
 
 export function command(kind: CommandKind, atMs: number, message: RosMessage = {}): Entry {
-  const { type } = COMMAND_TOPICS[kind];
-  return { topic: topicOf(kind), type, schema: fullText(type), atMs, data: serialize(type, message) };
+  return entry(topicOf(kind), COMMAND_TOPICS[kind].type, atMs, message);
+}
+
+/** From `fromMs` up to, and without, `toMs`. */
+export function every(periodMs: number, fromMs: number, toMs: number): number[] {
+  return Array.from({ length: Math.ceil((toMs - fromMs) / periodMs) }, (_, i) => fromMs + i * periodMs);
 }
 
 /** Enable and Low gear, then 3 s at 50 Hz with a 60 ms gap at 1 s and a 200 ms gap at 2 s: 140 of each command. */
@@ -41,10 +52,25 @@ export function slalom(): Entry[] {
   ];
 }
 
-export async function mcap(entries: readonly Entry[], compression = '', chunkSize = 2048): Promise<Uint8Array> {
+/** One block with its checksum after it, and one of the content, as liblz4 can write. No reader here checks them. */
+export function lz4WithChecksums(bytes: Uint8Array): Uint8Array {
+  const frame = lz4.compress(bytes);
+  return Buffer.concat([frame.with(4, frame[4] | 16 | 4).subarray(0, -4), Buffer.from('1234\0\0\0\x005678')]);
+}
+
+const COMPRESSORS: Record<string, (bytes: Uint8Array) => Uint8Array> = {
+  '': (bytes) => bytes,
+  zstd: (bytes) => zstdCompressSync(bytes),
+  lz4: (bytes) => lz4.compress(bytes),
+};
+
+export async function mcap(
+  entries: readonly Entry[],
+  compression = '',
+  chunkSize = 2048,
+  compress = COMPRESSORS[compression],
+): Promise<Uint8Array> {
   const writable = new TempBuffer();
-  const compress = (bytes: Uint8Array): Uint8Array =>
-    compression === 'zstd' ? zstdCompressSync(bytes) : compression === 'lz4' ? lz4.compress(bytes) : bytes;
   const writer = new McapWriter({
     writable,
     chunkSize,
@@ -52,8 +78,8 @@ export async function mcap(entries: readonly Entry[], compression = '', chunkSiz
   });
   const channels = new Map<string, number>();
   await writer.start({ profile: 'ros2', library: 'test' });
-  for (const entry of entries) {
-    const { topic, type, schema, data } = entry;
+  for (const each of entries) {
+    const { topic, type, schema, data } = each;
     if (!channels.has(topic)) {
       const schemaId = await writer.registerSchema({
         name: type,
@@ -68,7 +94,7 @@ export async function mcap(entries: readonly Entry[], compression = '', chunkSiz
     await writer.addMessage({
       channelId: channels.get(topic)!,
       sequence: 0,
-      logTime: timeNs(entry),
+      logTime: timeNs(each),
       publishTime: 0n,
       data,
     });
@@ -85,9 +111,9 @@ export function db3(entries: readonly Entry[], path = join(temporaryFolder(), 'b
     CREATE TABLE messages(id INTEGER PRIMARY KEY, topic_id INTEGER, timestamp INTEGER, data BLOB)`);
   const addTopic = database.prepare("INSERT OR IGNORE INTO topics VALUES (NULL, ?, ?, 'cdr')");
   const addMessage = database.prepare('INSERT INTO messages SELECT NULL, id, ?, ? FROM topics WHERE name = ?');
-  for (const entry of entries) {
-    addTopic.run(entry.topic, entry.type);
-    addMessage.run(timeNs(entry), entry.data, entry.topic);
+  for (const each of entries) {
+    addTopic.run(each.topic, each.type);
+    addMessage.run(timeNs(each), each.data, each.topic);
   }
   database.exec('COMMIT');
   database.close();

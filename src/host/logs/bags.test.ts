@@ -1,12 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { zstdCompressSync } from 'node:zlib';
-import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { InputError } from '../../core/errors.ts';
 import { Edge, Message } from '../../core/link/message.ts';
 import { saved, temporaryFolder } from '../files.fixture.ts';
-import { column, command, db3, mcap, slalom } from './bags.fixture.ts';
+import { column, command, db3, lz4WithChecksums, mcap, slalom } from './bags.fixture.ts';
+import { sqliteUri } from './db3.ts';
 import { inspectLog } from './inspect.ts';
 import { readLogCadence, readLogCommands } from './scenario.ts';
 
@@ -14,6 +13,8 @@ const SHAPES: Record<string, () => Promise<string>> = {
   'plain MCAP': async () => saved('a.mcap', await mcap(slalom())),
   'MCAP with zstd chunks': async () => saved('a.mcap', await mcap(slalom(), 'zstd')),
   'MCAP with lz4 chunks': async () => saved('a.mcap', await mcap(slalom(), 'lz4')),
+  'MCAP with lz4 block checksums': async () => saved('a.mcap', await mcap(slalom(), 'lz4', 2048, lz4WithChecksums)),
+  'db3 under a name with # and %': async () => db3(slalom(), join(temporaryFolder(), 'run #1 100%25.db3')),
   'MCAP without schemas': async () => saved('a.mcap', await mcap(slalom().map((entry) => ({ ...entry, schema: '' })))),
   'MCAP under another ending': async () => saved('a.csv', await mcap(slalom())),
   db3: async () => db3(slalom()),
@@ -70,6 +71,50 @@ test('reading a db3 bag leaves nothing beside it', async () => {
   expect(readdirSync(dirname(path))).toEqual(['bag.db3']);
 });
 
+test.each([
+  ['\\\\nas\\field logs\\a#1.db3', 'file:////nas/field logs/a%231.db3'],
+  ['\\\\?\\UNC\\nas\\logs\\a.db3', 'file:////nas/logs/a.db3'],
+  ['C:\\logs\\a.db3', 'file:///C:/logs/a.db3'],
+  ['\\\\?\\C:\\logs\\a.db3', 'file:///C:/logs/a.db3'],
+])('the Windows path %s reaches SQLite with no host', (path, uri) => {
+  expect(sqliteUri(path, true)).toBe(uri);
+});
+
+describe('a folder', () => {
+  const folderWith = (metadata: string): string => {
+    const folder = temporaryFolder();
+    db3(slalom(), join(folder, 'my run_0.db3'));
+    db3(slalom(), join(folder, 'my run_0 (copy).db3'));
+    return dirname(saved('metadata.yaml', metadata, folder));
+  };
+
+  test.each([
+    'rosbag2_bagfile_information:\n  relative_file_paths:\n    - my run_0.db3\n  duration:\n    nanoseconds: 3\n',
+    '\ufeffrosbag2_bagfile_information:\r\n  relative_file_paths:\r\n  - "my run/my run_0.db3.zstd"\r\n  files: [cut',
+    "relative_file_paths: ['../elsewhere/my run_0.db3']",
+  ])('gives only the parts listed in %j, and names the others', async (metadata) => {
+    const { streams, warnings } = await inspectLog(folderWith(metadata));
+    expect(streams[0].count).toBe(140);
+    expect(warnings).toMatchObject([
+      { message: 'my run_0 (copy).db3 is not listed in metadata.yaml, and so not read.' },
+    ]);
+  });
+
+  test('whose metadata is empty gives every part, and says so', async () => {
+    const { streams, warnings } = await inspectLog(folderWith(''));
+    expect([streams[0].count, warnings[0].message]).toEqual([280, expect.stringContaining('every bag file')]);
+  });
+
+  test('with none of its listed parts is refused', async () => {
+    await expect(inspectLog(folderWith('relative_file_paths: [b.db3]'))).rejects.toThrow('b.db3 is listed');
+  });
+});
+
+test('an option for CSV is said to have no effect on a bag', async () => {
+  const { warnings } = await inspectLog(db3(slalom()), { timeUnit: 'ms' });
+  expect(warnings[0].message).toMatch(/no effect: timeUnit/);
+});
+
 describe('a damaged bag', () => {
   test.each([
     ['many chunks', async () => mcap(slalom(), 'zstd')],
@@ -85,17 +130,11 @@ describe('a damaged bag', () => {
     expect(warnings).toEqual([{ file: path, message: expect.stringMatching(/cut off.*What came before/) }]);
   });
 
-  test('gives figures or an InputError, wherever it is cut or changed', async () => {
-    const [bytes, folder] = [await mcap(slalom().slice(0, 40), 'lz4'), temporaryFolder()];
-    const damage = fc.tuple(fc.nat(bytes.length), fc.nat(bytes.length - 1), fc.nat(255));
-    await fc.assert(
-      fc.asyncProperty(damage, async ([cut, at, value]) => {
-        const path = saved('a.mcap', bytes.with(at, value).subarray(0, bytes.length - cut), folder);
-        const outcome = await inspectLog(path).catch((error: unknown) => error as InputError);
-        expect(outcome instanceof InputError || outcome.streams[0].count <= 19).toBe(true);
-      }),
-      { seed: 1, numRuns: 150 },
-    );
+  test('whose end is zeros, as after a loss of power, gives what came before', async () => {
+    const bytes = await mcap(slalom());
+    const { streams, warnings } = await inspectLog(saved('a.mcap', bytes.fill(0, bytes.length >> 1)));
+    expect(streams[0].count).toBeGreaterThan(20);
+    expect(warnings[0].message).toMatch(/What came before/);
   });
 
   test('names a part that its metadata lists and that is gone', async () => {

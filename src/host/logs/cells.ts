@@ -1,11 +1,15 @@
 /** Numbers and times as they are written in the cells of a spreadsheet. */
-import type { LogOptions, TimeUnit } from '../../core/scenario/outside.ts';
+import type { ReadOptions } from '../../protocol/logs.ts';
 
-export type DecimalMark = NonNullable<LogOptions['decimal']>;
-export type DateOrder = NonNullable<LogOptions['dateOrder']>;
+export type DecimalMark = NonNullable<ReadOptions['decimal']>;
+export type DateOrder = NonNullable<ReadOptions['dateOrder']>;
+export type TimeUnit = NonNullable<ReadOptions['timeUnit']>;
 
-/** The decimal places of each unit that make up whole nanoseconds. */
-export const UNIT_DIGITS: Readonly<Record<TimeUnit, number>> = { s: 9, ms: 6, us: 3, ns: 0 };
+export const UNIT_NS: Readonly<Record<TimeUnit, number>> = { s: 1e9, ms: 1e6, us: 1e3, ns: 1, days: 86_400e9 };
+
+/** A spreadsheet's day number is good to some microseconds. Rounded, a gap of 100 ms is not 99.99. */
+const DAY_GRAIN_NS = 100_000n;
+const MAX_NUMBER_LENGTH = 400;
 
 const PLAIN = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
 const GROUPED = {
@@ -15,6 +19,7 @@ const GROUPED = {
 
 /** A number in JavaScript's own spelling, or undefined if `cell` is not one under that decimal mark. */
 export function plainNumber(cell: string, mark: DecimalMark): string | undefined {
+  if (cell.length > MAX_NUMBER_LENGTH) return undefined;
   if (mark === 'point' && PLAIN.test(cell)) return cell;
   let text = cell.replace(/(?<=\d)[\s'’](?=\d{3}(?!\d))/g, '').replace(/^[−–]/, '-');
   if (GROUPED[mark].test(text)) text = text.replaceAll(mark === 'point' ? ',' : '.', '');
@@ -36,10 +41,12 @@ export function markOf(cell: string): DecimalMark | undefined {
 export function numberToNs(plain: string, unit: TimeUnit): bigint | undefined {
   const [mantissa, exponent = '0'] = plain.toLowerCase().split('e');
   const [whole, fraction = ''] = mantissa.replace(/^[+-]/, '').split('.');
-  const shift = UNIT_DIGITS[unit] + Number(exponent) - fraction.length;
+  const shift = Number(exponent) - fraction.length;
   if (Math.abs(shift) > 400) return undefined;
-  const [digits, scale] = [BigInt(whole + fraction), 10n ** BigInt(Math.abs(shift))];
-  const size = shift >= 0 ? digits * scale : (digits + scale / 2n) / scale;
+  const [ns, scale] = [BigInt(whole + fraction) * BigInt(UNIT_NS[unit]), 10n ** BigInt(Math.abs(shift))];
+  const grain = unit === 'days' ? DAY_GRAIN_NS : 1n;
+  const [over, under] = shift >= 0 ? [ns * scale, grain] : [ns, scale * grain];
+  const size = ((over + under / 2n) / under) * grain;
   return size >= 2n ** 64n ? undefined : mantissa[0] === '-' ? -size : size;
 }
 

@@ -1,12 +1,17 @@
 /** Finds ds_dbw commands in a CSV file's columns. */
 import { BrakeCmdType, Gear, SteeringCmdType, ThrottleCmdType, UlcCmdType } from '../../core/vehicle/command.ts';
-import { BadMessage, COMMAND_TOPICS, isStreamed, type CommandKind, type RosMessage } from '../ros/commands.ts';
+import { BadMessage, COMMAND_TOPICS, type CommandKind, type RosMessage } from '../ros/commands.ts';
 import { definitionsOf } from '../ros/definitions.ts';
 import { plainNumber, wordsOf, type DecimalMark } from './cells.ts';
-import { decimalMark, type Table } from './csv-time.ts';
+import { decimalMark, noteUse, type Table } from './csv-table.ts';
 import { AmbiguousLog, type Scan } from './log.ts';
 
-type ColumnKind = 'steering' | 'brake' | 'throttle' | 'ulc' | 'gear';
+export const COLUMN_KINDS = ['steering', 'brake', 'throttle', 'ulc', 'gear'] as const;
+type ColumnKind = (typeof COLUMN_KINDS)[number];
+
+export function isColumnKind(kind: CommandKind | undefined): kind is ColumnKind {
+  return COLUMN_KINDS.some((each) => each === kind);
+}
 
 /** A heading is a subject, then a ds_dbw field or nothing, then perhaps a unit. */
 const SUBJECTS: Readonly<Record<ColumnKind, RegExp>> = {
@@ -70,6 +75,11 @@ const GEAR_VALUES: Readonly<Record<string, number>> = {
 };
 const NO_VALUE = /^(|-|–|—|na|n\/a|#n\/a|null|none)$/i;
 
+/** The number that a word like "true" or "NaN" stands for. */
+export function wordValue(cell: string, words = WORD_VALUES): number | undefined {
+  return Object.hasOwn(words, cell.toLowerCase()) ? words[cell.toLowerCase()] : undefined;
+}
+
 /** The columns that make up one subsystem's messages. A row has a message wherever its `cmd` cell is filled. */
 export class CommandColumns {
   readonly kind: ColumnKind;
@@ -77,6 +87,7 @@ export class CommandColumns {
   readonly #columns: ReadonlyMap<string, number>;
   readonly #marks = new Map<number, DecimalMark>();
   readonly #unit: Unit | undefined;
+  readonly #unitWord: string | undefined;
   #largest = 0;
 
   constructor(table: Table, kind: ColumnKind, columns: ReadonlyMap<string, number>, unitWord?: string) {
@@ -84,27 +95,57 @@ export class CommandColumns {
     this.kind = kind;
     this.#table = table;
     this.#columns = columns;
-    this.#unit = UNITS[kind][unitWord ?? (doubt && table.options[doubt.option]) ?? ''];
+    this.#unitWord = unitWord ?? (doubt && table.options[doubt.option]);
+    this.#unit = UNITS[kind][this.#unitWord ?? ''];
   }
 
+  /** PlotJuggler leaves the NaN of an idle command empty. */
   has(cells: readonly string[]): boolean {
-    return !NO_VALUE.test(cells[this.#columns.get('cmd') ?? -1] ?? '');
+    const cell = (field: string): string => cells[this.#columns.get(field) ?? -1] ?? '';
+    return !NO_VALUE.test(cell('cmd')) || /^0([.,]0*)?$/.test(cell('cmd_type'));
+  }
+
+  reads(column: number): boolean {
+    return [...this.#columns.values()].includes(column);
+  }
+
+  noteUses(): void {
+    const subject = this.kind === 'ulc' ? 'speed' : this.kind;
+    const unit = this.#unitWord ?? (this.#columns.has('cmd_type') ? undefined : Object.keys(UNITS[this.kind])[0]);
+    for (const [field, column] of this.#columns) {
+      const use =
+        field === 'cmd'
+          ? `${subject} command${unit ? `, in ${unit.replace('mps', 'm/s')}` : ''}`
+          : `${field} of the ${subject} command`;
+      noteUse(
+        this.#table,
+        column,
+        /^enabled?$/i.test(this.#table.headings[column]) ? 'whether the command is enabled' : use,
+      );
+    }
   }
 
   /** A column that is left out takes the value that makes the command work, unlike a field of a ROS message. */
   read(cells: readonly string[]): RosMessage {
     const { scale, cmdType } = this.#unit ?? Object.values(UNITS[this.kind])[0] ?? { scale: 1, cmdType: 0 };
-    const message: Record<string, number> = { cmd_type: cmdType, enable: 1, enable_shift: 1, enable_shift_park: 1 };
+    const message: Record<string, number> = {
+      cmd: NaN,
+      cmd_type: cmdType,
+      enable: 1,
+      enable_shift: 1,
+      enable_shift_park: 1,
+    };
     for (const [field, column] of this.#columns) {
       if (!NO_VALUE.test(cells[column] ?? '')) message[field] = this.#value(cells[column], column);
     }
     if (this.kind === 'gear') return { cmd: { value: message.cmd } };
     this.#largest = Math.max(this.#largest, Math.abs(message.cmd) || 0);
-    return { ...message, cmd: message.cmd * scale };
+    message.cmd *= scale;
+    return message;
   }
 
   /** Once every row is read, asks for the unit if neither the heading nor the values settled it. */
-  checkUnit(): void {
+  check(): void {
     const doubt = DOUBTS[this.kind];
     if (!doubt || this.#unit || this.#columns.has('cmd_type') || this.#largest === 0 || this.#largest > doubt.largest)
       return;
@@ -114,8 +155,8 @@ export class CommandColumns {
   }
 
   #value(cell: string, column: number): number {
-    const words = this.kind === 'gear' ? GEAR_VALUES : WORD_VALUES;
-    if (Object.hasOwn(words, cell.toLowerCase())) return words[cell.toLowerCase()];
+    const word = wordValue(cell, this.kind === 'gear' ? GEAR_VALUES : WORD_VALUES);
+    if (word !== undefined) return word;
     const mark = this.#marks.get(column) ?? decimalMark(this.#table, column);
     this.#marks.set(column, mark);
     const isPercent = this.#unit?.scale !== 100 && DOUBTS[this.kind] === PEDAL_DOUBT;
@@ -126,9 +167,9 @@ export class CommandColumns {
   }
 }
 
-/** For a file with a column or more for each subsystem, as in `steering_deg` or `/vehicle/ulc/cmd/limit_accel`. */
-export function commandsByHeading(table: Table, warn: Scan['warn']): CommandColumns[] {
-  return (Object.keys(SUBJECTS) as ColumnKind[]).flatMap((kind) => {
+/** For a file with a column or more for each subsystem, as in `steering_deg` or `ulc_limit_accel`. */
+export function commandsByHeading(table: Table, warn?: Scan['warn']): CommandColumns[] {
+  return COLUMN_KINDS.flatMap((kind) => {
     const [columns, fields] = [new Map<string, number>(), fieldsOf(kind)];
     let unit: string | undefined;
     let isMarkedCommand = false;
@@ -157,7 +198,7 @@ export function commandsByHeading(table: Table, warn: Scan['warn']): CommandColu
     });
     if (columns.has('cmd')) return [new CommandColumns(table, kind, columns, unit)];
     if (nearMiss)
-      warn({
+      warn?.({
         file: table.file,
         message: `The column "${nearMiss}" is not read as a command. If it is one, name it ${USUAL_HEADINGS[kind]}.`,
       });
@@ -165,23 +206,7 @@ export function commandsByHeading(table: Table, warn: Scan['warn']): CommandColu
   });
 }
 
-/** For a file whose rows each name their topic, with columns named as the message's fields. */
-export function commandByFields(table: Table, kind: CommandKind): CommandColumns | undefined {
-  if (!isStreamed(kind) && kind !== 'gear') return undefined;
-  const names = table.headings.map((heading) =>
-    wordsOf(heading)
-      .join('_')
-      .replace(/^(value|cmd_value)$/, 'cmd'),
-  );
-  const columns = new Map(
-    fieldsOf(kind)
-      .map((field) => [field, names.indexOf(field)] as const)
-      .filter(([, column]) => column >= 0),
-  );
-  return columns.has('cmd') ? new CommandColumns(table, kind, columns) : undefined;
-}
-
-function fieldsOf(kind: ColumnKind): string[] {
+export function fieldsOf(kind: ColumnKind): string[] {
   const fields = definitionsOf(COMMAND_TOPICS[kind].type)[0].definitions;
   return kind === 'gear'
     ? ['cmd']

@@ -1,20 +1,30 @@
 /** Works out a CSV file's delimiter and headings from its first lines, past any title rows. */
-import { parse, type Options } from 'csv-parse/sync';
-import { isNumber, parseClock, wordsOf } from './cells.ts';
+import { parse, type Info, type Options } from 'csv-parse/sync';
+import { isNumber, markOf, parseClock, wordsOf, type DecimalMark } from './cells.ts';
+import { LIMITS } from './limits.ts';
 
 export interface Layout {
   readonly delimiter: string;
   /** With the text of a row of units, if one follows. Empty strings where the file has no headings. */
   readonly headings: readonly string[];
-  /** The rows that come before the data, not counting empty ones. */
-  readonly leadingRows: number;
+  /** The line after the titles and headings, from 1. */
+  readonly firstLine: number;
   /** The first rows of data. */
   readonly sample: readonly (readonly string[])[];
+  /** The mark of the first number among them that could have only one. */
+  readonly decimal?: DecimalMark;
 }
 
 /** A comma comes after the others because it may be the decimal mark, and a space may be inside a date. */
 const DELIMITERS = [';', '\t', '|', ',', ' '];
 const MAX_TITLE_ROWS = 100;
+const MAX_SAMPLE_ROWS = 5000;
+/** The score for rows that fit under the headings. */
+const FITS = 500;
+
+/** candump writes `(1790000000.020000) can0 210#AA`. That is read as a time, a bus, an id, and the data from the #. */
+const CAN_FRAME = /^\(([\d.]+)\) (\S+) ([\da-f]{3,8})(#\S*)/i;
+export const CAN_DATA = /^#[#\da-fR_]*$/i;
 
 export function parserOptions(delimiter: string): Options {
   return {
@@ -23,7 +33,10 @@ export function parserOptions(delimiter: string): Options {
     relax_column_count: true,
     relax_quotes: true,
     skip_records_with_error: true,
-    max_record_size: 2 ** 24,
+    skip_empty_lines: true,
+    max_record_size: LIMITS.rowBytes,
+    // Empty cells do not count towards that size.
+    ignore_last_delimiters: LIMITS.columns + 1,
   };
 }
 
@@ -37,7 +50,10 @@ export function tidy(record: readonly string[], delimiter: string): string[] | n
       .trim(),
   );
   while (cells.at(-1) === '') cells.pop();
-  return cells.length === 0 ? null : delimiter === ' ' ? cells.filter(Boolean) : cells;
+  if (cells.length === 0) return null;
+  if (delimiter !== ' ') return cells;
+  const words = cells.filter(Boolean);
+  return CAN_FRAME.exec(words.slice(0, 3).join(' '))?.slice(1) ?? words;
 }
 
 /** A spreadsheet's errors, such as #REF!, are not comments. */
@@ -55,6 +71,7 @@ export const UNIT_WORDS = {
   ms: /^(ms|msecs?|millis|milliseconds?)$/,
   us: /^(us|usecs?|micros|microseconds?)$/,
   ns: /^(ns|nsecs?|nanos|nanosecs?|nanoseconds?)$/,
+  days: /^days$/,
 } as const;
 
 /** 2 for a heading that says only "time", with or without a unit; 1 for one that says more; 0 for any other. */
@@ -66,44 +83,60 @@ export function timeRank(heading: string): number {
 }
 
 /** `head` is whole lines from the start of the file. Undefined if no reading of them has a row of data. */
-export function findLayout(head: string): Layout | undefined {
+export function findLayout(head: string, checkColumns: (count: number) => void): Layout | undefined {
   let best: { layout: Layout; score: number } | undefined;
   for (const delimiter of DELIMITERS) {
-    const rows = parse(head, parserOptions(delimiter))
-      .map((record) => tidy(record, delimiter))
-      .filter((cells) => cells !== null);
-    for (const layout of layoutsOf(rows, delimiter)) {
+    const [rows, endLines]: [string[][], number[]] = [[], []];
+    const take = (record: string[], { lines }: Info): null => {
+      checkColumns(record.length);
+      const cells = tidy(record, delimiter);
+      if (cells) endLines[rows.push(cells) - 1] = lines;
+      return null;
+    };
+    if (delimiter === ';' || head.includes(delimiter))
+      parse(head, { ...parserOptions(delimiter), to: MAX_SAMPLE_ROWS, on_record: take });
+    for (const [headings, leading] of headingsOf(rows)) {
+      const layout = { delimiter, headings, firstLine: (endLines[leading - 1] ?? 0) + 1, sample: rows.slice(leading) };
       const score = scoreOf(layout);
       if (score > (best?.score ?? 0)) best = { layout, score };
     }
-    if (best && delimiter === ',') break;
+    if (best && best.layout.headings.length > 1 && delimiter === ',') break;
   }
-  return best?.layout;
+  const telling = best?.layout.sample.flat().find(markOf);
+  return best && { ...best.layout, decimal: markOf(telling ?? '') };
 }
 
-/** Each row of words that data follows may be the headings, and the file may have none. */
-function* layoutsOf(rows: readonly string[][], delimiter: string): Generator<Layout> {
+/** Each row of words that data follows may be the headings, and the file may have none. With the rows before the data. */
+function* headingsOf(rows: readonly string[][]): Generator<[string[], number]> {
   const isData = (cells: readonly string[] | undefined): boolean => cells?.some(isValue) ?? false;
-  const layout = (headings: readonly string[], leadingRows: number): Layout => {
-    return { delimiter, headings, leadingRows, sample: rows.slice(leadingRows) };
-  };
-  for (let i = 0; i < Math.min(rows.length, MAX_TITLE_ROWS); i++) {
-    const [cells, next] = [rows[i], rows[i + 1]];
+  const titles = rows.slice(0, MAX_TITLE_ROWS);
+  for (const [i, cells] of titles.entries()) {
+    const next = rows[i + 1];
     if (!next || (isData(cells) && !cells.some((cell) => timeRank(cell) === 2))) continue;
-    if (isData(next)) yield layout(cells, i + 1);
+    if (isData(next)) yield [asHeadings(cells), i + 1];
     else if (isData(rows[i + 2]) && next.some(isUnitCell)) {
-      yield layout(
-        cells.map((cell, column) => (isUnitCell(next[column] ?? '') ? `${cell} ${next[column]}` : cell)),
+      yield [
+        asHeadings(cells.map((cell, column) => (isUnitCell(next[column] ?? '') ? `${cell} ${next[column]}` : cell))),
         i + 2,
-      );
+      ];
     }
   }
-  const first = rows.findIndex((cells) => !isComment(cells));
-  if (isData(rows[first]))
-    yield layout(
-      rows[first].map(() => ''),
-      first,
-    );
+  // A title may hold a date or a number, but is not as wide as the rows.
+  const widths = titles.map(({ length }) => length).sort((a, b) => a - b);
+  const first = titles.findIndex(
+    (cells) => !isComment(cells) && isData(cells) && 2 * cells.length > widths[widths.length >> 1],
+  );
+  if (first >= 0) yield [rows[first].map(() => ''), first];
+}
+
+/** PlotJuggler does not quote the comma in `covariance[4,4]`, which would shift every later heading. */
+function asHeadings(cells: readonly string[]): string[] {
+  const headings: string[] = [];
+  for (const cell of cells) {
+    const isRest = /^\d+\]$/.test(cell) && /\[\d+$/.test(headings.at(-1) ?? '');
+    headings.push((isRest ? `${headings.pop()},${cell}` : cell).slice(0, LIMITS.nameCharacters));
+  }
+  return headings;
 }
 
 function isUnitCell(cell: string): boolean {
@@ -121,5 +154,5 @@ function scoreOf({ headings, sample }: Layout): number {
   );
   const fit = share((cells) => cells.length <= headings.length && cells.some(isValue));
   const named = headings.filter((heading) => heading !== '' && !isUnitCell(heading)).length;
-  return (timed.includes(true) ? 1000 : 0) + (fit >= 0.5 ? 500 : 0) + Math.min(named, 400) + 0.5;
+  return (timed.includes(true) ? 1000 : 0) + (fit >= 0.5 ? FITS : 0) + Math.min(named, 400) + 0.5;
 }

@@ -1,60 +1,67 @@
 /** Finds a CSV file's time column and how to read it. Where the file allows two readings, it asks. */
 import { InputError } from '../../core/errors.ts';
-import { TIME_UNITS, type LogOptions, type TimeUnit } from '../../core/scenario/outside.ts';
-import { didYouMean } from '../../core/suggest.ts';
 import {
   dateToNs,
   isNumber,
-  markOf,
   numberToNs,
   parseClock,
   plainNumber,
-  UNIT_DIGITS,
+  UNIT_NS,
   wordsOf,
   type DateOrder,
-  type DecimalMark,
+  type TimeUnit,
 } from './cells.ts';
-import { isValue, timeRank, UNIT_WORDS, type Layout } from './csv-layout.ts';
+import { isValue, timeRank, UNIT_WORDS } from './csv-layout.ts';
+import { cellsOf, choicesOf, decimalMark, headingOf, namedColumn, noteUse, type Table } from './csv-table.ts';
 import { AmbiguousLog } from './log.ts';
-
-export interface Table extends Layout {
-  readonly file: string;
-  readonly options: LogOptions;
-}
 
 /** The time of a row, or undefined if it has none. Rows must be given in order. */
 export type TimeReader = (cells: readonly string[]) => bigint | undefined;
 
 /** An epoch time lies between the years 2001 and 2128, and its size then gives its unit. */
 const EPOCH_RANGE_S = [1e9, 5e9];
+/** The years 1970 to 2100, as a spreadsheet counts days. */
+const DAY_NUMBERS = [25_569, 73_050];
+/** No vehicle's log has rows at 50 kHz. A unit that would give it is the wrong one. */
+const LEAST_STEP_NS = 20_000;
+
+const TIME_UNITS = Object.keys(UNIT_NS) as TimeUnit[];
+const UNIT_NAMES = { s: 'seconds', ms: 'milliseconds', us: 'microseconds', ns: 'nanoseconds', days: 'days' };
 
 export function timeReader(table: Table, column: number): TimeReader {
   const cells = cellsOf(table, column);
-  if (!cells.some(isNumber)) return clockReader(table, column);
+  if (!cells.some(isNumber)) {
+    noteUse(table, column, 'time, as a date or a time of day');
+    return clockReader(table, column);
+  }
   const mark = decimalMark(table, column);
   const read = (cell: string | undefined, unit: TimeUnit): bigint | undefined => {
     const plain = plainNumber(cell ?? '', mark);
     return plain === undefined ? undefined : numberToNs(plain, unit);
   };
-  const nanoseconds = nanosecondColumn(table, column);
-  if (nanoseconds >= 0) {
+  const nanoseconds = nanosecondColumns(table).get(column);
+  if (nanoseconds !== undefined) {
+    noteUse(table, column, 'time, in whole seconds');
+    noteUse(table, nanoseconds, 'time, the nanoseconds');
     return (row) => {
       const whole = read(row[column], 's');
       return whole === undefined ? undefined : whole + (read(row[nanoseconds], 'ns') ?? 0n);
     };
   }
   const values = cells.map((cell) => Number(plainNumber(cell, mark))).filter(Number.isFinite);
-  const unit = table.options.timeUnit ?? unitByHeading(table.headings[column]) ?? unitByValues(table, column, values);
+  const unit = table.options.timeUnit ?? unitOf(table, column, values);
+  noteUse(table, column, `time, in ${UNIT_NAMES[unit]}`);
   return (row) => read(row[column], unit);
 }
 
 export function timeColumn(table: Table): number {
-  const { file, headings, options } = table;
+  const { file, headings, options, tool } = table;
+  if (options.timeColumn !== undefined) return namedColumn(table, options.timeColumn);
+  if (tool) return tool.timeColumn;
   const usable = [...headings.keys()].filter((column) => {
     const cells = cellsOf(table, column);
     return cells.length > 0 && cells.filter(isValue).length >= cells.length / 2;
   });
-  if (options.timeColumn !== undefined) return namedColumn(table, options.timeColumn);
   const spoilt = headings.findIndex((heading, column) => timeRank(heading) === 2 && !usable.includes(column));
   if (spoilt >= 0 && !usable.some((column) => timeRank(headings[column]) > 0)) {
     const message = `"${cellsOf(table, spoilt)[0] ?? ''}" in the column "${headings[spoilt]}" is not a time. Write a bare number, with its unit in the heading, or an ISO date and time.`;
@@ -62,83 +69,74 @@ export function timeColumn(table: Table): number {
   }
   if (usable.length === 0) throw new InputError([{ file, message: 'No column holds times. Add one, named "time".' }]);
 
-  const rank = (column: number): number =>
-    usable.some((other) => nanosecondColumn(table, other) === column)
-      ? 0
-      : timeRank(headings[column]) || (cellsOf(table, column).some(parseClock) ? 1 : 0);
-  const top = Math.max(...usable.map(rank));
-  const best = usable.filter((column) => rank(column) === top);
+  const nanoseconds = new Set(nanosecondColumns(table).values());
+  const ranks = usable.map((column) =>
+    nanoseconds.has(column) ? 0 : timeRank(headings[column]) || (cellsOf(table, column).some(parseClock) ? 1 : 0),
+  );
+  const top = ranks.reduce((most, rank) => Math.max(most, rank));
+  const best = usable.filter((_, i) => ranks[i] === top);
   if (best.length === 1 && (top > 0 || headings.length === 1)) return best[0];
-  const isUnique = (heading: string): boolean =>
-    heading !== '' && headings.filter((other) => other === heading).length === 1;
   throw new AmbiguousLog(file, {
     option: 'timeColumn',
     text: top > 0 ? 'More than one column could be the time.' : 'No column is named as the time.',
-    choices: best.map((column) => (isUnique(headings[column]) ? headings[column] : String(column + 1))),
+    choices: choicesOf(table, best),
   });
 }
 
-function namedColumn({ file, headings }: Table, name: string): number {
-  const exact = headings.indexOf(name);
-  const column = exact >= 0 ? exact : headings.findIndex((heading) => heading.toLowerCase() === name.toLowerCase());
-  if (column >= 0) return column;
-  if (/^[1-9]\d*$/.test(name) && Number(name) <= headings.length) return Number(name) - 1;
-  throw new InputError([
-    { file, message: `There is no column "${name}". ${didYouMean(name, headings.filter(Boolean))}` },
-  ]);
+/** ROS splits a stamp into `sec` and `nanosec`. For each column of the first kind, the one of the second. */
+function nanosecondColumns({ headings }: Table): Map<number, number> {
+  const names = headings.map((heading) => wordsOf(heading).join(' '));
+  const byStem = (unit: RegExp): Map<string, number> =>
+    new Map(names.flatMap((name, column) => (unit.test(name) ? [[name.replace(unit, ''), column] as const] : [])));
+  const parts = byStem(/\bn(ano)?secs?$/);
+  return new Map(
+    [...byStem(/\bsecs?$/)].flatMap(([stem, column]) =>
+      parts.has(stem) ? [[column, parts.get(stem) ?? 0] as const] : [],
+    ),
+  );
 }
 
-/** The column's own cells decide, then any others. A file of whole numbers needs no decision. */
-export function decimalMark(table: Table, column: number): DecimalMark {
-  if (table.options.decimal) return table.options.decimal;
-  const own = cellsOf(table, column);
-  const told = own.map(markOf).find(Boolean) ?? table.sample.flat().map(markOf).find(Boolean);
-  if (told) return told;
-  const doubtful = own.find((cell) => /[.,]/.test(cell) && isNumber(cell));
-  if (doubtful === undefined) return table.delimiter === ';' ? 'comma' : 'point';
-  if (table.delimiter !== ';' && doubtful.includes('.')) return 'point';
+/** The unit that the program, the heading or the values tell, unless that would make nonsense of the rows. */
+function unitOf(table: Table, column: number, values: readonly number[]): TimeUnit {
+  const sorted = [...new Set(values)].sort((a, b) => a - b);
+  const steps = sorted
+    .slice(1)
+    .map((value, i) => value - sorted[i])
+    .sort((a, b) => a - b);
+  // Rows may come in bursts, so the step is one of the longer ones, though not an outage.
+  const step = steps[Math.floor(0.8 * steps.length)] ?? 0;
+  const words = wordsOf(table.headings[column].replace(/^(timestamp|time|t)(ms|us|ns)$/i, '$1 $2'));
+  const middle = sorted[sorted.length >> 1];
+  const own = column === table.tool?.timeColumn ? table.tool.timeUnit : undefined;
+  const unit =
+    TIME_UNITS.find((each) => words.some((word) => UNIT_WORDS[each].test(word))) ?? unitByValues(middle, step, own);
+  const stepNs = unit && step * UNIT_NS[unit];
+  if (unit && (steps.length < 3 || Number(stepNs) >= LEAST_STEP_NS)) return unit;
+  const rows = `The rows of the column "${headingOf(table, column)}" are about ${Number(step.toPrecision(3))} apart`;
+  const doubt = unit
+    ? `. In ${UNIT_NAMES[unit]} that would be ${Math.round(1e6 / Number(stepNs)).toLocaleString('en')} kHz`
+    : ', and it names no unit';
   throw new AmbiguousLog(table.file, {
-    option: 'decimal',
-    text: `In "${doubtful}", the mark could be a decimal one or could group thousands. Which is the decimal mark?`,
-    choices: ['point', 'comma'],
-  });
-}
-
-function cellsOf({ sample }: Table, column: number): string[] {
-  return sample.map((cells) => cells[column]).filter(Boolean);
-}
-
-/** ROS splits a stamp into `sec` and `nanosec`. Given the first, finds the second. */
-function nanosecondColumn({ headings }: Table, column: number): number {
-  const words = wordsOf(headings[column]);
-  if (!/^secs?$/.test(words.pop() ?? '')) return -1;
-  const partner = new RegExp(`^${[...words, 'n(ano)?secs?'].join(' ')}$`);
-  return headings.findIndex((heading) => partner.test(wordsOf(heading).join(' ')));
-}
-
-function unitByHeading(heading: string): TimeUnit | undefined {
-  const words = wordsOf(heading.replace(/^(timestamp|time|t)(ms|us|ns)$/i, '$1 $2'));
-  return TIME_UNITS.find((unit) => words.some((word) => UNIT_WORDS[unit].test(word)));
-}
-
-function unitByValues({ file, headings }: Table, column: number, values: number[]): TimeUnit {
-  values.sort((a, b) => a - b);
-  const steps = values.map((value, i) => value - values[i - 1]).filter((step) => step > 0);
-  const step = steps.sort((a, b) => a - b)[steps.length >> 1] ?? 0;
-  const middle = values[values.length >> 1];
-  const epoch = TIME_UNITS.find((unit) => {
-    const unitS = 10 ** (UNIT_DIGITS[unit] - 9);
-    // Nanoseconds since start-up reach the same size, but then the rows would be days apart.
-    return middle * unitS >= EPOCH_RANGE_S[0] && middle * unitS < EPOCH_RANGE_S[1] && step * unitS <= 60;
-  });
-  if (epoch) return epoch;
-  // In any smaller unit, these rows would come at more than a kilohertz.
-  if (step < 1) return 's';
-  throw new AmbiguousLog(file, {
     option: 'timeUnit',
-    text: `The column "${headings[column] || column + 1}" names no unit, and its rows are about ${Number(step.toPrecision(3))} apart. What is its unit?`,
+    text: `${rows}${doubt}. What is its unit?`,
     choices: TIME_UNITS,
   });
+}
+
+function unitByValues(middle: number, step: number, toolsUnit?: TimeUnit): TimeUnit | undefined {
+  const epoch = TIME_UNITS.find((unit) => {
+    const unitS = UNIT_NS[unit] / 1e9;
+    // Nanoseconds since start-up reach the same size, but then the rows would be days apart.
+    return (
+      unit !== 'days' && middle * unitS >= EPOCH_RANGE_S[0] && middle * unitS < EPOCH_RANGE_S[1] && step * unitS <= 60
+    );
+  });
+  // PlotJuggler passes on whatever unit it was given. The others have one of their own.
+  if (toolsUnit) return toolsUnit === 's' ? (epoch ?? 's') : toolsUnit;
+  if (epoch) return epoch;
+  if (middle >= DAY_NUMBERS[0] && middle < DAY_NUMBERS[1] && step > 0 && step * 1e9 < LEAST_STEP_NS) return 'days';
+  // In any smaller unit, these rows would come at more than a kilohertz.
+  return step < 1 ? 's' : undefined;
 }
 
 function clockReader(table: Table, column: number): TimeReader {

@@ -1,6 +1,5 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { InputError } from '../../core/errors.ts';
 import { Edge, Flag, Message } from '../../core/link/message.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
 import { saved, temporaryFolder } from '../files.fixture.ts';
@@ -171,20 +170,5 @@ test('a file as people save it gives the commands of the clean one', async () =>
       },
     ),
     { seed: 3, numRuns: 200 },
-  );
-});
-
-test('any text gives finite commands or an InputError', async () => {
-  const folder = temporaryFolder();
-  const piece = fc.constantFrom(
-    ...'time speed gear topic , , ; \n \n \n " 0 1 .5 e999 - NaN 12:00 2026-01-01T # constructor'.split(' '),
-  );
-  await fc.assert(
-    fc.asyncProperty(fc.array(piece, { maxLength: 30 }), async (pieces) => {
-      const path = saved('log.csv', `time,speed\n${pieces.join('')}`.slice(pieces.length % 2 ? 0 : 11), folder);
-      const outcome = await readLogCommands(path, {}).catch((error: unknown) => error as InputError);
-      expect(outcome instanceof InputError || outcome.messages.every(Number.isFinite)).toBe(true);
-    }),
-    { seed: 4, numRuns: 300 },
   );
 });

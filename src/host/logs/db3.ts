@@ -1,23 +1,24 @@
 /** Reads a rosbag2 SQLite file. */
 import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
 import { setImmediate } from 'node:timers/promises';
-import { pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { createDecoder, type Decoder } from './decoder.ts';
+import { LIMITS } from './limits.ts';
 import type { Listener, Scan } from './log.ts';
 
 const ROWS_BETWEEN_YIELDS = 20_000;
 
 /** Returns what is wrong with the file, if it could be read only in part. */
-export async function scanDb3(path: string, scan: Scan): Promise<string | undefined> {
+export async function scanDb3(path: string, file: string, scan: Scan): Promise<string | undefined> {
   let database: DatabaseSync | undefined;
   try {
     database = open(path);
     const tables = database.prepare("SELECT name FROM sqlite_master WHERE type = 'table'").all();
     const has = (table: string): boolean => tables.some(({ name }) => name === table);
     if (!has('topics') || !has('messages')) {
-      throw new InputError([{ file: path, message: 'This SQLite file is not a ROS 2 bag: it has no messages table.' }]);
+      throw new InputError([{ file, message: 'This SQLite file is not a ROS 2 bag: it has no messages table.' }]);
     }
     await readMessages(database, openTopics(database, has('message_definitions'), scan));
     return undefined;
@@ -35,8 +36,8 @@ export async function scanDb3(path: string, scan: Scan): Promise<string | undefi
  * the WAL, and then that must be read too.
  */
 function open(path: string): DatabaseSync {
-  const url = pathToFileURL(path);
-  if (!statSync(`${path}-wal`, { throwIfNoEntry: false })?.size) url.search = 'immutable=1';
+  const hasWal = statSync(`${path}-wal`, { throwIfNoEntry: false })?.size;
+  const url = sqliteUri(resolve(path)) + (hasWal ? '' : '?immutable=1');
   // Loading the module prints a warning that it is experimental, so that waits until a bag needs it.
   const sqlite = process.getBuiltinModule('node:sqlite');
   const database = new sqlite.DatabaseSync(url, { readOnly: true, defensive: false });
@@ -45,20 +46,45 @@ function open(path: string): DatabaseSync {
   return database;
 }
 
+/** SQLite refuses the host in file://server/share, so a UNC path stays whole after an empty one: file:////server/share. */
+export function sqliteUri(absolute: string, isWindows = process.platform === 'win32'): string {
+  const path = isWindows
+    ? absolute
+        .replaceAll('\\', '/')
+        .replace(/^\/\/\?\/UNC\//i, '//')
+        .replace(/^(?:\/\/\?\/)?(?=[a-z]:)/i, '/')
+    : absolute;
+  return `file://${path.replace(/[%?#]/g, encodeURIComponent)}`;
+}
+
+/** A column's value, or null if it is too long to be of use. SQLite finds a length without loading the value. */
+function bounded(column: string, bytes: number): string {
+  return `iif(octet_length(${column}) <= ${bytes}, ${column}, null)`;
+}
+
+/** Stands for a value that `bounded` left out, so that the decoder refuses it by its size. */
+const TOO_LONG = new Uint8Array(LIMITS.decodedBytes + 1);
+
 type Routes = Map<number, { listener: Listener; decode: Decoder }>;
 
 function openTopics(database: DatabaseSync, hasDefinitions: boolean, scan: Scan): Routes {
+  const text = `CAST(${bounded('encoded_message_definition', LIMITS.decodedBytes)} AS BLOB)`;
   const schemaOf = hasDefinitions
-    ? database.prepare(
-        "SELECT encoded_message_definition AS text FROM message_definitions WHERE topic_type = ? AND encoding = 'ros2msg'",
-      )
+    ? database.prepare(`SELECT ${text} AS text FROM message_definitions WHERE topic_type = ? AND encoding = 'ros2msg'`)
     : undefined;
+  const names = ['name', 'type', 'serialization_format'].map(
+    (column) => `${bounded(column, LIMITS.nameCharacters)} AS ${column}`,
+  );
   const routes: Routes = new Map();
-  for (const topic of database.prepare('SELECT id, name, type, serialization_format AS encoding FROM topics').all()) {
-    const stream = { name: String(topic.name), type: String(topic.type) };
+  for (const topic of database.prepare(`SELECT CAST(id AS REAL) AS id, ${names.join(', ')} FROM topics`).iterate()) {
+    const stream = { name: String(topic.name ?? `topic ${topic.id}`), type: topic.type ? String(topic.type) : null };
     const listener = scan.listen(stream);
-    const schema = schemaOf?.get(stream.type)?.text;
-    const decode = createDecoder(stream, String(topic.encoding), typeof schema === 'string' ? schema : null);
+    const schema = schemaOf?.get(stream.type)?.text as Uint8Array | null | undefined;
+    const decode = createDecoder(
+      stream,
+      String(topic.serialization_format),
+      schema === null ? TOO_LONG : (schema ?? null),
+    );
     if (listener) routes.set(Number(topic.id), { listener, decode });
   }
   return routes;
@@ -67,12 +93,13 @@ function openTopics(database: DatabaseSync, hasDefinitions: boolean, scan: Scan)
 /** In stored order and without the index, so that a cut file gives all the rows before the cut. */
 async function readMessages(database: DatabaseSync, routes: Routes): Promise<void> {
   const rows = database.prepare('SELECT id, topic_id, CAST(timestamp AS INTEGER) AS timeNs FROM messages NOT INDEXED');
-  const dataOf = database.prepare('SELECT data FROM messages WHERE id = ?');
+  const dataOf = database.prepare(`SELECT ${bounded('data', LIMITS.decodedBytes)} AS data FROM messages WHERE id = ?`);
   rows.setReadBigInts(true);
   let count = 0;
   for (const { id, topic_id: topic, timeNs } of rows.iterate()) {
     const route = routes.get(Number(topic));
-    if (typeof timeNs === 'bigint') route?.listener(timeNs, () => route.decode(dataOf.get(id)?.data as Uint8Array));
+    if (typeof timeNs === 'bigint')
+      route?.listener(timeNs, () => route.decode((dataOf.get(id)?.data ?? TOO_LONG) as Uint8Array));
     if (++count % ROWS_BETWEEN_YIELDS === 0) await setImmediate();
   }
 }

@@ -2,14 +2,17 @@
 import { zstdDecompressSync } from 'node:zlib';
 import { parse } from '@foxglove/rosmsg';
 import { MessageReader } from '@foxglove/rosmsg2-serialization';
-import { COMMAND_TOPICS, type RosMessage } from '../ros/commands.ts';
-import { definitionsOf } from '../ros/definitions.ts';
+import type { RosMessage } from '../ros/commands.ts';
+import { definitionsOf, isKnownType } from '../ros/definitions.ts';
 import { isObject, parseLooseJson } from '../ros/json.ts';
-import { commandOf, type LogStream } from './log.ts';
+import { LIMITS } from './limits.ts';
+import type { LogStream } from './log.ts';
+import { knownTypeOf } from './streams.ts';
 
 export type Decoder = (bytes: Uint8Array) => RosMessage;
 
-const MAX_COMMAND_BYTES = 2 ** 20;
+/** Each level of nesting can make an object of every byte. */
+const MAX_TYPES = 64;
 
 /** Older versions of ds_dbw lack up to this many one-byte fields at the end of a command. */
 const NEWER_FIELD_BYTES = 2;
@@ -22,20 +25,48 @@ export function isZstd(bytes: Uint8Array): boolean {
  * Layouts differ between versions of ds_dbw, so the bag's own `schema` text comes first, and ours stands in for a
  * missing one. Nothing is parsed until a message is asked for.
  */
-export function createDecoder(stream: LogStream, encoding: string, schema: string | null): Decoder {
+export function createDecoder(stream: LogStream, encoding: string, schema: Uint8Array | null): Decoder {
   let decode: Decoder | undefined;
   return (bytes) => {
-    decode ??= encoding === 'json' ? decodeJson : cdrDecoder(stream, encoding, schema);
+    try {
+      decode ??= encoding === 'json' ? decodeJson : cdrDecoder(stream, encoding, schema);
+    } catch (error) {
+      decode = () => {
+        throw error;
+      };
+    }
+    checkSize(bytes, 'It');
     // `ros2 bag record --compression-mode message` compresses each message by itself.
-    return decode(isZstd(bytes) ? zstdDecompressSync(bytes, { maxOutputLength: MAX_COMMAND_BYTES }) : bytes);
+    return decode(isZstd(bytes) ? zstdDecompressSync(bytes, { maxOutputLength: LIMITS.decodedBytes }) : bytes);
   };
 }
 
-function cdrDecoder(stream: LogStream, encoding: string, schema: string | null): Decoder {
-  if (encoding !== 'cdr') throw new Error(`Its encoding is "${encoding}", not cdr or json.`);
-  const type = stream.type ?? COMMAND_TOPICS[commandOf(stream)?.kind ?? 'enable'].type;
-  const reader = new MessageReader<RosMessage>(schema ? parse(schema, { ros2: true }) : definitionsOf(type));
-  return (bytes) => reader.readMessage(schema ? bytes : Buffer.concat([bytes, Buffer.alloc(NEWER_FIELD_BYTES)]));
+function cdrDecoder(stream: LogStream, encoding: string, schema: Uint8Array | null): Decoder {
+  if (encoding !== 'cdr') throw new Error(`Its encoding is "${encoding.slice(0, 40)}", not cdr or json.`);
+  if (schema?.length) {
+    const reader = new MessageReader<RosMessage>(parseSchema(schema));
+    return (bytes) => reader.readMessage(bytes);
+  }
+  const type = stream.type ?? knownTypeOf(stream.name) ?? '';
+  if (!isKnownType(type)) throw new Error('The bag has no schema for it.');
+  const reader = new MessageReader<RosMessage>(definitionsOf(type));
+  return (bytes) => reader.readMessage(Buffer.concat([bytes, Buffer.alloc(NEWER_FIELD_BYTES)]));
+}
+
+function parseSchema(schema: Uint8Array): ReturnType<typeof parse> {
+  checkSize(schema, 'Its schema');
+  const types = parse(new TextDecoder().decode(schema), { ros2: true });
+  if (types.length > MAX_TYPES) throw new Error(`Its schema has more than ${MAX_TYPES} types, which is the limit.`);
+  // A field of no bytes could be repeated without end.
+  if (types.some(({ definitions }) => definitions.some(({ arrayLength }) => arrayLength === 0))) {
+    throw new Error('Its schema has an array of length 0.');
+  }
+  return types;
+}
+
+function checkSize(bytes: Uint8Array, subject: string): void {
+  if (bytes.length <= LIMITS.decodedBytes) return;
+  throw new Error(`${subject} takes more than ${LIMITS.decodedBytes / 1024} kB, which is the limit.`);
 }
 
 function decodeJson(bytes: Uint8Array): RosMessage {

@@ -37,6 +37,5 @@ test('disorder within the window is sorted, and beyond it is flagged', () => {
   expect(figuresOf([0, 40, 20, 60, 100, 80], 2).maxGapMs).toBe(20);
   const counter = new GapCounter(100, 2);
   for (const timeNs of [10, 20, 30, 40, 0]) counter.add(timeNs);
-  counter.firstNs();
-  expect(counter.disordered).toBe(true);
+  expect(counter.isDisordered()).toBe(true);
 });

@@ -3,7 +3,6 @@ import type { Gap, StreamReport } from '../../protocol/logs.ts';
 
 /** Usual periods (5, 10, 20, 50 ms) lie inside a bin, so that jitter does not split them over two. */
 const BIN_EDGES_MS = [0, 1, 3, 7, 15, 25, 40, 60, 80, 100, 150, 300, 1000];
-const MAX_LISTED_TIMEOUTS = 1000;
 const MAX_SLICES = 512;
 
 /** A gap within one step of the timeout trips it or not by its phase (docs/timing.md). */
@@ -12,16 +11,16 @@ const STEP_MS = 1000 / 120;
 /** Recorders write a little out of order. This many times are held back and sorted. */
 export const SORT_WINDOW = 4096;
 
-export type GapFigures = Omit<StreamReport, 'name' | 'type' | 'role'>;
+export type GapFigures = Omit<StreamReport, 'name' | 'type' | 'role' | 'heldUpCount' | 'disabledCount' | 'stoppedAtS'>;
 
 export class GapCounter {
-  /** A time came too late for the window to sort, so the figures are wrong. Count again with a longer one. */
-  disordered = false;
   readonly #timeoutMs: number;
   readonly #window: number;
+  readonly #maxTimeouts: number;
   readonly #bins = BIN_EDGES_MS.map(() => 0);
   readonly #timeouts: Gap[] = [];
   #held: number[] = [];
+  #disordered = false;
   #count = 0;
   #firstNs = 0;
   #lastNs = 0;
@@ -31,7 +30,8 @@ export class GapCounter {
   #slices: Gap[] = [];
   #gapsPerSlice = 1;
 
-  constructor(timeoutMs: number, window = SORT_WINDOW) {
+  constructor(timeoutMs: number, window = SORT_WINDOW, maxTimeouts = 1000) {
+    this.#maxTimeouts = maxTimeouts;
     this.#timeoutMs = timeoutMs;
     this.#window = window;
   }
@@ -41,17 +41,22 @@ export class GapCounter {
     if (this.#held.push(timeNs) >= 2 * this.#window) this.#release(this.#window);
   }
 
-  /** The time of the first message, once every one is added. */
-  firstNs(): number {
+  get count(): number {
+    return this.#count + this.#held.length;
+  }
+
+  /** Once every time is added: whether one came too late for the window to sort. If so, count again with a longer one. */
+  isDisordered(): boolean {
     this.#release(this.#held.length);
-    return this.#count === 0 ? Infinity : this.#firstNs;
+    return this.#disordered;
   }
 
   /** With times counted from `startNs`. */
   figures(startNs: number): GapFigures {
-    const since = (timeNs: number): number => (this.firstNs() === Infinity ? 0 : (timeNs - startNs) / 1e9);
+    this.#release(this.#held.length);
+    const since = (timeNs: number): number => (this.#count === 0 ? 0 : (timeNs - startNs) / 1e9);
     const shifted = ({ atS, gapMs }: Gap): Gap => ({ atS: since(Math.round(atS * 1e9)), gapMs });
-    const [firstS, lastS] = [since(this.firstNs()), since(this.#lastNs)];
+    const [firstS, lastS] = [since(this.#firstNs), since(this.#lastNs)];
     const worstGaps = this.#slices.map(shifted);
     const worst = worstGaps.reduce(longer, { atS: firstS, gapMs: 0 });
     return {
@@ -74,7 +79,7 @@ export class GapCounter {
     for (let i = 0; i < count; i++) {
       const timeNs = this.#held[i];
       if (this.#count === 0) this.#firstNs = timeNs;
-      else if (timeNs < this.#lastNs) this.disordered = true;
+      else if (timeNs < this.#lastNs) this.#disordered = true;
       else this.#countGap({ atS: this.#lastNs / 1e9, gapMs: (timeNs - this.#lastNs) / 1e6 });
       this.#lastNs = timeNs;
       this.#count++;
@@ -87,7 +92,7 @@ export class GapCounter {
     while (gap.gapMs >= BIN_EDGES_MS[bin + 1]) bin++;
     this.#bins[bin]++;
     if (gap.gapMs >= this.#timeoutMs) {
-      if (this.#timeoutCount++ < MAX_LISTED_TIMEOUTS) this.#timeouts.push(gap);
+      if (this.#timeoutCount++ < this.#maxTimeouts) this.#timeouts.push(gap);
     } else if (gap.gapMs > this.#timeoutMs - STEP_MS) this.#marginalCount++;
 
     const slices = this.#slices;

@@ -1,9 +1,7 @@
 /** What every log format has in common: named streams of timed messages, read once from start to end. */
 import { InputError, type Problem } from '../../core/errors.ts';
-import type { LogOptions } from '../../core/scenario/outside.ts';
-import type { LogQuestion } from '../../protocol/logs.ts';
-import { COMMAND_KINDS, COMMAND_TOPICS, type CommandKind, type RosMessage } from '../ros/commands.ts';
-import { longType } from '../ros/definitions.ts';
+import type { LogQuestion, ReadOptions } from '../../protocol/logs.ts';
+import type { RosMessage } from '../ros/commands.ts';
 
 export interface LogStream {
   readonly name: string;
@@ -15,7 +13,9 @@ export interface LogStream {
 export type Listener = (timeNs: bigint, decode: () => RosMessage) => void;
 
 export interface Scan {
-  readonly options: LogOptions;
+  readonly options: ReadOptions;
+  /** The commands' values will be used, so whatever leaves them in doubt is asked. Timing alone needs no answer. */
+  readonly needsCommands?: boolean;
   /** Called when a stream is met, and again in each file of a split bag. Without a listener it is passed over. */
   listen(stream: LogStream): Listener | undefined;
   readonly warn: (problem: Problem) => void;
@@ -35,17 +35,12 @@ export class AmbiguousLog extends InputError {
   }
 }
 
-/** The options that bear on a log's times, and so are flags of `furrow inspect`. */
-const INSPECT_OPTIONS: readonly (keyof LogOptions)[] = ['timeColumn', 'timeUnit', 'decimal', 'dateOrder'];
-
-/** Which ds_dbw command a stream carries. The type decides, so a remapped topic is still found. */
-export function commandOf({ name, type }: LogStream): { kind: CommandKind; namespace: string } | undefined {
-  const topic = name.startsWith('/') ? name : `/${name}`;
-  for (const kind of COMMAND_KINDS) {
-    const { path, type: wanted } = COMMAND_TOPICS[kind];
-    if (type !== null && longType(type) !== wanted) continue;
-    if (topic.endsWith(path)) return { kind, namespace: topic.slice(0, -path.length) || '/' };
-    if (type?.startsWith('ds_dbw_msgs/')) return { kind, namespace: topic.slice(0, topic.lastIndexOf('/')) || '/' };
-  }
-  return undefined;
-}
+/** The options that bear on a CSV file's times and streams, and so are flags of `furrow inspect`. */
+export const INSPECT_OPTIONS: readonly (keyof ReadOptions)[] = [
+  'timeColumn',
+  'timeUnit',
+  'decimal',
+  'dateOrder',
+  'streamColumn',
+  'topic',
+];

@@ -1,24 +1,28 @@
 /** Finds out what kind of log a path names, and reads it. Contents decide the format, not the file's ending. */
 import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdtemp, readdir, rm } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { constants, createZstdDecompress } from 'node:zlib';
 import { InputError, messageOf } from '../../core/errors.ts';
+import { plural } from '../../core/wording.ts';
 import type { LogInspection } from '../../protocol/logs.ts';
-import { decodeText, readStart, readTextFile, statInput, unreadable } from '../text.ts';
+import { decodeText, readStart, statInput } from '../text.ts';
+import { BAG_FILE, bagFiles, bagFolderOf } from './bag-folder.ts';
 import { scanCsv } from './csv.ts';
 import { scanDb3 } from './db3.ts';
 import { isZstd } from './decoder.ts';
-import type { Scan } from './log.ts';
+import { inMegabytes, LIMITS, pastLimit } from './limits.ts';
+import { INSPECT_OPTIONS, type Scan } from './log.ts';
 import { scanMcap } from './mcap.ts';
 
-type Format = LogInspection['format'];
+/** What was read, and for CSV how. */
+export type LogSource = Pick<LogInspection, 'format' | 'files' | 'table'>;
+type Kind = Omit<LogSource, 'files'>;
 
 const SNIFF_BYTES = 512;
-const METADATA = 'metadata.yaml';
-const BAG_FILE = /\.(mcap|db3)(\.zstd)?$/i;
+const CSV_OPTIONS = [...INSPECT_OPTIONS, 'steeringUnit', 'pedalUnit'] as const;
 
 /** Files that people take for logs, by their first bytes, and what to do with each. */
 const NOT_LOGS = [
@@ -29,45 +33,41 @@ const NOT_LOGS = [
 ] as const;
 
 /** Reads a CSV file, a bag file, a bag folder, or the folder of a metadata.yaml. */
-export async function scanLog(path: string, scan: Scan): Promise<{ format: Format; files: string[] }> {
-  const isFolder = statInput(path).isDirectory();
-  const folder = isFolder ? path : basename(path).toLowerCase() === METADATA ? dirname(path) : undefined;
-  if (folder === undefined) return { format: await scanFile(path, path, scan), files: [path] };
-  const files = await bagFiles(folder, scan);
-  let format: Format = 'mcap';
+export async function scanLog(path: string, unlimited: Scan): Promise<LogSource> {
+  const scan = limitStreams(path, unlimited);
+  const folder = bagFolderOf(path);
+  const files = folder === undefined ? [path] : await bagFiles(folder, scan.warn);
+  let kind: Kind = { format: 'mcap', table: null };
   for (const file of files) {
     // A recorder that is killed just after a split leaves an empty last file.
-    if (statInput(file).size === 0) scan.warn({ file, message: 'This part of the bag is empty.' });
-    else format = await scanFile(file, file, scan);
+    if (folder !== undefined && statInput(file).size === 0)
+      scan.warn({ file, message: 'This part of the bag is empty.' });
+    else kind = await scanFile(file, file, scan);
   }
-  return { format, files };
+  const idle = kind.table ? [] : CSV_OPTIONS.filter((option) => scan.options[option] !== undefined);
+  if (idle.length > 0)
+    scan.warn({ file: path, message: `This is a bag, so these options for CSV have no effect: ${idle.join(', ')}.` });
+  return { ...kind, files };
 }
 
-/** In the order of their numbers, so that bag_10 follows bag_9. */
-async function bagFiles(folder: string, scan: Scan): Promise<string[]> {
-  const all = await readdir(folder).catch((error: unknown) => Promise.reject(unreadable(folder, error)));
-  const isUnpackedToo = (name: string): boolean => name.endsWith('.zstd') && all.includes(name.slice(0, -5));
-  const names = all.filter((name) => BAG_FILE.test(name) && !name.startsWith('.') && !isUnpackedToo(name));
-  if (names.length === 0) {
-    throw new InputError([
-      { file: folder, message: 'This folder has no .mcap or .db3 file. Name a bag or a CSV file.' },
-    ]);
-  }
-  if (all.includes(METADATA)) {
-    const listed = readTextFile(join(folder, METADATA)).match(/[^\s"'/\\]+\.(?:mcap|db3)\b/g) ?? [];
-    for (const part of new Set(listed)) {
-      if (names.some((name) => name.includes(part))) continue;
-      scan.warn({
-        file: folder,
-        message: `${part} is listed in ${METADATA} but is missing. Its messages show as a gap.`,
-      });
-    }
-  }
-  return names.sort(new Intl.Collator('en', { numeric: true }).compare).map((name) => join(folder, name));
+function limitStreams(path: string, scan: Scan): Scan {
+  const names = new Set<string>();
+  return {
+    ...scan,
+    listen(stream) {
+      if (Math.max(stream.name.length, stream.type?.length ?? 0) > LIMITS.nameCharacters) {
+        const what = `A stream's name or type has more than ${plural(LIMITS.nameCharacters, 'character')}`;
+        throw pastLimit(path, what, 'Check that it is the right file.');
+      }
+      if (names.add(stream.name).size <= LIMITS.streams) return scan.listen(stream);
+      const remedy = 'Keep only those that you need. For CSV, check the stream column, which may be "none".';
+      throw pastLimit(path, `The log has more than ${plural(LIMITS.streams, 'stream')}`, remedy);
+    },
+  };
 }
 
 /** `file` is the name that the user knows `path` by. */
-async function scanFile(path: string, file: string, scan: Scan): Promise<Format> {
+async function scanFile(path: string, file: string, scan: Scan): Promise<Kind> {
   const head = readStart(path, SNIFF_BYTES);
   const begins = (magic: string): boolean => head.toString('latin1').startsWith(magic);
   const refusal = (message: string): InputError => new InputError([{ file, message }]);
@@ -75,30 +75,48 @@ async function scanFile(path: string, file: string, scan: Scan): Promise<Format>
 
   const format = begins('\x89MCAP') ? 'mcap' : begins('SQLite format 3') ? 'db3' : 'csv';
   if (format !== 'csv') {
-    const damage = await (format === 'mcap' ? scanMcap(path, scan) : scanDb3(path, scan));
+    const damage = await (format === 'mcap' ? scanMcap : scanDb3)(path, file, scan);
     if (damage) scan.warn({ file, message: `The bag ${damage}. What came before that was read.` });
-    return format;
+    return { format, table: null };
   }
   for (const [magic, remedy] of NOT_LOGS) if (begins(magic)) throw refusal(remedy);
   if (head.length === 0) throw refusal('The file is empty.');
   if (BAG_FILE.test(file) || decodeText(head).includes('\0')) {
     throw refusal('This is not an MCAP file, a .db3 bag or CSV text. Check that it was copied whole.');
   }
-  await scanCsv(path, scan);
-  return format;
+  return { format, table: await scanCsv(path, file, scan) };
 }
 
 /** `ros2 bag record --compression-mode file` compresses each whole file. SQLite can read it only from disk. */
-async function scanCompressed(file: string, scan: Scan): Promise<Format> {
+async function scanCompressed(file: string, scan: Scan): Promise<Kind> {
   const folder = await mkdtemp(join(tmpdir(), 'furrow-bag-'));
   try {
     const path = join(folder, basename(file));
-    const unpack = createZstdDecompress({ finishFlush: constants.ZSTD_e_flush });
-    await pipeline(createReadStream(file), unpack, createWriteStream(path)).catch((error: unknown) => {
-      throw new InputError([{ file, message: `It cannot be unpacked into ${tmpdir()}: ${messageOf(error)}` }]);
-    });
+    const unpack = createZstdDecompress({ finishFlush: constants.ZSTD_e_flush, chunkSize: 2 ** 20 });
+    await pipeline(createReadStream(file), unpack, limitUnpacked(file), createWriteStream(path)).catch(
+      (error: unknown) => {
+        if (error instanceof InputError) throw error;
+        throw new InputError([{ file, message: `It cannot be unpacked into ${tmpdir()}: ${messageOf(error)}` }]);
+      },
+    );
     return await scanFile(path, file, scan);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+function limitUnpacked(file: string): (pieces: AsyncIterable<Buffer>) => AsyncGenerator<Buffer> {
+  const limit = Math.max(LIMITS.chunkBytes, LIMITS.unpackRatio * statInput(file).size);
+  return async function* (pieces) {
+    let size = 0;
+    for await (const piece of pieces) {
+      if ((size += piece.length) <= limit) yield piece;
+      else
+        throw pastLimit(
+          file,
+          `For its size, the file may unpack to ${inMegabytes(limit)}`,
+          'If you trust it, unpack it with "zstd -d".',
+        );
+    }
+  };
 }

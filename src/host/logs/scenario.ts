@@ -1,8 +1,8 @@
 /** What a scenario takes from a log: its commands, or the timing of one stream. */
-import { plural } from '../../core/wording.ts';
 import { InputError, messageOf, type Problem } from '../../core/errors.ts';
-import type { LogOptions } from '../../core/scenario/outside.ts';
 import { didYouMean } from '../../core/suggest.ts';
+import { plural } from '../../core/wording.ts';
+import type { ReadOptions } from '../../protocol/logs.ts';
 import {
   BadMessage,
   commandRow,
@@ -11,9 +11,11 @@ import {
   type CommandKind,
   type RosMessage,
 } from '../ros/commands.ts';
-import { AmbiguousLog, commandOf, type LogStream } from './log.ts';
-import { MessageRows, toNanosecond } from './message-rows.ts';
-import { scanLog } from './scan.ts';
+import { LIMITS, pastLimit } from './limits.ts';
+import { AmbiguousLog } from './log.ts';
+import { CHOOSE_A_PART, MessageRows, toNanosecond } from './message-rows.ts';
+import { readLog, type Entry, type Pass, type Reader } from './read.ts';
+import { commandOf, rooted } from './streams.ts';
 
 export interface LogCommands {
   /** Rows as in core/link/message.ts, in order, with times from 0. */
@@ -30,49 +32,54 @@ export interface LogCadence {
 }
 
 /** The ds_dbw commands of a bag or a CSV file, at their recorded times. */
-export async function readLogCommands(path: string, options: LogOptions): Promise<LogCommands> {
-  const warnings: Problem[] = [];
-  const dropped = new Tally();
-  const sets = new Map<string, MessageRows>();
-  const types = new Set<string | null>();
-  await scanWindow(path, options, warnings, (stream) => {
-    const command = commandOf(stream);
-    types.add(stream.type);
-    if (!command || (options.namespace !== undefined && command.namespace !== rooted(options.namespace)))
-      return undefined;
-    const rows = sets.get(command.namespace) ?? new MessageRows(path);
-    sets.set(command.namespace, rows);
-    return (timeS, decode) =>
-      rows.add(
-        timeS,
-        decodeRow(command.kind, decode, (why) => dropped.add(`${stream.name}: ${why}`)),
-      );
+export async function readLogCommands(path: string, options: ReadOptions): Promise<LogCommands> {
+  const { reader, warnings, engagements } = await readPart(path, options, true, (count) => {
+    const [dropped, sets, types] = [new Tally(), new Map<string, MessageRows>(), new Set<string | null>()];
+    const listen: Reader['listen'] = (stream) => {
+      const command = commandOf(stream);
+      types.add(stream.type);
+      if (!command || command.namespace !== rooted(options.namespace ?? command.namespace)) return undefined;
+      const rows = sets.get(command.namespace) ?? new MessageRows(path);
+      const note = (why: string): void => dropped.add(`${stream.name}: ${why}`);
+      sets.set(command.namespace, rows);
+      return (entry) => {
+        count();
+        rows.add(entry.timeNs, decodeRow(command.kind, entry, note));
+      };
+    };
+    return { dropped, sets, types, listen };
   });
-  warnings.push(...dropped.problems(path));
+  warnings.push(...reader.dropped.problems(path));
 
-  const driving = [...sets].filter(([, rows]) => rows.lastStreamedS > -Infinity);
-  if (driving.length === 0) throw new InputError([...warnings, { file: path, message: noCommands(types, options) }]);
+  const driving = [...reader.sets].filter(([, rows]) => rows.lastStreamedNs > -Infinity);
+  if (driving.length === 0)
+    throw new InputError([...warnings, { file: path, message: noCommands(reader.types, options) }]);
   if (driving.length > 1) {
     const choices = driving.map(([namespace]) => namespace);
     throw new AmbiguousLog(path, { option: 'namespace', text: 'The log has more than one set of commands.', choices });
   }
-  return { ...driving[0][1].finish(), warnings };
+  const [[namespace, rows]] = driving;
+  return { ...rows.finish(engagements.of(namespace), (message) => warnings.push({ file: path, message })), warnings };
 }
 
 /** The times of one stream of a log, for a built-in controller to send at. */
-export async function readLogCadence(path: string, options: LogOptions): Promise<LogCadence> {
-  const warnings: Problem[] = [];
-  const names = new Set<string>();
-  const wanted = options.stream === undefined ? undefined : rooted(options.stream);
-  const streams = new Map<string, number[]>();
-  await scanWindow(path, options, warnings, ({ name }) => {
-    names.add(name);
-    if (wanted !== undefined && rooted(name) !== wanted) return undefined;
-    const times = streams.get(name) ?? [];
-    streams.set(name, times);
-    return (timeS) => times.push(timeS);
+export async function readLogCadence(path: string, options: ReadOptions): Promise<LogCadence> {
+  const { reader, warnings } = await readPart(path, options, false, (count) => {
+    const [names, streams] = [new Set<string>(), new Map<string, number[]>()];
+    const listen: Reader['listen'] = ({ name }) => {
+      names.add(name);
+      if (rooted(name) !== rooted(options.stream ?? name)) return undefined;
+      const times = streams.get(name) ?? [];
+      streams.set(name, times);
+      return ({ timeNs }) => {
+        count();
+        times.push(timeNs / 1e9);
+      };
+    };
+    return { names, streams, listen };
   });
 
+  const { names, streams } = reader;
   const usable = [...streams].filter(([, times]) => times.some((timeS) => timeS !== times[0]));
   if (usable.length > 1) {
     const choices = usable.map(([name]) => name);
@@ -89,41 +96,46 @@ export async function readLogCadence(path: string, options: LogOptions): Promise
   return { timesS: times.map((timeS) => toNanosecond(timeS - times[0])), warnings };
 }
 
-type WindowListener = (timeS: number, decode: () => RosMessage) => void;
-
-/** Scans the part of the log between `fromS` and `toS`, which count from its first message as an inspection does. */
-async function scanWindow(
+/**
+ * Reads the part of the log between `fromS` and `toS`, which count from its earliest message as an inspection does.
+ * A reader calls `count` before it keeps a message.
+ */
+function readPart<Kind extends Reader>(
   path: string,
-  options: LogOptions,
-  warnings: Problem[],
-  listen: (stream: LogStream) => WindowListener | undefined,
-): Promise<void> {
-  let originNs: bigint | undefined;
-  if (options.fromS !== undefined || options.toS !== undefined) {
-    const lower = (timeNs: bigint): void =>
-      void (originNs = originNs === undefined || timeNs < originNs ? timeNs : originNs);
-    await scanLog(path, { options, warn: () => undefined, listen: () => lower });
-  }
+  options: ReadOptions,
+  needsCommands: boolean,
+  create: (count: () => void) => Kind,
+): Promise<Pass<Kind>> {
   const { fromS = -Infinity, toS = Infinity } = options;
-  await scanLog(path, {
-    options,
-    warn: (problem) => warnings.push(problem),
-    listen(stream) {
-      const listener = listen(stream);
-      if (!listener) return undefined;
-      return (timeNs, decode) => {
-        const timeS = Number(timeNs - (originNs ??= timeNs)) / 1e9;
-        if (timeS >= fromS && timeS <= toS) listener(timeS, decode);
+  const begin = (earlier?: Pass<Kind>): Kind => {
+    let kept = 0;
+    const reader = create(() => {
+      if (++kept <= LIMITS.messages) return;
+      throw pastLimit(
+        path,
+        `A run would take more than ${plural(LIMITS.messages, 'message')} from the log`,
+        CHOOSE_A_PART,
+      );
+    });
+    if (fromS === -Infinity && toS === Infinity) return reader;
+    if (!earlier) return { ...reader, listen: () => undefined, needsAnother: () => true };
+    const listen: Reader['listen'] = (stream) => {
+      const listener = reader.listen(stream);
+      return (entry) => {
+        const timeS = (entry.timeNs - earlier.startNs) / 1e9;
+        if (timeS >= fromS && timeS <= toS) listener?.(entry);
       };
-    },
-  });
+    };
+    return { ...reader, listen };
+  };
+  return readLog(path, { options, needsCommands, begin });
 }
 
 /** A cell that is not a value stops the reading, for the user can mend it. A bad message in a bag is only left out. */
-function decodeRow(kind: CommandKind, decode: () => RosMessage, note: (why: string) => void): Float64Array | null {
+function decodeRow(kind: CommandKind, entry: Entry, note: (why: string) => void): Float64Array | null {
   let message: RosMessage | undefined;
   try {
-    message = kind === 'enable' || kind === 'disable' ? {} : decode();
+    message = kind === 'enable' || kind === 'disable' ? {} : entry.message();
     const type = Number(message.cmd_type ?? 0);
     if (isStreamed(kind) && !OBEYED_TYPES[kind].includes(type))
       note(`cmd_type ${type} is not simulated, and counts as CMD_NONE.`);
@@ -148,7 +160,7 @@ class Tally {
   }
 }
 
-function noCommands(types: ReadonlySet<string | null>, { namespace, fromS, toS }: LogOptions): string {
+function noCommands(types: ReadonlySet<string | null>, { namespace, fromS, toS }: ReadOptions): string {
   if ([...types].some((type) => type?.startsWith('dbw_polaris_msgs/'))) {
     return 'The log has commands for the older dbw_polaris interface, which Furrow does not speak. A built-in controller can still take their timing: give it this file and controller.log.stream.';
   }
@@ -156,8 +168,4 @@ function noCommands(types: ReadonlySet<string | null>, { namespace, fromS, toS }
     (namespace === undefined ? '' : ` under ${namespace}`) +
     ((fromS ?? toS) === undefined ? '' : ' between fromS and toS');
   return `The log has no steering, brake, throttle or speed commands${where}. In CSV, name their columns steering_deg, brake_percent, throttle_percent or speed_mps. To use only its timing, keep the file and set controller.kind to cruise.`;
-}
-
-function rooted(name: string): string {
-  return `/${name.replace(/^\/|\/$/g, '')}`;
 }

@@ -80,6 +80,8 @@ function readStreamed(kind: StreamedKind, message: RosMessage, command: DbwComma
   const type = single(message.cmd_type);
   stream.fresh = true;
   stream.cmd = single(message.cmd);
+  // An idle command has no value, and ds_dbw's own reports write that as NaN.
+  if (type === 0 && Number.isNaN(stream.cmd)) stream.cmd = 0;
   if (!Number.isFinite(stream.cmd)) throw new BadMessage(`cmd is ${stream.cmd}. It must be a finite number.`);
   stream.cmdType = OBEYED_TYPES[kind].includes(type) ? type : 0;
   stream.enable = Boolean(message.enable);

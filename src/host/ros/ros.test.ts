@@ -52,7 +52,11 @@ describe('commands', () => {
   });
 
   test.each([NaN, Infinity, 1e39])('refuse a cmd of %d', (cmd) => {
-    expect(() => commandRow('ulc', { cmd })).toThrow(BadMessage);
+    expect(() => commandRow('ulc', { cmd, cmd_type: 1 })).toThrow(BadMessage);
+  });
+
+  test('take NaN with CMD_NONE as idle', () => {
+    expect(commandRow('ulc', { cmd: NaN, cmd_type: 0, enable: true })).toEqual(commandRow('ulc', { enable: true }));
   });
 
   test('take an unknown type or gear as NONE', () => {

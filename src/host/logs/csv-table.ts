@@ -1,0 +1,71 @@
+/** A CSV file whose layout is known, and what is asked of its columns. */
+import { InputError } from '../../core/errors.ts';
+import { didYouMean } from '../../core/suggest.ts';
+import type { ReadOptions } from '../../protocol/logs.ts';
+import { isNumber, markOf, type DecimalMark, type TimeUnit } from './cells.ts';
+import type { Layout } from './csv-layout.ts';
+import { AmbiguousLog } from './log.ts';
+
+/** What is known of every file that a program writes. The user's options come before it. */
+export interface Tool {
+  readonly name: string;
+  readonly timeColumn: number;
+  readonly timeUnit: TimeUnit;
+}
+
+export interface Table extends Layout {
+  /** The name that the user knows the file by. */
+  readonly file: string;
+  readonly options: ReadOptions;
+  readonly tool?: Tool;
+  /** What each column was taken for, by its heading. */
+  readonly uses: Map<string, string>;
+}
+
+export function noteUse(table: Table, column: number, use: string): void {
+  const earlier = table.uses.get(headingOf(table, column));
+  if (earlier === undefined) table.uses.set(headingOf(table, column), use);
+}
+
+export function headingOf({ headings }: Table, column: number): string {
+  return headings[column] || String(column + 1);
+}
+
+/** The filled cells of a column, in the first rows. */
+export function cellsOf({ sample }: Table, column: number): string[] {
+  return sample.map((cells) => cells[column]).filter(Boolean);
+}
+
+/** How the user may name each of some columns: by its heading, or else by its number. */
+export function choicesOf({ headings }: Table, columns: readonly number[]): string[] {
+  return columns.slice(0, 50).map((column) => {
+    const heading = headings[column];
+    return heading !== '' && headings.indexOf(heading) === headings.lastIndexOf(heading) ? heading : String(column + 1);
+  });
+}
+
+export function namedColumn({ file, headings }: Table, name: string): number {
+  const exact = headings.indexOf(name);
+  const column = exact >= 0 ? exact : headings.findIndex((heading) => heading.toLowerCase() === name.toLowerCase());
+  if (column >= 0) return column;
+  if (/^[1-9]\d*$/.test(name) && Number(name) <= headings.length) return Number(name) - 1;
+  throw new InputError([
+    { file, message: `There is no column "${name}". ${didYouMean(name, headings.filter(Boolean))}` },
+  ]);
+}
+
+/** The column's own cells decide, then any others. A file of whole numbers needs no decision. */
+export function decimalMark(table: Table, column: number): DecimalMark {
+  if (table.options.decimal) return table.options.decimal;
+  const own = cellsOf(table, column);
+  const told = own.map(markOf).find(Boolean) ?? table.decimal;
+  if (told) return told;
+  const doubtful = own.find((cell) => /[.,]/.test(cell) && isNumber(cell));
+  if (doubtful === undefined) return table.delimiter === ';' ? 'comma' : 'point';
+  if (table.delimiter !== ';' && doubtful.includes('.')) return 'point';
+  throw new AmbiguousLog(table.file, {
+    option: 'decimal',
+    text: `In "${doubtful}", the mark could be a decimal one or could group thousands. Which is the decimal mark?`,
+    choices: ['point', 'comma'],
+  });
+}

@@ -1,0 +1,71 @@
+/** Which of a stream's gaps are timeouts. */
+import type { Gap, StreamReport } from '../../protocol/logs.ts';
+import { GapCounter } from './gaps.ts';
+import type { LogStream } from './log.ts';
+import type { Entry, Pass, Reader } from './read.ts';
+import { commandOf, roleOf } from './streams.ts';
+import { Timeline } from './timeline.ts';
+
+const MAX_LISTED = 1000;
+/** A command's long gaps are judged once the log is read. Any beyond this many all count. */
+const MAX_JUDGED = 200_000;
+
+/** A timeout may itself disable the system, so the state is taken this far into it. */
+const JUST_BEFORE = 0.8;
+
+export class StreamWatch {
+  readonly counter: GapCounter;
+  readonly #stream: LogStream;
+  readonly #role: StreamReport['role'];
+  readonly #timeoutMs: number;
+  readonly #enable = new Timeline<boolean>();
+  /** Where each long gap with regular stamps began. */
+  readonly #heldUpNs = new Set<number>();
+  readonly #last = { timeNs: NaN, stampNs: NaN };
+
+  constructor(stream: LogStream, timeoutMs: number, window: number) {
+    this.#stream = stream;
+    this.#role = roleOf(stream);
+    this.#timeoutMs = timeoutMs;
+    this.counter = new GapCounter(timeoutMs, window, this.#role === 'command' ? MAX_JUDGED : MAX_LISTED);
+  }
+
+  add(entry: Entry): void {
+    const { timeNs } = entry;
+    this.counter.add(timeNs);
+    if (this.#role !== 'command') return;
+    const [last, stampNs, timeoutNs] = [this.#last, entry.stampNs(), 1e6 * this.#timeoutMs];
+    const isHeldUp =
+      timeNs - last.timeNs >= timeoutNs && stampNs > last.stampNs && stampNs - last.stampNs < JUST_BEFORE * timeoutNs;
+    if (isHeldUp && this.#heldUpNs.size < MAX_JUDGED) this.#heldUpNs.add(last.timeNs);
+    last.timeNs = timeNs;
+    last.stampNs = stampNs;
+    this.#enable.set(timeNs, Boolean(entry.fields().enable ?? true));
+  }
+
+  report({ startNs, endNs, engagements }: Pass<Reader>): StreamReport {
+    const [role, figures] = [this.#role, this.counter.figures(startNs)];
+    const report = { ...this.#stream, role, ...figures, heldUpCount: 0, disabledCount: 0, stoppedAtS: null };
+    if (role === 'request' || role === 'report') return { ...report, timeoutCount: 0, timeouts: [], marginalCount: 0 };
+
+    const timeNsOf = ({ atS }: Gap): number => startNs + Math.round(atS * 1e9);
+    const engagement = role === 'command' ? engagements.of(commandOf(this.#stream)?.namespace ?? '') : undefined;
+    const matters = (gap: Gap): boolean =>
+      this.#enable.at(timeNsOf(gap)) !== false &&
+      !engagement?.isDisabled(timeNsOf(gap) + JUST_BEFORE * 1e6 * this.#timeoutMs);
+    const timeouts = figures.timeouts.filter(matters);
+    const disabledCount = figures.timeouts.length - timeouts.length;
+    const end = { atS: figures.lastS, gapMs: (endNs - startNs - Math.round(figures.lastS * 1e9)) / 1e6 };
+    // An unknown stream that was always slow has not stopped just because the log ends between two of its messages.
+    const wasStreaming = role === 'command' ? figures.count > 0 : figures.rateHz * this.#timeoutMs > 1000;
+    const hasStopped = wasStreaming && end.gapMs >= this.#timeoutMs && matters(end);
+    return {
+      ...report,
+      timeoutCount: figures.timeoutCount - disabledCount + Number(hasStopped),
+      timeouts: [...timeouts, ...(hasStopped ? [end] : [])].slice(0, MAX_LISTED),
+      heldUpCount: timeouts.filter((gap) => this.#heldUpNs.has(timeNsOf(gap))).length,
+      disabledCount,
+      stoppedAtS: hasStopped ? end.atS : null,
+    };
+  }
+}
