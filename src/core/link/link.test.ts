@@ -3,7 +3,7 @@ import { parseScenario } from '../scenario/parse.ts';
 import { timingOf } from '../run/run.fixture.ts';
 import { Link, Packet } from './link.ts';
 import { MAX_IN_FLIGHT, Pipe } from './pipe.ts';
-import { parseTrace } from './trace.ts';
+import { MAX_TRACE_TIMES, parseTrace } from './trace.ts';
 
 /** The delay of each packet in ms, or NaN. */
 function delaysMs(settings, { count = 20_000, periodMs = 20, trace = null, bytes = 100, field = 'arrivedS' } = {}) {
@@ -86,6 +86,11 @@ describe('a trace', () => {
 
   it('is read whatever its line ends', () => {
     expect([...parseTrace('# LTE\r\n0\r\n 5 \r\n\r\n5\r9', 'a.up')]).toEqual([0, 5, 5, 9]);
+  });
+
+  it('counts times against its limit, and blank lines against nothing', () => {
+    expect([...parseTrace(`${'\n'.repeat(MAX_TRACE_TIMES + 1)}7`, 'a.up')]).toEqual([7]);
+    expect(() => parseTrace('7\n'.repeat(MAX_TRACE_TIMES + 1), 'a.up')).toThrow(/line 10000001: .*limit of 10 million/);
   });
 
   it.each([

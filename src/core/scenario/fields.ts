@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { MAX_JSON_RUN } from '../jsonc.ts';
 
 export const MAX_DURATION_S = 24 * 3600;
-export const MAX_LIST_LENGTH = 100_000;
+export const MAX_LIST_LENGTH = MAX_JSON_RUN;
 
 export function quantity(min: number, max: number, unit: string, description: string): z.ZodNumber {
   return z.number().min(min).max(max).meta({ description, unit });

@@ -20,6 +20,7 @@ export interface JsonSchema {
   maxItems?: number;
   maxLength?: number;
   properties?: Record<string, JsonSchema>;
+  required?: string[];
   additionalProperties?: boolean | JsonSchema;
   items?: JsonSchema;
   anyOf?: JsonSchema[];

@@ -2,10 +2,11 @@ import { InputError, type Problem } from '../errors.ts';
 import { isJsonObject, parseJsonc, type JsonPath } from '../jsonc.ts';
 import { checkOverrides } from '../vehicle/parameters.ts';
 import { LINK_PRESETS } from './link-settings.ts';
-import { mistakesOf, type Mistake } from './mistakes.ts';
+import { mistakesInLongLists } from './long-lists.ts';
+import { describeMistakes, mistakesOf, type Mistake } from './mistakes.ts';
 import { brokenRules } from './rules.ts';
 import { scenarioSchema, type Scenario } from './schema.ts';
-import { keyOf, pathOf, withSettings, type Settings } from './settings.ts';
+import { pathOf, withSettings, type Settings } from './settings.ts';
 
 export interface ParseOptions {
   /** Named in messages. */
@@ -17,7 +18,7 @@ export interface ParseOptions {
   readonly start?: { readonly xM: number; readonly yM: number } | null;
 }
 
-/** Reads a scenario's text. An InputError lists every mistake, each with its key and line. */
+/** Reads a scenario's text. An InputError lists the first mistakes, each with its key and line. */
 export function parseScenario(text: string, { file, settings = {}, defaults, start }: ParseOptions = {}): Scenario {
   const { value, locate } = parseJsonc(text, file);
   if (!isJsonObject(value)) throw new InputError([{ ...locate([]), message: 'A scenario is an object. Write { }.' }]);
@@ -40,11 +41,14 @@ export function numericOverrides(overrides: Readonly<Record<string, unknown>>): 
 }
 
 function check(document: unknown, locate: (path: JsonPath) => Partial<Problem>): Scenario {
+  const early = describeMistakes(mistakesInLongLists(document), locate);
+  if (early.length > 0) throw new InputError(early);
+
   const result = scenarioSchema.safeParse(withPreset(document), { reportInput: true });
   const mistakes = result.success ? [...brokenRules(result.data)] : result.error.issues.flatMap((i) => mistakesOf(i));
   mistakes.push(...overrideMistakes(document));
   if (result.success && mistakes.length === 0) return result.data;
-  throw new InputError(mistakes.map(({ path, message }) => ({ ...locate(path), key: keyOf(path), message })));
+  throw new InputError(describeMistakes(mistakes, locate));
 }
 
 function withStart(document: unknown, start: ParseOptions['start']): unknown {

@@ -1,6 +1,7 @@
 /** Reads a scenario and the files that it names. */
 import { basename, dirname, resolve } from 'node:path';
 import { InputError, type Problem } from '../../core/errors.ts';
+import { MAX_JSON_CHARACTERS } from '../../core/jsonc.ts';
 import { parseTrace } from '../../core/link/trace.ts';
 import { parseScenario, type ParseOptions } from '../../core/scenario/parse.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
@@ -26,9 +27,11 @@ export interface LoadOptions extends ParseOptions {
   readonly earlier?: Pick<LoadedScenario, 'setup' | 'tape'> | null;
 }
 
+const JSON_LIMIT = { maxBytes: MAX_JSON_CHARACTERS };
+
 export async function loadScenarioFile(path: string, settings: Settings = {}): Promise<LoadedScenario> {
   try {
-    return await loadScenario(readTextFile(path), {
+    return await loadScenario(readTextFile(path, JSON_LIMIT), {
       file: path,
       settings,
       defaults: { name: nameOfFile(path) },
@@ -58,7 +61,7 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
   let tape = earlier?.tape ?? null;
   if (!isKept((each) => each.vehicle.file)) {
     const path = vehicle.file === undefined ? null : locate(vehicle.file, 'vehicle.file');
-    const file = path === null ? null : readPolarisFile(readTextFile(path), path);
+    const file = path === null ? null : readPolarisFile(readTextFile(path, JSON_LIMIT), path);
     parameters = file?.values ?? DEFAULT_PARAMETER_VALUES;
     vehiclePath = path ?? undefined;
     warnings.push(...(file?.warnings ?? []));

@@ -37,6 +37,8 @@ function trueKind(path: string): OpenableKind {
 export function isVehicleText(text: string): boolean {
   const hasValue = (node: unknown): boolean =>
     typeof node === 'object' && node !== null && ('value' in node || Object.values(node).some(hasValue));
+  // A large scenario that has just been refused need not be parsed again.
+  if (!text.includes('"value"')) return false;
   try {
     const { value } = parseJsonc(text);
     return isJsonObject(value) && Object.keys(value).some((key) => !(key in scenarioSchema.shape)) && hasValue(value);

@@ -12,6 +12,8 @@ const MAX_BYTES_PER_CELL = 64;
 const SPARE_BYTES = 2 ** 20;
 /** A longer line is read in parts. */
 const LONG_LINE = 2 ** 20;
+/** The lowest double, written out in full as a NODATA value, is a little shorter. */
+const LONGEST_NUMBER = 400;
 const NOT_A_GRID =
   'This is not an elevation file. Use an ESRI ASCII grid, which begins with ncols and nrows, or a GeoTIFF.';
 
@@ -29,7 +31,9 @@ export async function readAsciiGrid(file: string): Promise<Raster> {
       else if (header.size > 0) (body ??= new Body(file, header)).add(line, lineNumber);
       else if (lineNumber > MAX_PREAMBLE_LINES) refuse(file, NOT_A_GRID);
     }
-    if (!body && (headerCharacters += lines.join().length + 1) > SPARE_BYTES) refuse(file, NOT_A_GRID);
+    if (!body && (headerCharacters += lines.join().length + 1) > SPARE_BYTES) {
+      refuse(file, header.size === 0 ? NOT_A_GRID : 'No heights begin within the limit of 1 MB. Export it again.');
+    }
   }
   if (header.size === 0) refuse(file, NOT_A_GRID);
   return (body ?? new Body(file, header)).finish();
@@ -58,7 +62,7 @@ async function* linesOf(file: string): AsyncGenerator<{ firstNumber: number; lin
 }
 
 function readHeaderValue(file: string, key: string, text: string, line: number): number {
-  const [word] = splitValues(text.slice(0, 200).replace(/[\s,;]+$/, ''), 1);
+  const [word] = splitValues(text.slice(0, LONGEST_NUMBER).replace(/[\s,;]+$/, ''), 1);
   const value = parseValue(word);
   if (value === undefined) refuse(file, `${key} needs a number, and has "${text.slice(0, 40)}".`, line);
   return value;
@@ -76,7 +80,7 @@ function splitValues(line: string, columns: number): string[] {
 }
 
 function parseValue(word: string | undefined): number | undefined {
-  const value = word ? Number(word) : NaN;
+  const value = word && word.length <= LONGEST_NUMBER ? Number(word) : NaN;
   if (!Number.isNaN(value)) return value;
   return /^[+-]?(nan|na|null|inf|1\.#\w+)$/i.test(word ?? '') ? NaN : undefined;
 }

@@ -210,6 +210,7 @@ describe('decoding', () => {
       }),
       /limit of 200 MB/,
     ],
+    ['a billion keys', packed(1, FLOATS, { 34735: [1, 1, 0, 1e9] }), /damaged.*list of keys/],
     ['a vast grid', packed(8, FLOATS, { [Tag.width]: [90_000], [Tag.height]: [90_000] }), /limit is 25 million/],
   ])('refuses %s', async (_, ground, message) => {
     await expect(read(ground)).rejects.toThrow(message);

@@ -46,16 +46,27 @@ export function readGeoTiff(file: string): Promise<Raster> {
 }
 
 async function labelsOf(file: string, image: GeoTIFFImage): Promise<Labels> {
-  const band = (await image.getGDALMetadata(0)) as Partial<Record<string, string>> | null;
+  const band = bandItems((await image.fileDirectory.loadValue('GDAL_METADATA')) ?? '');
+  // The library would walk as many keys as the list claims to have.
+  const list = image.fileDirectory.getValue('GeoKeyDirectory');
+  if (list && !(4 * list[3] < list.length)) throw new Error('its list of keys is too short');
   const keys = image.getGeoKeys() ?? {};
   return {
     placement: placementOfTags(file, image, keys.GTRasterTypeGeoKey === PIXEL_IS_POINT),
     crs: crsOfKeys(keys),
     noData: image.getGDALNoData() ?? undefined,
-    scale: Number(band?.SCALE ?? 1),
-    offset: Number(band?.OFFSET ?? 0),
-    unitName: band?.UNITTYPE,
+    scale: Number(band.SCALE ?? 1),
+    offset: Number(band.OFFSET ?? 0),
+    unitName: band.UNITTYPE,
   };
+}
+
+/** GDAL's notes on the first band, by name. */
+function bandItems(xml: string): Partial<Record<string, string>> {
+  const items = [...xml.matchAll(/<Item\s([^<>]*)>([^<]*)/g)].filter(([, attributes]) =>
+    /\bsample="0"/.test(attributes),
+  );
+  return Object.fromEntries(items.map(([, attributes, text]) => [/\bname="(\w*)/.exec(attributes)?.[1] ?? '', text]));
 }
 
 function placementOfTags(file: string, { fileDirectory }: GeoTIFFImage, ofMiddle: boolean): Placement | undefined {
