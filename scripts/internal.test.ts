@@ -49,5 +49,5 @@ test('an internal member is found however it is reached, and its namesakes are n
 
 test('the host, the command line and the main process use nothing internal to the core', () => {
   const uses = files.flatMap((file) => internalUses(file).map((use) => `${basename(file)}: ${use}`));
-  expect(uses.filter((use) => use !== 'reporting.ts: sim.log')).toEqual([]);
+  expect(uses).toEqual([]);
 });

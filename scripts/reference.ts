@@ -5,7 +5,7 @@ import { format, resolveConfig } from 'prettier';
 import { scenarioKeys, type JsonSchema } from '../src/core/scenario/json-schema.ts';
 import { LINK_PRESETS } from '../src/core/scenario/link-settings.ts';
 import { CHANNELS } from '../src/core/run/channels.ts';
-import { SUMMARY_FIELDS } from '../src/core/measure/summary.ts';
+import { SUMMARY_FIELDS } from '../src/core/scenario/figures.ts';
 import { PARAMETERS } from '../src/core/vehicle/parameters.ts';
 
 export const REFERENCE_FILE = join(import.meta.dirname, '../docs/reference.md');

@@ -1,5 +1,5 @@
 /** A run's summary in words. */
-import { FATES } from '../core/link/record.ts';
+import { FATES } from '../core/kernel/fates.ts';
 import type { Check, Ending, Silence, Summary } from '../core/measure/summary.ts';
 import type { RunInfo, RunSummary } from '../protocol/library.ts';
 import { Exit, type Cli } from './cli.ts';

@@ -22,3 +22,16 @@ it('is enough to drive a Ranger on soil', () => {
   expect(polaris.speed()).toBeCloseTo(2, 1);
   expect(farm.rutAt(4, 0.66)).toBeGreaterThan(0);
 });
+
+it('gives a Polaris its own copy of the parameters, and the sum of its steps as its time', () => {
+  const world = core.createWorld();
+  const parameters = structuredClone(core.loadPolarisParameters('{}', world));
+  const { massKg } = parameters.chassis;
+  const polaris = new core.Polaris(parameters);
+  parameters.chassis.massKg = 1;
+  expect(polaris.parameters().chassis.massKg).toBe(massKg);
+
+  for (const dt of [0.01, 0.01, 0.002, 0.005, 0.005])
+    polaris.step(dt, core.createDbwCommand(), world, { soilWater: 0 });
+  expect(polaris.timeS).toBeCloseTo(0.032, 15);
+});

@@ -1,4 +1,4 @@
-/** `furrow/core`: the simulation as a library. It reads no clock and no file, and needs neither Node nor a browser. */
+/** `furrow/core`: the simulation as a library. No result depends on a clock or a file, and it needs neither Node nor a browser. */
 
 export { InputError, type Problem } from './errors.ts';
 
@@ -8,7 +8,7 @@ export { APPLY_AT_NEXT_STEP, CommandClock } from './delivery/command-clock.ts';
 export { CyclicTimer, type CycleClock } from './clock/cyclic-timer.ts';
 export { CycleContext, GameLoop, type CyclicTask, type LoopHealth } from './clock/game-loop.ts';
 export { NetPacing } from './delivery/pacing.ts';
-export { firstCommandToSend, NET_COMMAND_REDUNDANCY } from './delivery/redundancy.ts';
+export { firstCommandToSend, NET_COMMAND_REDUNDANCY, type Numbered } from './delivery/redundancy.ts';
 export { Runner, RunnerStateError } from './clock/runner.ts';
 export type {
   RunnerState,
@@ -32,21 +32,40 @@ export {
   ThrottleCmdType,
   UlcCmdType,
   type DbwCommand,
+  type DriverInput,
+  type PedalCommand,
+  type SteeringCommand,
+  type UlcCommand,
 } from './vehicle/command.ts';
-export { loadPolarisParameters, PARAMETERS, type Parameter, type PolarisParameters } from './vehicle/parameters.ts';
-export { Polaris } from './vehicle/polaris.ts';
+export type * from './vehicle/dbw-state.ts';
+export { loadPolarisParameters, PARAMETERS, type Parameter, type ParameterValues } from './vehicle/parameters.ts';
+export type * from './vehicle/parameters/types.ts';
+export { Polaris, type Observation } from './vehicle/polaris.ts';
+export type { CvtState, Datum, EnergyLedger, EngineState, PolarisState, WheelState } from './vehicle/state.ts';
 export { PolarisStepInfo } from './vehicle/step-info.ts';
-export { FarmState } from './world/farm-state.ts';
+
+// The ground.
+export type { Pond } from './world/farm.ts';
+export { FarmState, type Crushed, type FarmStamp, type FarmTotals, type LastStamp } from './world/farm-state.ts';
+export type { GroundRay } from './world/ray.ts';
+export type { Ground, Soil, SurfaceTemplate, WaterDrag } from './world/soil.ts';
+export type { Bounds, Crop, Field, SurfaceMap } from './world/surface-map.ts';
+export type { Facet, Terrain } from './world/terrain.ts';
 export { createWorld, SurfaceSample } from './world/world.ts';
-export type { Conditions, ElevationGrid, World, WorldOptions } from './world/world.ts';
+export type { Conditions, ElevationGrid, RutReader, World, WorldOptions } from './world/world.ts';
 
 // A whole run.
 export type { Channel } from './kernel/channel.ts';
-export { amendScenario, parseScenario } from './scenario/parse.ts';
-export type { Scenario } from './scenario/schema.ts';
-export type { Snapshot } from './run/batch.ts';
+export type { Cause, EventKind, Explanation, RunEvent } from './kernel/events.ts';
+export type { FateName } from './kernel/fates.ts';
+export type { Page } from './kernel/page.ts';
+export type { Snapshot } from './kernel/snapshot.ts';
+export type { Tape } from './kernel/tape.ts';
+export type { Check, Ending, Percentiles, RunStatus, Silence, Summary, TimingSummary } from './measure/summary.ts';
 export { channelIndex, CHANNELS } from './run/channels.ts';
-export type { RunEvent } from './kernel/events.ts';
-export { MODEL_VERSION, setupOf, type RunInput, type RunSetup } from './run/setup.ts';
-export { Simulation } from './run/simulation.ts';
-export type { Summary } from './measure/summary.ts';
+export type { Reading } from './run/inspect.ts';
+export { MODEL_VERSION, setupOf, type Fault, type RunInput, type RunSetup } from './run/setup.ts';
+export { Simulation, type SimulationOptions } from './run/simulation.ts';
+export { amendScenario, parseScenario, type ParseOptions } from './scenario/parse.ts';
+export type { Delivery, Scenario } from './scenario/schema.ts';
+export type { Settings } from './scenario/settings.ts';

@@ -1,7 +1,7 @@
 /** Reading one saved run, live or finished. A range includes both its ends, and is cut to the steps that are saved. */
 import { z } from 'zod';
 import type { Channel } from '../core/kernel/channel.ts';
-import type { FateName } from '../core/link/record.ts';
+import type { FateName } from '../core/kernel/fates.ts';
 import type { Reading } from '../core/run/inspect.ts';
 import { EVENT_KINDS, type EventKind, type RunEvent } from '../core/kernel/events.ts';
 import type { Percentiles } from '../core/measure/summary.ts';

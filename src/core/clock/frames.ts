@@ -19,7 +19,7 @@ export interface HostFrame {
   frameSimS: number;
 }
 
-/** The simulated host's loop: the Runner's rule in whole numbers, so that at 60 Hz every frame has two steps. */
+/** Wall time, and the steps that it pays for: the Runner's rule in whole numbers, so that at 60 Hz every frame has two steps. */
 export class Frames {
   readonly state = {
     frame: {
@@ -42,11 +42,14 @@ export class Frames {
     owed: 0,
   };
   readonly frame: HostFrame = this.state.frame;
+  /** Whether the clock is lockstep's, on which a read waits for what has been sent. */
+  waits = false;
   private host!: Scenario['host'];
   private stallStarts: number[] = [];
   private stallLengths: number[] = [];
 
-  configure(host: Scenario['host']): void {
+  configure(host: Scenario['host'], { waits }: { waits: boolean }): void {
+    this.waits = waits;
     this.host = host;
     const stalls = host.stalls.toSorted((a, b) => a.atS - b.atS);
     this.stallStarts = stalls.map(({ atS }) => toJiffies(atS));
@@ -60,6 +63,12 @@ export class Frames {
 
   get waitedS(): number {
     return this.state.waited / JIFFIES_PER_S;
+  }
+
+  /** The latest step's end on the wall clock, with the frame's steps spread evenly over it. */
+  get stepEndS(): number {
+    const { timeS, startS, stepsLeft, steps } = this.frame;
+    return timeS - ((timeS - startS) * stepsLeft) / Math.max(1, steps);
   }
 
   /** Begins a frame that ends at `tapedEndS`, or else a modelled one. */
@@ -89,8 +98,8 @@ export class Frames {
     return state.owed + ((toJiffies(endS) - state.end) * host.timeScale - margin) * host.stepHz >= JIFFIES_PER_S;
   }
 
-  /** Begins a lockstep frame: one step, with its read at the start. Follow it with any waits, then `endLockstep`. */
-  beginLockstep(stepsDone: number): void {
+  /** Begins a frame of one step, with its read at the start. Follow it with any waits, then `endWaiting`. */
+  beginWaiting(stepsDone: number): void {
     const { state, frame } = this;
     const stall = Math.max(0, this.stallLength());
     this.open(stepsDone);
@@ -110,7 +119,7 @@ export class Frames {
     this.frame.timeS = state.end / JIFFIES_PER_S;
   }
 
-  endLockstep(): void {
+  endWaiting(): void {
     this.state.end += Math.round(JIFFIES_PER_S / this.host.stepHz);
     this.frame.timeS = this.state.end / JIFFIES_PER_S;
   }

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { Runner, RunnerStateError } from './runner.ts';
 
 /** A started Runner on a fake clock, past its first update. */
@@ -125,11 +125,22 @@ describe('reset', () => {
 describe('states', () => {
   const idle = (config) => new Runner({ step() {} }, config, () => 0);
 
-  it('start loads the configuration over what was set while idle', () => {
+  it('start keeps what was set while idle', () => {
     const runner = idle();
     runner.timeScale = 3;
     runner.start();
-    expect([runner.timeScale, runner.timeStep, runner.maxCatchUpSteps]).toEqual([1, 1 / 60, 8]);
+    expect([runner.timeScale, runner.timeStep, runner.maxCatchUpSteps]).toEqual([3, 1 / 60, 8]);
+  });
+
+  it("needs only a scene, and then reads the platform's clock", () => {
+    const now = vi.spyOn(performance, 'now').mockReturnValue(1000);
+    const runner = new Runner({ step() {} });
+    runner.start();
+    runner.update();
+    now.mockReturnValue(1055);
+    runner.update();
+    now.mockRestore();
+    expect(runner.simulationStepCount).toBe(3);
   });
 
   it('refuses calls out of turn', () => {

@@ -49,14 +49,18 @@ export class RunnerStateError extends Error {
 
 const DEFAULT_CONFIG: SimulationConfig = { timeStep: 1 / 60, maxCatchUpSteps: 8, timeScale: 1 };
 
+/** The core's one look at a real clock. It decides when a Runner's steps are taken, and never what they give. */
+function platformClockS(): number {
+  return globalThis.performance.now() / 1000;
+}
+
 export class Runner {
   readonly scene: Scene;
   /** Called near the beginning of each update. What it changes governs that same update. */
   updateCallback: UpdateCallback | null | undefined = null;
 
-  private readonly initial: SimulationConfig;
   private readonly nowS: () => number;
-  private config: SimulationConfig;
+  private readonly config: SimulationConfig;
   private lifecycle: RunnerState = 'idle';
   private paused = false;
 
@@ -79,11 +83,10 @@ export class Runner {
   /** Set by whatever ends the present batch of steps early. */
   private interrupted = false;
 
-  /** `nowS` is a monotonic clock. The configuration is copied now and checked by `start`. */
-  constructor(scene: Scene, config: Partial<SimulationConfig> = {}, nowS: () => number) {
+  /** `nowS` is a monotonic clock, by default the platform's. The configuration is copied now and checked by `start`. */
+  constructor(scene: Scene, config: Partial<SimulationConfig> = {}, nowS = platformClockS) {
     this.scene = scene;
-    this.initial = { ...DEFAULT_CONFIG, ...config };
-    this.config = { ...this.initial };
+    this.config = { ...DEFAULT_CONFIG, ...config };
     this.nowS = nowS;
   }
 
@@ -153,14 +156,11 @@ export class Runner {
     this.ignoreDelta = !paused;
   }
 
-  /** Loads the configuration given to the constructor, over anything set since. */
   start(): void {
     this.expectState('idle', 'start');
-    this.config = {
-      timeStep: positive('timeStep', this.initial.timeStep),
-      maxCatchUpSteps: wholePositive('maxCatchUpSteps', this.initial.maxCatchUpSteps),
-      timeScale: positive('timeScale', this.initial.timeScale),
-    };
+    positive('timeStep', this.timeStep);
+    wholePositive('maxCatchUpSteps', this.maxCatchUpSteps);
+    positive('timeScale', this.timeScale);
     this.startedS = this.nowS();
     this.lifecycle = 'running';
   }

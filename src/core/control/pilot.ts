@@ -1,36 +1,70 @@
 import { clearInbox } from '../delivery/inbox.ts';
+import { MESSAGE_WIDTH, packMessage } from '../link/message.ts';
 import type { Scenario } from '../scenario/schema.ts';
+import { sourceOf } from '../scenario/traits.ts';
+import { PoseFeed } from '../sensing/pose-feed.ts';
 import { createDbwCommand, SteeringCmdType, UlcCmdType } from '../vehicle/command.ts';
+import type { Controller } from './cyclic.ts';
+import type { Cycle } from './outbox.ts';
 import { Route } from './route.ts';
 import { Script } from './script.ts';
+import type { SourceContext } from './source.ts';
 
-/** What a built-in controller commands in a cycle: `cruise`, and on top of it `path` or `script`. */
-export class Pilot {
-  readonly route = new Route();
-  readonly script = new Script();
-  readonly state = {
-    seen: { xM: 0, yM: 0, yawRad: 0, speedMps: 0 },
-    aborted: false,
-    route: this.route.state,
-    script: this.script.state,
-  };
-  readonly command = createDbwCommand();
+/** The built-in controller: `cruise`, and on top of it `path` or `script`. A branch may change one for another. */
+export class Pilot implements Controller {
+  readonly state: Controller['state'] & Record<'poses' | 'route' | 'script', object>;
+  private readonly poses: PoseFeed;
+  private readonly route = new Route();
+  private readonly script = new Script();
+  private readonly command = createDbwCommand();
+  private readonly messages = [new Float64Array(MESSAGE_WIDTH)];
   private settings!: Scenario['controller'];
+  private followsPath = false;
+  private playsScript = false;
   private shifts = false;
 
+  constructor({ polaris, outbox }: SourceContext) {
+    this.poses = new PoseFeed(polaris, outbox.frames);
+    this.state = { aborted: false, poses: this.poses.state, route: this.route.state, script: this.script.state };
+  }
+
   configure(scenario: Scenario): void {
-    const { speedMps, script, kind } = (this.settings = scenario.controller);
+    const { speedMps, script } = (this.settings = scenario.controller);
+    ({ followsPath: this.followsPath, playsScript: this.playsScript } = sourceOf(scenario));
+    this.poses.configure(scenario);
     this.route.configure(scenario);
     this.script.configure(scenario);
     // The gear is the user's choice, unless the speeds ask for reverse and nothing else would select it.
-    const points = kind === 'script' ? script : [];
+    const points = this.playsScript ? script : [];
     const reverses = speedMps < 0 || points.some((point) => (point.speedMps ?? 0) < 0);
     this.shifts = reverses && !points.some((point) => point.gear);
   }
 
-  /** Fills in `command`. */
-  decide(): void {
-    const { command, settings, state } = this;
+  sense(): void {
+    if (this.followsPath) this.poses.send();
+  }
+
+  decide(cycle: Readonly<Cycle>): readonly Float64Array[] {
+    const { command, poses, script } = this;
+    this.cruise();
+    script.state.timeS = cycle.dueS;
+    if (this.playsScript) script.play(command);
+    if (this.followsPath) {
+      poses.receive(cycle.timeS);
+      this.route.pursue(poses.seen, command);
+    }
+    if (this.state.aborted) this.standStill();
+    packMessage(command, this.messages[0]);
+    return this.messages;
+  }
+
+  describe(): object {
+    const { aborted, route, script } = this.state;
+    return { seen: this.poses.seen, aborted, route, script };
+  }
+
+  private cruise(): void {
+    const { command, settings } = this;
     const { steering, ulc } = command;
     clearInbox(command);
     steering.fresh = steering.enable = ulc.fresh = ulc.enable = true;
@@ -41,10 +75,6 @@ export class Pilot {
     ulc.limitAccel = settings.accelMps2 ?? 0;
     ulc.limitDecel = settings.decelMps2 ?? 0;
     ulc.enableShift = this.shifts;
-
-    if (settings.kind === 'path') this.route.pursue(state.seen, command);
-    else if (settings.kind === 'script') this.script.play(command);
-    if (state.aborted) this.standStill();
   }
 
   private standStill(): void {

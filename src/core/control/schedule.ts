@@ -1,22 +1,13 @@
+import type { CycleClock } from '../clock/cyclic-timer.ts';
+import { GameLoop, type CycleContext } from '../clock/game-loop.ts';
+import { exact } from '../clock/wall-time.ts';
 import { randomStream, uniform } from '../math/random.ts';
 import type { Scenario } from '../scenario/schema.ts';
-import type { CycleClock } from '../clock/cyclic-timer.ts';
-import type { Frames } from '../clock/frames.ts';
-import { GameLoop, type CycleContext } from '../clock/game-loop.ts';
-import { exact, Spans } from '../clock/wall-time.ts';
-
-/** One cycle, on the controller's clock. */
-export interface Cycle {
-  /** Its place on the grid, by which a trajectory is indexed. */
-  dueS: number;
-  /** When it woke. */
-  timeS: number;
-  /** Deadlines missed just before it. */
-  skipped: number;
-}
+import type { Cycle, Outbox } from './outbox.ts';
+import type { SourceContext } from './source.ts';
 
 /**
- * When a built-in controller runs: a GameLoop on a modelled clock, with wake-up jitter, work time and stalls. A log
+ * When a cyclic controller runs: a GameLoop on a modelled clock, with wake-up jitter, work time and stalls. A log
  * may lend its own times in place of the grid. Under lockstep the controller's clock is the solver's, and none of
  * those delays show on it.
  */
@@ -25,15 +16,13 @@ export class Schedule implements CycleClock {
   private readonly clock = { nowNs: 0, cycles: 0, cadenceIndex: 0 };
   private readonly loop: GameLoop;
   readonly state: object;
-  private readonly frames: Frames;
+  private readonly outbox: Outbox;
   private readonly cadenceS: Float64Array | null;
   private settings!: Scenario['controller'];
-  private stalls = new Spans([]);
   private jitterStream = 0;
-  private lockstep = false;
 
-  constructor(scenario: Scenario, cadenceS: Float64Array | null, frames: Frames) {
-    this.frames = frames;
+  constructor({ scenario, cadenceS, outbox }: SourceContext) {
+    this.outbox = outbox;
     this.cadenceS = cadenceS;
     this.loop = new GameLoop(periodUsOf(scenario.controller), this);
     this.loop.addTask({ execute: (context) => this.work(context) });
@@ -42,9 +31,7 @@ export class Schedule implements CycleClock {
 
   configure(scenario: Scenario): void {
     this.settings = scenario.controller;
-    this.stalls = new Spans(scenario.controller.stalls);
     this.jitterStream = randomStream(scenario.seed, 'wake');
-    this.lockstep = scenario.delivery === 'lockstep';
   }
 
   /** Runs the next cycle into `cycle`, if it wakes by the present frame's read. */
@@ -57,13 +44,6 @@ export class Schedule implements CycleClock {
     return true;
   }
 
-  /** The wall time at which a command made at `madeS` leaves. */
-  sentS(madeS: number): number {
-    const { stalls } = this;
-    const beganS = stalls.nextClearS(exact(madeS + this.frames.waitedS));
-    return stalls.nextClearS(exact(beganS + this.settings.workMs / 1000));
-  }
-
   nowNs(): number {
     return this.clock.nowNs;
   }
@@ -74,12 +54,13 @@ export class Schedule implements CycleClock {
 
   /** Works out when the cycle that is due wakes, and returns whether that has come. */
   private wakes(): boolean {
-    const { cycle, frames } = this;
+    const { cycle } = this;
+    const { frames, stalls } = this.outbox;
     const { clockS, waitedS } = frames;
     cycle.timeS = cycle.dueS;
-    if (cycle.dueS > clockS || this.lockstep) return cycle.dueS <= clockS;
+    if (cycle.dueS > clockS || frames.waits) return cycle.dueS <= clockS;
     const lateS = (this.settings.wakeJitterMs / 1000) * uniform(this.jitterStream, this.clock.cycles);
-    cycle.timeS = exact(this.stalls.nextClearS(exact(cycle.dueS + lateS + waitedS)) - waitedS);
+    cycle.timeS = exact(stalls.nextClearS(exact(cycle.dueS + lateS + waitedS)) - waitedS);
     return cycle.timeS <= clockS;
   }
 
@@ -92,9 +73,10 @@ export class Schedule implements CycleClock {
   }
 
   private finishCycle(): void {
-    const { clock } = this;
+    const { clock, outbox } = this;
+    const { waits, waitedS } = outbox.frames;
     clock.cycles++;
-    if (!this.lockstep) clock.nowNs = Math.round((this.sentS(this.cycle.timeS) - this.frames.waitedS) * 1e9);
+    if (!waits) clock.nowNs = Math.round((outbox.sentS(this.cycle.timeS) - waitedS) * 1e9);
   }
 
   /** The log's times, over and over, with a mean interval before each lap. */

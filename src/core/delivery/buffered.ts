@@ -1,13 +1,12 @@
+import { Fate } from '../kernel/fates.ts';
 import { unpackStreams } from '../link/message.ts';
-import { Command, Fate } from '../link/record.ts';
-import { COMMAND_BYTES } from '../link/trace.ts';
+import type { Arrival } from '../link/pipe.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { NetCommandBuffer, type Acceptance, type InputCommand } from './command-buffer.ts';
-import { NET_PACKET_RATE_HZ } from './redundancy.ts';
-import { FALLBACK_FATE } from './command-log.ts';
 import { raiseEdges } from './inbox.ts';
-import { Axis, PacedSender, Reply, type SamplePacket } from './paced-sender.ts';
-import type { Policy, Transport } from './policy.ts';
+import { Axis, PacedSender, type SamplePacket } from './paced-sender.ts';
+import type { Pacing, Policy, QueueReading, Wiring } from './policy.ts';
+import { NET_PACKET_RATE_HZ } from './redundancy.ts';
 
 /** A command that arrived in such a sample, and then never runs, has this fate. */
 const FATE_IF_UNRUN = { queued: Fate.trimmed, late: Fate.late, stale: Fate.stale } as const;
@@ -28,14 +27,14 @@ interface ReceiverState {
 
 /** One sample of the controller each tick, in order, through a NetCommandBuffer. */
 export class Buffered implements Policy {
-  readonly sender: PacedSender;
   readonly state: ReceiverState;
-  private readonly transport: Transport;
+  private readonly sender: PacedSender;
+  private readonly wiring: Wiring;
   private startDepth = 0;
 
-  constructor(transport: Transport) {
-    this.transport = transport;
-    this.sender = new PacedSender(transport);
+  constructor(wiring: Wiring) {
+    this.wiring = wiring;
+    this.sender = new PacedSender(wiring);
     this.state = {
       buffer: new NetCommandBuffer(),
       started: false,
@@ -47,6 +46,14 @@ export class Buffered implements Policy {
     };
   }
 
+  get overflows(): number {
+    return this.sender.packets.state.overflows;
+  }
+
+  get pacing(): Pacing {
+    return this.sender;
+  }
+
   configure(scenario: Scenario): void {
     const { host, buffer } = scenario;
     this.sender.configure(scenario);
@@ -56,35 +63,28 @@ export class Buffered implements Policy {
 
   adopt(): void {
     const { state } = this;
-    const { commands, frames } = this.transport;
-    const { rows } = commands;
-    for (let id = rows.first; id < rows.end; id++) {
-      const at = rows.at(id);
-      if (!commands.isOpen(id)) continue;
-      if (rows.cells[at + FALLBACK_FATE] === Fate.duplicate)
-        commands.settle(id, Fate.duplicate, frames.frame.firstStep + 1);
-      else rows.cells[at + Command.arrivedS] = rows.cells[at + Command.readS] = rows.cells[at + Command.readStep] = NaN;
+    const { commands, frames } = this.wiring;
+    for (const command of commands.unsettled()) {
+      if (command.fateIfUnrun === Fate.duplicate) commands.settle(command, Fate.duplicate, frames.frame.firstStep + 1);
+      else command.arrivedS = command.readS = command.readStep = NaN;
     }
     state.buffer.clear();
     state.started = false;
-    state.ranEnd = rows.first;
+    state.ranEnd = commands.records.first;
     state.transitS = NaN;
     this.sender.restart();
   }
 
-  send(): void {
-    // The sender finds new commands in the log at its next tick.
-  }
-
   read(): void {
-    const { frame } = this.transport.frames;
-    const { inFlight, held } = this.sender.state;
+    const { frame } = this.wiring.frames;
+    const { packets } = this.sender;
+    const { held } = this.sender.state;
     if (frame.startS >= this.state.replyDueS) this.reply();
     this.sender.catchUp();
-    while (inFlight.length > 0 && inFlight[0].arrivedS <= frame.timeS) this.receive(inFlight.shift()!);
+    for (let arrival; (arrival = packets.receive(frame));) this.receive(arrival);
 
     // In a long outage, commands that no sample still carries are lost for certain, and need not be kept open.
-    if (inFlight.length === 0 && this.depth() === 0 && held.length > 0) {
+    if (packets.nextArrivalS === Infinity && this.depth() === 0 && held.length > 0) {
       this.passOver(held[0].axes[Axis.first], frame.firstStep + 1, null);
     }
   }
@@ -95,6 +95,11 @@ export class Buffered implements Policy {
 
   waiting(): number[] {
     return this.state.buffer.entries().map(({ axes }) => axes[Axis.end] - 1);
+  }
+
+  gauge(reading: QueueReading): void {
+    reading.lowWater = this.state.buffer.lowWater();
+    reading.repeatedTicks = this.state.started && reading.queueDepth === 0 ? 1 : 0;
   }
 
   /** The buffer's own counters, which count samples where the summary counts the controller's commands. */
@@ -111,7 +116,7 @@ export class Buffered implements Policy {
 
   take(step: number): void {
     const { state } = this;
-    const { inbox } = this.transport;
+    const { inbox } = this.wiring;
     state.started ||= this.depth() >= this.startDepth;
     if (!state.started) return;
 
@@ -130,48 +135,45 @@ export class Buffered implements Policy {
   /** Tells the sender, as the previous frame ends, what has been heard and how low the queue ran. */
   private reply(): void {
     const { state } = this;
-    const { startS } = this.transport.frames.frame;
-    const { replies, replyLink } = this.sender;
+    const { startS } = this.wiring.frames.frame;
     state.replyDueS = Math.max(state.replyDueS + 1 / NET_PACKET_RATE_HZ, startS);
-    replies.payload[Reply.heard] = state.buffer.newestSequence();
-    replies.payload[Reply.lowWater] = state.started ? state.buffer.lowWater() : NaN;
-    replies.payload[Reply.echoS] = startS - state.transitS;
-    replies.packet.sentS = startS;
-    replies.packet.bytes = COMMAND_BYTES;
-    replies.send(replyLink);
+    this.sender.replies.send(startS, {
+      heard: state.buffer.newestSequence(),
+      lowWater: state.started ? state.buffer.lowWater() : NaN,
+      echoS: startS - state.transitS,
+    });
     state.buffer.restartLowWater();
   }
 
-  private receive(packet: SamplePacket): void {
+  private receive({ arrivedS, payload }: Arrival<SamplePacket>): void {
     const { state } = this;
-    state.transitS = packet.arrivedS - packet.sentS;
-    for (const sample of packet.samples) {
+    state.transitS = arrivedS - payload.sentS;
+    for (const sample of payload.samples) {
       const acceptance = state.buffer.accept(sample);
       state.arrivals[acceptance]++;
-      if (acceptance !== 'duplicate') this.markArrived(sample, packet, FATE_IF_UNRUN[acceptance]);
+      if (acceptance !== 'duplicate') this.markArrived(sample, arrivedS, FATE_IF_UNRUN[acceptance]);
     }
   }
 
   /** Notes the arrival of each open command that `sample` shows. */
-  private markArrived(sample: InputCommand, packet: SamplePacket, fateIfUnrun: number): void {
-    const { commands, frames } = this.transport;
-    const { rows } = commands;
-    const { cells } = rows;
-    const oldest = Math.max(rows.first, this.state.ranEnd);
+  private markArrived(sample: InputCommand, arrivedS: number, fateIfUnrun: number): void {
+    const { records } = this.wiring.commands;
+    const { frame } = this.wiring.frames;
+    const oldest = Math.max(records.first, this.state.ranEnd);
     for (let id = sample.axes[Axis.end] - 1, covered = 0; id >= oldest; id--) {
-      const at = rows.at(id);
-      const streams = cells[at + Command.streams] | 0;
+      const command = records.at(id);
+      const { streams } = command;
       const shown = streams === 0 ? id >= sample.axes[Axis.first] : (streams & ~covered) !== 0;
-      if (cells[at + Command.fate] === Fate.duplicate) continue;
+      if (command.fate === Fate.duplicate) continue;
       covered |= streams;
-      if (!shown || !commands.isOpen(id)) continue;
+      if (!shown || !command.isOpen) continue;
 
       // The fates are listed from the nearest miss to the farthest.
-      cells[at + FALLBACK_FATE] = Math.min(cells[at + FALLBACK_FATE], fateIfUnrun);
-      if (!Number.isNaN(cells[at + Command.arrivedS])) continue;
-      cells[at + Command.arrivedS] = packet.arrivedS;
-      cells[at + Command.readS] = frames.frame.timeS;
-      cells[at + Command.readStep] = frames.frame.firstStep;
+      command.fateIfUnrun = Math.min(command.fateIfUnrun, fateIfUnrun);
+      if (!Number.isNaN(command.arrivedS)) continue;
+      command.arrivedS = arrivedS;
+      command.readS = frame.timeS;
+      command.readStep = frame.firstStep;
     }
   }
 
@@ -180,20 +182,18 @@ export class Buffered implements Policy {
    * otherwise stays open, since later samples still show it.
    */
   private passOver(end: number, step: number, running: InputCommand | null): void {
-    const { commands, inbox } = this.transport;
-    const { rows } = commands;
-    for (let id = end - 1, covered = 0; id >= rows.first; id--) {
-      if (!commands.isOpen(id)) continue;
-      const at = rows.at(id);
-      const streams = rows.cells[at + Command.streams] | 0;
-      const fateIfUnrun = rows.cells[at + FALLBACK_FATE] | 0;
+    const { commands, inbox } = this.wiring;
+    for (let id = end - 1, covered = 0; id >= commands.records.first; id--) {
+      const command = commands.records.at(id);
+      if (!command.isOpen) continue;
+      const { streams, fateIfUnrun } = command;
       // A bare request is an edge, which the buffer saves from samples that are trimmed or late.
       const current = streams === 0 ? fateIfUnrun <= Fate.late : (streams & ~covered) !== 0;
       if (!current) {
-        commands.settle(id, fateIfUnrun, step);
+        commands.settle(command, fateIfUnrun, step);
       } else if (running) {
-        unpackStreams(rows.cells, at, streams & ~covered, inbox);
-        commands.settle(id, Fate.applied, step);
+        unpackStreams(command.message, streams & ~covered, inbox);
+        commands.settle(command, Fate.applied, step);
       }
       covered |= streams;
     }

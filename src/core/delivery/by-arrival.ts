@@ -1,33 +1,37 @@
+import { Fate } from '../kernel/fates.ts';
+import { Ring } from '../kernel/ring.ts';
+import { Packet } from '../link/link.ts';
 import { unpackStreams } from '../link/message.ts';
 import { Pipe } from '../link/pipe.ts';
-import { Command, Fate } from '../link/record.ts';
+import type { CommandRecord } from '../link/record.ts';
 import { COMMAND_BYTES } from '../link/trace.ts';
-import type { Delivery, Scenario } from '../scenario/schema.ts';
-import { Ring } from '../kernel/ring.ts';
+import type { Scenario } from '../scenario/schema.ts';
+import { deliveryOf } from '../scenario/traits.ts';
 import { CommandClock } from './command-clock.ts';
-import { TimedCommands } from './timed-commands.ts';
-import { FALLBACK_FATE } from './command-log.ts';
 import { raiseEdges } from './inbox.ts';
-import type { Policy, Transport } from './policy.ts';
+import type { Policy, Wiring } from './policy.ts';
+import { TimedCommands } from './timed-commands.ts';
 
 /** Order is kept within each lane: the four streamed subsystems, and one for messages that are only a request. */
 const LANES = 5;
 const REQUEST_LANE = 1 << (LANES - 1);
 
 /**
- * The three policies in which each command is its own packet. They differ only in the time that a read gives it:
- * `timed` maps its arrival onto the frame's steps, and `per-frame` and `lockstep` say "the next step".
+ * The policies in which each command is its own packet. They differ only in the time that a read gives it: `timed`
+ * maps its arrival onto the frame's steps, and the others say "the next step".
  *
  * The whole command state at a moment is all the commands read up to then, so that count is what the queue holds.
  */
 export class ByArrival implements Policy {
-  private readonly pipe = new Pipe(1);
-  private readonly due = new TimedCommands<number>();
+  /** Of command ids. */
+  private readonly pipe = new Pipe(() => 0);
+  /** It is told no step length, so that the queue's depth shows commands that have bunched onto one step. */
+  private readonly due = new TimedCommands<number>(null);
   readonly state = {
-    inFlight: this.pipe.state,
+    pipe: this.pipe.state,
     clock: new CommandClock(),
-    /** Ids that have been read and not yet applied. */
-    read: new Ring(1),
+    /** Commands that have been read and not yet applied. */
+    read: new Ring(() => ({ id: 0 })),
     due: {
       save: (words: number[]): void => {
         words.push(this.due.num());
@@ -41,73 +45,72 @@ export class ByArrival implements Policy {
     /** The newest sequence number read in each lane. */
     newest: new Int32Array(LANES),
   };
-  private readonly transport: Transport;
-  private delivery: Delivery = 'timed';
+  private readonly wiring: Wiring;
+  private readonly packet = new Packet();
+  private timed = true;
   private stepHz = 0;
 
-  constructor(transport: Transport) {
-    this.transport = transport;
+  constructor(wiring: Wiring) {
+    this.wiring = wiring;
     this.state.clock.beginRead(0, 0, 0, false);
   }
 
+  get overflows(): number {
+    return this.pipe.state.overflows;
+  }
+
   configure(scenario: Scenario): void {
-    this.delivery = scenario.delivery;
+    this.timed = deliveryOf(scenario).timed;
     this.stepHz = scenario.host.stepHz;
   }
 
   adopt(): void {
-    const { commands, frames } = this.transport;
-    const { state, pipe } = this;
-    state.clock.beginRead(frames.frame.timeS, 0, 0, true);
-    state.inFlight.rows.clear();
-    state.read.clear();
+    const { commands, frames } = this.wiring;
+    this.state.clock.beginRead(frames.frame.timeS, 0, 0, true);
+    this.state.read.clear();
+    this.pipe.clear();
     this.due.clear();
-    for (let id = commands.rows.first, { end } = commands.rows; id < end; id++) {
-      if (!commands.isOpen(id)) continue;
-      const at = commands.rows.at(id);
-      const { cells } = commands.rows;
-      if (!Number.isNaN(cells[at + Command.readS])) {
-        this.enqueue(id);
-      } else if (Number.isNaN(cells[at + Command.arrivedS])) {
-        this.send(id);
+    for (const command of commands.unsettled()) {
+      if (!Number.isNaN(command.readS)) {
+        this.enqueue(command);
+      } else if (Number.isNaN(command.arrivedS)) {
+        this.send(command);
       } else {
-        pipe.packet.arrivedS = cells[at + Command.arrivedS];
-        this.launch(id);
+        this.packet.arrivedS = command.arrivedS;
+        this.launch(command);
       }
     }
   }
 
-  send(id: number): void {
-    const { commands, link, frames } = this.transport;
-    const { packet } = this.pipe;
-    const { cells } = commands.rows;
-    const at = commands.rows.at(id);
-    packet.sentS = cells[at + Command.sentS];
+  send(command: CommandRecord): void {
+    const { commands, link, frames } = this.wiring;
+    const { packet } = this;
+    packet.sentS = command.sentS;
     packet.bytes = COMMAND_BYTES;
     link.carry(packet);
-    this.launch(id);
+    this.launch(command);
     if (Number.isNaN(packet.copyArrivedS)) return;
 
+    const copy = commands.open(command.message, command.sequence, frames.frame.firstStep);
+    if (!copy) return;
+    copy.fateIfUnrun = Fate.duplicate;
     packet.arrivedS = packet.copyArrivedS;
-    const copy = commands.open(cells, at, cells[at + Command.sequence], frames.frame.firstStep);
-    if (copy < 0) return;
-    commands.rows.cells[commands.rows.at(copy) + FALLBACK_FATE] = Fate.duplicate;
     this.launch(copy);
   }
 
   read(): void {
-    const { frame } = this.transport.frames;
-    this.state.clock.beginRead(frame.timeS, frame.simS, frame.frameSimS, this.delivery !== 'timed');
-    while (this.pipe.receive(frame)) this.receive(this.pipe.payload[0] | 0);
+    const { commands, frames } = this.wiring;
+    const { frame } = frames;
+    this.state.clock.beginRead(frame.timeS, frame.simS, frame.frameSimS, !this.timed);
+    for (let arrival; (arrival = this.pipe.receive(frame));) this.receive(commands.records.at(arrival.payload));
   }
 
   depth(): number {
-    return this.delivery === 'timed' ? this.due.num() : this.state.read.length;
+    return this.timed ? this.due.num() : this.state.read.length;
   }
 
   waiting(): number[] {
-    const { read } = this.state;
-    return Array.from({ length: read.length }, (_, i) => read.cells[read.at(read.first + i)]);
+    return this.state.read.items().map(({ id }) => id);
   }
 
   take(step: number): void {
@@ -117,63 +120,51 @@ export class ByArrival implements Policy {
 
   /** Newest first, so that a command is superseded exactly when newer ones cover all its subsystems. */
   private apply(end: number, step: number): void {
-    const { commands, inbox } = this.transport;
-    const { cells } = commands.rows;
+    const { commands, inbox } = this.wiring;
     const { read } = this.state;
     let covered = 0;
     for (let index = end - 1; index >= read.first; index--) {
-      const id = read.cells[read.at(index)] | 0;
-      const at = commands.rows.at(id);
-      const streams = cells[at + Command.streams] | 0;
-      unpackStreams(cells, at, streams & ~covered, inbox);
-      raiseEdges(inbox, cells[at + Command.edges] | 0, cells[at + Command.gear] | 0, cells[at + Command.driveMode] | 0);
-      commands.settle(id, streams === 0 || streams & ~covered ? Fate.applied : Fate.superseded, step);
+      const command = commands.records.at(read.at(index).id);
+      const { streams } = command;
+      unpackStreams(command.message, streams & ~covered, inbox);
+      raiseEdges(inbox, command.edges, command.gear, command.driveMode);
+      commands.settle(command, streams === 0 || streams & ~covered ? Fate.applied : Fate.superseded, step);
       covered |= streams;
     }
     read.first = end;
   }
 
-  /** Puts a command in flight until the packet's arrival time, for which lockstep waits. */
-  private launch(id: number): void {
-    const { commands, frames } = this.transport;
-    const { pipe } = this;
-    pipe.payload[0] = id;
-    if (pipe.insert()) {
-      commands.rows.cells[commands.rows.at(id) + Command.arrivedS] = pipe.packet.arrivedS;
-      if (this.delivery === 'lockstep') frames.waitUntil(pipe.packet.arrivedS);
-    } else {
-      commands.settle(id, Fate.lost, frames.frame.firstStep + 1);
-    }
+  /** Puts a command in flight until the packet's arrival time. */
+  private launch(command: CommandRecord): void {
+    const { commands, frames } = this.wiring;
+    if (!this.pipe.insert(this.packet, command.id))
+      return commands.settle(command, Fate.lost, frames.frame.firstStep + 1);
+    command.arrivedS = this.packet.arrivedS;
+    if (frames.waits) frames.waitUntil(command.arrivedS);
   }
 
-  private receive(id: number): void {
-    const { commands, frames } = this.transport;
-    const { frame } = frames;
-    const at = commands.rows.at(id);
-    commands.rows.cells[at + Command.readS] = frame.timeS;
-    commands.rows.cells[at + Command.readStep] = frame.firstStep;
-    const fate = this.admit(at);
-    if (fate === Fate.inFlight) this.enqueue(id);
-    else commands.settle(id, fate, frame.firstStep + 1);
+  private receive(command: CommandRecord): void {
+    const { commands, frames } = this.wiring;
+    command.readS = frames.frame.timeS;
+    command.readStep = frames.frame.firstStep;
+    const fate = this.admit(command);
+    if (fate === Fate.inFlight) this.enqueue(command);
+    else commands.settle(command, fate, frames.frame.firstStep + 1);
   }
 
   /** The fate of a command that must not be queued, or `inFlight` for one that is new. */
-  private admit(at: number): number {
-    const { cells } = this.transport.commands.rows;
+  private admit({ sequence, streams, fateIfUnrun }: CommandRecord): number {
     const { newest } = this.state;
-    const sequence = cells[at + Command.sequence] | 0;
-    const lanes = cells[at + Command.streams] | 0 || REQUEST_LANE;
-    if (cells[at + FALLBACK_FATE] === Fate.duplicate) return Fate.duplicate;
+    const lanes = streams || REQUEST_LANE;
+    if (fateIfUnrun === Fate.duplicate) return Fate.duplicate;
     for (let lane = 0; lane < LANES; lane++) if (lanes & (1 << lane) && newest[lane] > sequence) return Fate.stale;
     for (let lane = 0; lane < LANES; lane++) if (lanes & (1 << lane)) newest[lane] = sequence;
     return Fate.inFlight;
   }
 
-  private enqueue(id: number): void {
-    const { rows } = this.transport.commands;
+  private enqueue(command: CommandRecord): void {
     const { read, clock } = this.state;
-    const slot = read.push();
-    read.cells[slot] = id;
-    this.due.push(clock.applyAt(rows.cells[rows.at(id) + Command.arrivedS]), read.end);
+    read.push().id = command.id;
+    this.due.push(clock.applyAt(command.arrivedS), read.end);
   }
 }

@@ -131,3 +131,16 @@ describe('the redundancy window', () => {
     expect(fired).toEqual(expected);
   });
 });
+
+it('evicts nothing for a duplicate that reaches it full', () => {
+  const buffer = new NetCommandBuffer();
+  const numbered = (sequence) => ({ sequence, tick: sequence, axes: [], pressed: 0, released: 0 });
+  for (let sequence = 1; sequence <= NetCommandBuffer.MAX_QUEUED; sequence++) buffer.accept(numbered(sequence));
+  expect([1, 100].map((sequence) => buffer.accept(numbered(sequence)))).toEqual(['duplicate', 'duplicate']);
+  expect([buffer.pending(), buffer.skippedCommands()]).toEqual([256, 0]);
+  expect([buffer.accept(numbered(257)), buffer.entries()[0].sequence, buffer.entries()[255].sequence]).toEqual([
+    'queued',
+    2,
+    257,
+  ]);
+});

@@ -44,11 +44,14 @@ export class NetCommandBuffer {
       return 'late';
     }
 
-    if (waiting.length === NetCommandBuffer.MAX_QUEUED) this.skipOldest();
     let position = waiting.length;
     while (position > 0 && waiting[position - 1].sequence > command.sequence) position--;
     if (position > 0 && waiting[position - 1].sequence === command.sequence) return 'duplicate';
 
+    if (waiting.length === NetCommandBuffer.MAX_QUEUED) {
+      this.skipOldest();
+      position = Math.max(0, position - 1);
+    }
     waiting.splice(position, 0, copyOf(command));
     state.newestQueuedTick = Math.max(state.newestQueuedTick, command.tick);
     return 'queued';

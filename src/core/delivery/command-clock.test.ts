@@ -73,3 +73,16 @@ describe('TimedCommands', () => {
     expect(queue.take(9)).toBeUndefined();
   });
 });
+
+it('replaces a state with a later one that is pushed for the same step', () => {
+  // With the tolerance, the step that starts at 25 ms takes what is due after 18.7 ms and up to 27 ms.
+  const queue = new TimedCommands();
+  for (const [atS, value] of [
+    [0.019, 'a'],
+    [0.026, 'b'],
+    [0.028, 'c'],
+  ])
+    queue.push(atS, value);
+  expect([queue.num(), queue.entries().map(([, value]) => value)]).toEqual([2, ['b', 'c']]);
+  expect([2, 3, 4].map((step) => queue.take(step / 120))).toEqual([undefined, 'b', 'c']);
+});

@@ -7,10 +7,8 @@ const NET_MAX_PACKET_COMMANDS = 16;
 export const NET_COMMAND_MEMORY = 64;
 /** Packets each second, both ways. */
 export const NET_PACKET_RATE_HZ = 64;
-/** Two new commands a packet. Faster, and an edge would have too few chances to get through. */
-export const NET_MAX_TICK_RATE_HZ = 128;
 
-interface Numbered {
+export interface Numbered {
   readonly sequence: number;
   readonly tick: number;
 }

@@ -7,6 +7,12 @@ export class TimedCommands<T> {
   private readonly timesS: number[] = [];
   private readonly values: T[] = [];
   private count = 0;
+  private readonly stepS: number | null;
+
+  /** Steps begin at multiples of `stepS`. With null, two states are for the same step only if their times are equal. */
+  constructor(stepS: number | null = 1 / 120) {
+    this.stepS = stepS;
+  }
 
   /** Queues a state. One that is due no later than the last one queued takes over that one's time and place. */
   push(atS: number, value: T): void {
@@ -25,13 +31,20 @@ export class TimedCommands<T> {
     this.count = 0;
   }
 
+  /** A state replaces an earlier one that is queued for the same step, so the two count as one. */
   num(): number {
-    return this.count;
+    return this.stepS === null ? this.count : this.entries().length;
   }
 
   /** What is waiting, oldest first. */
   entries(): [atS: number, value: T][] {
-    return this.timesS.slice(0, this.count).map((atS, i) => [atS, this.values[i]]);
+    const all = this.timesS.slice(0, this.count).map((atS, i): [number, T] => [atS, this.values[i]]);
+    // The replaced ones are still held, so that `take` is right for a caller whose steps are shorter than it said.
+    return all.filter(([atS], i) => i + 1 === all.length || this.stepOf(atS) !== this.stepOf(all[i + 1][0]));
+  }
+
+  private stepOf(atS: number): number {
+    return this.stepS === null ? atS : Math.max(0, Math.ceil((atS - COMMAND_DUE_TOLERANCE_S) / this.stepS));
   }
 
   /** Removes the oldest entries, and returns the newest of them. */

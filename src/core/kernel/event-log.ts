@@ -1,4 +1,5 @@
 import { EVENT_KINDS, type EventKind, type RunEvent } from './events.ts';
+import type { Part } from './part.ts';
 import { duration, plural } from '../wording.ts';
 
 /** Past this many events only the kinds that end a run or explain a silence are kept, up to twice as many. */
@@ -25,12 +26,15 @@ interface Burst {
   count: number;
 }
 
-export function eventBit(kind: EventKind): number {
+function eventBit(kind: EventKind): number {
   return 1 << Object.keys(EVENT_KINDS).indexOf(kind);
 }
 
 /** A run's events. Only the counts are in a snapshot, so that its size does not grow with the run. */
-export class EventLog {
+export class EventLog implements Part {
+  readonly id = 'events';
+  readonly version = 1;
+  readonly role = 'account';
   readonly state = {
     count: 0,
     dropped: 0,
@@ -39,14 +43,24 @@ export class EventLog {
       Burst
     >,
   };
+  readonly views = { events: () => ({ count: this.state.count, dropped: this.state.dropped }) };
   /** The `eventBit` of each kind that began in the latest step. */
-  fired = 0;
+  private fired = 0;
   private readonly events = new Map<number, RunEvent>();
   private readonly changed = new Set<RunEvent>();
   private readonly stepHz: number;
 
   constructor(stepHz: number) {
     this.stepHz = stepHz;
+  }
+
+  beforeStep(): void {
+    this.fired = 0;
+  }
+
+  /** Whether an event of this kind began in the latest step. */
+  began(kind: EventKind): boolean {
+    return this.fired !== 0 && (this.fired & eventBit(kind)) !== 0;
   }
 
   /** Returns the new event's index, or -1 if there is no room for it. */

@@ -1,63 +1,72 @@
-import type { SelfSaving } from './tree.ts';
+import { loadNode, saveTree, type SelfSaving } from './tree.ts';
 
 /**
- * A queue of rows of numbers. A row keeps its index for life: `first` is the oldest held, and `end` the next to be
+ * A queue of reused items. An item keeps its index for life: `first` is the oldest held, and `end` the next to be
  * pushed. It grows by doubling, so once it has met its deepest backlog it allocates nothing.
  */
-export class Ring implements SelfSaving {
-  readonly width: number;
-  /** Replaced when the ring grows, so read it again after a push. */
-  cells: Float64Array;
+export class Ring<Item> implements SelfSaving {
+  readonly blank: () => Item;
   first = 0;
   end = 0;
-  private mask = 15;
+  private slots: Item[];
 
-  constructor(width: number) {
-    this.width = width;
-    this.cells = new Float64Array((this.mask + 1) * width);
+  constructor(blank: () => Item) {
+    this.blank = blank;
+    this.slots = [blank()];
   }
 
   get length(): number {
     return this.end - this.first;
   }
 
-  /** Where row `index` begins in `cells`. */
-  at(index: number): number {
-    return (index & this.mask) * this.width;
+  at(index: number): Item {
+    return this.slots[index & (this.slots.length - 1)];
   }
 
-  /** Adds a row, whose cells the caller must all fill, and returns where it begins. */
-  push(): number {
-    if (this.length > this.mask) this.grow();
+  /** Adds an item, which still has the values of its last use. */
+  push(): Item {
+    if (this.length === this.slots.length) this.grow();
     return this.at(this.end++);
+  }
+
+  /** Takes the oldest item, which is valid until the next push. */
+  shift(): Item {
+    return this.at(this.first++);
+  }
+
+  swap(a: number, b: number): void {
+    const mask = this.slots.length - 1;
+    const item = this.at(a);
+    this.slots[a & mask] = this.at(b);
+    this.slots[b & mask] = item;
   }
 
   clear(): void {
     this.first = this.end;
   }
 
-  save(words: number[]): void {
-    words.push(this.first, this.length);
-    for (let index = this.first; index < this.end; index++) {
-      for (let column = 0; column < this.width; column++) words.push(this.cells[this.at(index) + column]);
-    }
+  /** Oldest first. */
+  items(): Item[] {
+    return Array.from({ length: this.length }, (_, i) => this.at(this.first + i));
   }
 
+  save(words: number[]): void {
+    words.push(this.first);
+    saveTree(this.items(), words);
+  }
+
+  /** Into fresh items, since the old ones may share what they hold. */
   load(next: () => number): void {
     this.first = this.end = next();
-    for (let rows = next(); rows > 0; rows--) {
-      const at = this.push();
-      for (let column = 0; column < this.width; column++) this.cells[at + column] = next();
-    }
+    this.slots = [this.blank()];
+    for (let count = next(); count > 0; count--) loadNode(this.push(), next);
   }
 
   private grow(): void {
-    const { cells, mask, width } = this;
-    this.mask = 2 * mask + 1;
-    this.cells = new Float64Array(2 * cells.length);
-    for (let index = this.first; index < this.end; index++) {
-      const from = (index & mask) * width;
-      this.cells.set(cells.subarray(from, from + width), this.at(index));
+    const slots = [...this.slots, ...this.slots];
+    for (let index = this.end; index < this.first + slots.length; index++) {
+      slots[index & (slots.length - 1)] = this.blank();
     }
+    this.slots = slots;
   }
 }

@@ -3,10 +3,12 @@
  * words and back, so no part keeps a save list and a load list that could drift apart.
  */
 
-/** A part whose storage is not its value, such as a ring with spare room, says what its words are. */
+/** A node whose storage is not its value, such as a ring with spare room, says what its words are. */
 export interface SelfSaving {
   save(words: number[]): void;
   load(next: () => number): void;
+  /** Makes one of the items that it holds. */
+  readonly blank?: () => unknown;
 }
 
 type Branch = Record<string, unknown>;
@@ -36,37 +38,47 @@ export function saveTree(node: unknown, words: number[]): void {
 /** Overwrites `root` in place, which keeps every reference into it, and the engine's optimised code, valid. */
 export function loadTree(root: object, words: Float64Array): void {
   let read = 0;
-  const next = (): number => {
+  loadNode(root, () => {
     if (read === words.length) throw new RangeError('The snapshot is shorter than the state.');
     const word = words[read++];
     // Counters go back as small integers. As doubles they would slow every use as an index.
     return Object.is(word | 0, word) ? word | 0 : word;
-  };
-  const load = (node: unknown): unknown => {
-    if (typeof node === 'boolean') return next() !== 0;
-    if (typeof node !== 'object') return next();
-    if (savesItself(node)) {
-      node.load(next);
-    } else if (isSequence(node)) {
-      const length = next();
-      const blank = blanks.get(node);
-      if (blank) node.length = 0;
-      else if (length !== node.length) throw new RangeError('The snapshot has another shape than the state.');
-      for (let i = 0; i < length; i++) node[i] = load(blank ? blank() : node[i]);
-    } else {
-      for (const key in node) {
-        const branch = node as Branch;
-        const value = load(branch[key]);
-        if (typeof value !== 'object') branch[key] = value;
-      }
-    }
-    return node;
-  };
-  load(root);
+  });
   if (read < words.length) throw new RangeError('The snapshot is longer than the state.');
 }
 
-/** Every number and boolean under `node`, with its path. Parts that save themselves are passed over. */
+/** Returns the node, or for a number or a boolean its new value. */
+export function loadNode(node: unknown, next: () => number): unknown {
+  if (typeof node === 'boolean') return next() !== 0;
+  if (typeof node !== 'object') return next();
+  if (savesItself(node)) {
+    node.load(next);
+  } else if (isSequence(node)) {
+    const length = next();
+    const blank = blanks.get(node);
+    if (blank) node.length = 0;
+    else if (length !== node.length) throw new RangeError('The snapshot has another shape than the state.');
+    for (let i = 0; i < length; i++) node[i] = loadNode(blank ? blank() : node[i], next);
+  } else {
+    for (const key in node) {
+      const branch = node as Branch;
+      const value = loadNode(branch[key], next);
+      if (typeof value !== 'object') branch[key] = value;
+    }
+  }
+  return node;
+}
+
+/** The names and nesting of a tree, whatever its values. Words can be loaded only into the shape that saved them. */
+export function shapeOf(node: unknown): string {
+  if (typeof node !== 'object') return '';
+  const blank = savesItself(node) ? (node.blank ?? Number) : blanks.get(node as unknown[]);
+  if (blank) return `(${shapeOf(blank())})`;
+  if (isSequence(node)) return `[${Array.from(node, shapeOf).join()}]`;
+  return `{${Object.entries(node!).map(([key, child]) => key + shapeOf(child))}}`;
+}
+
+/** Every number and boolean under `node`, with its path. Nodes that save themselves are passed over. */
 export function* leaves(node: unknown, path: string): Generator<[path: string, value: number | boolean]> {
   if (typeof node === 'number' || typeof node === 'boolean') {
     yield [path, node];
@@ -77,10 +89,10 @@ export function* leaves(node: unknown, path: string): Generator<[path: string, v
   }
 }
 
-function savesItself(node: object | null): node is SelfSaving {
+export function savesItself(node: object | null): node is SelfSaving {
   return node !== null && 'save' in node;
 }
 
-function isSequence(node: unknown): node is unknown[] {
+export function isSequence(node: unknown): node is unknown[] {
   return Array.isArray(node) || ArrayBuffer.isView(node);
 }

@@ -60,9 +60,9 @@ it('in order, loses nothing and stalls what follows', () => {
 });
 
 it('loses and counts a packet beyond the most that can be in flight', () => {
-  const pipe = new Pipe(1);
-  pipe.packet.arrivedS = 1;
-  const inserted = Array.from({ length: MAX_IN_FLIGHT + 2 }, () => pipe.insert());
+  const pipe = new Pipe(() => 0);
+  const packet = Object.assign(new Packet(), { arrivedS: 1 });
+  const inserted = Array.from({ length: MAX_IN_FLIGHT + 2 }, () => pipe.insert(packet, 0));
   expect([inserted.indexOf(false), pipe.state.overflows]).toEqual([MAX_IN_FLIGHT, 2]);
 });
 

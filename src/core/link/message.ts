@@ -80,34 +80,34 @@ export function packMessage(command: DbwCommand, row: Float64Array): void {
   }
 }
 
-/** Copies the held values of the given `streams` from the message at `rows[at]`, and marks them fresh. */
-export function unpackStreams(rows: Float64Array, at: number, streams: number, into: DbwCommand): void {
+/** Copies the held values of the given `streams` from a message, and marks them fresh. */
+export function unpackStreams(row: Float64Array, streams: number, into: DbwCommand): void {
   const { steering, brake, throttle, ulc } = into;
   if (streams & Stream.steering) {
-    const flags = rows[at + Message.steeringFlags];
+    const flags = row[Message.steeringFlags];
     steering.fresh = true;
-    steering.cmd = rows[at + Message.steeringCmd];
-    steering.cmdType = rows[at + Message.steeringType] | 0;
+    steering.cmd = row[Message.steeringCmd];
+    steering.cmdType = row[Message.steeringType] | 0;
     steering.enable = (flags & Flag.enable) !== 0;
     steering.ignore = (flags & Flag.ignore) !== 0;
-    steering.cmdRate = rows[at + Message.steeringRate];
-    steering.cmdAccel = rows[at + Message.steeringAccel];
+    steering.cmdRate = row[Message.steeringRate];
+    steering.cmdAccel = row[Message.steeringAccel];
   }
-  if (streams & Stream.brake) unpackPedal(rows, at + Message.brakeCmd, brake);
-  if (streams & Stream.throttle) unpackPedal(rows, at + Message.throttleCmd, throttle);
+  if (streams & Stream.brake) unpackPedal(row, Message.brakeCmd, brake);
+  if (streams & Stream.throttle) unpackPedal(row, Message.throttleCmd, throttle);
   if (streams & Stream.ulc) {
-    const flags = rows[at + Message.ulcFlags];
+    const flags = row[Message.ulcFlags];
     ulc.fresh = true;
-    ulc.cmd = rows[at + Message.ulcCmd];
-    ulc.cmdType = rows[at + Message.ulcType] | 0;
+    ulc.cmd = row[Message.ulcCmd];
+    ulc.cmdType = row[Message.ulcType] | 0;
     ulc.enable = (flags & Flag.enable) !== 0;
     ulc.enableShift = (flags & Flag.enableShift) !== 0;
     ulc.enableShiftPark = (flags & Flag.enableShiftPark) !== 0;
     ulc.coastDecel = (flags & Flag.coastDecel) !== 0;
-    ulc.limitAccel = rows[at + Message.ulcLimitAccel];
-    ulc.limitDecel = rows[at + Message.ulcLimitDecel];
-    ulc.limitJerkThrottle = rows[at + Message.ulcLimitJerkThrottle];
-    ulc.limitJerkBrake = rows[at + Message.ulcLimitJerkBrake];
+    ulc.limitAccel = row[Message.ulcLimitAccel];
+    ulc.limitDecel = row[Message.ulcLimitDecel];
+    ulc.limitJerkThrottle = row[Message.ulcLimitJerkThrottle];
+    ulc.limitJerkBrake = row[Message.ulcLimitJerkBrake];
   }
 }
 
@@ -124,12 +124,12 @@ function packPedal(pedal: PedalCommand, row: Float64Array, at: number): void {
   row[at + 4] = pedal.rateDec;
 }
 
-function unpackPedal(rows: Float64Array, at: number, pedal: PedalCommand): void {
+function unpackPedal(row: Float64Array, at: number, pedal: PedalCommand): void {
   pedal.fresh = true;
-  pedal.cmd = rows[at];
-  pedal.cmdType = rows[at + 1] | 0;
-  pedal.enable = (rows[at + 2] & Flag.enable) !== 0;
-  pedal.ignore = (rows[at + 2] & Flag.ignore) !== 0;
-  pedal.rateInc = rows[at + 3];
-  pedal.rateDec = rows[at + 4];
+  pedal.cmd = row[at];
+  pedal.cmdType = row[at + 1] | 0;
+  pedal.enable = (row[at + 2] & Flag.enable) !== 0;
+  pedal.ignore = (row[at + 2] & Flag.ignore) !== 0;
+  pedal.rateInc = row[at + 3];
+  pedal.rateDec = row[at + 4];
 }

@@ -1,59 +1,66 @@
 import { Ring } from '../kernel/ring.ts';
-import { Packet, type Link } from './link.ts';
+import type { Link, Packet } from './link.ts';
 
 /** Packets on their way at once. A packet beyond this is lost, and counted. */
 export const MAX_IN_FLIGHT = 1 << 16;
 
-/** Packets in flight, in order of arrival. Each is its arrival time and a payload of a few numbers. */
-export class Pipe {
-  readonly state: { readonly rows: Ring; overflows: number };
-  /** What `send` puts in and `receive` takes out. */
-  readonly payload: Float64Array;
-  readonly packet = new Packet();
+export class Arrival<Payload> {
+  arrivedS = NaN;
+  payload: Payload;
 
-  constructor(payloadWidth: number) {
-    this.state = { rows: new Ring(1 + payloadWidth), overflows: 0 };
-    this.payload = new Float64Array(payloadWidth);
+  constructor(payload: Payload) {
+    this.payload = payload;
+  }
+}
+
+/** Packets in flight, in order of arrival. A payload must not change once it is sent. */
+export class Pipe<Payload> {
+  readonly state: { readonly inFlight: Ring<Arrival<Payload>>; overflows: number };
+
+  /** `blank` makes a payload for a snapshot to be loaded into. */
+  constructor(blank: () => Payload) {
+    this.state = { inFlight: new Ring(() => new Arrival(blank())), overflows: 0 };
   }
 
-  /** Sends the payload over `link` at `packet.sentS`, with any copy that the link makes. */
-  send(link: Link): void {
-    link.carry(this.packet);
-    this.insert();
-    this.packet.arrivedS = this.packet.copyArrivedS;
-    this.insert();
+  /** When the next packet arrives, or Infinity if none is on its way. */
+  get nextArrivalS(): number {
+    const { inFlight } = this.state;
+    return inFlight.length === 0 ? Infinity : inFlight.at(inFlight.first).arrivedS;
   }
 
-  /** Puts the payload in flight until `packet.arrivedS`. Returns false if it is lost instead. */
-  insert(): boolean {
-    const { rows } = this.state;
-    const { arrivedS } = this.packet;
+  /** Sends the payload over `link`, with any copy that the link makes. */
+  send(link: Link, packet: Packet, payload: Payload): void {
+    link.carry(packet);
+    this.insert(packet, payload);
+    packet.arrivedS = packet.copyArrivedS;
+    this.insert(packet, payload);
+  }
+
+  /** Puts the payload in flight until the packet arrives. Returns false if it is lost instead. */
+  insert({ arrivedS }: Packet, payload: Payload): boolean {
+    const { inFlight } = this.state;
     if (Number.isNaN(arrivedS)) return false;
-    if (rows.length === MAX_IN_FLIGHT) {
+    if (inFlight.length === MAX_IN_FLIGHT) {
       this.state.overflows++;
       return false;
     }
 
-    rows.push();
-    const { cells, width } = rows;
-    let index = rows.end - 1;
-    for (; index > rows.first && cells[rows.at(index - 1)] > arrivedS; index--) {
-      cells.copyWithin(rows.at(index), rows.at(index - 1), rows.at(index - 1) + width);
+    const arrival = inFlight.push();
+    arrival.arrivedS = arrivedS;
+    arrival.payload = payload;
+    for (let index = inFlight.end - 1; index > inFlight.first && inFlight.at(index - 1).arrivedS > arrivedS; index--) {
+      inFlight.swap(index - 1, index);
     }
-    const at = rows.at(index);
-    cells[at] = arrivedS;
-    for (let i = 1; i < width; i++) cells[at + i] = this.payload[i - 1];
     return true;
   }
 
-  /** Takes the next packet that has arrived by `now.timeS` into `payload` and `packet.arrivedS`, if there is one. */
-  receive(now: { readonly timeS: number }): boolean {
-    const { rows } = this.state;
-    const at = rows.at(rows.first);
-    if (rows.length === 0 || rows.cells[at] > now.timeS) return false;
-    this.packet.arrivedS = rows.cells[at];
-    for (let i = 1; i < rows.width; i++) this.payload[i - 1] = rows.cells[at + i];
-    rows.first++;
-    return true;
+  /** Takes the next packet that has arrived by now, if there is one. It is valid until the next is sent. */
+  receive(now: { readonly timeS: number }): Arrival<Payload> | null {
+    const { inFlight } = this.state;
+    return inFlight.length > 0 && inFlight.at(inFlight.first).arrivedS <= now.timeS ? inFlight.shift() : null;
+  }
+
+  clear(): void {
+    this.state.inFlight.clear();
   }
 }

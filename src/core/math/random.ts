@@ -5,12 +5,15 @@ export function avalanche(word: number): number {
   return word ^ (word >>> 16);
 }
 
+export function hashText(text: string, hash = 1): number {
+  for (let i = 0; i < text.length; i++) hash = avalanche(hash + text.charCodeAt(i));
+  return hash;
+}
+
 /** Names one independent stream of random numbers. */
 export function randomStream(seed: number, name: string): number {
-  let stream = avalanche(seed ^ 0x9e3779b9);
-  for (let i = 0; i < name.length; i++) stream = avalanche(stream + name.charCodeAt(i));
   // Thirty bits, so that the engine holds it as a small integer on every platform.
-  return stream >> 2;
+  return hashText(name, avalanche(seed ^ 0x9e3779b9)) >> 2;
 }
 
 /**

@@ -1,11 +1,11 @@
 /** Why a subsystem went without a command, and what would cure it. */
-import { isOnGrid } from '../scenario/traits.ts';
+import { deliveryOf, isOnGrid } from '../scenario/traits.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import type { Cause, Explanation } from '../kernel/events.ts';
 import { NetPacing } from '../delivery/pacing.ts';
 import { NET_PACKET_RATE_HZ } from '../delivery/redundancy.ts';
 import { PARAMETERS } from '../vehicle/parameters.ts';
-import type { Trail } from './trail.ts';
+import type { CommandGap } from './gap.ts';
 import { duration, listed, plural } from '../wording.ts';
 
 const TIMEOUT_KEY = 'dbw.command_timeout_s';
@@ -13,7 +13,7 @@ const TIMEOUT_KEY = 'dbw.command_timeout_s';
 /** A silence, as far as it is known. */
 export interface Evidence {
   readonly scenario: Scenario;
-  readonly trail: Trail;
+  readonly gap: CommandGap;
   readonly subsystems: readonly string[];
   readonly timeoutSteps: number;
   /** The step that tripped, and the one at which a fresh command ended the silence, if one has. */
@@ -29,12 +29,12 @@ export interface Evidence {
 }
 
 /** On the wall clock. While the silence lasts they are the least that it can come to. */
-function gapsOf({ trail, nowS, periodS }: Evidence): { sendS: number; arrivalS: number } {
-  if (trail.nextArrivedS < Infinity) return { sendS: trail.sendGapS, arrivalS: trail.nextArrivedS - trail.arrivedS };
-  const nextSendS = trail.lost > 0 || trail.lastSentS === trail.sentS ? trail.lastSentS + periodS : 0;
+function gapsOf({ gap, nowS, periodS }: Evidence): { sendS: number; arrivalS: number } {
+  if (gap.nextArrivedS < Infinity) return { sendS: gap.sendGapS, arrivalS: gap.nextArrivedS - gap.arrivedS };
+  const nextSendS = gap.lost > 0 || gap.lastSentS === gap.sentS ? gap.lastSentS + periodS : 0;
   return {
-    sendS: Math.max(trail.sendGapS, nowS - trail.lastSentS, periodS),
-    arrivalS: Math.max(nowS - trail.arrivedS, nextSendS - trail.sentS),
+    sendS: Math.max(gap.sendGapS, nowS - gap.lastSentS, periodS),
+    arrivalS: Math.max(nowS - gap.arrivedS, nextSendS - gap.sentS),
   };
 }
 
@@ -48,9 +48,9 @@ function leavesNoMargin({ periodS, scenario, timeoutSteps }: Evidence): boolean 
  * that added most is the cause.
  */
 function blame(evidence: Evidence): Cause {
-  const { scenario, trail, timeoutSteps, periodS } = evidence;
+  const { scenario, gap, timeoutSteps, periodS } = evidence;
   const { stepHz, timeScale } = scenario.host;
-  if (scenario.delivery === 'lockstep') return trail.lost > 0 ? 'link' : 'lockstep';
+  if (deliveryOf(scenario).lockstep) return gap.lost > 0 ? 'link' : 'lockstep';
 
   const { sendS, arrivalS } = gapsOf(evidence);
   const timeoutS = timeoutSteps / stepHz;
@@ -61,7 +61,7 @@ function blame(evidence: Evidence): Cause {
     ['time-scale', timeoutS - Math.max(timeoutS / timeScale, arrivalS)],
   ];
   const [cause] = added.reduce((most, stage) => (stage[1] > most[1] ? stage : most));
-  if (cause !== 'delivery' || scenario.delivery !== 'buffered') return cause;
+  if (cause !== 'delivery' || !deliveryOf(scenario).paced) return cause;
 
   // A buffer that once runs dry drops the next commands as late, so the blame goes to whatever emptied it.
   if (timeScale > 1 + NetPacing.MAX_DILATION) return 'time-scale';
@@ -70,19 +70,19 @@ function blame(evidence: Evidence): Cause {
 
 export function explainTimeout(evidence: Evidence): Explanation {
   const cause = blame(evidence);
-  const { trail, step, freshStep, timeoutSteps, subsystems, scenario } = evidence;
+  const { gap, step, freshStep, timeoutSteps, subsystems, scenario } = evidence;
   const { stepHz } = scenario.host;
   const { text, cure } = ACCOUNTS[cause](evidence);
   const limit = `${plural(timeoutSteps, 'step')} (${duration(timeoutSteps / stepHz)})`;
   const facts = [
-    { step: trail.step, text: lastCommand(evidence) },
-    ...misfortunes(trail).map((fact) => ({ step: Math.min(trail.step + 1, step), text: fact })),
+    { step: gap.step, text: lastCommand(evidence) },
+    ...misfortunes(gap).map((fact) => ({ step: Math.min(gap.step + 1, step), text: fact })),
     { step, text: `Its age reached ${limit}, and ${listed(subsystems).replace('ulc', 'the ULC')} timed out.` },
   ];
   if (freshStep !== null) {
     facts.push({
       step: freshStep,
-      text: `A fresh command applied, ${duration((freshStep - trail.step) / stepHz)} after the last.`,
+      text: `A fresh command applied, ${duration((freshStep - gap.step) / stepHz)} after the last.`,
     });
   }
   return { cause, text, facts, cure };
@@ -90,7 +90,7 @@ export function explainTimeout(evidence: Evidence): Explanation {
 
 /** A gap between arrivals that would trip the real vehicle, but took fewer steps than the timeout. */
 export function explainHiddenSilence(evidence: Evidence): Explanation {
-  const { trail, step, scenario } = evidence;
+  const { gap, step, scenario } = evidence;
   const { sendS, arrivalS } = gapsOf(evidence);
   const cause = sendS >= arrivalS - sendS ? 'controller' : 'link';
   const slowed = scenario.host.timeScale < 1;
@@ -98,14 +98,14 @@ export function explainHiddenSilence(evidence: Evidence): Explanation {
   const culprit = cause === 'link' ? 'the link delivered nothing' : 'the controller sent nothing';
   return {
     cause,
-    text: `For ${duration(arrivalS)} of wall time ${culprit}, which would trip the real vehicle, but ${squeeze} squeezed that into ${plural(step - trail.step, 'step')}.`,
+    text: `For ${duration(arrivalS)} of wall time ${culprit}, which would trip the real vehicle, but ${squeeze} squeezed that into ${plural(step - gap.step, 'step')}.`,
     facts: [
       {
-        step: trail.step,
-        text: `Command ${trail.sequence} arrived at ${trail.arrivedS.toFixed(3)} s on the wall clock.`,
+        step: gap.step,
+        text: `Command ${gap.sequence} arrived at ${gap.arrivedS.toFixed(3)} s on the wall clock.`,
       },
-      ...misfortunes(trail).map((text) => ({ step, text })),
-      { step, text: `The next arrived at ${trail.nextArrivedS.toFixed(3)} s.` },
+      ...misfortunes(gap).map((text) => ({ step, text })),
+      { step, text: `The next arrived at ${gap.nextArrivedS.toFixed(3)} s.` },
     ],
     cure: slowed
       ? { text: 'Set host.timeScale to 1 to see it trip as it would.', settings: { 'host.timeScale': 1 } }
@@ -120,7 +120,7 @@ type Account = Pick<Explanation, 'text' | 'cure'>;
 
 const ACCOUNTS: Record<Cause, (evidence: Evidence) => Account> = {
   controller(evidence) {
-    const text = `The controller sent nothing for ${gap(evidence, gapsOf(evidence).sendS)}.`;
+    const text = `The controller sent nothing for ${gapLength(evidence, gapsOf(evidence).sendS)}.`;
     if (leavesNoMargin(evidence)) {
       return {
         text: `${text} At ${Number((1 / evidence.periodS).toFixed(1))} Hz its period leaves no margin.`,
@@ -131,37 +131,38 @@ const ACCOUNTS: Record<Cause, (evidence: Evidence) => Account> = {
   },
 
   link(evidence) {
-    const { trail, scenario } = evidence;
-    const silence = gap(evidence, gapsOf(evidence).arrivalS);
-    const transitS = trail.nextArrivedS - trail.nextSentS;
+    const { gap, scenario } = evidence;
+    const silence = gapLength(evidence, gapsOf(evidence).arrivalS);
+    const transitS = gap.nextArrivedS - gap.nextSentS;
     const harm =
-      trail.lost > 0
-        ? `lost ${plural(trail.lost, 'command')}`
+      gap.lost > 0
+        ? `lost ${plural(gap.lost, 'command')}`
         : transitS < Infinity
           ? `took ${duration(transitS)} over the next command`
           : 'has not delivered the next command';
-    const effect =
-      scenario.delivery === 'lockstep' ? 'lockstep does not wait for those' : `nothing arrived for ${silence}`;
+    const effect = deliveryOf(scenario).lockstep
+      ? 'lockstep does not wait for those'
+      : `nothing arrived for ${silence}`;
     return {
       text: `The controller kept sending, but the link ${harm}, and ${effect}.`,
       cure: waitLonger(evidence, 'Improve the link.'),
     };
   },
 
-  delivery({ trail, scenario, frameS, trimStep }) {
+  delivery({ gap, scenario, frameS, trimStep }) {
     const cure = {
       text: 'Set delivery to "timed", which applies each command at the step that matches its arrival.',
       settings: { delivery: 'timed' },
     };
-    if (scenario.delivery === 'buffered') {
-      const justTrimmed = trimStep > 0 && trail.step - trimStep < scenario.host.stepHz;
+    if (deliveryOf(scenario).paced) {
+      const justTrimmed = trimStep > 0 && gap.step - trimStep < scenario.host.stepHz;
       const reason = justTrimmed
         ? `trimmed a backlog at step ${trimStep}, which left it no cushion, and ran dry`
         : 'had run dry';
-      const text = `The link kept delivering, but the buffer ${reason}. Repeats stood in for the coming ticks, so it dropped ${trail.late > 0 ? plural(trail.late, 'command') : 'what came'} as late.`;
+      const text = `The link kept delivering, but the buffer ${reason}. Repeats stood in for the coming ticks, so it dropped ${gap.late > 0 ? plural(gap.late, 'command') : 'what came'} as late.`;
       return { text, cure };
     }
-    if (scenario.delivery === 'timed') {
+    if (deliveryOf(scenario).timed) {
       const text = `Commands arrived in time, but waited for a frame to read them and a step to fall due.`;
       return {
         text,
@@ -171,7 +172,7 @@ const ACCOUNTS: Record<Cause, (evidence: Evidence) => Account> = {
         },
       };
     }
-    const { batchSize, batchStartS, arrivedS, step } = trail;
+    const { batchSize, batchStartS, arrivedS, step } = gap;
     const during = `during a ${duration(frameS)} frame`;
     const text =
       batchSize > 1
@@ -196,14 +197,14 @@ const ACCOUNTS: Record<Cause, (evidence: Evidence) => Account> = {
   },
 
   lockstep(evidence) {
-    const { trail, step, freshStep } = evidence;
-    const steps = freshStep === null ? `at least ${step - trail.step + 1}` : freshStep - trail.step;
+    const { gap, step, freshStep } = evidence;
+    const steps = freshStep === null ? `at least ${step - gap.step + 1}` : freshStep - gap.step;
     return { text: `In lockstep the simulation took ${steps} steps on one command.`, cure: sendFaster(evidence) };
   },
 };
 
-function gap({ trail }: Evidence, seconds: number): string {
-  return trail.nextArrivedS < Infinity ? duration(seconds) : `at least ${duration(seconds)}`;
+function gapLength({ gap }: Evidence, seconds: number): string {
+  return gap.nextArrivedS < Infinity ? duration(seconds) : `at least ${duration(seconds)}`;
 }
 
 function sendFaster({ scenario, timeoutSteps }: Evidence): Explanation['cure'] {
@@ -213,10 +214,10 @@ function sendFaster({ scenario, timeoutSteps }: Evidence): Explanation['cure'] {
 }
 
 /** The silence was real, so the only setting that hides it is the timeout itself. */
-function waitLonger({ scenario, trail, freshStep }: Evidence, advice: string): Explanation['cure'] {
+function waitLonger({ scenario, gap, freshStep }: Evidence, advice: string): Explanation['cure'] {
   const text = `${advice} The silence is real, and would trip the vehicle too.`;
   const timeoutS =
-    freshStep === null ? Infinity : Math.ceil((100 * (freshStep - trail.step + 1)) / scenario.host.stepHz) / 100;
+    freshStep === null ? Infinity : Math.ceil((100 * (freshStep - gap.step + 1)) / scenario.host.stepHz) / 100;
   if (timeoutS > PARAMETERS.find(({ key }) => key === TIMEOUT_KEY)!.max) {
     return { text: `${text} Only a longer ${TIMEOUT_KEY} would ride it out.`, settings: {} };
   }
@@ -226,12 +227,12 @@ function waitLonger({ scenario, trail, freshStep }: Evidence, advice: string): E
   };
 }
 
-function lastCommand({ trail }: Evidence): string {
-  const others = trail.batchSize > 1 ? `, superseding ${trail.batchSize - 1} taken with it` : '';
-  return `Command ${trail.sequence} applied${others}. It was sent at ${trail.sentS.toFixed(3)} s and arrived at ${trail.arrivedS.toFixed(3)} s on the wall clock.`;
+function lastCommand({ gap }: Evidence): string {
+  const others = gap.batchSize > 1 ? `, superseding ${gap.batchSize - 1} taken with it` : '';
+  return `Command ${gap.sequence} applied${others}. It was sent at ${gap.sentS.toFixed(3)} s and arrived at ${gap.arrivedS.toFixed(3)} s on the wall clock.`;
 }
 
-function misfortunes({ lost, stale, late, trimmed }: Trail): string[] {
+function misfortunes({ lost, stale, late, trimmed }: CommandGap): string[] {
   const fates: [number, string][] = [
     [lost, 'never arrived'],
     [stale, 'arrived behind a newer one'],

@@ -1,13 +1,15 @@
 import type { CommandLog } from '../delivery/command-log.ts';
-import { Command, Fate } from '../link/record.ts';
+import { Fate } from '../kernel/fates.ts';
+import type { CommandRecord } from '../link/record.ts';
 import type { Scenario } from '../scenario/schema.ts';
+import { deliveryOf } from '../scenario/traits.ts';
 import type { RunEvent } from '../kernel/events.ts';
 import type { HostFrame } from '../clock/frames.ts';
 import { STREAMED_SUBSYSTEMS } from '../vehicle/command.ts';
 import type { EventLog } from '../kernel/event-log.ts';
 import { explainHiddenSilence, explainTimeout, type Evidence } from './explain.ts';
 import type { Periods } from './periods.ts';
-import { Trail } from './trail.ts';
+import { CommandGap } from './gap.ts';
 import { duration } from '../wording.ts';
 
 /** What the drive-by-wire system knows of one subsystem's commands. */
@@ -20,8 +22,8 @@ export interface Freshness {
 
 class Lane {
   /** Its commands since the last that applied, and since the last that arrived in order. */
-  readonly trail = new Trail();
-  readonly heard = new Trail();
+  readonly gap = new CommandGap();
+  readonly heard = new CommandGap();
   silent = false;
   /** The timeout that it is or was last part of, and the step at which that began. */
   event = -1;
@@ -64,18 +66,18 @@ export class SilenceWatch {
   }
 
   /** Follows a command whose record is complete. */
-  retired(rows: Float64Array, at: number): void {
+  retired(command: CommandRecord): void {
     const { lanes } = this.state;
-    if (rows[at + Command.fate] === Fate.trimmed) this.state.trimStep = rows[at + Command.step] | 0;
-    const streams = rows[at + Command.fate] === Fate.duplicate ? 0 : rows[at + Command.streams] | 0;
+    if (command.fate === Fate.trimmed) this.state.trimStep = command.step | 0;
+    const streams = command.fate === Fate.duplicate ? 0 : command.streams;
     for (let i = 0; i < lanes.length; i++) {
       if ((streams & (1 << i)) === 0) continue;
-      const { trail, heard } = lanes[i];
-      trail.add(rows, at);
-      heard.addUnapplied(rows, at);
+      const { gap, heard } = lanes[i];
+      gap.add(command);
+      heard.addUnapplied(command);
       if (heard.nextArrivedS === Infinity) continue;
-      if (this.isHiddenSilence(lanes[i])) this.reportHiddenSilence(i, rows[at + Command.step] | 0);
-      heard.restartFrom(rows, at);
+      if (this.isHiddenSilence(lanes[i])) this.reportHiddenSilence(i, command.step | 0);
+      heard.restartFrom(command);
     }
   }
 
@@ -123,52 +125,51 @@ export class SilenceWatch {
   }
 
   /** Writes a timeout's explanation. It is written when it trips, every second after, and with the whole story when it ends. */
-  private account(index: number, freshStep: number | null, { rows }: CommandLog): void {
+  private account(index: number, freshStep: number | null, { records }: CommandLog): void {
     const lane = this.state.lanes[index];
     const event = this.events.revise(lane.event);
     if (event === undefined) return;
 
-    const trail = Object.assign(new Trail(), lane.trail);
-    for (let id = rows.first; id < rows.end; id++) {
-      const at = rows.at(id);
-      const fate = rows.cells[at + Command.fate];
-      if ((rows.cells[at + Command.streams] & (1 << index)) === 0 || fate === Fate.duplicate) continue;
-      const afterTrip = rows.cells[at + Command.step] > lane.eventStep;
-      if (afterTrip) trail.addUnapplied(rows.cells, at);
-      else trail.add(rows.cells, at);
+    const gap = Object.assign(new CommandGap(), lane.gap);
+    for (const command of records.items()) {
+      const { fate } = command;
+      if ((command.streams & (1 << index)) === 0 || fate === Fate.duplicate) continue;
+      const afterTrip = command.step > lane.eventStep;
+      if (afterTrip) gap.addUnapplied(command);
+      else gap.add(command);
       if (afterTrip && fate === Fate.applied) break;
     }
-    event.why = explainTimeout(this.evidence(index, trail, event, freshStep));
+    event.why = explainTimeout(this.evidence(index, gap, event, freshStep));
     event.title = `Timeout: ${event.why.cause}`;
   }
 
   private isHiddenSilence({ heard, timedOutStep }: Lane): boolean {
-    const { host, delivery } = this.scenario;
+    const { host } = this.scenario;
     const long = (heard.nextArrivedS - heard.arrivedS) * host.stepHz > this.timeoutSteps - 1e-6;
     const squeezed = this.state.discardEndS > heard.arrivedS || host.timeScale < 1;
-    return long && squeezed && heard.sequence > 0 && timedOutStep < heard.step && delivery !== 'lockstep';
+    return long && squeezed && heard.sequence > 0 && timedOutStep < heard.step && !deliveryOf(this.scenario).lockstep;
   }
 
   private reportHiddenSilence(index: number, step: number): void {
     const { state, events } = this;
-    const trail = state.lanes[index].heard;
-    const silenceS = trail.nextArrivedS - trail.arrivedS;
-    if (trail.arrivedS >= state.hiddenEndS) {
+    const gap = state.lanes[index].heard;
+    const silenceS = gap.nextArrivedS - gap.arrivedS;
+    if (gap.arrivedS >= state.hiddenEndS) {
       state.hiddenEvent = events.add('hidden-silence', step, `Hidden silence of ${duration(silenceS)}`, {
         subsystems: [],
         silenceS,
       });
-      state.hiddenEndS = trail.nextArrivedS;
+      state.hiddenEndS = gap.nextArrivedS;
     }
     const event = events.revise(state.hiddenEvent);
     if (event === undefined) return;
     event.subsystems = [...new Set([...event.subsystems!, STREAMED_SUBSYSTEMS[index]])];
-    event.why ??= explainHiddenSilence(this.evidence(index, trail, event, step));
+    event.why ??= explainHiddenSilence(this.evidence(index, gap, event, step));
   }
 
   private evidence(
     index: number,
-    trail: Trail,
+    gap: CommandGap,
     { step, subsystems = [] }: RunEvent,
     freshStep: number | null,
   ): Evidence {
@@ -177,7 +178,7 @@ export class SilenceWatch {
     const periodS = this.periods.periodS[index] < Infinity ? this.periods.periodS[index] : 0;
     return {
       scenario,
-      trail,
+      gap,
       subsystems,
       timeoutSteps,
       step,

@@ -1,4 +1,4 @@
-import { FATES, type FateName } from '../link/record.ts';
+import type { FateName } from '../kernel/fates.ts';
 import type { Delivery, Scenario } from '../scenario/schema.ts';
 import type { Cause } from '../kernel/events.ts';
 
@@ -67,6 +67,8 @@ export interface Summary {
   delivery: Delivery;
   modelVersion: number;
   stateHash: string;
+  /** Two hashes can be compared only where this is the same. Release 0.1.0 has none. */
+  stateLayout?: string;
   timing: TimingSummary;
   vehicle: { distanceM: number; speedMps: number; maxSpeedMps: number; xM: number; yM: number; yawRad: number };
   /** How far a path controller strayed from its path. Zero for the others. */
@@ -75,22 +77,6 @@ export interface Summary {
   energy: { fuelJ: number; slipJ: number; lateralJ: number; soilJ: number; groundJ: number; residualJ: number };
   checks: Check[];
 }
-
-const PERCENTILES = ['p50Ms', 'p95Ms', 'p99Ms', 'maxMs'];
-const under = (prefix: string, names: readonly string[]): string[] => names.map((name) => `${prefix}.${name}`);
-
-/** The figures that `expect` may bound. A list counts as its length. */
-export const SUMMARY_FIELDS: readonly string[] = [
-  ...['steps', 'timeS'],
-  ...under('timing', ['sent', 'timeoutCount', 'timeouts', 'hiddenSilences', 'maxCommandAgeS', 'maxQueueDepth']),
-  ...under('timing', ['lowWater', 'repeatedTicks', 'skippedCommands', 'skippedCycles', 'discardedS']),
-  ...under('timing.fates', FATES),
-  ...['total', 'link', 'frame', 'queue'].flatMap((part) => under(`timing.latency.${part}`, PERCENTILES)),
-  ...under('vehicle', ['distanceM', 'speedMps', 'maxSpeedMps', 'xM', 'yM', 'yawRad']),
-  ...under('path', ['rmsErrorM', 'maxErrorM']),
-  ...under('farm', ['crushedM2', 'maxRutM']),
-  ...under('energy', ['fuelJ', 'slipJ', 'lateralJ', 'soilJ', 'groundJ', 'residualJ']),
-];
 
 export function checkExpectations(summary: Omit<Summary, 'checks'>, expect: Scenario['expect']): Check[] {
   return Object.entries(expect).map(([key, bounds]) => {

@@ -1,33 +1,22 @@
-import type { Cycle } from '../control/schedule.ts';
-import type { CommandListener } from '../delivery/command-log.ts';
-import { Command, Fate, FATES, latencyOf, type Latency } from '../link/record.ts';
-import type { Scenario } from '../scenario/schema.ts';
 import { CycleRateWatch } from '../clock/cycle-rate-watch.ts';
-import type { HostFrame } from '../clock/frames.ts';
-import { STREAMED_SUBSYSTEMS } from '../vehicle/command.ts';
+import type { Cycle, SourceListener } from '../control/outbox.ts';
+import type { CommandListener } from '../delivery/command-log.ts';
+import type { Transport } from '../delivery/transport.ts';
 import type { EventLog } from '../kernel/event-log.ts';
+import { Fate, FATES } from '../kernel/fates.ts';
+import type { Part } from '../kernel/part.ts';
+import { latencyOf, type CommandRecord, type Latency } from '../link/record.ts';
+import type { InForce } from '../scenario/amend.ts';
+import { STREAMED_SUBSYSTEMS } from '../vehicle/command.ts';
+import { timeoutSteps } from '../vehicle/dbw/system.ts';
+import type { Polaris } from '../vehicle/polaris.ts';
+import { plural } from '../wording.ts';
 import { Histogram } from './histogram.ts';
 import { Periods } from './periods.ts';
 import { SilenceWatch, type Freshness } from './silence-watch.ts';
-import { plural } from '../wording.ts';
+import { StepTiming, TIMING_SIGNALS } from './step-timing.ts';
 
 const LOW_WATER_WINDOW_S = 0.1;
-
-/** How the latest step went. The timing channels are read from this. */
-class StepTiming {
-  queueDepth = 0;
-  lowWater = 0;
-  repeatedTicks = 0;
-  skippedCommands = 0;
-  skippedCycles = 0;
-  discardedSteps = 0;
-  /** Of the subsystem that has waited longest. */
-  ageSteps = 0;
-  timedOut = false;
-  fresh = false;
-  /** Of the last command that applied. */
-  latencyS = 0;
-}
 
 class Totals {
   readonly fates = new Int32Array(FATES.length);
@@ -41,53 +30,85 @@ class Totals {
   executedCycles = 0;
   skippedCycles = 0;
   discardedSteps = 0;
+  droppedInOutages = 0;
 }
 
 /** Counts what happens to commands. Nothing here feeds back into the run. */
-export class TimingWatch implements CommandListener {
+export class TimingWatch implements Part<InForce>, CommandListener, SourceListener {
+  readonly id = 'timing';
+  readonly version = 1;
+  readonly role = 'account';
+  readonly signals = TIMING_SIGNALS;
   readonly silences: SilenceWatch;
-  readonly periods = new Periods();
-  readonly step = new StepTiming();
   readonly totals = new Totals();
-  /** When each subsystem's command in force arrived. */
-  readonly arrivedS = new Float64Array(STREAMED_SUBSYSTEMS.length).fill(Infinity);
   readonly state: object;
-  /** Told of each record as it is completed. */
-  onRetired: ((rows: Float64Array, at: number) => void) | null = null;
+  timeoutSteps = 0;
 
+  private readonly periods = new Periods();
+  private readonly latest = new StepTiming();
   private readonly rate = { watch: new CycleRateWatch(), dueS: 0 };
   private readonly depths: Int32Array;
   private readonly latency: Latency = { linkS: 0, frameS: 0, queueS: 0 };
   private readonly events: EventLog;
-  private readonly frame: HostFrame;
+  private readonly transport: Transport;
+  private readonly polaris: Polaris;
   private readonly stepHz: number;
   private rateHz = 0;
 
-  constructor(scenario: Scenario, events: EventLog, frame: HostFrame) {
+  constructor(stepHz: number, events: EventLog, transport: Transport, polaris: Polaris) {
+    this.stepHz = stepHz;
     this.events = events;
-    this.frame = frame;
-    this.stepHz = scenario.host.stepHz;
-    this.depths = new Int32Array(Math.round(LOW_WATER_WINDOW_S * this.stepHz)).fill(0x7fffffff);
-    this.silences = new SilenceWatch(events, frame, this.periods);
-    const { step, totals, arrivedS, rate, depths } = this;
-    this.state = { step, totals, arrivedS, rate, depths, periods: this.periods.state, silences: this.silences.state };
+    this.transport = transport;
+    this.polaris = polaris;
+    this.depths = new Int32Array(Math.round(LOW_WATER_WINDOW_S * stepHz)).fill(0x7fffffff);
+    this.silences = new SilenceWatch(events, transport.frames.frame, this.periods);
+    const { latest, totals, rate, depths } = this;
+    this.state = { latest, totals, rate, depths, periods: this.periods.state, silences: this.silences.state };
   }
 
-  configure(scenario: Scenario, timeoutSteps: number): void {
+  configure({ scenario }: InForce): void {
     this.rateHz = scenario.controller.rateHz;
+    this.timeoutSteps = timeoutSteps(this.polaris.parameters(), 1 / this.stepHz);
     this.periods.configure(scenario);
-    this.silences.configure(scenario, timeoutSteps);
+    this.silences.configure(scenario, this.timeoutSteps);
   }
 
-  beginStep(): void {
-    const { step } = this;
-    step.skippedCommands = step.skippedCycles = step.discardedSteps = 0;
+  beforeStep(): void {
+    const { latest } = this;
+    latest.skippedCommands = latest.skippedCycles = latest.discardedSteps = 0;
+  }
+
+  read(): void {
+    const { frames, link } = this.transport;
+    const dropped = link.state.droppedInOutages - this.totals.droppedInOutages;
+    if (dropped > 0) this.events.note('outage', frames.frame.firstStep + 1, dropped);
+    this.totals.droppedInOutages += dropped;
+    this.latest.discardedSteps += frames.frame.discardedSteps;
+  }
+
+  /** Takes stock once the drive-by-wire system has seen the inbox. */
+  step(number: number): void {
+    const { commands, policy } = this.transport;
+    const { subsystems } = this.polaris.state.dbw;
+    this.measure(subsystems, number);
+    policy.gauge?.(this.latest);
+    this.addUp(number);
+    this.silences.watch(subsystems, number, commands);
+    commands.retire();
+  }
+
+  sample(row: Float64Array, at: number): void {
+    this.latest.sample(row, at, this.stepHz, this.timeoutSteps, this.transport.frames);
+  }
+
+  made(message: Float64Array): void {
+    this.periods.add(message);
   }
 
   cycled({ skipped, timeS }: Readonly<Cycle>, aborts: boolean): void {
     const { totals, rate, events } = this;
-    const step = this.frame.firstStep + 1;
-    this.step.skippedCycles += skipped;
+    const step = this.transport.frames.frame.firstStep + 1;
+    this.latest.skippedCycles += skipped;
     totals.skippedCycles += skipped;
     totals.executedCycles++;
     if (aborts) events.add('abort', step, `Strict mode aborted the move after ${plural(skipped, 'skipped cycle')}`);
@@ -100,33 +121,34 @@ export class TimingWatch implements CommandListener {
     events.add('slow-loop', step, `The controller ${notice.slow ? 'manages only' : 'is back to'} ${achieved}`);
   }
 
-  settled(rows: Float64Array, at: number): void {
-    const fate = rows[at + Command.fate] | 0;
+  settled(command: CommandRecord): void {
+    const { fate, streams } = command;
     this.totals.fates[fate]++;
-    if (fate === Fate.superseded || fate === Fate.trimmed) this.step.skippedCommands++;
+    if (fate === Fate.superseded || fate === Fate.trimmed) this.latest.skippedCommands++;
     if (fate !== Fate.applied) return;
 
-    const { latency, arrivedS } = this;
+    const { latency } = this;
+    const { arrivedS } = this.latest;
     const histograms = this.totals.latency;
-    latencyOf(rows, at, this.stepHz, latency);
-    this.step.latencyS = latency.linkS + latency.frameS + latency.queueS;
-    histograms.total.add(Math.round(1e6 * this.step.latencyS));
+    latencyOf(command, this.stepHz, latency);
+    this.latest.latencyS = latency.linkS + latency.frameS + latency.queueS;
+    histograms.total.add(Math.round(1e6 * this.latest.latencyS));
     histograms.link.add(Math.round(1e6 * latency.linkS));
     histograms.frame.add(Math.round(1e6 * latency.frameS));
     histograms.queue.add(Math.round(1e6 * latency.queueS));
     for (let i = 0; i < arrivedS.length; i++) {
-      if (rows[at + Command.streams] & (1 << i)) arrivedS[i] = rows[at + Command.arrivedS];
+      if (streams & (1 << i)) arrivedS[i] = command.arrivedS;
     }
   }
 
-  retired(rows: Float64Array, at: number): void {
-    this.silences.retired(rows, at);
-    this.onRetired?.(rows, at);
+  retired(command: CommandRecord): void {
+    this.silences.retired(command);
   }
 
   /** Works out the step's age, low water and repeat from the queue's depth and the subsystems' freshness. */
-  measure(subsystems: readonly Freshness[], number: number): void {
-    const { step, depths, stepHz } = this;
+  private measure(subsystems: readonly Freshness[], number: number): void {
+    const { latest: step, depths, stepHz } = this;
+    step.queueDepth = this.transport.depthAtTake;
     let lowWater = (depths[number % depths.length] = step.queueDepth);
     for (let i = 0; i < depths.length && lowWater > 0; i++) lowWater = Math.min(lowWater, depths[i]);
     step.lowWater = lowWater;
@@ -145,8 +167,8 @@ export class TimingWatch implements CommandListener {
   }
 
   /** Adds the step to the totals and the events. */
-  endStep(number: number): void {
-    const { step, totals, events } = this;
+  private addUp(number: number): void {
+    const { latest: step, totals, events } = this;
     totals.maxQueueDepth = Math.max(totals.maxQueueDepth, step.queueDepth);
     if (number > this.stepHz && (totals.lowWater < 0 || step.lowWater < totals.lowWater))
       totals.lowWater = step.lowWater;

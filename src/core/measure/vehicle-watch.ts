@@ -1,22 +1,30 @@
 import { GEAR_NAMES, UlcCmdType, type DbwCommand } from '../vehicle/command.ts';
 import type { Polaris } from '../vehicle/polaris.ts';
+import type { Part } from '../kernel/part.ts';
 import type { EventLog } from '../kernel/event-log.ts';
 
 /** Below this speed a brake only holds the vehicle, and its onset is no event. */
 const MOVING_MPS = 0.3;
 
 /** Turns changes in the vehicle into events. */
-export class VehicleWatch {
+export class VehicleWatch implements Part {
+  readonly id = 'vehicle-events';
+  readonly version = 1;
+  readonly role = 'account';
   readonly state = { gear: 0, braking: false, overridden: false };
   private readonly events: EventLog;
+  private readonly polaris: Polaris;
+  private readonly command: DbwCommand;
 
-  constructor(events: EventLog, polaris: Polaris) {
+  constructor(events: EventLog, polaris: Polaris, command: DbwCommand) {
+    this.polaris = polaris;
+    this.command = command;
     this.events = events;
     this.state.gear = polaris.state.gear;
   }
 
-  watch(polaris: Polaris, command: DbwCommand, step: number): void {
-    const { state, events } = this;
+  step(step: number): void {
+    const { state, events, polaris, command } = this;
     const { gear, groundedWheels, wheels, dbw } = polaris.state;
     if (groundedWheels < wheels.length) events.note('airborne', step, 1);
     if (gear !== state.gear) events.add('gear', step, `Shifted from ${GEAR_NAMES[state.gear]} to ${GEAR_NAMES[gear]}`);

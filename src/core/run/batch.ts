@@ -1,6 +1,6 @@
 /** What a run leaves behind, in the pieces that a Recorder hands to the store. */
 import type { Channel } from '../kernel/channel.ts';
-import type { Page } from '../kernel/page.ts';
+import type { Snapshot } from '../kernel/snapshot.ts';
 import type { RunEvent } from '../kernel/events.ts';
 import type { RunInput } from './setup.ts';
 import type { Summary } from '../measure/summary.ts';
@@ -11,15 +11,6 @@ export const KEYFRAME_STEPS = 1200;
 /** Column positions of a frame's record. It reads at `endS`, then runs steps `firstStep + 1` to `firstStep + steps`. */
 export const Frame = { index: 0, startS: 1, endS: 2, firstStep: 3, steps: 4, discardedS: 5 } as const;
 export const FRAME_WIDTH = Object.keys(Frame).length;
-
-/** All that is needed to go on from a step, given the run's setup, inputs and tape. */
-export interface Snapshot {
-  readonly step: number;
-  readonly stateHash: string;
-  readonly words: Float64Array;
-  /** In order of key. */
-  readonly pages: readonly Page[];
-}
 
 /** Tables are row-major. Row N of the channels is the state after N steps, so a run has one row more than steps. */
 export interface Batch {

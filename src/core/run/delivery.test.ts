@@ -99,7 +99,8 @@ it('gives every command one fate, applies them in order, and fires no edge twice
     fc.property(faultyScenario, (scenario) => {
       const sim = simulationOf(scenario);
       const fired = { gear: 0, driveMode: 0, clear: 0 };
-      const commands = commandsOf(sim, ({ path: { inbox } }) => {
+      const commands = commandsOf(sim, ({ assembly }) => {
+        const { inbox } = assembly.transport;
         fired.gear += inbox.gearRequest !== 0;
         fired.driveMode += inbox.driveModeRequest !== 0;
         fired.clear += inbox.steering.clear;
@@ -129,4 +130,16 @@ it('carries a gear request through heavy loss under buffered delivery', () => {
     const sim = stepTo(simulationOf({ seed, durationS: 3, delivery: 'buffered', controller, link: { loss: 0.3 } }));
     expect(sim.events.filter(({ kind }) => kind === 'gear')).toMatchObject([{ title: 'Shifted from L to H' }]);
   }
+});
+
+it('counts the queue that a long frame leaves, and its low water', () => {
+  // Commands come every 20 ms from 1 s to 1.1 s, and fall due at the long frame's steps 0, 3, 5, 7, 10 and 12.
+  const sim = simulationOf({ durationS: 2, host: { stalls: [{ atS: 1, ms: 100 }] } });
+  const depths = [];
+  stepTo(sim, Infinity, () => depths.push(sim.read('timing.queueDepth')));
+  expect(depths.slice(120, 132)).toEqual([6, 5, 5, 5, 4, 4, 3, 3, 2, 2, 2, 1]);
+  expect(sim.summary().timing).toMatchObject({ maxQueueDepth: 6, lowWater: 0 });
+  // Pacing steers a steady link's low water to the cushion.
+  const paced = stepTo(simulationOf({ durationS: 30, delivery: 'buffered', buffer: { cushion: 4 } }));
+  expect(paced.read('timing.lowWater')).toBe(4);
 });

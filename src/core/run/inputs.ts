@@ -1,12 +1,8 @@
 /** What a run's recorded inputs add up to. */
+import type { InForce } from '../scenario/amend.ts';
 import type { Interval } from '../scenario/fields.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import type { Fault, RunInput } from './setup.ts';
-
-export interface InForce {
-  readonly scenario: Scenario;
-  readonly taped: boolean;
-}
 
 /** What holds once `step` steps are complete. `inputs` are in order of step. */
 export function inForceAt(first: Scenario, inputs: readonly RunInput[], step: number): InForce {

@@ -1,40 +1,20 @@
-import { COMMAND_WIDTH } from '../link/record.ts';
-import { changedPages, type Page } from '../kernel/page.ts';
 import type { HostFrame } from '../clock/frames.ts';
-import { Frame, FRAME_WIDTH, KEYFRAME_STEPS, type Batch, type Snapshot } from './batch.ts';
-import { CHANNELS } from './channels.ts';
+import type { Channel } from '../kernel/channel.ts';
+import { changedPages, type Page } from '../kernel/page.ts';
+import type { Snapshot } from '../kernel/snapshot.ts';
+import { COMMAND_WIDTH, type CommandRecord } from '../link/record.ts';
+import { Frame, FRAME_WIDTH, KEYFRAME_STEPS, type Batch } from './batch.ts';
+import { Rows } from './rows.ts';
 import type { RunInput } from './setup.ts';
 import type { Simulation } from './simulation.ts';
-
-const FULL_CELLS = KEYFRAME_STEPS * CHANNELS.length;
-
-/** Rows that pile up until they are taken. */
-class Rows {
-  cells = new Float64Array(1 << 12);
-  used = 0;
-
-  /** Makes room for `width` more cells, and returns where they begin. */
-  extend(width: number): number {
-    if (this.used + width > this.cells.length) {
-      const cells = new Float64Array(2 * this.cells.length);
-      cells.set(this.cells);
-      this.cells = cells;
-    }
-    return (this.used += width) - width;
-  }
-
-  take(): Float64Array {
-    const taken = this.cells.slice(0, this.used);
-    this.used = 0;
-    return taken;
-  }
-}
 
 /** Steps a Simulation and collects all that it leaves behind, in batches. */
 export class Recorder {
   readonly sim: Simulation;
-  private channels: Float32Array = new Float32Array(FULL_CELLS);
-  private readonly spareChannels: Float32Array[] = [];
+  private signals: readonly Channel[] = [];
+  /** Room for a whole batch. */
+  private channels: Float32Array = new Float32Array();
+  private spareChannels: Float32Array[] = [];
   private readonly commands = new Rows();
   private readonly frames = new Rows();
   private savedPages: readonly Page[] = [];
@@ -48,8 +28,9 @@ export class Recorder {
   constructor(sim: Simulation, { resume = false }: { resume?: boolean } = {}) {
     this.sim = sim;
     this.firstStep = sim.steps + (resume ? 1 : 0);
-    sim.path.watch.onRetired = (rows, at) => this.addCommand(rows, at);
-    sim.path.onFrame = (frame) => this.addFrame(frame);
+    this.follow(sim.signals);
+    sim.assembly.transport.commands.listeners.push({ retired: (command) => this.addCommand(command) });
+    sim.onFrame = (frame) => this.addFrame(frame);
     sim.onInput = (input) => this.inputs.push(input);
     if (!resume) this.addRow();
   }
@@ -74,8 +55,7 @@ export class Recorder {
   takeRecords(): Omit<Batch, 'summary'> {
     const { sim, firstStep, keyframe, inputs } = this;
     if (sim.ending !== null && !this.closed) {
-      const { rows } = sim.path.commands;
-      for (let id = rows.first; id < rows.end; id++) this.addCommand(rows.cells, rows.at(id));
+      for (const command of sim.assembly.transport.commands.records.items()) this.addCommand(command);
       this.closed = true;
     }
     const channels = this.takeChannels();
@@ -83,25 +63,40 @@ export class Recorder {
     this.rows = 0;
     this.keyframe = null;
     this.inputs = [];
-    const [commands, frames, events] = [this.commands.take(), this.frames.take(), sim.log.takeChanged()];
-    return { firstStep, signals: sim.signals, channels, commands, frames, events, inputs, keyframe };
+    const [commands, frames, events] = [this.commands.take(), this.frames.take(), sim.assembly.events.takeChanged()];
+    return { firstStep, signals: this.signals, channels, commands, frames, events, inputs, keyframe };
   }
 
   /** Gives back a batch that nothing will read again. An hour of fresh ones would keep the collector busy. */
   recycle({ channels }: Pick<Batch, 'channels'>): void {
-    if (channels.length === FULL_CELLS) this.spareChannels.push(channels);
+    if (channels.length === this.channels.length) this.spareChannels.push(channels);
   }
 
   private takeChannels(): Float32Array {
     const { channels, rows } = this;
-    if (rows < KEYFRAME_STEPS) return channels.slice(0, rows * CHANNELS.length);
-    this.channels = this.spareChannels.pop() ?? new Float32Array(FULL_CELLS);
+    if (rows < KEYFRAME_STEPS) return channels.slice(0, rows * this.signals.length);
+    this.channels = this.spareChannels.pop() ?? new Float32Array(channels.length);
     return channels;
   }
 
   private addRow(): void {
     if (this.sim.steps % KEYFRAME_STEPS === 0) this.takeKeyframe();
-    this.channels.set(this.sim.channels(), this.rows++ * CHANNELS.length);
+    if (this.sim.signals !== this.signals) this.follow(this.sim.signals);
+    this.channels.set(this.sim.channels(), this.rows++ * this.signals.length);
+  }
+
+  /** Takes a new list of signals, and lays the batch's rows out again for it. */
+  private follow(signals: readonly Channel[]): void {
+    const channels = new Float32Array(KEYFRAME_STEPS * signals.length).fill(NaN);
+    const columns = new Map(signals.map(({ key }, column) => [key, column]));
+    this.signals.forEach(({ key }, from) => {
+      const to = columns.get(key);
+      if (to === undefined) throw new RangeError(`The run lost its signal ${key}.`);
+      for (let row = 0; row < this.rows; row++) {
+        channels[row * signals.length + to] = this.channels[row * this.signals.length + from];
+      }
+    });
+    [this.signals, this.channels, this.spareChannels] = [signals, channels, []];
   }
 
   private takeKeyframe(): void {
@@ -110,10 +105,9 @@ export class Recorder {
     this.savedPages = snapshot.pages;
   }
 
-  private addCommand(rows: Float64Array, from: number): void {
+  private addCommand(command: CommandRecord): void {
     const at = this.commands.extend(COMMAND_WIDTH);
-    const { cells } = this.commands;
-    for (let column = 0; column < COMMAND_WIDTH; column++) cells[at + column] = rows[from + column];
+    command.write(this.commands.cells, at);
   }
 
   private addFrame(frame: Readonly<HostFrame>): void {

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
-import { Command, COMMAND_WIDTH, FATES, type FateName } from '../link/record.ts';
+import { FATES, type FateName } from '../kernel/fates.ts';
+import { Command, COMMAND_WIDTH } from '../link/record.ts';
 import { parseScenario } from '../scenario/parse.ts';
 import { DELIVERIES } from '../scenario/schema.ts';
 import { Recorder } from './recorder.ts';

@@ -4,12 +4,17 @@ import type { DriverInput } from '../vehicle/command.ts';
 import { DEFAULT_PARAMETER_VALUES } from '../vehicle/parameters.ts';
 import type { ElevationGrid } from '../world/world.ts';
 
-/** Rises whenever a change alters any run's result or the layout of a snapshot. Older runs then open but do not replay. */
+/**
+ * Rises with each correction that alters a result. A run keeps the version that it was made with, and replays by it.
+ * A change to what parts keep in their state needs no new version, since keyframes are only a cache.
+ */
 export const MODEL_VERSION = 1;
 
 /** A scenario together with the contents of the files it names, so that the run outlives them. */
 export interface RunSetup {
   readonly scenario: Scenario;
+  /** The newest without it. */
+  readonly modelVersion?: number;
   /** Every vehicle parameter as the file gave it, before overrides. */
   readonly parameters: Readonly<Record<string, number>>;
   /** Where that file lay, so that a baseline can be run again with its present contents. No result depends on it. */
@@ -23,7 +28,24 @@ export interface RunSetup {
 
 /** The setup of a scenario that names no files. */
 export function setupOf(scenario: Scenario): RunSetup {
-  return { scenario, parameters: DEFAULT_PARAMETER_VALUES, terrain: null, trace: null, cadence: null };
+  return {
+    scenario,
+    modelVersion: MODEL_VERSION,
+    parameters: DEFAULT_PARAMETER_VALUES,
+    terrain: null,
+    trace: null,
+    cadence: null,
+  };
+}
+
+/** Whether this build can simulate as that version of the model did. */
+export function isKnownModel(version: number): boolean {
+  return Number.isInteger(version) && version >= 1 && version <= MODEL_VERSION;
+}
+
+/** The version that a run of this setup is simulated by. */
+export function modelVersionOf({ modelVersion = MODEL_VERSION }: RunSetup): number {
+  return isKnownModel(modelVersion) ? modelVersion : MODEL_VERSION;
 }
 
 export const FAULTS = ['host-stall', 'controller-stall', 'outage'] as const;
@@ -40,11 +62,3 @@ export type RunInput =
   | { kind: 'fault'; step: number; fault: Fault; atS: number; ms: number }
   | { kind: 'driver'; step: number; driver: DriverInput }
   | { kind: 'sleep'; step: number; seconds: number };
-
-/** Commands and frames that the simulation does not model: those of a log, a live controller or a parent run. */
-export interface Tape {
-  /** Copies the message with sequence number `index + 1` into `row`, or returns false if there is none yet. */
-  message(index: number, row: Float64Array): boolean;
-  /** The wall time at which frame `index` ended. Where it is undefined, the frame is modelled. */
-  frameEndS(index: number): number | undefined;
-}

@@ -6,7 +6,7 @@ import { branchInputs } from './branch.ts';
 import { CHANNELS } from './channels.ts';
 import { check, commandsOf, faultyScenario, simulationOf, stepTo } from './run.fixture.ts';
 import { Simulation } from './simulation.ts';
-import { SUMMARY_FIELDS } from '../measure/summary.ts';
+import { SUMMARY_FIELDS } from '../scenario/figures.ts';
 import { MemoryTape } from './tape.ts';
 
 const anyStep = fc.integer({ min: 0, max: 360 });

@@ -1,6 +1,6 @@
-import { Fate, FATES, type FateName } from '../link/record.ts';
+import { Fate, FATES, type FateName } from '../kernel/fates.ts';
 import type { RunEvent } from '../kernel/events.ts';
-import { MODEL_VERSION } from './setup.ts';
+import { modelVersionOf } from './setup.ts';
 import type { Simulation } from './simulation.ts';
 import { checkExpectations, type Silence, type Summary, type TimingSummary } from '../measure/summary.ts';
 
@@ -8,7 +8,8 @@ import { checkExpectations, type Silence, type Summary, type TimingSummary } fro
 export const MAX_LISTED_SILENCES = 1000;
 
 export function summarise(sim: Simulation): Summary {
-  const { scenario, ending, steps, stepHz, polaris, farm, tracking } = sim;
+  const { scenario, ending, steps, stepHz, polaris, farm, error } = sim;
+  const tracking = sim.assembly.tracking.state;
   const pose = { xM: 0, yM: 0, yawRad: 0, speedMps: 0 };
   polaris.observe(pose);
   const { xM, yM, yawRad, speedMps } = pose;
@@ -19,13 +20,14 @@ export function summarise(sim: Simulation): Summary {
     name: scenario.name,
     status: ending === null ? 'running' : ending === 'fault' ? 'faulted' : 'finished',
     ending,
-    ...(ending === 'fault' && { error: sim.describeFault() }),
+    ...(error !== null && { error }),
     steps,
     stepHz,
     timeS: steps / stepHz,
     delivery: scenario.delivery,
-    modelVersion: MODEL_VERSION,
+    modelVersion: modelVersionOf(sim.setup),
     stateHash: sim.stateHash(),
+    stateLayout: sim.stateLayout,
     timing: summariseTiming(sim),
     vehicle: { distanceM, speedMps, maxSpeedMps, xM, yM, yawRad },
     path: { rmsErrorM: Math.sqrt(tracking.squaresM2 / Math.max(1, steps)), maxErrorM: tracking.maxErrorM },
@@ -35,11 +37,12 @@ export function summarise(sim: Simulation): Summary {
   return { ...figures, checks: checkExpectations(figures, scenario.expect) };
 }
 
-function summariseTiming({ path, events, stepHz }: Simulation): TimingSummary {
-  const { totals, silences } = path.watch;
-  const { rows, overflows } = path.commands.state;
+function summariseTiming({ assembly, events, stepHz }: Simulation): TimingSummary {
+  const { totals, silences } = assembly.timing;
+  const { commands } = assembly.transport;
+  const { records, overflows } = commands.state;
   const fates = Object.fromEntries(FATES.map((name, fate) => [name, totals.fates[fate]])) as Record<FateName, number>;
-  for (let id = rows.first; id < rows.end; id++) if (path.commands.isOpen(id)) fates['in-flight']++;
+  fates['in-flight'] += commands.unsettled().length;
   fates.lost += overflows;
 
   const listed = (kind: RunEvent['kind']): Silence[] =>
@@ -49,7 +52,7 @@ function summariseTiming({ path, events, stepHz }: Simulation): TimingSummary {
       .map((event) => silenceOf(event, stepHz));
   const { total, link, frame, queue } = totals.latency;
   return {
-    sent: rows.end + overflows,
+    sent: records.end + overflows,
     fates,
     timeoutCount: silences.state.timeouts,
     timeouts: listed('timeout'),

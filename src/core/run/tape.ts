@@ -1,44 +1,45 @@
+import type { Tape } from '../kernel/tape.ts';
 import { MESSAGE_WIDTH } from '../link/message.ts';
-import { Ring } from '../kernel/ring.ts';
-import type { Tape } from './setup.ts';
+import { Rows } from './rows.ts';
 
 /** A tape held in memory: a whole log, or the part of a live run that the simulation has yet to read. */
 export class MemoryTape implements Tape {
-  private readonly messages = new Ring(MESSAGE_WIDTH);
-  private readonly frameEnds = new Ring(1);
+  private readonly messages: Rows;
+  private readonly frameEnds = new Rows();
+  private readonly forgotten = { messages: 0, frames: 0 };
 
-  constructor(messageRows: Float64Array = new Float64Array()) {
-    for (let at = 0; at < messageRows.length; at += MESSAGE_WIDTH) {
-      this.pushMessage(messageRows.subarray(at, at + MESSAGE_WIDTH));
-    }
+  constructor(messageRows?: Float64Array) {
+    this.messages = new Rows(messageRows);
   }
 
   pushMessage(row: Float64Array): void {
-    const at = this.messages.push();
+    const at = this.messages.extend(MESSAGE_WIDTH);
     this.messages.cells.set(row, at);
   }
 
   pushFrame(endS: number): void {
-    const at = this.frameEnds.push();
+    const at = this.frameEnds.extend(1);
     this.frameEnds.cells[at] = endS;
   }
 
   /** Frees the messages and frames below these counts, which a live run has read and will not read again. */
   forget(messages: number, frames: number): void {
-    this.messages.first = Math.min(messages, this.messages.end);
-    this.frameEnds.first = Math.min(frames, this.frameEnds.end);
+    const { forgotten, frameEnds } = this;
+    forgotten.messages += this.messages.take((messages - forgotten.messages) * MESSAGE_WIDTH).length / MESSAGE_WIDTH;
+    // Lockstep makes frames that are on no tape.
+    forgotten.frames += frameEnds.take(Math.min(frames - forgotten.frames, frameEnds.used)).length;
   }
 
   message(index: number, row: Float64Array): boolean {
-    const { messages } = this;
-    if (index >= messages.end) return false;
-    const at = messages.at(index);
-    for (let column = 0; column < MESSAGE_WIDTH; column++) row[column] = messages.cells[at + column];
+    const { cells, used } = this.messages;
+    const at = (index - this.forgotten.messages) * MESSAGE_WIDTH;
+    if (at >= used) return false;
+    for (let column = 0; column < MESSAGE_WIDTH; column++) row[column] = cells[at + column];
     return true;
   }
 
   frameEndS(index: number): number | undefined {
-    const { frameEnds } = this;
-    return index < frameEnds.end ? frameEnds.cells[frameEnds.at(index)] : undefined;
+    const at = index - this.forgotten.frames;
+    return at < this.frameEnds.used ? this.frameEnds.cells[at] : undefined;
   }
 }

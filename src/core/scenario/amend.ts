@@ -5,6 +5,12 @@ import { sourceOf } from './traits.ts';
 import type { Scenario } from './schema.ts';
 import { keyOf, PRESET_KEYS } from './settings.ts';
 
+/** What holds at some step of a run. With `taped`, a cyclic controller's commands come from the tape while it lasts. */
+export interface InForce {
+  readonly scenario: Scenario;
+  readonly taped: boolean;
+}
+
 /** The settings that turn `before` into `after`. Lists change whole, and null removes a key. */
 export function differences(before: Scenario, after: Scenario): Record<string, unknown> {
   const settings: Record<string, unknown> = {};
@@ -39,7 +45,7 @@ export function checkAmendment(before: Scenario, after: Scenario, { taped }: { t
       (key === 'controller.kind' && !(sourceOf(before).cyclic && sourceOf(after).cyclic));
     if (fixed) {
       problems.push({ key, message: 'This cannot change in mid-run. Start a fresh run with it instead.' });
-    } else if (/^host\.(frameHz|stalls)/.test(key) && before.controller.kind === 'bridge') {
+    } else if (/^host\.(frameHz|stalls)/.test(key) && sourceOf(before).live) {
       problems.push({ key, message: "A live run's frames are recorded, so this would do nothing. Start a fresh run." });
     } else if (/^controller\.(?!stalls|workMs)/.test(key) && (taped || sourceOf(before).taped)) {
       const message = 'Recorded commands do not change with this. Let the controller react, or start a fresh run.';

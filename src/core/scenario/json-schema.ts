@@ -1,7 +1,7 @@
 /** The scenario's and the overrides' tables as JSON Schema, for the editors and the reference. */
 import { z } from 'zod';
 import type { JsonPath } from '../jsonc.ts';
-import { SUMMARY_FIELDS } from '../measure/summary.ts';
+import { SUMMARY_FIELDS } from './figures.ts';
 import { PARAMETERS } from '../vehicle/parameters.ts';
 import { SURFACE_NAMES } from '../world/soil.ts';
 import { scenarioSchema } from './schema.ts';

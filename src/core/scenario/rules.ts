@@ -1,13 +1,17 @@
 /** What the schema cannot say: rules that span several keys, and names that other tables own. */
-import { SUMMARY_FIELDS } from '../measure/summary.ts';
 import { didYouMean } from '../suggest.ts';
-import { NET_MAX_TICK_RATE_HZ } from '../delivery/redundancy.ts';
 import { SURFACE_NAMES } from '../world/soil.ts';
+import { SUMMARY_FIELDS } from './figures.ts';
 import type { Mistake } from './mistakes.ts';
 import type { Scenario } from './schema.ts';
+import { deliveryOf, sourceOf } from './traits.ts';
+
+/** Two new commands in each buffered packet. Faster, and an edge would have too few chances to get through. */
+const NET_MAX_TICK_RATE_HZ = 128;
 
 export function* brokenRules({ vehicle, world, controller, host, delivery, expect }: Scenario): Generator<Mistake> {
   const { occupants, overrides } = vehicle;
+  const { paced } = deliveryOf({ delivery });
   if (occupants !== undefined && (overrides['occupants.count'] ?? occupants) !== occupants) {
     const message = `This is ${occupants}, but the override occupants.count is ${overrides['occupants.count']}. Keep one of the two.`;
     yield { path: ['vehicle', 'occupants'], message };
@@ -16,11 +20,11 @@ export function* brokenRules({ vehicle, world, controller, host, delivery, expec
     const message = `There is no surface "${world.surface}". Use one of ${SURFACE_NAMES.join(', ')}.`;
     yield { path: ['world', 'surface'], message };
   }
-  if (delivery === 'buffered' && host.stepHz > NET_MAX_TICK_RATE_HZ) {
+  if (paced && host.stepHz > NET_MAX_TICK_RATE_HZ) {
     const message = `Buffered delivery stops at ${NET_MAX_TICK_RATE_HZ} Hz, where each of its 64 packets a second already carries two new commands. Lower this, or use timed delivery.`;
     yield { path: ['host', 'stepHz'], message };
   }
-  yield* brokenControllerRules(controller, delivery === 'buffered');
+  yield* brokenControllerRules(controller, paced);
 
   for (const [key, { min = -Infinity, max = Infinity }] of Object.entries(expect)) {
     if (!SUMMARY_FIELDS.includes(key)) {
@@ -32,16 +36,17 @@ export function* brokenRules({ vehicle, world, controller, host, delivery, expec
 }
 
 function* brokenControllerRules(controller: Scenario['controller'], buffered: boolean): Generator<Mistake> {
-  const { kind, rateHz, waypoints, script, file } = controller;
+  const { rateHz, waypoints, script, file } = controller;
+  const { followsPath, fromLog } = sourceOf({ controller });
   if (buffered && rateHz > NET_MAX_TICK_RATE_HZ) {
     const message = `Buffered delivery carries at most ${NET_MAX_TICK_RATE_HZ} commands a second. Lower this, or use timed delivery.`;
     yield { path: ['controller', 'rateHz'], message };
   }
-  if (kind === 'path' && waypoints.length === 0) {
+  if (followsPath && waypoints.length === 0) {
     const message = 'A path needs somewhere to go. Add at least one point, as in [{ "xM": 40, "yM": 10 }].';
     yield { path: ['controller', 'waypoints'], message };
   }
-  if (kind === 'log' && file === undefined) {
+  if (fromLog && file === undefined) {
     yield { path: ['controller', 'file'], message: 'A log controller needs a file. Name an MCAP, .db3 or CSV log.' };
   }
   const early = script.findIndex((point, i) => i > 0 && point.atS < script[i - 1].atS);

@@ -14,15 +14,24 @@ export interface SourceTraits {
   readonly live: boolean;
   /** It follows `controller.waypoints`, and so is told the vehicle's pose. */
   readonly followsPath: boolean;
+  readonly playsScript: boolean;
   readonly keyboard: boolean;
 }
 
-const NONE = { cyclic: false, taped: false, fromLog: false, live: false, followsPath: false, keyboard: false };
+const NONE = {
+  cyclic: false,
+  taped: false,
+  fromLog: false,
+  live: false,
+  followsPath: false,
+  playsScript: false,
+  keyboard: false,
+};
 
 const SOURCES: Readonly<Record<ControllerKind, SourceTraits>> = {
   cruise: { ...NONE, cyclic: true },
   path: { ...NONE, cyclic: true, followsPath: true },
-  script: { ...NONE, cyclic: true },
+  script: { ...NONE, cyclic: true, playsScript: true },
   manual: { ...NONE, keyboard: true },
   log: { ...NONE, taped: true, fromLog: true },
   bridge: { ...NONE, taped: true, live: true },

@@ -28,7 +28,7 @@ export class SubsystemState {
   overrideLatched = false;
 }
 
-class SteeringState {
+export class SteeringState {
   /** Of the steering wheel. Left is positive. */
   angleDeg = ZERO;
   rateDegPerS = ZERO;
@@ -56,7 +56,7 @@ export class PedalState {
   limitingRate = false;
 }
 
-class UlcState {
+export class UlcState {
   cmdType = 0;
   /** The last velocity asked for, and the ramp towards it that the controller follows. */
   cmdMps = ZERO;
@@ -74,7 +74,7 @@ class UlcState {
   coastDecel = false;
 }
 
-class ShifterState {
+export class ShifterState {
   /** The last gear asked for by wire, and the last that the driver chose. */
   cmd = 0;
   driver = 0;

@@ -13,7 +13,7 @@ import { arbitrate } from './dbw/system.ts';
 import { controlSpeed } from './dbw/ulc.ts';
 import { bookParameterChange } from './ledger.ts';
 import { advanceMechanics } from './mechanics.ts';
-import { resolvePolarisParameters } from './parameters/resolve.ts';
+import { frozenCopy, resolvePolarisParameters } from './parameters/resolve.ts';
 import type { PolarisParameters } from './parameters/types.ts';
 import { place } from './placement.ts';
 import { Rig } from './rig.ts';
@@ -118,7 +118,7 @@ export class Polaris {
     const { rig } = this;
     if (!(rig.dt > 0 && rig.dt <= MAX_STEP_S))
       throw new RangeError(`A step must be over 0 s and at most ${MAX_STEP_S} s.`);
-    this.state.stepS = rig.dt;
+    if (rig.dt !== this.state.stepS) this.#changeStepLength();
     if (this.#parametersMayHaveChanged) bookParameterChange(rig);
     this.#parametersMayHaveChanged = false;
 
@@ -144,13 +144,20 @@ export class Polaris {
     farm.stamp(info.stamps, info);
   }
 
+  #changeStepLength(): void {
+    const { state } = this;
+    state.earlierS = this.timeS;
+    state.earlierSteps = state.steps;
+    state.stepS = this.rig.dt;
+  }
+
   parameters(): PolarisParameters {
     return this.rig.p;
   }
 
-  /** Swaps the parameters and leaves the state alone. The next step books the energy that this adds or takes. */
-  setParameters(parameters: PolarisParameters): void {
-    this.rig.p = parameters;
+  /** Takes a copy of the parameters, and leaves the state alone. The next step books the energy that this adds or takes. */
+  setParameters(given: PolarisParameters): void {
+    const parameters = (this.rig.p = frozenCopy(given));
     this.rig.corners.forEach((corner, i) => {
       corner.p = parameters.wheels[i];
       corner.press.fit({ ...parameters.tyres, widthM: corner.p.widthM });
@@ -190,9 +197,10 @@ export class Polaris {
     return this.state.steps;
   }
 
-  /** Since the reset, given steps of one length. */
+  /** The sum of the steps since the reset. */
   get timeS(): number {
-    return this.state.steps * this.state.stepS;
+    const { steps, stepS, earlierSteps, earlierS } = this.state;
+    return earlierS + (steps - earlierSteps) * stepS;
   }
 
   get comBody(): Readonly<Vec3> {

@@ -62,20 +62,20 @@ export class EnergyLedger {
 }
 
 /** What the ledger counts from. */
-class Datum {
+export class Datum {
   heightM = ZERO;
   kineticJ = ZERO;
   springsJ = ZERO;
 }
 
-class EngineState {
+export class EngineState {
   speedRadPerS = ZERO;
   /** At the crankshaft, after friction: now, and at full throttle. */
   torqueNm = ZERO;
   fullTorqueNm = ZERO;
 }
 
-class CvtState {
+export class CvtState {
   ratio = ZERO;
   /** The engine speed that the ratio seeks to hold. */
   shiftRadPerS = ZERO;
@@ -90,6 +90,9 @@ export class PolarisState {
   steps = 0;
   /** The length of the last step. */
   stepS = ZERO;
+  /** The steps before the latest change of length, and their time. Time is thus exact while the length holds. */
+  earlierSteps = 0;
+  earlierS = ZERO;
   readonly comM = vec3();
   /** World from body. */
   readonly orientation = new Quaternion();

@@ -36,7 +36,7 @@ export interface Crushed {
 }
 
 /** Where a tyre or the body last marked the ground. */
-class Trail {
+export class LastStamp {
   started = false;
   /** A tyre has been in the air since, so what it passed over stays as it was. */
   lifted = false;
@@ -48,12 +48,12 @@ class Trail {
   rutM = ZERO;
 }
 
-class FarmTotals {
+export class FarmTotals {
   crushedM2 = ZERO;
   crushedByBodyM2 = ZERO;
   maxRutM = ZERO;
   /** The four tyres, the body's leading end, and the whole body. */
-  readonly trails: readonly Trail[] = Array.from({ length: STAMP_COUNT + 1 }, () => new Trail());
+  readonly trails: readonly LastStamp[] = Array.from({ length: STAMP_COUNT + 1 }, () => new LastStamp());
 
   constructor() {
     // Totals are shown, and ZERO is negative.
@@ -122,7 +122,7 @@ export class FarmState implements RutReader {
   }
 
   /** Returns the number of crop cells crushed, as do `#sweep` and `#crush`. */
-  #roll(tyre: FarmStamp, trail: Trail): number {
+  #roll(tyre: FarmStamp, trail: LastStamp): number {
     if (!tyre.touching) {
       trail.lifted = true;
       return 0;
@@ -152,7 +152,7 @@ export class FarmState implements RutReader {
    * Going forward or back, only the leading end meets new crop. The whole body is marked once it has swung or slid
    * sideways by a stride since it last was.
    */
-  #sweep(body: FarmStamp, end: Trail, whole: Trail): number {
+  #sweep(body: FarmStamp, end: LastStamp, whole: LastStamp): number {
     if (!body.touching) return 0;
     const { xM, yM, headingX, headingY, lengthM } = body;
     const turnedM = ((Math.abs(headingX - whole.headingX) + Math.abs(headingY - whole.headingY)) * lengthM) / 2;
@@ -225,7 +225,7 @@ export class FarmState implements RutReader {
 }
 
 /** Whether a tyre's trail is out of date. In most steps it is not. */
-function hasStridden(tyre: FarmStamp, trail: Trail): boolean {
+function hasStridden(tyre: FarmStamp, trail: LastStamp): boolean {
   const eastM = tyre.xM - trail.xM;
   const northM = tyre.yM - trail.yM;
   return eastM * eastM + northM * northM >= STRIDE_M * STRIDE_M || !tyre.touching || !trail.started;

@@ -19,7 +19,12 @@ test('takes bare Infinity, partial messages, nulls, unknown fields and either sp
   }
   await client.call('/furrow/step');
   expect(client.errors()).toEqual([]);
-  expect(session.sim.path.inbox.steering).toMatchObject({ cmd: 45, cmdRate: -1, cmdAccel: 0, enable: true });
+  expect(session.sim.assembly.transport.inbox.steering).toMatchObject({
+    cmd: 45,
+    cmdRate: -1,
+    cmdAccel: 0,
+    enable: true,
+  });
   await eventually(() => expect(status().counts.unknownFields).toBe(3));
   expect(status().hints[0].text).toContain('Did you mean "enable"?');
 });

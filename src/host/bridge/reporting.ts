@@ -1,21 +1,17 @@
 /** Makes the reports that clients want, and sends them back over the modelled link. */
-import { eventBit } from '../../core/kernel/event-log.ts';
-import { Link, Packet } from '../../core/link/link.ts';
-import { reverseFaults } from '../../core/scenario/link-settings.ts';
+import { WayBack } from '../../core/link/way-back.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import type { Simulation } from '../../core/run/simulation.ts';
 import { Reporter, type Report } from '../ros/reports.ts';
 import type { Sample, ToBridge } from './messages.ts';
 
-const TIMEOUT = eventBit('timeout');
-
 export class Reporting {
   readonly #sim: Simulation;
   readonly #post: (message: ToBridge) => void;
   readonly #reporter: Reporter;
-  readonly #link = new Link('reports');
-  readonly #packet = new Packet();
-  readonly #inFlight = new Set<NodeJS.Timeout>();
+  /** One step's reports travel as one packet. */
+  readonly #wayBack = new WayBack('reports', (): Sample => ({ timeS: 0, dbwEnabled: false, messages: [] }));
+  #nextArrival: NodeJS.Timeout | undefined;
   #linkOf: Scenario | null = null;
 
   constructor(sim: Simulation, post: (message: ToBridge) => void) {
@@ -33,17 +29,17 @@ export class Reporting {
     const sim = this.#sim;
     this.#reporter.advance();
     const sample = this.#sample(wanted.filter((report) => this.#reporter.isDue(report)));
-    // In lockstep a step's reports must come before its reply, whatever the link.
-    if (sim.scenario.delivery === 'lockstep') this.#post({ kind: 'sample', sample });
-    else this.#carry(sample);
-    if (!(sim.log.fired & TIMEOUT)) return;
+    if (sim.scenario !== this.#linkOf) this.#wayBack.configure((this.#linkOf = sim.scenario));
+    this.#wayBack.send(sim.clockS, sample);
+    this.#publishUpTo(sim.clockS);
+    if (!sim.began('timeout')) return;
     const event = sim.events.findLast(({ kind }) => kind === 'timeout');
     if (event) this.#post({ kind: 'warn', text: [event.title, event.why?.text].filter(Boolean).join('. ') });
   }
 
   /** Drops the reports that are still on their way. */
   close(): void {
-    for (const timer of this.#inFlight) clearTimeout(timer);
+    clearTimeout(this.#nextArrival);
   }
 
   #sample(reports: readonly Report[]): Sample {
@@ -51,24 +47,12 @@ export class Reporting {
     return { timeS: this.#reporter.timeS, dbwEnabled: this.#sim.polaris.state.dbw.enabled, messages };
   }
 
-  /** One step's reports travel as one packet. */
-  #carry(sample: Sample): void {
-    const { scenario, clockS } = this.#sim;
-    if (scenario !== this.#linkOf)
-      this.#link.configure(reverseFaults((this.#linkOf = scenario).link), scenario.seed, null);
-    this.#packet.sentS = clockS;
-    this.#link.carry(this.#packet);
-    for (const arrivedS of [this.#packet.arrivedS, this.#packet.copyArrivedS]) {
-      if (arrivedS <= clockS) this.#post({ kind: 'sample', sample });
-      else if (arrivedS > clockS) this.#postLater(sample, 1000 * (arrivedS - clockS));
-    }
-  }
-
-  #postLater(sample: Sample, delayMs: number): void {
-    const timer = setTimeout(() => {
-      this.#inFlight.delete(timer);
-      this.#post({ kind: 'sample', sample });
-    }, delayMs);
-    this.#inFlight.add(timer);
+  /** What arrives between two steps is published on time, by the real clock. */
+  #publishUpTo(timeS: number): void {
+    const { pipe } = this.#wayBack;
+    for (let arrival; (arrival = pipe.receive({ timeS }));) this.#post({ kind: 'sample', sample: arrival.payload });
+    const nextS = pipe.nextArrivalS;
+    clearTimeout(this.#nextArrival);
+    if (nextS < Infinity) this.#nextArrival = setTimeout(() => this.#publishUpTo(nextS), 1000 * (nextS - timeS));
   }
 }

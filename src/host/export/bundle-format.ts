@@ -4,9 +4,9 @@
  */
 import { z } from 'zod';
 import type { Channel } from '../../core/kernel/channel.ts';
-import { FATES } from '../../core/link/record.ts';
+import { FATES } from '../../core/kernel/fates.ts';
 import { DELIVERIES, scenarioSchema } from '../../core/scenario/schema.ts';
-import type { Snapshot } from '../../core/run/batch.ts';
+import type { Snapshot } from '../../core/kernel/snapshot.ts';
 import { CAUSES, EVENT_KINDS, type EventKind, type RunEvent } from '../../core/kernel/events.ts';
 import { FAULTS, type RunInput, type RunSetup } from '../../core/run/setup.ts';
 import type { Summary } from '../../core/measure/summary.ts';
@@ -57,6 +57,7 @@ export const summarySchema: z.ZodType<Summary> = z.looseObject({
   delivery: z.enum(DELIVERIES),
   modelVersion: z.int(),
   stateHash: words,
+  stateLayout: words.optional(),
   timing: figures(
     ...(['sent', 'timeoutCount', 'maxCommandAgeS', 'worstStep', 'maxQueueDepth', 'lowWater'] as const),
     ...(['repeatedTicks', 'skippedCommands', 'skippedCycles', 'discardedS'] as const),
@@ -90,6 +91,7 @@ const scenario = scenarioSchema.transform(withoutAddresses);
 /** It drops `vehiclePath`, as it does every key that it does not list. */
 export const setupSchema: z.ZodType<RunSetup> = z.object({
   scenario,
+  modelVersion: z.int().default(1),
   parameters: z.record(z.string(), z.number()),
   terrain: z
     .object({

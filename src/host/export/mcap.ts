@@ -2,7 +2,8 @@
 import { open } from 'node:fs/promises';
 import { endianness } from 'node:os';
 import type { Channel } from '../../core/kernel/channel.ts';
-import { Command, COMMAND_WIDTH, Fate } from '../../core/link/record.ts';
+import { Fate } from '../../core/kernel/fates.ts';
+import { Command, COMMAND_WIDTH } from '../../core/link/record.ts';
 import { EVENT_KINDS } from '../../core/kernel/events.ts';
 import type { Simulation } from '../../core/run/simulation.ts';
 import { furrowVersion } from '../installation.ts';

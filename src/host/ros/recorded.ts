@@ -9,7 +9,7 @@ export function commandMessages(row: Float64Array, timeS: number): [CommandKind,
   const [streams, edges] = [row[Message.streams], row[Message.edges]];
   const command = createDbwCommand();
   const found: [CommandKind, RosMessage][] = [];
-  unpackStreams(row, 0, streams, command);
+  unpackStreams(row, streams, command);
   if (edges & Edge.enable) found.push(['enable', {}]);
   if (edges & Edge.disable) found.push(['disable', {}]);
   if (edges & Edge.gear) found.push(['gear', { cmd: { value: row[Message.gear] } }]);

@@ -1,6 +1,7 @@
 /** What the panels ask of a saved run. */
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { Command, COMMAND_WIDTH, Fate } from '../../core/link/record.ts';
+import { Fate } from '../../core/kernel/fates.ts';
+import { Command, COMMAND_WIDTH } from '../../core/link/record.ts';
 import type { Condition } from '../../core/kernel/events.ts';
 import { Simulation } from '../../core/run/simulation.ts';
 import { runOfSamples, saveRun, setupFrom, temporaryStore } from '../store/store.fixture.ts';

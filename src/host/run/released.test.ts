@@ -3,16 +3,15 @@
  * with a hash of every channel, and a store of runs of every kind with their state at a few steps.
  */
 import { hash } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { CHANNELS } from '../../core/run/channels.ts';
 import { stepTo } from '../../core/run/run.fixture.ts';
 import { Simulation } from '../../core/run/simulation.ts';
-import { temporaryFolder } from '../files.fixture.ts';
-import { FIXTURES } from '../store/digest.fixture.ts';
-import { temporaryStore } from '../store/store.fixture.ts';
+import { upgradeSetup } from '../../core/run/upgrade.ts';
+import { sourceOf } from '../../core/scenario/traits.ts';
+import { releasedRun } from '../store/store.fixture.ts';
 import { prepareBranch } from './prepare.ts';
 import { Replay } from './replay.ts';
 import { runToEnd } from './run.ts';
@@ -22,9 +21,9 @@ const pinned = (name) => JSON.parse(gunzipSync(readFileSync(join(import.meta.dir
 const sha = (data) => hash('sha1', data).slice(0, 12);
 
 test.each(pinned('examples-1.json.gz'))('every channel of $name is bit for bit what it was', (example) => {
-  const sim = new Simulation(example.setup);
+  const sim = new Simulation(upgradeSetup(example.setup));
   const keys = Object.keys(example.channels);
-  const places = keys.map((key) => CHANNELS.findIndex((channel) => channel.key === key));
+  const places = keys.map((key) => sim.signals.findIndex((channel) => channel.key === key));
   const columns = keys.map(() => new Float64Array(example.summary.steps + 1));
   const note = () => {
     const row = sim.channels();
@@ -39,12 +38,7 @@ test.each(pinned('examples-1.json.gz'))('every channel of $name is bit for bit w
 });
 
 describe.each(Object.entries(pinned('states-1.json.gz')))('the saved run "%s"', (name, states) => {
-  function open() {
-    const file = join(temporaryFolder(), 'runs.db');
-    writeFileSync(file, gunzipSync(readFileSync(join(FIXTURES, 'store-1-varied.db.gz'))));
-    const store = temporaryStore(file);
-    return { store, run: store.run(store.list().find((run) => run.name === name).id) };
-  }
+  const open = () => releasedRun(name);
 
   test('verifies', async () => {
     expect(await verifyRun(open().run)).toEqual({ verified: true, firstDivergence: null });
@@ -54,7 +48,12 @@ describe.each(Object.entries(pinned('states-1.json.gz')))('the saved run "%s"', 
     const replay = new Replay(open().run);
     for (const { step, readings, marks } of states.toReversed()) {
       const sim = replay.at(step);
-      expect(Object.fromEntries(sim.inspect().map(({ key, value }) => [key, String(value)]))).toMatchObject(readings);
+      // The release showed an idle built-in controller even where another made the commands.
+      const { cyclic } = sourceOf(sim.scenario);
+      const shown = Object.entries(readings).filter(([key]) => cyclic || !key.startsWith('state.controller.'));
+      expect(Object.fromEntries(sim.inspect().map(({ key, value }) => [key, String(value)]))).toMatchObject(
+        Object.fromEntries(shown),
+      );
       expect(sha(Buffer.concat(sim.farm.savePages().map((page) => page.bytes)))).toBe(marks);
     }
   });

@@ -1,11 +1,15 @@
 /** The state of a saved run at any step, from the keyframe before it. */
-import { InputError, messageOf } from '../../core/errors.ts';
+import { InputError } from '../../core/errors.ts';
 import type { Channel } from '../../core/kernel/channel.ts';
-import { MODEL_VERSION, type RunInput, type RunSetup } from '../../core/run/setup.ts';
+import { changedPages } from '../../core/kernel/page.ts';
+import type { Snapshot } from '../../core/kernel/snapshot.ts';
+import { KEYFRAME_STEPS } from '../../core/run/batch.ts';
+import { isKnownModel, MODEL_VERSION, type RunInput, type RunSetup } from '../../core/run/setup.ts';
 import { Simulation } from '../../core/run/simulation.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import type { Store } from '../store/store.ts';
 import type { StoredTape } from '../store/stored-tape.ts';
+import { drive, driveTo } from './drive.ts';
 
 /** Enough for the open run and a few overlaid ones. Memory does not grow with the number of runs opened. */
 const KEPT_REPLAYS = 4;
@@ -71,7 +75,7 @@ export class RowCheck {
 export class Replay {
   readonly run: SavedRun;
   readonly #check: RowCheck;
-  #parts: { setup: RunSetup; tape: StoredTape } | undefined;
+  #given: { setup: RunSetup; tape: StoredTape } | undefined;
   #sim: Simulation | undefined;
   /** The run's length when its inputs and tape were last read. A live run may have added to them since. */
   #knownSteps = -1;
@@ -103,49 +107,74 @@ export class Replay {
   #simulation(step: number): Simulation {
     if (this.#sim && step <= this.#knownSteps) return this.#sim;
     const { modelVersion } = this.run.outline().summary;
-    if (modelVersion !== MODEL_VERSION) {
+    if (!isKnownModel(modelVersion)) {
       throw new ReplayError(
-        `Run #${this.run.number} was made by model version ${modelVersion}, and this is version ${MODEL_VERSION}, ` +
+        `Run #${this.run.number} was made by model version ${modelVersion}, and this Furrow has up to ${MODEL_VERSION}, ` +
           'so it cannot be replayed. Its saved channels are still shown. Verify it to find the first step that differs.',
       );
     }
-    const { setup, tape } = (this.#parts ??= { setup: this.run.setup(), tape: this.run.tape() });
+    const { tape } = (this.#given ??= { setup: this.run.setup(), tape: this.run.tape() });
     this.#knownSteps = this.run.lastStep();
     tape.refresh();
     const added = this.run.inputs(this.#inputs.length);
     this.#inputs = this.#inputs.concat(added);
-    if (!this.#sim || added.length > 0) this.#sim = new Simulation(setup, { inputs: this.#inputs, tape });
+    if (!this.#sim || added.length > 0) this.#sim = this.#fresh();
     return this.#sim;
   }
 
+  #fresh(): Simulation {
+    const { setup, tape } = this.#given!;
+    return new Simulation(setup, { inputs: this.#inputs, tape });
+  }
+
   #restore(sim: Simulation, step: number, withEvents: boolean): void {
-    const snapshot = this.run.keyframes.snapshot(step);
-    if (!snapshot) throw new ReplayError(`Run #${this.run.number} has no keyframe to replay step ${step} from.`);
+    const saved = this.run.keyframes.snapshot(step);
+    const snapshot = saved && sim.fits(saved) ? saved : this.#rebuild(step - (step % KEYFRAME_STEPS));
     const events = withEvents ? this.run.events({ to: snapshot.step }).sort((a, b) => a.index - b.index) : undefined;
-    try {
-      sim.restore(snapshot, events);
-    } catch (error) {
-      this.#sim = undefined;
-      throw new ReplayError(`Run #${this.run.number} cannot be replayed by this version. ${messageOf(error)}`);
+    sim.restore(snapshot, events);
+  }
+
+  /** Keyframes are a cache. Those up to `last` that another build made are made again, and saved in their place. */
+  #rebuild(last: number): Snapshot {
+    const { keyframes } = this.run;
+    const sim = this.#fresh();
+    const fits = (step: number): boolean => sim.fits(keyframes.changes(step) ?? { words: new Float64Array() });
+    let first = last;
+    while (first > 0 && !fits(first - KEYFRAME_STEPS)) first -= KEYFRAME_STEPS;
+    let snapshot = first > 0 ? keyframes.snapshot(first - KEYFRAME_STEPS) : null;
+    if (snapshot) sim.restore(snapshot);
+
+    for (let step = first, saving = true; step <= last; step += KEYFRAME_STEPS) {
+      const before = snapshot ?? sim.snapshot();
+      if (!this.#reaches(sim, step)) {
+        sim.restore(before);
+        throw this.#divergence(sim, step);
+      }
+      const pagesBefore = snapshot?.pages ?? [];
+      snapshot = sim.snapshot();
+      saving &&= keyframes.replace({ ...snapshot, pages: changedPages(pagesBefore, snapshot.pages) });
     }
+    return snapshot!;
+  }
+
+  #reaches(sim: Simulation, step: number): boolean {
+    driveTo(sim, step);
+    return sim.steps === step && this.#check.difference(sim, this.run.row(step)) === null;
   }
 
   #advance(sim: Simulation, step: number): Simulation {
-    while (sim.steps < step && !sim.ending) sim.step();
-    if (sim.steps === step && this.#check.difference(sim, this.run.row(step)) === null) return sim;
+    if (this.#reaches(sim, step)) return sim;
     this.#sim = undefined;
+    this.#restore(sim, step, false);
     throw this.#divergence(sim, step);
   }
 
-  /** Goes over the same steps again, this time looking at each. */
+  /** Goes over the steps up to `step` again, this time looking at each. */
   #divergence(sim: Simulation, step: number): ReplayError {
-    this.#restore(sim, step, false);
-    let channel: string | null;
-    while (!(channel = this.#check.difference(sim, this.run.row(sim.steps))) && sim.steps < step && !sim.ending) {
-      sim.step();
-    }
+    const differing = (): string | null => this.#check.difference(sim, this.run.row(sim.steps));
+    drive(sim, { until: () => sim.steps >= step || differing() !== null });
     return new ReplayError(
-      `Run #${this.run.number} no longer replays: ${channel ?? 'its ending'} differs at step ${sim.steps}. ` +
+      `Run #${this.run.number} no longer replays: ${differing() ?? 'its ending'} differs at step ${sim.steps}. ` +
         'Its saved channels are still shown.',
     );
   }

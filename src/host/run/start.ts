@@ -1,7 +1,8 @@
-import type { Snapshot } from '../../core/run/batch.ts';
+import type { Snapshot } from '../../core/kernel/snapshot.ts';
 import type { RunEvent } from '../../core/kernel/events.ts';
 import { Recorder } from '../../core/run/recorder.ts';
-import type { RunInput, RunSetup, Tape } from '../../core/run/setup.ts';
+import type { Tape } from '../../core/kernel/tape.ts';
+import type { RunInput, RunSetup } from '../../core/run/setup.ts';
 import { Simulation } from '../../core/run/simulation.ts';
 import { openStore } from '../store/store.ts';
 

@@ -1,6 +1,7 @@
 /** Figures for a range of a run, always from its raw samples and its commands' records. */
 import { setImmediate } from 'node:timers/promises';
-import { Command, COMMAND_WIDTH, Fate, FATES, latencyOf, type FateName } from '../../core/link/record.ts';
+import { Fate, FATES, type FateName } from '../../core/kernel/fates.ts';
+import { Command, COMMAND_WIDTH, journeyAt, latencyOf } from '../../core/link/record.ts';
 import {
   LATENCY_PARTS,
   type ChannelStatistics,
@@ -76,7 +77,7 @@ async function commandStatistics(run: SavedRun, from: number, to: number): Promi
       if (step < from || step > to) continue;
       const index = fates[FATES[rows[at + Command.fate]]]++;
       if (rows[at + Command.fate] !== Fate.applied) continue;
-      latencyOf(rows, at, stepHz, latency);
+      latencyOf(journeyAt(rows, at), stepHz, latency);
       steps[index] = step;
       partsMs.link[index] = 1000 * latency.linkS;
       partsMs.frame[index] = 1000 * latency.frameS;

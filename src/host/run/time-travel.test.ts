@@ -5,13 +5,12 @@ import { DELIVERIES } from '../../core/scenario/schema.ts';
 import { CHANNELS } from '../../core/run/channels.ts';
 import { Recorder } from '../../core/run/recorder.ts';
 import type { Simulation } from '../../core/run/simulation.ts';
-import { saveKeyframe } from '../store/keyframes.ts';
 import { contentsOf, saveRun, setupFrom, temporaryStore } from '../store/store.fixture.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import type { Store } from '../store/store.ts';
 import { inspectStep } from './inspect.ts';
 import { prepareBranch, prepareContinue, prepareRun, type Branch } from './prepare.ts';
-import { Replay, ReplayError, replayOf } from './replay.ts';
+import { Replay, replayOf } from './replay.ts';
 import { createSimulation, runToEnd } from './run.ts';
 import { startRecording } from './start.ts';
 import { verifyRun } from './verify.ts';
@@ -205,12 +204,9 @@ describe('a run that no longer replays', () => {
     expect(() => new Replay(run).at(1200)).toThrow(/damaged/);
   });
 
-  test('says so when its keyframes have another shape, or its model another version', async () => {
+  test('says so when its model is of an unknown version', async () => {
     const store = temporaryStore();
     const run = await saveRun(store, { durationS: 10 });
-    saveKeyframe(run.db, run.number, { step: 1200, stateHash: '', words: Float64Array.of(1, 2), pages: [] });
-    saveKeyframe(run.db, run.number, { step: 0, stateHash: '', words: Float64Array.of(1, 2), pages: [] });
-    expect(() => new Replay(run).at(1200)).toThrow(ReplayError);
     run.db.run("UPDATE runs SET summary = json_set(summary, '$.modelVersion', 0)");
     expect(inspectStep(new Replay(run), 5).warning).toContain('model version 0');
     expect((await branch(store, run, { step: 0, sameArrivals: true })).lastStep()).toBe(1200);

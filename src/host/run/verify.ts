@@ -8,7 +8,7 @@ import type { Progress } from './progress.ts';
 
 /**
  * Simulates a run again from its setup, inputs and tape alone. Every channel must match at every step, and the state's
- * hash at every keyframe and at the end. If it is aborted, it throws the signal's reason.
+ * hash at every keyframe and at the end, where the build that saved it hashed the same things. If it is aborted, it throws the signal's reason.
  */
 export async function verifyRun(run: SavedRun, progress: Progress = {}): Promise<Verification> {
   const { summary, last, sim } = run.db.reading(() => ({
@@ -20,11 +20,16 @@ export async function verifyRun(run: SavedRun, progress: Progress = {}): Promise
   const table = run.tables.channels;
   const { width } = table.shape;
   let rows: Float32Array;
+  const savedHash = (step: number): string | null => {
+    if (step === summary.steps) return summary.stateLayout === sim.stateLayout ? summary.stateHash : null;
+    const keyframe = step % KEYFRAME_STEPS === 0 ? run.keyframes.changes(step) : null;
+    return keyframe && sim.fits(keyframe) ? keyframe.stateHash : null;
+  };
   const difference = (): string | null => {
     const step = sim.steps;
     const row = step % KEYFRAME_STEPS;
     if (row === 0) rows = table.rows(step, Math.min(KEYFRAME_STEPS, last + 1 - step));
-    const hash = step === summary.steps ? summary.stateHash : row === 0 ? run.keyframes.stateHash(step) : null;
+    const hash = savedHash(step);
     const channel = check.difference(sim, rows.subarray(row * width, (row + 1) * width));
     return channel ?? (hash === null || hash === sim.stateHash() ? null : 'stateHash');
   };

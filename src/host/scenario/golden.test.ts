@@ -10,15 +10,15 @@ import { resourcePath } from '../installation.ts';
 import { loadScenarioFile } from './load.ts';
 
 it.each([
-  ['hitch', ['delivery'], '1a5af449c461806d'],
-  ['long-frames', ['delivery'], '48ba6000e755b2c6'],
-  ['controller-stall', ['controller'], '2b3c1751fc69b7d2'],
-  ['link-outage', ['link'], '7978ef390c38e07f'],
-  ['time-scale', ['time-scale'], '83250654483db17b'],
-  ['lockstep', ['lockstep'], '7bea3e001bff929b'],
-  ['hidden-silence', [], '5b0a0a7dd1b938f3'],
-  ['field-radio', [], 'e8e51d2227b48ce3'],
-  ['wet-hollow-awd', [], '73c6e2b40aa11c92'],
+  ['hitch', ['delivery'], '6035c86bcbe863c4'],
+  ['long-frames', ['delivery'], '321d62638a2197d8'],
+  ['controller-stall', ['controller'], '20000d0f3aeca7e6'],
+  ['link-outage', ['link'], '9c80b1d964674405'],
+  ['time-scale', ['time-scale'], 'd0df008e118f39bc'],
+  ['lockstep', ['lockstep'], '2864d8fcc6770eaf'],
+  ['hidden-silence', [], '8c5535ffff6213ff'],
+  ['field-radio', [], '7193a59618f3166b'],
+  ['wet-hollow-awd', [], 'd661da67b4cf8837'],
 ])('%s has timeouts caused by %j, and ends on %s', async (name, causes, hash) => {
   const { setup } = await loadScenarioFile(resourcePath('examples', `${name}.jsonc`));
   const { timing, checks, stateHash } = stepTo(new Simulation(setup)).summary();

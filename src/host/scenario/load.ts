@@ -92,7 +92,7 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
     const message = `The middle of the terrain is steep or has no data, so the run starts on level ground at (${xM}, ${yM}). Give xM and yM to choose another place.`;
     warnings.push({ file: options.file, key: 'vehicle.start', message });
   }
-  return { setup: { scenario, parameters, vehiclePath, terrain, trace, cadence }, tape, warnings };
+  return { setup: { ...setupOf(scenario), parameters, vehiclePath, terrain, trace, cadence }, tape, warnings };
 }
 
 // The readers below are large, so they load only when a scenario needs them.

@@ -4,11 +4,11 @@
  * `data` is those pages, the words, and a CRC-32. `directory` is a pair of doubles for each page: key and length.
  */
 import { crc32 } from 'node:zlib';
-import type { Snapshot } from '../../core/run/batch.ts';
+import type { Snapshot } from '../../core/kernel/snapshot.ts';
 import type { Page } from '../../core/kernel/page.ts';
 import type { Connection } from './connection.ts';
 import { bytesOf, ownBuffer } from './serialize.ts';
-import { damaged } from './store-error.ts';
+import { damaged, StoreError } from './store-error.ts';
 
 const CRC_BYTES = 4;
 
@@ -43,10 +43,6 @@ export class Keyframes {
     return this.#db.value('SELECT max(step) FROM keyframes WHERE run = ? AND step <= ?', this.#run, step);
   }
 
-  stateHash(step: number): string | null {
-    return this.#db.value('SELECT state_hash FROM keyframes WHERE run = ? AND step = ?', this.#run, step);
-  }
-
   /** The keyframe at exactly `step`, as it was recorded: with only the pages that changed. */
   changes(step: number): Snapshot | null {
     const sql = 'SELECT state_hash AS stateHash, directory, data FROM keyframes WHERE run = ? AND step = ?';
@@ -79,6 +75,21 @@ export class Keyframes {
       if (newest >= 0) pages.push(versions[newest].page);
     }
     return { ...keyframe, pages };
+  }
+
+  /** Saves a keyframe that has been made again. Returns false if the store cannot take it, which loses nothing. */
+  replace(keyframe: Snapshot): boolean {
+    try {
+      this.#db.transaction(() => saveKeyframe(this.#db, this.#run, keyframe));
+    } catch (error) {
+      if (error instanceof StoreError) return false;
+      throw error;
+    }
+    if (keyframe.step <= this.#readStep) {
+      this.#versions.clear();
+      this.#readStep = -1;
+    }
+    return true;
   }
 
   #readPages(lastStep: number): void {

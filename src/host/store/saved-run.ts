@@ -1,6 +1,7 @@
 import type { Channel } from '../../core/kernel/channel.ts';
 import type { RunEvent } from '../../core/kernel/events.ts';
 import type { RunInput, RunSetup } from '../../core/run/setup.ts';
+import { upgradeInput, upgradeSetup } from '../../core/run/upgrade.ts';
 import { sourceOf } from '../../core/scenario/traits.ts';
 import type { Summary } from '../../core/measure/summary.ts';
 import type { Bookmark, RunInfo, RunLabels } from '../../protocol/library.ts';
@@ -84,10 +85,11 @@ export class SavedRun implements RunKey {
 
   setup(): RunSetup {
     const sql = 'SELECT terrains.body FROM setups JOIN terrains ON terrain = hash WHERE run = ?';
-    return {
+    return upgradeSetup({
       ...this.#setupColumn<RunSetup>('body'),
+      modelVersion: this.outline().summary.modelVersion,
       terrain: this.db.parse(this.db.value(sql, this.number) ?? 'null'),
-    };
+    });
   }
 
   /** Null for a run that was not made from text, such as a branch. */
@@ -98,7 +100,7 @@ export class SavedRun implements RunKey {
   /** In the order in which they were recorded, after the first `skip`. */
   inputs(skip = 0): RunInput[] {
     const sql = 'SELECT body FROM inputs WHERE run = ? ORDER BY position LIMIT -1 OFFSET ?';
-    return this.db.all<{ body: string }>(sql, this.number, skip).map((row) => this.db.parse(row.body));
+    return this.db.all<{ body: string }>(sql, this.number, skip).map((row) => upgradeInput(this.db.parse(row.body)));
   }
 
   /** Whether its frames were those of the real clock, so that their records are its tape. */

@@ -1,12 +1,14 @@
 /** Stores and runs for tests. Each is cleared away when its test ends. */
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { onTestFinished } from 'vitest';
 import { parseScenario } from '../../core/scenario/parse.ts';
 import { setupOf, type RunSetup } from '../../core/run/setup.ts';
 import { temporaryFolder } from '../files.fixture.ts';
 import { prepareRun } from '../run/prepare.ts';
 import { createSimulation, runToEnd } from '../run/run.ts';
-import { tableHashes } from './digest.fixture.ts';
+import { FIXTURES, tableHashes } from './digest.fixture.ts';
 import type { RunWriter } from './run-writer.ts';
 import type { SavedRun } from './saved-run.ts';
 import { openStore, type Store } from './store.ts';
@@ -15,6 +17,14 @@ export function temporaryStore(file = join(temporaryFolder(), 'runs.db')): Store
   const store = openStore(file);
   onTestFinished(() => store.close());
   return store;
+}
+
+/** A run that release 0.1.0 saved, in a copy of its store. */
+export function releasedRun(name: string): { store: Store; run: SavedRun } {
+  const file = join(temporaryFolder(), 'runs.db');
+  writeFileSync(file, gunzipSync(readFileSync(join(FIXTURES, 'store-1-varied.db.gz'))));
+  const store = temporaryStore(file);
+  return { store, run: store.run(store.list().find((run) => run.name === name)!.id) };
 }
 
 export function setupFrom(scenario: object = {}): RunSetup {

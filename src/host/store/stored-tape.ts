@@ -1,5 +1,5 @@
 import { Frame } from '../../core/run/batch.ts';
-import type { Tape } from '../../core/run/setup.ts';
+import type { Tape } from '../../core/kernel/tape.ts';
 import { CHUNK_ROWS, type Table } from './table.ts';
 
 /** A run's tape, read one chunk at a time. It ends where its tables ended when it was made or last refreshed. */

@@ -39,7 +39,7 @@ export function resolvePolarisParameters(
 
   const chassis = resolveChassis(read);
   const wheels = [0, 1, 2, 3].map((index) => resolveWheel(read, chassis, index));
-  return deepFreeze({
+  return frozenCopy({
     values,
     ground: { ...(world?.ground ?? GROUND) },
     waterDrag: { ...(world?.waterDrag ?? WATER_DRAG) },
@@ -247,9 +247,12 @@ function resolveControls(read: Read): Pick<PolarisParameters, 'dbw' | 'ulc'> {
   };
 }
 
-/** Typed arrays cannot be frozen. */
-function deepFreeze<T extends object>(value: T): T {
-  for (const child of Object.values(value))
-    if (typeof child === 'object' && !ArrayBuffer.isView(child)) deepFreeze(child);
-  return Object.freeze(value);
+/** A deep copy that cannot be changed, but for its typed arrays, which cannot be frozen. */
+export function frozenCopy<T>(value: T): T {
+  if (typeof value !== 'object' || value === null) return value;
+  if (ArrayBuffer.isView(value)) return (value as T & Float64Array).slice() as T;
+  if (Array.isArray(value)) return Object.freeze(value.map(frozenCopy)) as T;
+  const copy = { ...value };
+  for (const key in copy) if (typeof copy[key] === 'object') copy[key] = frozenCopy(copy[key]);
+  return Object.freeze(copy);
 }

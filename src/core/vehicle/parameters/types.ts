@@ -2,7 +2,7 @@ import type { Vec3 } from '../../math/vec3.ts';
 import type { Ground, WaterDrag } from '../../world/soil.ts';
 import type { ParameterValues } from './table.ts';
 
-type Numbers<Name extends string> = Readonly<Record<Name, number>>;
+export type Numbers<Name extends string> = Readonly<Record<Name, number>>;
 
 /** The body frame is FLU with its origin at base_footprint: the middle of the rear axle, on the ground. */
 export interface ChassisParameters extends Numbers<'wheelbaseM' | 'lengthM' | 'widthM' | 'angularDampingPerS'> {

@@ -3,6 +3,7 @@ import { countVariants } from '../../../core/analysis/sweep-plan.ts';
 import { rowOf, type SweepRow, type VariantResult } from '../../../core/analysis/sweep-table.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { SweepInfo } from '../../../protocol/sweep.ts';
+import { upgradeSetup } from '../../../core/run/upgrade.ts';
 import type { Connection } from '../../store/connection.ts';
 import { fromText, toText } from '../../store/serialize.ts';
 import type { Store } from '../../store/store.ts';
@@ -57,7 +58,10 @@ export class SavedSweep {
 
   load(): Sweep {
     const source = this.#db.value<Buffer>('SELECT source FROM sweeps WHERE id = ?', this.id)!;
-    return { ...this.plan, bases: fromText(source.toString()) };
+    const bases = fromText<Sweep['bases']>(source.toString()).map((base) =>
+      typeof base === 'string' ? base : { ...base, setup: upgradeSetup(base.setup) },
+    );
+    return { ...this.plan, bases };
   }
 
   /** Those of `variants` that have no result. */

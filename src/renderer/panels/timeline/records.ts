@@ -1,5 +1,6 @@
 /** The rows of the stored tables of frames and commands, as objects. */
-import { Command, COMMAND_WIDTH, FATES, type FateName } from '../../../core/link/record.ts';
+import { FATES, type FateName } from '../../../core/kernel/fates.ts';
+import { Command, COMMAND_WIDTH } from '../../../core/link/record.ts';
 import { Frame, FRAME_WIDTH } from '../../../core/run/batch.ts';
 
 export type FrameRecord = Readonly<Record<keyof typeof Frame, number>>;

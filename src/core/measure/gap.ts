@@ -1,7 +1,8 @@
-import { Command, Fate } from '../link/record.ts';
+import { Fate } from '../kernel/fates.ts';
+import type { CommandRecord } from '../link/record.ts';
 
 /** What has become of one subsystem's commands since the last that applied. Records are added in order of id, without copies. */
-export class Trail {
+export class CommandGap {
   /** The last command that applied. */
   sequence = 0;
   step = 0;
@@ -23,34 +24,33 @@ export class Trail {
   late = 0;
   trimmed = 0;
 
-  add(rows: Float64Array, at: number): void {
-    const fate = rows[at + Command.fate];
-    this.addUnapplied(rows, at);
+  add(command: CommandRecord): void {
+    const { fate } = command;
+    this.addUnapplied(command);
     if (fate !== Fate.applied && fate !== Fate.superseded) return;
 
-    const step = rows[at + Command.step] | 0;
+    const step = command.step | 0;
     if (step !== this.batchStep) {
       this.batchStep = step;
       this.batchSize = 0;
-      this.batchStartS = rows[at + Command.arrivedS];
+      this.batchStartS = command.arrivedS;
     }
     this.batchSize++;
-    if (fate === Fate.applied) this.restartFrom(rows, at);
+    if (fate === Fate.applied) this.restartFrom(command);
   }
 
-  restartFrom(rows: Float64Array, at: number): void {
-    this.sequence = rows[at + Command.sequence] | 0;
-    this.step = rows[at + Command.step] | 0;
-    this.sentS = rows[at + Command.sentS];
-    this.arrivedS = rows[at + Command.arrivedS];
+  restartFrom(command: CommandRecord): void {
+    this.sequence = command.sequence;
+    this.step = command.step | 0;
+    this.sentS = command.sentS;
+    this.arrivedS = command.arrivedS;
     this.nextArrivedS = Infinity;
     this.sendGapS = this.lost = this.stale = this.late = this.trimmed = 0;
   }
 
   /** Adds a record as if it had not applied, which is how the command that ends a silence is counted. */
-  addUnapplied(rows: Float64Array, at: number): void {
-    const fate = rows[at + Command.fate];
-    const sentS = rows[at + Command.sentS];
+  addUnapplied(command: CommandRecord): void {
+    const { fate, sentS } = command;
     if (this.nextArrivedS === Infinity) this.sendGapS = Math.max(this.sendGapS, sentS - this.lastSentS);
     this.lastSentS = sentS;
 
@@ -58,8 +58,8 @@ export class Trail {
     else if (fate === Fate.stale) this.stale++;
     else if (fate === Fate.late) this.late++;
     else if (fate === Fate.trimmed) this.trimmed++;
-    if (fate !== Fate.stale && rows[at + Command.arrivedS] < this.nextArrivedS) {
-      this.nextArrivedS = rows[at + Command.arrivedS];
+    if (fate !== Fate.stale && command.arrivedS < this.nextArrivedS) {
+      this.nextArrivedS = command.arrivedS;
       this.nextSentS = sentS;
     }
   }

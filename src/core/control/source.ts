@@ -1,0 +1,22 @@
+/** Every source of commands is a part that, at each read, puts into the outbox all that it has made by then. */
+import type { Part } from '../kernel/part.ts';
+import type { Tape } from '../kernel/tape.ts';
+import type { InForce } from '../scenario/amend.ts';
+import type { Scenario } from '../scenario/schema.ts';
+import type { Polaris } from '../vehicle/polaris.ts';
+import type { Outbox } from './outbox.ts';
+
+export interface Source extends Part<InForce> {
+  read(): void;
+}
+
+/** What a source is made from. */
+export interface SourceContext {
+  /** The one that the run begins with. */
+  readonly scenario: Scenario;
+  readonly outbox: Outbox;
+  readonly polaris: Polaris;
+  readonly tape: Tape | null;
+  /** The send times, in s from the first, that a log lends to a cyclic controller. */
+  readonly cadenceS: Float64Array | null;
+}

@@ -1,0 +1,60 @@
+import { HostLoop } from '../clock/clocks.ts';
+import { Outbox } from '../control/outbox.ts';
+import type { SourceContext } from '../control/source.ts';
+import { Transport } from '../delivery/transport.ts';
+import { InputError } from '../errors.ts';
+import { EventLog } from '../kernel/event-log.ts';
+import type { Tape } from '../kernel/tape.ts';
+import { TimingWatch } from '../measure/timing-watch.ts';
+import { Tracking } from '../measure/tracking.ts';
+import { FarmState } from '../world/farm-state.ts';
+import { Marks } from '../world/marks.ts';
+import { createWorld, type World } from '../world/world.ts';
+import { Endings } from './endings.ts';
+import { InputPlayer } from './input-player.ts';
+import { Ranger } from './ranger.ts';
+import type { RunInput, RunSetup } from './setup.ts';
+
+/** The parts that every run has, wired together. Any other part is made from these. */
+export interface Assembly extends SourceContext {
+  readonly setup: RunSetup;
+  readonly world: World;
+  readonly events: EventLog;
+  readonly host: HostLoop;
+  readonly transport: Transport;
+  readonly inputs: InputPlayer;
+  readonly marks: Marks;
+  readonly ranger: Ranger;
+  readonly timing: TimingWatch;
+  readonly tracking: Tracking;
+  readonly endings: Endings;
+}
+
+export function assemble(setup: RunSetup, recorded: readonly RunInput[], tape: Tape | null): Assembly {
+  const { scenario } = setup;
+  const world = worldOf(setup);
+  const events = new EventLog(scenario.host.stepHz);
+  const host = new HostLoop(tape);
+  const transport = new Transport(scenario.delivery, host.frames, setup.trace);
+  const outbox = new Outbox(transport);
+  const inputs = new InputPlayer(recorded, events, transport.inbox.driver);
+  const marks = new Marks(scenario.world.marks ? new FarmState(world) : null);
+  const ranger = new Ranger(setup, world, marks.farm, transport.inbox);
+  const { polaris } = ranger;
+  const timing = new TimingWatch(scenario.host.stepHz, events, transport, polaris);
+  outbox.listener = timing;
+  transport.commands.listeners.push(timing);
+  return {
+    ...{ setup, scenario, tape, cadenceS: setup.cadence, world, polaris },
+    ...{ events, host, transport, outbox, inputs, marks, ranger, timing },
+    tracking: new Tracking(polaris),
+    endings: new Endings(events, polaris),
+  };
+}
+
+function worldOf({ scenario, terrain: grid }: RunSetup): World {
+  const { terrain, surface, crop } = scenario.world;
+  const builtIn = typeof terrain !== 'string' || terrain === 'flat' || terrain === 'farm';
+  if (!builtIn && !grid) throw new InputError([{ key: 'world.terrain', message: `Load "${terrain}" into the setup.` }]);
+  return createWorld({ terrain: builtIn ? terrain : grid!, surface, crop, seed: scenario.seed });
+}

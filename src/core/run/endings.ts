@@ -1,0 +1,48 @@
+import type { EventLog } from '../kernel/event-log.ts';
+import type { Part } from '../kernel/part.ts';
+import { leaves } from '../kernel/tree.ts';
+import type { Polaris } from '../vehicle/polaris.ts';
+
+/** The endings that a step can come to by itself. The state holds the position. */
+const HALTS = [null, 'left-map', 'rollover', 'fault'] as const;
+type Halt = (typeof HALTS)[number];
+
+/** Counts the steps, and halts the run when the vehicle cannot go on. */
+export class Endings implements Part {
+  readonly id = 'progress';
+  readonly version = 1;
+  readonly role = 'physical';
+  readonly state = { steps: 0, halt: 0 };
+  private readonly events: EventLog;
+  private readonly polaris: Polaris;
+
+  constructor(events: EventLog, polaris: Polaris) {
+    this.events = events;
+    this.polaris = polaris;
+  }
+
+  get halt(): Halt {
+    return HALTS[this.state.halt];
+  }
+
+  step(number: number): void {
+    this.state.steps = number;
+    // Every other number feeds one of these within the step.
+    const { comM, orientation, engine, energy, offMap } = this.polaris.state;
+    const sum = comM.x + comM.y + comM.z + orientation.w + engine.speedRadPerS + energy.kineticJ + energy.fuelJ;
+    if (!Number.isFinite(sum)) this.end('fault', this.describeFault());
+    else if (offMap) this.end('left-map', 'The vehicle left the map');
+    else if (this.polaris.rolledOver()) this.end('rollover', 'The vehicle rolled over');
+  }
+
+  /** Which number is not finite, and when. */
+  describeFault(): string {
+    const bad = [...leaves(this.polaris.state, 'vehicle')].find(([, value]) => !Number.isFinite(Number(value)));
+    return `${bad?.[0]} became ${bad?.[1]} at step ${this.state.steps}`;
+  }
+
+  private end(halt: NonNullable<Halt>, title: string): void {
+    this.state.halt = HALTS.indexOf(halt);
+    this.events.add(halt, this.state.steps, title);
+  }
+}

@@ -1,0 +1,24 @@
+import { SOURCES } from '../control/sources.ts';
+import type { Part } from '../kernel/part.ts';
+import { VehicleWatch } from '../measure/vehicle-watch.ts';
+import type { InForce } from '../scenario/amend.ts';
+import type { Assembly } from './assembly.ts';
+
+/** Gives null where the scenario has no use for the part. */
+export type PartMaker = (run: Assembly) => Part<InForce> | null;
+
+/** What a run is made of, in the order in which a command meets it: from the clock and the controller to the ground. */
+export const PARTS: readonly PartMaker[] = [
+  (run) => run.events,
+  (run) => run.host,
+  (run) => SOURCES[run.scenario.controller.kind](run),
+  (run) => run.outbox,
+  (run) => run.transport,
+  (run) => run.inputs,
+  (run) => run.ranger,
+  (run) => run.marks,
+  (run) => run.timing,
+  (run) => new VehicleWatch(run.events, run.polaris, run.transport.inbox),
+  (run) => run.tracking,
+  (run) => run.endings,
+];

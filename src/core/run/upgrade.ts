@@ -1,0 +1,26 @@
+/** What an earlier release stored, as this one takes it. A key that has been added since gets its default. */
+import { InputError } from '../errors.ts';
+import { mistakesOf } from '../scenario/mistakes.ts';
+import { scenarioSchema, type Scenario } from '../scenario/schema.ts';
+import { keyOf } from '../scenario/settings.ts';
+import type { RunInput, RunSetup } from './setup.ts';
+
+/** The rules that span several keys are not applied again: they may have tightened since, and the run is a fact. */
+export function upgradeScenario(stored: unknown): Scenario {
+  const result = scenarioSchema.safeParse(stored, { reportInput: true });
+  if (result.success) return result.data;
+  const mistakes = result.error.issues.flatMap((issue) => mistakesOf(issue));
+  throw new InputError([
+    { message: 'This was saved with a scenario that this version of Furrow cannot read. Update Furrow.' },
+    ...mistakes.map(({ path, message }) => ({ key: keyOf(path), message })),
+  ]);
+}
+
+/** It keeps the parameter values and the model that it ran with. One that names no model is from the first. */
+export function upgradeSetup(stored: RunSetup): RunSetup {
+  return { ...stored, scenario: upgradeScenario(stored.scenario), modelVersion: stored.modelVersion ?? 1 };
+}
+
+export function upgradeInput(stored: RunInput): RunInput {
+  return stored.kind === 'amend' ? { ...stored, scenario: upgradeScenario(stored.scenario) } : stored;
+}
