@@ -7,7 +7,6 @@ import { Fate, FATES } from '../kernel/fates.ts';
 import type { Part } from '../kernel/part.ts';
 import { latencyOf, type CommandRecord, type Latency } from '../link/record.ts';
 import type { InForce } from '../scenario/amend.ts';
-import { STREAMED_SUBSYSTEMS } from '../vehicle/command.ts';
 import { timeoutSteps } from '../vehicle/dbw/system.ts';
 import type { Polaris } from '../vehicle/polaris.ts';
 import { plural } from '../wording.ts';

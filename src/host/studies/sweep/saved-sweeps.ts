@@ -56,9 +56,15 @@ export class SavedSweep {
     };
   }
 
-  load(): Sweep {
+  /** As it was saved, which is what its id is a digest of. */
+  original(): Sweep {
     const source = this.#db.value<Buffer>('SELECT source FROM sweeps WHERE id = ?', this.id)!;
-    const bases = fromText<Sweep['bases']>(source.toString()).map((base) =>
+    return { ...this.plan, bases: fromText(source.toString()) };
+  }
+
+  /** Ready to be run. */
+  load(): Sweep {
+    const bases = this.original().bases.map((base) =>
       typeof base === 'string' ? base : { ...base, setup: upgradeSetup(base.setup) },
     );
     return { ...this.plan, bases };

@@ -43,7 +43,7 @@ type Contents = z.output<typeof contents>;
 
 export async function writeShard(saved: SavedSweep, variants: readonly number[], path: string): Promise<void> {
   function* pieces(): Generator<string> {
-    yield `{"file":"${NAME}","format":${FORMAT},"id":"${saved.id}",\n"sweep":${toText(portable(saved.load()))},\n"results":[`;
+    yield `{"file":"${NAME}","format":${FORMAT},"id":"${saved.id}",\n"sweep":${toText(portable(saved.original()))},\n"results":[`;
     let separator = '\n';
     for (const [variant, result] of saved.results(variants)) {
       yield separator + toText({ variant, digest: digest([variant, result]), result });

@@ -1,0 +1,20 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { temporaryFolder } from '../../files.fixture.ts';
+import { temporaryStore } from '../../store/store.fixture.ts';
+import { openVariant } from './open.ts';
+import { importShard, writeShard } from './shard-file.ts';
+
+test('a sweep file of release 0.1.0 opens whole, can be passed on, and its variants run as they did', async () => {
+  const [store, other] = [temporaryStore(), temporaryStore()];
+  const saved = importShard(() => store, join(import.meta.dirname, 'fixtures', 'sweep-1.json'));
+  expect([0, 1].map((variant) => saved.result(variant).timing.timeoutCount)).toEqual([0, 1]);
+
+  const copy = join(temporaryFolder(), 'copy.json');
+  await writeShard(saved, [0, 1], copy);
+  expect(importShard(() => other, copy).id).toBe(saved.id);
+
+  await openVariant(store, { sweepId: saved.id, variant: 1 });
+  const { modelVersion, vehicle } = store.run('1').summary();
+  expect({ modelVersion, vehicle }).toEqual({ modelVersion: 1, vehicle: saved.result(1).vehicle });
+});
