@@ -12,7 +12,10 @@ export function upgradeScenario(stored: unknown): Scenario {
   const mistakes = result.error.issues.flatMap((issue) => mistakesOf(issue));
   throw new InputError([
     { message: 'This was saved with a scenario that this version of Furrow cannot read. Update Furrow.' },
-    ...mistakes.map(({ path, message }) => ({ key: keyOf(path), message })),
+    ...mistakes.map(({ path, message }) => ({
+      key: keyOf(path),
+      message: typeof message === 'string' ? message : message(),
+    })),
   ]);
 }
 
