@@ -29,5 +29,6 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   label: { usage: 'ID', summary: 'name, tag, annotate or pin a run', load: () => import('./commands/label.ts') },
   delete: { usage: 'ID...', summary: 'delete runs and free their space', load: () => import('./commands/delete.ts') },
   export: { usage: 'ID --out FILE', summary: 'write a run as CSV, MCAP or a bundle', load: () => import('./commands/export.ts') },
+  salvage: { usage: '--out FILE', summary: 'copy all that is sound out of a damaged store', load: () => import('./commands/salvage.ts') },
   import: { usage: 'FILE', summary: "add a bundle or a sweep's shard to the store", load: () => import('./commands/import.ts') },
 };

@@ -49,6 +49,10 @@ export type Bookmark = z.output<typeof bookmark>;
 
 export const EXPORT_FORMATS = ['csv', 'mcap', 'bundle'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+/** Said wherever a bag is exported on the real vehicle's topics. */
+export const BAG_WARNING =
+  'This bag holds enabled commands on the topics of the real vehicle. "ros2 bag play" near a Ranger could move it.';
+
 export const EXPORT_EXTENSIONS: Readonly<Record<ExportFormat, string>> = { csv: 'csv', mcap: 'mcap', bundle: 'furrow' };
 
 /** Tags as people type them: apart by commas. */
@@ -85,6 +89,7 @@ export const libraryCalls = {
     from: step.optional(),
     to: step.optional(),
     keys: z.array(z.string().max(200)).max(1000).optional(),
+    namespace: z.string().max(200).optional(),
   }).gives(),
   'library.import': takes({ file: fileToken }).gives<RunInfo>(),
 

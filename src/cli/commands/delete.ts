@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import { bytesOfRun, findRun } from '../../host/store/run-rows.ts';
+import { SALVAGE } from '../../host/store/store-error.ts';
 import { RUN_ARGUMENT } from '../arguments.ts';
 import type { Cli } from '../cli.ts';
 import { plural, scaled } from '../format.ts';
@@ -6,9 +8,15 @@ import { plural, scaled } from '../format.ts';
 export function define(command: Command, cli: Cli): void {
   command.argument('<id...>', RUN_ARGUMENT).action((references: string[]) => {
     const store = cli.store();
-    const ids = [...new Set(references.map((reference) => store.run(reference).id))];
-    const bytes = ids.reduce((sum, id) => sum + store.run(id).info().bytes, 0);
-    store.discard(ids);
-    cli.print({ deleted: ids }, () => `Deleted ${plural(ids.length, 'run')}, and freed ${scaled(bytes, 'B')}.`);
+    // Nothing more of a run is read, as it may be damaged.
+    const ids = [...new Set(references.map((reference) => findRun(store.db, reference).id))];
+    const bytes = ids.reduce((sum, id) => sum + bytesOfRun(store.db, id), 0);
+    const sound = store.discard(ids);
+    if (!sound)
+      cli.note(`Warning: The store ${store.file} is damaged, so not all the space went back to the disk. ${SALVAGE}`);
+    cli.print(
+      { deleted: ids },
+      () => `Deleted ${plural(ids.length, 'run')}${sound ? `, and freed ${scaled(bytes, 'B')}` : ''}.`,
+    );
   });
 }

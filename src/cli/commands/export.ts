@@ -2,7 +2,7 @@ import { extname } from 'node:path';
 import { Option, type Command } from 'commander';
 import { InputError } from '../../core/errors.ts';
 import { exportRun } from '../../host/export/export.ts';
-import { EXPORT_EXTENSIONS, EXPORT_FORMATS, type ExportFormat } from '../../protocol/library.ts';
+import { BAG_WARNING, EXPORT_EXTENSIONS, EXPORT_FORMATS, type ExportFormat } from '../../protocol/library.ts';
 import { parseWhole, RUN_ARGUMENT } from '../arguments.ts';
 import type { Cli } from '../cli.ts';
 
@@ -12,6 +12,7 @@ interface Options {
   from?: number;
   to?: number;
   channels?: string[];
+  namespace?: string;
 }
 
 export function define(command: Command, cli: Cli): void {
@@ -22,12 +23,18 @@ export function define(command: Command, cli: Cli): void {
     .option('--from <step>', 'for CSV, the first step', parseWhole)
     .option('--to <step>', 'for CSV, the last step', parseWhole)
     .option('--channels <a,b>', 'for CSV, the channels', (text) => text.split(',').map((key) => key.trim()))
-    .action(async (id: string, { out: path, format = formatOf(path), from, to, channels: keys }: Options) => {
-      const run = cli.store().run(id);
-      await exportRun(run, { format, path, from, to, keys }, cli.progress('Exporting'));
-      if (path === '/dev/stdout') return;
-      cli.print({ id: run.id, format, file: path }, () => `Wrote run #${run.number} to ${path}.`);
-    });
+    .option('--namespace <name>', "for MCAP, in place of the real vehicle's /vehicle, such as /sim")
+    .action(
+      async (id: string, { out: path, format = formatOf(path), from, to, channels: keys, namespace }: Options) => {
+        const run = cli.store().run(id);
+        await exportRun(run, { format, path, from, to, keys, namespace }, cli.progress('Exporting'));
+        if (format === 'mcap' && /^\/?vehicle\/?$/.test(namespace ?? 'vehicle')) {
+          cli.note(`Warning: ${BAG_WARNING} Add --namespace /sim to keep it off those topics.`);
+        }
+        if (path === '/dev/stdout') return;
+        cli.print({ id: run.id, format, file: path }, () => `Wrote run #${run.number} to ${path}.`);
+      },
+    );
 }
 
 function formatOf(path: string): ExportFormat {

@@ -9,6 +9,7 @@ import { fromText } from '../store/serialize.ts';
 import type { Store } from '../store/store.ts';
 import { channelShape, interleave, SHAPES, type Shape } from '../store/table.ts';
 import { statInput, unreadable } from '../text.ts';
+import { FIRST_ISSUE, JSON_LIMITS, recordsOfJson } from './bounded-json.ts';
 import { BUNDLE_FORMAT, bundleHeader, bundleRecord, type BundleRecord } from './bundle-format.ts';
 
 const GIB = 2 ** 30;
@@ -41,6 +42,8 @@ export async function importBundle(path: string, store: () => Store, progress: P
 
   let writer: RunWriter | undefined;
   try {
+    // An earlier try may have been killed, and its half of the run would hold the id.
+    store().tidy();
     for await (const part of pass(stats.size)) {
       signal?.throwIfAborted();
       if ('kind' in part) writer = createRun(store(), part);
@@ -48,12 +51,10 @@ export async function importBundle(path: string, store: () => Store, progress: P
     }
     // Once the writer lets go, a run that is still hidden may be purged.
     store().restore([writer!.id]);
-  } catch (error) {
+  } finally {
     writer?.close();
-    store().purge(0);
-    throw error;
+    store().tidy();
   }
-  writer!.close();
   return writer!.id;
 }
 
@@ -96,6 +97,7 @@ async function* readBundle(path: string, onRead: (bytes: number) => void): Async
       checkHeader(path, line);
       continue;
     }
+    if (!recordsOfJson(line)) throw refusal(path, `The bundle is too large, at record ${number}. ${JSON_LIMITS}`);
     const record = parseRecord(line, (what) => damage(`record ${number} ${what}`));
     if (ended || (record.kind === 'run') !== (number === 2)) throw damage(`record ${number} is out of place`);
     if (record.kind === 'run') yield (run = record);
@@ -104,6 +106,7 @@ async function* readBundle(path: string, onRead: (bytes: number) => void): Async
       if (record.table === 'channels') steps += record.rows;
       const shape = record.table === 'channels' ? channelShape(run!.channels) : SHAPES[record.table];
       yield { rows: { [record.table]: unpackRows(record, shape, () => damage(`record ${number} has bad samples`)) } };
+      if (steps > run!.summary.steps) throw damage('it has more steps than its summary says');
     } else {
       const { kind, ...portion } = record;
       yield portion;
@@ -123,7 +126,7 @@ function checkHeader(path: string, line: string): void {
 }
 
 function parseRecord(line: string, damage: (what: string) => InputError): BundleRecord {
-  const { data, error } = bundleRecord.safeParse(parseJson(line));
+  const { data, error } = bundleRecord.safeParse(parseJson(line), FIRST_ISSUE);
   if (data) return data;
   const { path } = error.issues[0];
   throw damage(path.length > 0 ? `has a bad ${z.core.toDotPath(path)}` : 'cannot be read');
@@ -158,15 +161,14 @@ async function* readLines(path: string, onRead: (bytes: number) => void): AsyncG
   const file = createReadStream(path, { highWaterMark: 2 ** 20 });
   const text = file.pipe(createGunzip({ chunkSize: 2 ** 20 }));
   file.on('error', (error) => text.destroy(unreadable(path, error)));
-  let pieces: Buffer[] = [];
+  const pieces: Buffer[] = [];
   let [total, lineStart] = [0, 0];
   try {
     for await (let piece of text as AsyncIterable<Buffer>) {
       total += piece.length;
       for (let end; (end = piece.indexOf(NEWLINE)) >= 0; piece = piece.subarray(end + 1)) {
         lineStart = total - piece.length + end + 1;
-        yield Buffer.concat([...pieces, piece.subarray(0, end)]).toString();
-        pieces = [];
+        yield Buffer.concat([...pieces.splice(0), piece.subarray(0, end)]).toString();
       }
       pieces.push(piece);
       if (lineStart === 0 && total > MAX_HEADER_BYTES) throw refusal(path, NOT_A_BUNDLE);

@@ -8,8 +8,9 @@ import { expect, test } from 'vitest';
 import { temporaryFolder } from '../files.fixture.ts';
 import { readLogCommands } from '../logs/scenario.ts';
 import { runUnsaved } from '../run/run.ts';
+import { LATE } from '../store/late-signal.fixture.ts';
 import type { SavedRun } from '../store/saved-run.ts';
-import { saveRun, setupFrom, temporaryStore } from '../store/store.fixture.ts';
+import { blankRun, saveRun, setupFrom, temporaryStore } from '../store/store.fixture.ts';
 import { exportMcap } from './mcap.ts';
 
 const SCENARIO = { durationS: 3, controller: { steeringDeg: 90, stalls: [{ atS: 2, ms: 200 }] } };
@@ -87,4 +88,21 @@ test('of a run that no longer replays holds its channels, and says what is missi
   const bag = await contentsOf(await exported(run));
   expect([bag['/furrow/vehicle'].length, bag['/furrow/odom']]).toEqual([61, undefined]);
   expect(bag['/rosout'][0].msg).toMatch(/no vehicle reports.*model version 0/);
+});
+
+test("under another namespace nothing is on the real vehicle's topics", async () => {
+  const [run, file] = [await saveRun(temporaryStore(), { durationS: 0.5 }), join(temporaryFolder(), 'run.mcap')];
+  await exportMcap(run, file, {}, 'sim/ranger/');
+  const topics = Object.keys(await contentsOf(file));
+  expect(topics).toEqual(expect.arrayContaining(['/sim/ranger/steering/cmd', '/sim/ranger/steering/report']));
+  expect(topics.filter((topic) => topic.startsWith('/vehicle'))).toEqual([]);
+  await expect(exportMcap(run, file, {}, 'my sim')).rejects.toThrow('not a ROS namespace');
+});
+
+test("a user's signals become fields that ROS accepts, each with a name of its own", async () => {
+  const writer = blankRun(temporaryStore());
+  const signals = ['user.crossTrack', 'user.cross_track', 'user.2nd', 'user._'].map((key) => ({ ...LATE, key }));
+  writer.write({ signals, rows: { channels: Float32Array.of(1, 2, 3, 4) } });
+  const { '/furrow/user': messages } = await contentsOf(await exported(writer.run));
+  expect(messages).toEqual([{ cross_track: 1, cross_track_2: 2, x2nd: 3, x: 4 }]);
 });

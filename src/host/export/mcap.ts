@@ -1,6 +1,7 @@
 /** A run as a ROS 2 bag, for Foxglove and PlotJuggler. Log times are solver time. */
 import { open } from 'node:fs/promises';
 import { endianness } from 'node:os';
+import { InputError } from '../../core/errors.ts';
 import type { Channel } from '../../core/kernel/channel.ts';
 import { Fate } from '../../core/kernel/fates.ts';
 import { Command, COMMAND_WIDTH } from '../../core/link/record.ts';
@@ -8,7 +9,7 @@ import { EVENT_KINDS } from '../../core/kernel/events.ts';
 import type { Simulation } from '../../core/run/simulation.ts';
 import { furrowVersion } from '../installation.ts';
 import { serializeBriefly } from '../ros/cdr.ts';
-import { COMMAND_TOPICS, topicOf, type RosMessage } from '../ros/commands.ts';
+import { COMMAND_TOPICS, NAMESPACE, topicOf, type RosMessage } from '../ros/commands.ts';
 import { fullText } from '../ros/definitions.ts';
 import { commandMessages } from '../ros/recorded.ts';
 import { logMessage, Reporter, REPORTS, ROSOUT, TRANSFORMS } from '../ros/reports.ts';
@@ -25,7 +26,13 @@ const CDR_HEADER = [0, endianness() === 'LE' ? 1 : 0, 0, 0];
 /** Writes its messages for one step. */
 type Source = (step: number, row: Float32Array) => void;
 
-export async function exportMcap(run: SavedRun, path: string, progress: Progress = {}): Promise<void> {
+export async function exportMcap(
+  run: SavedRun,
+  path: string,
+  progress: Progress = {},
+  namespace = NAMESPACE,
+): Promise<void> {
+  const rooted = rootedNamespace(namespace);
   const summary = run.summary();
   const lastStep = run.lastStep();
   const { list, table } = run.signals();
@@ -36,7 +43,7 @@ export async function exportMcap(run: SavedRun, path: string, progress: Progress
   const handle = await open(path, 'w');
   try {
     const file = new McapFile(handle, `Furrow ${furrowVersion()}`, { name: 'furrow', metadata: new Map(texts) });
-    const bag = new Bag(file, summary.stepHz);
+    const bag = new Bag(file, summary.stepHz, rooted);
     const sources = [channelSource(list, bag), reportSource(run, bag), eventSource(run, bag), commandSource(run, bag)];
     for (let first = 0; first <= lastStep; first += CHUNK_ROWS) {
       const rows = table.rows(first, Math.min(CHUNK_ROWS, lastStep + 1 - first));
@@ -54,6 +61,12 @@ export async function exportMcap(run: SavedRun, path: string, progress: Progress
   }
 }
 
+function rootedNamespace(text: string): string {
+  const rooted = `/${text.replace(/^\/|\/$/g, '')}`;
+  if (/^(\/[a-z_]\w*)+$/i.test(rooted)) return rooted;
+  throw new InputError(`"${text}" is not a ROS namespace. Use letters, digits and underscores, as in /sim/vehicle.`);
+}
+
 interface Stream {
   readonly topic: string;
   readonly type: string;
@@ -65,10 +78,12 @@ interface Stream {
 class Bag {
   readonly #file: McapFile;
   readonly #stepHz: number;
+  readonly #namespace: string;
   readonly #topics = new Map<string, Topic>();
 
-  constructor(file: McapFile, stepHz: number) {
+  constructor(file: McapFile, stepHz: number, namespace: string) {
     this.#file = file;
+    this.#namespace = namespace;
     this.#stepHz = stepHz;
   }
 
@@ -78,7 +93,10 @@ class Bag {
 
   bytes(step: number, { topic: name, type, definition }: Stream, data: Uint8Array): void {
     let topic = this.#topics.get(name);
-    if (!topic) this.#topics.set(name, (topic = this.#file.addTopic(name, type, definition ?? fullText(type))));
+    if (!topic) {
+      const moved = name.startsWith(`${NAMESPACE}/`) ? this.#namespace + name.slice(NAMESPACE.length) : name;
+      this.#topics.set(name, (topic = this.#file.addTopic(moved, type, definition ?? fullText(type))));
+    }
     this.#file.addMessage(topic, Math.round((step * 1e9) / this.#stepHz), data);
   }
 }
@@ -93,7 +111,8 @@ function channelSource(channels: readonly Channel[], bag: Bag): Source {
     const data = new Uint8Array(4 + 4 * indices.length);
     data.set(CDR_HEADER);
     const name = group.replace(/(?:^|[/_])(.)/g, (_match, letter: string) => letter.toUpperCase());
-    const definition = indices.map((index) => fieldLine(channels[index])).join('');
+    const taken = new Set<string>();
+    const definition = indices.map((index) => fieldLine(channels[index], taken)).join('');
     return {
       topic: `/furrow/${group}`,
       type: `furrow_msgs/msg/${name}`,
@@ -112,17 +131,24 @@ function channelSource(channels: readonly Channel[], bag: Bag): Source {
   };
 }
 
-function fieldLine({ key, unit, meaning }: Channel): string {
+/** Two keys of a user's, such as `crossTrack` and `cross_track`, may have one ROS name. The later gets a number. */
+function fieldLine({ key, unit, meaning }: Channel, taken: Set<string>): string {
+  const stem = rosName(key.slice(key.lastIndexOf('.') + 1));
+  let name = stem;
+  for (let copy = 2; taken.has(name); copy++) name = `${stem}_${copy}`;
+  taken.add(name);
   const comment = `${meaning}${unit && ` [${unit}]`}`.replace(/\s+/g, ' ');
-  return `# ${comment}\nfloat32 ${rosName(key.slice(key.lastIndexOf('.') + 1))}\n`;
+  return `# ${comment}\nfloat32 ${name}\n`;
 }
 
-/** ROS names are lower case with single underscores. */
+/** ROS names are lower case with single underscores inside, and begin with a letter. */
 function rosName(name: string): string {
   return name
     .replace(/(?<=.)[A-Z]/g, '_$&')
     .replace(/[^a-z\d]+/gi, '_')
-    .toLowerCase();
+    .toLowerCase()
+    .replace(/^_|_$/g, '')
+    .replace(/^(?![a-z])/, 'x');
 }
 
 /** The ds_dbw reports hold more than the saved channels do, so they come from a replay, for as long as it agrees. */

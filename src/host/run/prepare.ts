@@ -124,7 +124,7 @@ function stateOf(sim: Simulation, saved: boolean): RunStart['from'] {
   return { snapshot: sim.snapshot(), events: sim.events, saved };
 }
 
-function rowsBefore(sim: Simulation, channels: number): RowCounts {
+export function rowsBefore(sim: Simulation, channels: number): RowCounts {
   return { channels, commands: sim.settledCommands, frames: sim.frames };
 }
 

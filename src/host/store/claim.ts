@@ -4,7 +4,8 @@
  * The writer locks an empty file beside the store. The system drops the lock the moment the process ends, however it
  * ends, so unlike a process id it cannot go stale or be reused. SQLite does the locking, the same on every platform.
  */
-import { existsSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { explain } from './store-error.ts';
 
@@ -48,6 +49,15 @@ export function isClaimed(storeFile: string, runId: string): boolean {
 /** Removes the file that a dead writer left. */
 export function dropClaim(storeFile: string, runId: string): void {
   rmSync(lockFile(storeFile, runId), { force: true });
+}
+
+/** The ids of the runs whose writers died and left their files. */
+export function deadClaims(storeFile: string): string[] {
+  const file = realpathSync(storeFile);
+  return readdirSync(dirname(file)).flatMap((name) => {
+    const [, store, id] = /^(.*)-([\da-f]{12})\.lock$/.exec(name) ?? [];
+    return store === basename(file) && !isClaimed(file, id) ? [id] : [];
+  });
 }
 
 function lockFile(storeFile: string, runId: string): string {

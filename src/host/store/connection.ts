@@ -1,9 +1,13 @@
+import { statfsSync, statSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { fromText } from './serialize.ts';
-import { damaged, explain } from './store-error.ts';
+import { damaged, diskFull, explain } from './store-error.ts';
 
 /** How long to wait for another process's transaction. The longest is the freeing of a deleted run's space. */
 const BUSY_TIMEOUT_MS = 30_000;
+
+/** What deleting a run needs, several times over. */
+const SPARE_BYTES = 2 ** 20;
 
 type Value = string | number | Uint8Array | null;
 
@@ -70,6 +74,17 @@ export class Connection {
     } finally {
       this.script('PRAGMA synchronous = NORMAL');
     }
+  }
+
+  /**
+   * Refuses a write of about `bytes` that would take the last of the disk, after which nothing could be deleted either.
+   * What is written lies in the log first, and needs as much again to move into the file.
+   */
+  checkRoom(bytes: number): void {
+    const { bavail, bsize, blocks } = this.#guard(() => statfsSync(this.file));
+    const logBytes = statSync(`${this.file}-wal`, { throwIfNoEntry: false })?.size ?? 0;
+    // Some virtual disks report no size at all.
+    if (blocks > 0 && bavail * bsize < logBytes + 2 * bytes + SPARE_BYTES) throw diskFull(this.file);
   }
 
   close(): void {

@@ -107,7 +107,7 @@ test('a migration follows a backup, and one that fails changes nothing', () => {
     expect(db.all('SELECT number, owner FROM runs')).toEqual([{ number: 1, owner: null }]);
   });
   const backups = readdirSync(dirname(file)).filter((name) => name.endsWith('.backup'));
-  expect(backups).toHaveLength(2);
+  expect(backups).toHaveLength(1);
   for (const name of backups)
     expect([
       ...temporaryStore(join(dirname(file), name))

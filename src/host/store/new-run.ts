@@ -51,7 +51,7 @@ export function insertRun(db: Connection, run: NewRun): RunKey {
 }
 
 /** It begins with a letter, so that no prefix of it reads as a run's number. */
-function randomId(): string {
+export function randomId(): string {
   const bytes = randomBytes(6);
   return 'abcdef'[bytes[0] % 6] + bytes.toString('hex').slice(1);
 }

@@ -28,6 +28,9 @@ interface RunRow extends RunKey {
   bytes: number;
 }
 
+/** The `hidden_at` of a run whose rows are being deleted. */
+export const GOING = -1;
+
 const SELECT = 'SELECT runs.*, bytes FROM runs JOIN sizes ON run = number';
 
 /** A summary as the `runs` table keeps it: with empty lists of timeouts and hidden silences. */
@@ -42,6 +45,10 @@ export function listRuns(db: Connection): RunInfo[] {
 
 export function describeRun(db: Connection, run: RunKey): RunInfo {
   return describe(db, rowOf(db, run));
+}
+
+export function bytesOfRun(db: Connection, id: string): number {
+  return db.value<number>('SELECT bytes FROM sizes JOIN runs ON run = number WHERE id = ?', id) ?? 0;
 }
 
 /** `reference` is an id, the start of just one, or a run's number with or without its #. */
@@ -64,6 +71,12 @@ export function updateRun(
   ...values: (string | number | null)[]
 ): void {
   db.run(`UPDATE runs SET ${assignments}, revision = revision + 1 WHERE number = ?`, ...values, run.number);
+}
+
+/** A long read calls this when it finds less than it expected, so that it never takes a deleted run for a short one. */
+export function checkNotDeleted(db: Connection, number: number): void {
+  if (db.value('SELECT 1 FROM runs WHERE number = ? AND hidden_at IS NOT ?', number, GOING) !== null) return;
+  throw new InputError(`Run #${number} was deleted while it was being read.`);
 }
 
 function noSuchRun(db: Connection, reference: string): InputError {

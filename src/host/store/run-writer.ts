@@ -78,6 +78,9 @@ export class RunWriter {
   write(...portions: Portion[]): void {
     if (this.#closed) throw new Error(`Run ${this.id} is closed.`);
     this.#commit(() => {
+      const tables = portions.flatMap(({ rows = {} }) => Object.values(rows));
+      // Packing about halves them.
+      this.run.db.checkRoom(tables.reduce((bytes, table) => bytes + (table?.byteLength ?? 0) / 2, 0));
       for (const portion of portions) this.#add(portion);
       for (const name of TABLE_NAMES) this.#tables[name].flush();
     });

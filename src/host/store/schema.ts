@@ -1,7 +1,7 @@
 /** The store's tables, and the steps that bring an older store up to date. docs/formats.md describes them. */
-import { existsSync } from 'node:fs';
-import type { Connection } from './connection.ts';
-import { damaged, StoreError } from './store-error.ts';
+import { existsSync, renameSync, rmSync } from 'node:fs';
+import { Connection } from './connection.ts';
+import { damaged, explain, StoreError } from './store-error.ts';
 
 /** "Frrw", in the file's header, so that another program's database is never taken for a store. */
 const APPLICATION_ID = 0x46727277;
@@ -89,18 +89,69 @@ export const MIGRATIONS: readonly string[] = [
    ALTER TABLE setups ADD COLUMN trace TEXT REFERENCES traces;`,
 ];
 
+/** Entry N lets format N be read as if it were migrated. It changes nothing in the file. */
+const STAND_INS: Readonly<Record<number, string>> = {
+  1: `CREATE TEMP TABLE traces (hash TEXT, body TEXT);
+      CREATE TEMP VIEW setups AS SELECT *, NULL AS trace FROM main.setups;`,
+};
+
 /** Makes a new store, or migrates an older one after a backup. A newer or foreign file is refused untouched. */
 export function migrate(db: Connection, migrations: readonly string[] = MIGRATIONS): void {
   const found = formatOf(db, migrations.length);
   if (found === migrations.length) return;
   // These two hold only if they are set before the first table.
   if (found === 0) db.script('PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL');
-  else db.run('VACUUM INTO ?', freeName(`${db.file}.format-${found}`, '.backup'));
-  db.transaction(() => {
-    // Another process may have done the work while this one waited for the lock.
-    for (const migration of migrations.slice(formatOf(db, migrations.length))) db.script(migration);
-    db.script(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`);
-  });
+  let backup: string | undefined;
+  try {
+    db.transaction(() => {
+      // Another process may have done the work while this one waited for the lock.
+      const format = formatOf(db, migrations.length);
+      if (format === migrations.length) return;
+      // This comes first, so that a store that cannot be written is not copied for nothing.
+      db.script(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`);
+      if (format > 0) backup = backUp(db.file, `${db.file}.format-${format}`);
+      for (const migration of migrations.slice(format)) db.script(migration);
+    });
+  } catch (error) {
+    if (backup) rmSync(backup);
+    throw error;
+  }
+}
+
+/**
+ * Migrates the store, or else lets it be read as it is: on a full or read-only disk, or with a damaged page, its runs
+ * can still be listed, exported and deleted. Returns why it could not be migrated, and so cannot take new runs.
+ */
+export function migrateOrStandIn(db: Connection): StoreError | null {
+  const found = formatOf(db, MIGRATIONS.length);
+  try {
+    migrate(db);
+    return null;
+  } catch (error) {
+    if (found === 0 || !(error instanceof StoreError)) throw error;
+    db.script('PRAGMA temp_store = MEMORY');
+    for (let format = found; format < MIGRATIONS.length; format++) db.script(STAND_INS[format]);
+    const message = `${error.message} It takes no new runs until it is opened with room for a sound backup of itself.`;
+    return new StoreError(message, error);
+  }
+}
+
+/** The caller holds the store's lock. A backup has its name only once it is whole. */
+function backUp(file: string, stem: string): string {
+  const [partial, backup] = [`${stem}.partial`, freeName(stem, '.backup')];
+  const clear = (): void => [partial, `${partial}-journal`].forEach((name) => rmSync(name, { force: true }));
+  const reader = new Connection(file);
+  try {
+    clear();
+    reader.run('VACUUM INTO ?', partial);
+    renameSync(partial, backup);
+    return backup;
+  } catch (error) {
+    clear();
+    throw explain(file, error);
+  } finally {
+    reader.close();
+  }
 }
 
 function formatOf(db: Connection, newest: number): number {
@@ -109,14 +160,18 @@ function formatOf(db: Connection, newest: number): number {
       (sql) => db.value<number>(sql) ?? 0,
     ),
   );
-  if (application !== APPLICATION_ID && (application !== 0 || format !== 0 || tables !== 0)) throw damaged(db.file);
-  if (format > newest) {
-    throw new StoreError(
-      `The store ${db.file} has format ${format}, and this version of Furrow reads up to ${newest}. ` +
-        'It was left as it is. Update Furrow to open it.',
-    );
-  }
+  if (application !== 0 || format !== 0 || tables !== 0) checkFormat(db.file, application, format, newest);
   return format;
+}
+
+/** Refuses another program's database, and a newer store. */
+export function checkFormat(file: string, application: number, format: number, newest = MIGRATIONS.length): void {
+  if (application !== APPLICATION_ID) throw damaged(file);
+  if (format <= newest) return;
+  throw new StoreError(
+    `The store ${file} has format ${format}, and this version of Furrow reads up to ${newest}. ` +
+      'It was left as it is. Update Furrow to open it.',
+  );
 }
 
 function freeName(stem: string, extension: string): string {

@@ -3,37 +3,50 @@ import { mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { UNDO_DELETE_S, type RunInfo, type RunLabels } from '../../protocol/library.ts';
-import { claimRun, dropClaim, isClaimed, type Claim } from './claim.ts';
+import { claimRun, deadClaims, dropClaim, isClaimed, type Claim } from './claim.ts';
 import { Connection } from './connection.ts';
-import { defaultStoreFile } from './location.ts';
+import { defaultStoreFile, settleStore } from './location.ts';
 import { insertRun, type NewRun } from './new-run.ts';
-import { describeRun, findRun, listRuns, updateRun, type RunKey } from './run-rows.ts';
+import { purge, withRoom } from './purge.ts';
+import { describeRun, findRun, GOING, listRuns, updateRun, type RunKey } from './run-rows.ts';
 import { RunWriter, type RowCounts } from './run-writer.ts';
 import { SavedRun } from './saved-run.ts';
-import { migrate } from './schema.ts';
+import { migrateOrStandIn } from './schema.ts';
 import { toText } from './serialize.ts';
-import { explain } from './store-error.ts';
+import { explain, StoreError } from './store-error.ts';
 
 /** The write-ahead log is cut back to this after a large transaction. */
 const WAL_LIMIT_BYTES = 16 * 2 ** 20;
 
 /** Opens a store, and makes it and its folder if they are missing. */
 export function openStore(path: string = defaultStoreFile()): Store {
-  const file = resolve(path);
+  const file = settleStore(resolve(path));
   try {
     mkdirSync(dirname(file), { recursive: true });
   } catch (error) {
     throw explain(file, error);
   }
+  try {
+    return connect(file, 'NORMAL');
+  } catch (error) {
+    if (!(error instanceof StoreError && error.reason === 'full')) throw error;
+    // Sharing the store takes a small file, for which there is no room. A connection that has it alone needs none.
+    return connect(file, 'EXCLUSIVE');
+  }
+}
+
+function connect(file: string, locking: 'NORMAL' | 'EXCLUSIVE'): Store {
   const db = new Connection(file);
   try {
-    migrate(db);
+    db.script(`PRAGMA locking_mode = ${locking}`);
+    const store = new Store(db, migrateOrStandIn(db));
     db.script(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = ${WAL_LIMIT_BYTES}`);
+    store.tidy();
+    return store;
   } catch (error) {
     db.close();
     throw error;
   }
-  return new Store(db);
 }
 
 /** What a run holds from the start. Both happen in the transaction that creates it. */
@@ -47,8 +60,11 @@ export interface Beginning {
 export class Store {
   readonly file: string;
   readonly db: Connection;
+  /** Why it takes no new runs. */
+  readonly #refusal: StoreError | null;
 
-  constructor(db: Connection) {
+  constructor(db: Connection, refusal: StoreError | null) {
+    this.#refusal = refusal;
     this.db = db;
     this.file = db.file;
   }
@@ -102,33 +118,41 @@ export class Store {
     });
   }
 
-  /** Deletes runs and frees their space at once. Those that were only removed keep their time for undo. */
-  discard(references: readonly string[]): void {
-    this.remove(references, 0);
-    this.purge(0);
+  /** Deletes runs and frees their space at once. Those that were only removed keep their time for undo. See `purge`. */
+  discard(references: readonly string[]): boolean {
+    withRoom(this.db, () => this.remove(references, 0));
+    return this.purge(0);
   }
 
   restore(ids: readonly string[]): void {
     this.db.transaction(() => {
       for (const id of ids) {
-        if (this.db.run('UPDATE runs SET hidden_at = NULL, revision = revision + 1 WHERE id = ?', id) > 0) continue;
+        const sql = 'UPDATE runs SET hidden_at = NULL, revision = revision + 1 WHERE id = ? AND hidden_at IS NOT ?';
+        if (this.db.run(sql, id, GOING) > 0) continue;
         throw new InputError(`That run is gone. A deletion can be undone for ${UNDO_DELETE_S} s.`);
       }
     });
   }
 
-  /** Deletes for good the runs that were hidden at or before a time, and gives their space back to the disk. */
-  purge(hiddenBeforeMs: number = Date.now()): void {
-    const hidden = this.db.all<RunKey>('SELECT number, id FROM runs WHERE hidden_at <= ?', hiddenBeforeMs);
-    const doomed = hidden.filter((run) => !isClaimed(this.file, run.id));
-    if (doomed.length === 0) return;
-    for (const { number, id } of doomed) {
-      this.db.run('DELETE FROM runs WHERE number = ? AND hidden_at IS NOT NULL', number);
-      dropClaim(this.file, id);
+  /**
+   * Deletes for good the runs that were hidden at or before a time, and gives their space back to the disk. Returns
+   * false if damage kept some of that space.
+   */
+  purge(hiddenBeforeMs: number = Date.now()): boolean {
+    return purge(this.db, hiddenBeforeMs);
+  }
+
+  /** Clears away what killed processes left: half an import, half a deletion, a lock's file. */
+  tidy(): void {
+    try {
+      this.purge(0);
+      if (deadClaims(this.file).length === 0) return;
+      // Claims are made inside a transaction, so none is half-way now.
+      this.db.transaction(() => deadClaims(this.file).forEach((id) => dropClaim(this.file, id)));
+    } catch (error) {
+      // A store that cannot be written can still be read.
+      if (!(explain(this.file, error) instanceof StoreError)) throw error;
     }
-    this.db.script(`DELETE FROM terrains WHERE hash NOT IN (SELECT terrain FROM setups WHERE terrain IS NOT NULL);
-                    DELETE FROM traces WHERE hash NOT IN (SELECT trace FROM setups WHERE trace IS NOT NULL);
-                    PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)`);
   }
 
   /** Changes whenever the list would, whichever process changed it, and when a writer dies. */
@@ -153,6 +177,7 @@ export class Store {
 
   /** The claim is taken before the commit, so no process ever sees the run as running and unclaimed. */
   #startWriting(find: () => RunKey, { copy, write }: Beginning): RunWriter {
+    if (this.#refusal) throw this.#refusal;
     let claim: Claim | undefined;
     try {
       return this.db.transaction(() => {

@@ -10,6 +10,7 @@ import { Command, COMMAND_WIDTH } from '../../core/link/record.ts';
 import { Frame, FRAME_WIDTH } from '../../core/run/batch.ts';
 import type { Connection } from './connection.ts';
 import { Block, type Column } from './packing.ts';
+import { checkNotDeleted } from './run-rows.ts';
 import { damaged } from './store-error.ts';
 
 export const CHUNK_ROWS = 1200;
@@ -70,6 +71,7 @@ export class Table<Values extends Column = Column> {
     const wanted = indices ?? Array.from({ length: this.shape.width }, (_, index) => index);
     return this.db.reading(() => {
       const rows = Math.max(0, Math.min(count, this.length() - first));
+      if (rows < count) checkNotDeleted(this.db, this.run);
       const columns = wanted.map(() => new this.shape.Values(rows));
       const stripes = Map.groupBy(wanted.keys(), (place) => Math.floor(wanted[place] / STRIPE_COLUMNS));
       for (const [stripe, places] of stripes) {
@@ -136,7 +138,9 @@ export class Table<Values extends Column = Column> {
       }
       filled = end;
     }
-    if (filled !== count) throw damaged(this.db.file);
+    if (filled === count) return;
+    checkNotDeleted(this.db, this.run);
+    throw damaged(this.db.file);
   }
 }
 

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { axesSchema, countVariants, MAX_VARIANTS } from '../../../core/analysis/sweep-plan.ts';
 import type { VariantResult } from '../../../core/analysis/sweep-table.ts';
 import { InputError } from '../../../core/errors.ts';
+import { FIRST_ISSUE, JSON_LIMITS, recordsOfJson } from '../../export/bounded-json.ts';
 import { setupSchema, summarySchema } from '../../export/bundle-format.ts';
 import { withoutPaths } from '../../export/foreign.ts';
 import { writeWhole } from '../../write-whole.ts';
@@ -31,15 +32,20 @@ const contents = z.object({
       z.union([z.string(), z.object({ setup: setupSchema, tape: z.instanceof(Float64Array).nullable() })]),
     ),
   }),
-  results: z.array(
-    z.object({
-      variant: z.int().min(0),
-      digest: z.string(),
-      result: z.union([summarySchema, z.strictObject({ status: z.literal('faulted'), error: z.string() })]),
-    }),
-  ),
+  results: z.tuple([]),
 });
-type Contents = z.output<typeof contents>;
+
+const entry = z.object({
+  variant: z.int().min(0),
+  digest: z.string(),
+  result: z.union([summarySchema, z.strictObject({ status: z.literal('faulted'), error: z.string() })]),
+});
+
+interface Shard {
+  readonly sweep: Sweep;
+  /** Parses one at a time. */
+  results(): Generator<z.output<typeof entry>>;
+}
 
 export async function writeShard(saved: SavedSweep, variants: readonly number[], path: string): Promise<void> {
   function* pieces(): Generator<string> {
@@ -62,10 +68,11 @@ export function isShardFile(path: string): boolean {
 /** Adds the file's results to its sweep, which is made if it is new. A refused file leaves the store untouched. */
 export function importShard(open: () => Store, path: string): SavedSweep {
   const { sweep, results } = readShard(path);
+  for (const check = results(); !check.next().done;);
   const store = open();
   return store.db.transaction(() => {
     const saved = saveSweep(store, portable(sweep));
-    for (const { variant, result } of results) {
+    for (const { variant, result } of results()) {
       const known = saved.result(variant);
       if (known && hashOf(known) !== hashOf(result)) {
         refuse(
@@ -94,31 +101,43 @@ function refuse(file: string, message: string): never {
   throw new InputError([{ file, message: `${message} Nothing was imported.` }]);
 }
 
-function readShard(path: string): Contents {
+function readShard(path: string): Shard {
   const damaged = (reason: string): never =>
     refuse(path, `This sweep file is damaged: ${reason}. Copy it again, or run its shard again.`);
-  const text = readTextFile(path, { maxBytes: MAX_BYTES });
-  let document: unknown;
-  try {
-    document = fromText(text);
-  } catch {
-    damaged('it is cut short, or is not JSON');
-  }
+  const parse = (text: string): unknown => {
+    try {
+      return fromText(text);
+    } catch {
+      return damaged('it is cut short, or is not JSON');
+    }
+  };
+  // The digests cover the values as they were written, and the schemas would put their keys in another order.
+  const checked = <Value>(schema: z.ZodType<Value>, value: unknown, ...place: (string | number)[]): Value => {
+    const issue = schema.safeParse(value, FIRST_ISSUE).error?.issues[0];
+    return issue ? damaged(`${[...place, ...issue.path].join('.')} is not valid`) : (value as Value);
+  };
+
+  const { rest, items } =
+    recordsOfJson(readTextFile(path, { maxBytes: MAX_BYTES }), 'results') ??
+    refuse(path, `This sweep file is too large. ${JSON_LIMITS}`);
+  const document = parse(rest);
   const format =
     header.safeParse(document).data?.format ??
     refuse(path, 'This is not a sweep file. Make one with "furrow sweep --out".');
   if (format > FORMAT) refuse(path, `It has format ${format}, and this version reads up to ${FORMAT}. Update Furrow.`);
-  const issue = contents.safeParse(document).error?.issues[0];
-  if (issue) damaged(`${issue.path.join('.')} is not valid`);
-
-  // The digests cover the values as they were written, and the schemas would put their keys in another order.
-  const shard = document as Contents;
-  const { axes, bases } = shard.sweep;
-  if (sweepIdOf(shard.sweep) !== shard.id || bases.length !== countVariants(fileAxesOf(axes)))
+  const { id, sweep } = checked(contents, document);
+  const variants = countVariants(sweep.axes);
+  if (sweepIdOf(sweep) !== id || sweep.bases.length !== countVariants(fileAxesOf(sweep.axes)))
     damaged('its plan was altered');
-  for (const { variant, digest: expected, result } of shard.results) {
-    if (variant >= countVariants(axes) || digest([variant, result]) !== expected)
-      damaged(`variant ${variant} was altered`);
+  if (items.length > variants) damaged('it has more results than variants');
+
+  function* results(): Generator<z.output<typeof entry>> {
+    for (const [index, item] of items.entries()) {
+      const found = checked(entry, parse(item), 'results', index);
+      const { variant, result } = found;
+      if (variant >= variants || digest([variant, result]) !== found.digest) damaged(`variant ${variant} was altered`);
+      yield found;
+    }
   }
-  return shard;
+  return { sweep, results };
 }
