@@ -14,7 +14,7 @@ test("a bag on the real vehicle's topics comes with a warning, and one in anothe
 test('a damaged run can be salvaged or deleted, and each says what it could not do', async () => {
   const terminal = new Terminal();
   await terminal.json('run', terminal.write('a.json', { durationS: 1 }));
-  damagePage(terminal.store, 'keyframes', 0);
+  damagePage(terminal.store, 'chunks', 0);
   expect(await terminal.furrow('salvage', '--out', join(terminal.folder, 'new.db'))).toMatchObject({
     code: 1,
     stdout: expect.stringContaining('"furrow continue 1"'),

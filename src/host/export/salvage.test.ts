@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { temporaryFolder } from '../files.fixture.ts';
 import { prepareContinue } from '../run/prepare.ts';
 import { runToEnd } from '../run/run.ts';
+import { verifyRun } from '../run/verify.ts';
 import { damagePage } from '../store/damage.fixture.ts';
 import { contentsOf, saveRun, temporaryStore } from '../store/store.fixture.ts';
 import { openStore } from '../store/store.ts';
@@ -39,6 +40,7 @@ async function salvaged(damage: (file: string) => void): Promise<Salvage> {
     expect(store.run(id).lastStep()).toBe(lastStep);
     if (outcome === 'cut') await runToEnd(prepareContinue(store, id));
     expect(contentsOf(store.run(id))).toEqual(contents[number - 1]);
+    expect((await verifyRun(store.run(id))).verified).toBe(true);
   }
   return salvage;
 }
@@ -47,7 +49,7 @@ test.each([
   ['chunks', 0.6, ['whole', 'cut']],
   ['sqlite_autoindex_chunks_1', 0, ['whole', 'whole']],
   ['events', 0, ['whole', 'whole']],
-  ['keyframes', 0.99, ['whole', 'cut']],
+  ['keyframes', 0.99, ['whole', 'whole']],
   ['runs', 0, ['relisted', 'relisted']],
   ['setups', 0.99, ['whole', 'lost']],
 ])('with a damaged page of %s, all that is sound is copied', async (table, share, outcomes) => {
@@ -58,8 +60,7 @@ test.each([
 
 test('a store that was cut short gives what lies before the cut', async () => {
   const { runs } = await salvaged((file) => truncateSync(file, statSync(file).size >> 1));
-  expect(runs.map(({ outcome }) => outcome)).toEqual([expect.not.stringMatching('lost'), 'cut']);
-  expect(runs[1].lastStep).toBeGreaterThan(0);
+  expect(runs.map(({ outcome }) => outcome)).toEqual(['whole', 'cut']);
 });
 
 test('a file that is already there is not replaced', async () => {

@@ -1,6 +1,7 @@
 /** Makes a new store of all that is sound in a damaged one. */
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { InputError } from '../../core/errors.ts';
+import { changedPages, type Page } from '../../core/kernel/page.ts';
 import { KEYFRAME_STEPS } from '../../core/run/batch.ts';
 import { Simulation } from '../../core/run/simulation.ts';
 import { sourceOf } from '../../core/scenario/traits.ts';
@@ -9,6 +10,7 @@ import { rowsBefore } from '../run/prepare.ts';
 import { reportAndYield, type Progress } from '../run/progress.ts';
 import { RowCheck } from '../run/replay.ts';
 import { createSimulation } from '../run/run.ts';
+import { saveKeyframe } from '../store/keyframes.ts';
 import { randomId } from '../store/new-run.ts';
 import { summaryText, updateRun, type RunKey } from '../store/run-rows.ts';
 import type { Portion, RowCounts } from '../store/run-writer.ts';
@@ -115,20 +117,18 @@ function mend(
   const step = Math.min(
     soundRows(channels) - 1,
     ...[commands, frames].map((table) => (isWhole(table) ? Infinity : lastStepOf(table) - 1)),
-    firstLostKeyframe(run, lost('keyframes')) - 1,
   );
   const cut = step < run.lastStep() || !isWhole(channels);
-  if (!cut && !relisted && !lost('events') && unlessDamaged(() => run.events())) {
+  if (!cut && !relisted && !lost('events') && !lost('keyframes') && unlessDamaged(() => readStates(run))) {
     rewrite(store, run, {}, { summary });
     return { outcome: 'whole', lastStep: step };
   }
 
-  // The events and the summary as of that step come from simulating it again.
+  // The keyframes, the events and the summary as of that step come from simulating it again.
   const sim = new Simulation(setup, { inputs, tape: run.tape() });
-  driveTo(sim, step);
+  remakeKeyframes(run, sim, step);
   if (step >= 0 && new RowCheck(run).difference(sim, run.row(step)) !== null) return null;
   store.db.run('DELETE FROM events WHERE run = ?', run.number);
-  store.db.run('DELETE FROM keyframes WHERE run = ? AND step > ?', run.number, step);
   const keep = sim.ending ? {} : rowsBefore(sim, step + 1);
   rewrite(store, run, keep, { events: step < 0 ? [] : sim.events, summary: cut || relisted ? sim.summary() : summary });
   return { outcome: relisted ? 'relisted' : cut ? 'cut' : 'whole', lastStep: step };
@@ -158,11 +158,24 @@ function lastStepOf(table: Table): number {
   return rows === 0 ? 0 : table.columns(rows - 1, 1, [table.shape.stepColumn!])[0][0];
 }
 
-function firstLostKeyframe(run: SavedRun, someMissing: boolean): number {
-  for (let step = 0; step <= run.lastStep(); step += KEYFRAME_STEPS) {
-    if (!unlessDamaged(() => run.keyframes.changes(step) !== null || !someMissing)) return step;
+/** Reads every keyframe and event, to see that they can be. */
+function readStates(run: SavedRun): true {
+  for (let step = 0; step <= run.lastStep(); step += KEYFRAME_STEPS) run.keyframes.changes(step);
+  run.events();
+  return true;
+}
+
+/** Leaves the simulation at `lastStep`. */
+function remakeKeyframes({ db, number }: SavedRun, sim: Simulation, lastStep: number): void {
+  db.run('DELETE FROM keyframes WHERE run = ?', number);
+  let saved: readonly Page[] = [];
+  for (let step = 0; step <= lastStep; step += KEYFRAME_STEPS) {
+    driveTo(sim, step);
+    const snapshot = sim.snapshot();
+    saveKeyframe(db, number, { ...snapshot, pages: changedPages(saved, snapshot.pages) });
+    saved = snapshot.pages;
   }
-  return Infinity;
+  driveTo(sim, lastStep);
 }
 
 /** Damaged text may still parse, and then be refused as a scenario. */

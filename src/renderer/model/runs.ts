@@ -1,7 +1,7 @@
 import type { ParametersOf } from '../../protocol/api.ts';
 import type { Verification } from '../../protocol/data.ts';
 import type { FileGrant } from '../../protocol/desktop.ts';
-import { EXPORT_EXTENSIONS, type ExportFormat, type RunInfo } from '../../protocol/library.ts';
+import { BAG_WARNING, EXPORT_EXTENSIONS, type ExportFormat, type RunInfo } from '../../protocol/library.ts';
 import { formatCount, plural } from '../ui/format.ts';
 import { runLabel } from './library.ts';
 import { Slice } from './slice.ts';
@@ -83,15 +83,28 @@ export class RunsSlice extends Slice<RunsState> {
   }
 
   export(run: RunInfo, format: ExportFormat): Promise<void> {
-    const { workbench } = this;
     const stem = `${run.name} ${run.number}`.replace(/[^\p{L}\p{N}]+/gu, '-').replace(/^-/, '');
-    return workbench.saveWith(format, `${stem}.${EXPORT_EXTENSIONS[format]}`, (file) =>
-      this.#busyWith(
-        run.id,
-        'Exporting',
-        workbench.call('library.export', { runId: run.id, format, file: file.token }),
-      ),
-    );
+    return this.workbench.saveWith(format, `${stem}.${EXPORT_EXTENSIONS[format]}`, async (file) => {
+      await this.#write(run, format, file);
+      if (format === 'mcap') this.#warnOfBag(run, file);
+    });
+  }
+
+  #write({ id: runId }: RunInfo, format: ExportFormat, file: FileGrant, namespace?: string): Promise<void> {
+    const writing = this.workbench.call('library.export', { runId, format, file: file.token, namespace });
+    return this.#busyWith(runId, 'Exporting', writing);
+  }
+
+  #warnOfBag(run: RunInfo, file: FileGrant): void {
+    const move = async (): Promise<void> => {
+      await this.#write(run, 'mcap', file, '/sim');
+      this.workbench.toast(`${file.name} now has its commands and reports under /sim.`, { tone: 'good' });
+    };
+    this.workbench.toast(BAG_WARNING, {
+      tone: 'warning',
+      lasting: true,
+      action: { label: 'Use /sim instead', run: move },
+    });
   }
 
   /** Every signal of the active run at full rate, over the selection, or else over what is in sight. */
