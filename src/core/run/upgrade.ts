@@ -1,8 +1,7 @@
 /** What an earlier release stored, as this one takes it. A key that has been added since gets its default. */
 import { InputError } from '../errors.ts';
-import { mistakesOf } from '../scenario/mistakes.ts';
+import { describeMistakes, mistakesOf } from '../scenario/mistakes.ts';
 import { scenarioSchema, type Scenario } from '../scenario/schema.ts';
-import { keyOf } from '../scenario/settings.ts';
 import type { RunInput, RunSetup } from './setup.ts';
 
 /** The rules that span several keys are not applied again: they may have tightened since, and the run is a fact. */
@@ -12,10 +11,7 @@ export function upgradeScenario(stored: unknown): Scenario {
   const mistakes = result.error.issues.flatMap((issue) => mistakesOf(issue));
   throw new InputError([
     { message: 'This was saved with a scenario that this version of Furrow cannot read. Update Furrow.' },
-    ...mistakes.map(({ path, message }) => ({
-      key: keyOf(path),
-      message: typeof message === 'string' ? message : message(),
-    })),
+    ...describeMistakes(mistakes, () => ({})),
   ]);
 }
 
