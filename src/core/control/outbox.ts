@@ -2,7 +2,7 @@ import type { Frames } from '../clock/frames.ts';
 import { exact, Spans } from '../clock/wall-time.ts';
 import type { Transport } from '../delivery/transport.ts';
 import type { Part } from '../kernel/part.ts';
-import { Message } from '../link/message.ts';
+import { Message, MESSAGE_WIDTH } from '../link/message.ts';
 import type { InForce } from '../scenario/amend.ts';
 
 /** One cycle, on the controller's clock. */
@@ -33,6 +33,7 @@ export class Outbox implements Part<InForce> {
   stalls = new Spans([]);
   listener: SourceListener | null = null;
   private readonly transport: Transport;
+  private readonly scratch = new Float64Array(MESSAGE_WIDTH);
   private workMs = 0;
 
   constructor(transport: Transport) {
@@ -52,18 +53,25 @@ export class Outbox implements Part<InForce> {
 
   /** The wall time at which a command made at `madeS` leaves. */
   sentS(madeS: number): number {
-    const { stalls } = this;
-    const beganS = stalls.nextClearS(exact(madeS + this.frames.waitedS));
-    return stalls.nextClearS(exact(beganS + this.workMs / 1000));
+    this.scratch[Message.madeS] = madeS;
+    this.stamp(this.scratch);
+    return this.scratch[Message.sentS];
   }
 
   /** Sends a message that has its `madeS`. */
   send(message: Float64Array): void {
     const { state, frames } = this;
     state.madeS = message[Message.madeS];
-    message[Message.sentS] = this.sentS(state.madeS);
+    this.stamp(message);
     if (frames.waits) frames.waitUntil(message[Message.sentS]);
     this.listener?.made(message);
     this.transport.send(message, ++state.sequence);
+  }
+
+  /** It works in place, since a time that is passed or returned would be boxed for every command. */
+  private stamp(message: Float64Array): void {
+    const { stalls } = this;
+    const beganS = stalls.nextClearS(exact(message[Message.madeS] + this.frames.waitedS));
+    message[Message.sentS] = stalls.nextClearS(exact(beganS + this.workMs / 1000));
   }
 }
