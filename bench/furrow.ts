@@ -16,14 +16,23 @@ export interface Measured<Output> {
 }
 
 export function measureFurrow<Output>(...args: string[]): Measured<Output> {
+  return measure(0, args);
+}
+
+/** The same for a command that must refuse its input. */
+export function measureRefusal(...args: string[]): Measured<unknown> {
+  return measure(2, args);
+}
+
+function measure<Output>(exitCode: number, args: string[]): Measured<Output> {
   const startMs = performance.now();
   const { status, stdout, stderr } = spawnSync(process.execPath, ['--import', PRINT_USAGE, FURROW, '--json', ...args], {
     encoding: 'utf8',
     maxBuffer: Infinity,
   });
   const wallS = (performance.now() - startMs) / 1000;
-  if (status !== 0) throw new Error(stderr);
+  if (status !== exitCode) throw new Error(stderr);
   const usage = JSON.parse(stderr.trim().split('\n').at(-1)!) as NodeJS.ResourceUsage;
   const cpuS = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
-  return { output: JSON.parse(stdout) as Output, wallS, cpuS, peakMb: (1024 * usage.maxRSS) / 1e6 };
+  return { output: JSON.parse(stdout || 'null') as Output, wallS, cpuS, peakMb: (1024 * usage.maxRSS) / 1e6 };
 }

@@ -51,6 +51,7 @@ test('a dropped CSV file is asked about, inspected and replayed', async ({ furro
   await page.getByRole('button', { name: 'Milliseconds' }).click();
   await expect(page.getByRole('row', { name: /steering\/cmd/ })).toContainText('198 ms');
   await expect(page.getByRole('table', { name: 'Timeouts' })).toContainText('1.002 s');
+  await expect(page.getByRole('group', { name: 'Findings' })).toContainText('time, in milliseconds');
 
   await page.getByRole('button', { name: 'Replay commands' }).click();
   await expect(page.getByRole('button', { name: 'Radians' })).toBeVisible();
@@ -59,4 +60,20 @@ test('a dropped CSV file is asked about, inspected and replayed', async ({ furro
   await expect
     .poll(async () => (await furrow.call('library.list', {}))[0].summary)
     .toMatchObject({ name: 'drive', status: 'finished', timing: { timeoutCount: 1 } });
+});
+
+test("a log of several vehicles' rows is asked about, and a driver's takeover is told", async ({ furrow }) => {
+  const page = await furrow.launch(furrow.write('field.json', { durationS: 0.1 }));
+  await expect(page.getByTestId('position')).toContainText('12');
+  const mixed = Array.from({ length: 100 }, (_, i) => `${i / 100},${i % 2 ? 'north' : 'south'},2`);
+  await furrow.drop(furrow.write('two.csv', ['time,vehicle,speed', ...mixed].join('\n')));
+  await page.getByRole('button', { name: 'vehicle', exact: true }).click();
+  await expect(page.getByRole('row', { name: /north\/ulc\/cmd/ })).toContainText('50');
+
+  const headings = '__time,/r/ulc/cmd/cmd,/r/dbw_enabled/data,/r/steering/report/override_active';
+  const rows = Array.from({ length: 150 }, (_, i) => `${i / 50},${i < 50 ? 2 : ''},${i < 100 ? '1,0' : '0,1'}`);
+  await furrow.drop(furrow.write('field.csv', [headings, ...rows].join('\n')));
+  await expect(page.getByText('Disengaged at 2.00 s. The driver took the wheel.')).toBeVisible();
+  await expect(page.getByText(/It stops for good at 0.98 s/)).toBeVisible();
+  await furrow.screenshots('takeover');
 });

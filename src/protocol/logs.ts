@@ -55,6 +55,10 @@ export interface StreamReport {
   readonly worstGaps: readonly Gap[];
 }
 
+export function canTimeOut(role: StreamReport['role']): boolean {
+  return role === 'command' || role === 'other';
+}
+
 /** How a CSV file was read. */
 export interface TableReport {
   /** The program whose layout it has, if that is a known one. */

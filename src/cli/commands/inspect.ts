@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { inspectLog } from '../../host/logs/inspect.ts';
 import {
+  canTimeOut,
   DEFAULT_TIMEOUT_MS,
   readOptions,
   timeoutMs,
@@ -52,16 +53,15 @@ function parseTimeout(text: string): number {
 
 function report(inspection: LogInspection): string {
   const { format, files, durationS, timeoutMs, streams } = inspection;
-  const canTimeOut = ({ role }: StreamReport): boolean => role === 'command' || role === 'other';
   const timed = streams.filter((stream) => stream.timeoutCount > 0 || (stream.count > 1 && stream.role !== 'request'));
   // A report's gaps are given only when it is all that was asked for.
-  const detailed = timed.some(canTimeOut) ? timed.filter(canTimeOut) : timed;
+  const detailed = timed.filter(({ role }) => canTimeOut(role) || timed.every((other) => other.role === 'report'));
   const shown = detailed.toSorted((a, b) => Math.sign(b.timeoutCount) - Math.sign(a.timeoutCount)).slice(0, DETAILED);
   const rows = streams.map((stream) => [
     stream.name,
     whole(stream.count),
     ...(stream.count > 1 ? [`${fixed(stream.rateHz, 1)} Hz`, `${fixed(stream.maxGapMs, 2)} ms`] : ['', '']),
-    canTimeOut(stream) && stream.count + stream.timeoutCount > 1 ? whole(stream.timeoutCount) : '',
+    canTimeOut(stream.role) && stream.count + stream.timeoutCount > 1 ? whole(stream.timeoutCount) : '',
   ]);
   return [
     `${format.toUpperCase()}, ${plural(files.length, 'file')}, ${fixed(durationS, 2)} s. A timeout is a gap of ${timeoutMs} ms or more. Reports and requests have none.`,

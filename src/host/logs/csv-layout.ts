@@ -114,7 +114,7 @@ function* headingsOf(rows: readonly string[][]): Generator<[string[], number]> {
     const next = rows[i + 1];
     if (!next || (isData(cells) && !cells.some((cell) => timeRank(cell) === 2))) continue;
     if (isData(next)) yield [asHeadings(cells), i + 1];
-    else if (isData(rows[i + 2]) && next.some(isUnitCell)) {
+    else if (isData(rows[i + 2]) && (next.some(isUnitCell) || next.every((cell) => wordsOf(cell).length === 0))) {
       yield [
         asHeadings(cells.map((cell, column) => (isUnitCell(next[column] ?? '') ? `${cell} ${next[column]}` : cell))),
         i + 2,
@@ -139,10 +139,12 @@ function asHeadings(cells: readonly string[]): string[] {
   return headings;
 }
 
+/** Units that cannot be used are among them, so that a speed in ft/s is not taken for one with no unit. */
+const UNIT_CELL =
+  /^[[(]?(s|sec|seconds|[mnuμ]s|min|h|days|deg|degrees|m?rad|radians|°|\w{1,2}\/(s|h|min)|[km]ph|kmh|mps|kn|knots|%|percent|bar|psi|kpa|nm)[\])]?$/i;
+
 function isUnitCell(cell: string): boolean {
-  return /^[[(]?(s|sec|seconds|ms|us|μs|ns|deg|degrees|rad|radians|°|m\/s|km\/h|mph|%|percent|bar|nm)[\])]?$/i.test(
-    cell,
-  );
+  return UNIT_CELL.test(cell);
 }
 
 /** Headings that name a time count most, then that the rows fit under them, then the number of columns. */

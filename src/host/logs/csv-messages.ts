@@ -1,5 +1,5 @@
 /** Makes ROS messages of columns that are named as a message's fields. */
-import { basename } from 'node:path';
+import { parse } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { BadMessage, COMMAND_TOPICS, topicOf, type RosMessage } from '../ros/commands.ts';
 import { definitionsOf } from '../ros/definitions.ts';
@@ -102,19 +102,17 @@ function looseReader(table: Table, fields: Fields): RowReader {
 /** The topic of a file that holds one and does not name it, if its name or its fields tell. */
 export function guessTopic(table: Table, scan: Scan): string | undefined {
   // bagpy writes /vehicle/ulc/cmd to vehicle-ulc-cmd.csv.
-  const named = `/${basename(table.file)
-    .replace(/\.\w+$/, '')
-    .replaceAll('-', '/')}`;
-  if ((table.tool?.name === BAGPY || named.includes('/', 1)) && knownTypeOf(named) && !named.endsWith('able'))
-    return named;
-  const fields = [...fieldsByHeading(table).keys()].filter((path) => !/^(header\b|time|stamp)/.test(path));
-  const choices = COLUMN_KINDS.filter((kind) =>
+  const named = `/${parse(table.file).name.replaceAll('-', '/')}`;
+  if (table.tool?.name === BAGPY && knownTypeOf(named)) return named;
+  const fields = fieldsByHeading(table);
+  // Some reports have cmd and cmd_type too, but none has enable.
+  const isCommand = ['cmd', 'cmd_type', 'enable'].every((field) => fields.has(field));
+  const telling = COLUMN_KINDS.flatMap(fieldsOf).filter((field) => fields.has(field));
+  const fits = (kind: (typeof COLUMN_KINDS)[number]): boolean =>
     table.tool?.name === ROS2_ECHO
-      ? echoFields(table, COMMAND_TOPICS[kind].type) && kind !== 'gear'
-      : fields.includes('cmd') &&
-        fields.includes('cmd_type') &&
-        fields.every((field) => [...fieldsOf(kind), ''].includes(field)),
-  ).map(topicOf);
+      ? echoFields(table, COMMAND_TOPICS[kind].type) !== undefined
+      : isCommand && telling.every((field) => fieldsOf(kind).includes(field));
+  const choices = COLUMN_KINDS.filter(fits).map(topicOf);
   if (choices.length < 2 || !scan.needsCommands) return choices.length === 1 ? choices[0] : undefined;
   throw new AmbiguousLog(table.file, {
     option: 'topic',

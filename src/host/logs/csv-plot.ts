@@ -2,82 +2,62 @@
  * Foxglove's plot export. A row is one value of one series, such as /vehicle/ulc/cmd.cmd_type, and the series follow
  * one another. So a first pass notes how each command's other fields change, and they then join its `cmd`.
  */
+import { plural } from '../../core/wording.ts';
 import { fieldsOf, isColumnKind } from './csv-commands.ts';
 import { fieldPath, rowReader } from './csv-messages.ts';
-import type { Open, Router } from './csv-routes.ts';
+import { routeByName, type Open, type Router } from './csv-routes.ts';
 import { eachRow } from './csv-rows.ts';
-import { noteUse, type Table } from './csv-table.ts';
+import { findHeading, noteUse, type Table } from './csv-table.ts';
 import type { TimeReader } from './csv-time.ts';
 import { LIMITS, pastLimit } from './limits.ts';
 import { commandOf } from './streams.ts';
 import { Timeline } from './timeline.ts';
 
-const [STAMP, SERIES, VALUE, WIDTH] = [2, 3, 4, 5];
+/** For each command's topic, the values of each of its fields. */
+type Commands = Map<string, Map<string, Timeline<string>>>;
 
 export async function plotRouter(path: string, table: Table, timeOf: TimeReader, open: Open): Promise<Router> {
-  const commands = new Map<string, Map<string, Timeline<string>>>();
-  const routes = new Map<string, Router>();
+  const [stamp, label, value] = [/^header stamp$/, /^topic$/, /^value$/].map((mark) => findHeading(table, mark));
+  const commands: Commands = new Map();
   let originNs: bigint | undefined;
   const since = (timeNs: bigint): number => Number(timeNs - (originNs ??= timeNs));
-
-  await eachRow(path, table, (cells, line) => {
-    const [{ topic, field, isCommand }, timeNs] = [seriesOf(cells[SERIES]), timeOf(cells)];
-    if (!isCommand || timeNs === undefined || commands.size > LIMITS.streams) return;
-    const fields = commands.get(topic) ?? new Map<string, Timeline<string>>();
-    const timeline = fields.get(field) ?? new Timeline<string>();
-    commands.set(topic, fields.set(field, timeline));
-    if (field !== 'cmd') timeline.set(since(timeNs), cells[VALUE] ?? '');
-    if (timeline.isFull)
-      throw pastLimit(
-        table.file,
-        `${cells[SERIES]} changes more than ${Timeline.MAX_CHANGES} times`,
-        'Open the bag itself.',
-        line,
-      );
+  await eachRow(path, table, (cells) => {
+    const timeNs = timeOf(cells);
+    if (timeNs !== undefined) note(commands, cells[label] ?? '', since(timeNs), cells[value] ?? '', table.file);
   });
 
   const openSeries = (series: string): Router => {
     const { topic, field, isCommand } = seriesOf(series);
     const fields = isCommand ? commands.get(topic) : undefined;
-    if (!fields?.has('cmd'))
-      return open(
-        series,
-        rowReader(
-          table,
-          series,
-          new Map([
-            ['header.stamp', STAMP],
-            [field, VALUE],
-          ]),
-        ),
-      );
+    const columns = new Map<string, number>().set('header.stamp', stamp).set(field, value);
+    if (!fields?.has('cmd')) return open(series, rowReader(table, series, columns));
     if (field !== 'cmd') return () => undefined;
+    // The other fields become columns after the file's own.
     const others = [...fields].filter(([name]) => name !== 'cmd');
-    const joined = {
-      ...table,
-      headings: [...table.headings.slice(0, VALUE), series, ...others.map(([name]) => `${topic}.${name}`)],
-    };
-    const columns = new Map([
-      ['header.stamp', STAMP],
-      ['cmd', VALUE],
-      ...others.map(([name], i) => [name, WIDTH + i] as const),
-    ]);
-    const route = open(topic, rowReader(joined, topic, columns));
+    const headings = table.headings.with(value, series);
+    for (const [name] of others) columns.set(name, headings.push(`${topic}.${name}`) - 1);
+    const route = open(topic, rowReader({ ...table, headings }, topic, columns));
     return (timeNs, cells) => {
       const values = others.map(([, timeline]) => timeline.at(since(timeNs)) ?? timeline.changes()[0].value);
-      route(timeNs, [...Array.from({ length: WIDTH }, (_, column) => cells[column] ?? ''), ...values]);
+      route(timeNs, [...table.headings.map((_, column) => cells[column] ?? ''), ...values]);
     };
   };
-  noteUse(table, SERIES, 'the series of each row');
-  return (timeNs, cells) => {
-    const series = cells[SERIES] ?? '';
-    let route = routes.get(series);
-    if (!route) routes.set(series, (route = openSeries(series)));
-    route(timeNs, cells);
-  };
+  noteUse(table, label, 'the series of each row');
+  return routeByName((cells) => cells[label] ?? '', openSeries);
 }
 
-function seriesOf(series = ''): { topic: string; field: string; isCommand: boolean } {
+function note(commands: Commands, series: string, timeNs: number, value: string, file: string): void {
+  const { topic, field, isCommand } = seriesOf(series);
+  if (!isCommand || commands.size > LIMITS.streams) return;
+  const fields = commands.get(topic) ?? new Map<string, Timeline<string>>();
+  const timeline = fields.get(field) ?? new Timeline<string>();
+  commands.set(topic, fields.set(field, timeline));
+  if (field !== 'cmd') timeline.set(timeNs, value);
+  if (!timeline.isFull) return;
+  throw pastLimit(file, `${series} changes more than ${plural(Timeline.MAX_CHANGES, 'time')}`, 'Open the bag itself.');
+}
+
+function seriesOf(series: string): { topic: string; field: string; isCommand: boolean } {
   const [topic] = series.split('.', 1);
   const field = fieldPath(series.slice(topic.length + 1)).replace(/^cmd\.value$/, 'cmd') || 'value';
   const kind = commandOf({ name: topic, type: null })?.kind;

@@ -5,7 +5,8 @@ import { wordsOf } from './cells.ts';
 import { commandsByHeading, wordValue, type CommandColumns } from './csv-commands.ts';
 import { isValue } from './csv-layout.ts';
 import { fieldPath, fieldsByHeading, guessTopic, rowReader, withEchoHeadings, type RowReader } from './csv-messages.ts';
-import { cellsOf, choicesOf, headingOf, namedColumn, noteUse, type Table } from './csv-table.ts';
+import { cellsOf, choicesOf, findHeading, headingOf, namedColumn, noteUse, type Table } from './csv-table.ts';
+import { SAVVYCAN } from './csv-tools.ts';
 import { AmbiguousLog, type Scan } from './log.ts';
 import { commandOf, knownTypeOf, rooted } from './streams.ts';
 
@@ -52,12 +53,8 @@ function routeAsTopic(given: Table, topic: string, open: Open): Router {
   return open(topic, rowReader(table, topic, fieldsByHeading(table), commandsByHeading(table)));
 }
 
-function findHeading({ headings }: Table, pattern: RegExp): number {
-  return headings.findIndex((heading) => pattern.test(wordsOf(heading).join(' ')));
-}
-
 function streamColumnOf(table: Table): number {
-  if (table.tool?.name === 'SavvyCAN') return 1;
+  if (table.tool?.name === SAVVYCAN) return findHeading(table, /^id$/);
   return STREAM_HEADINGS.map((pattern) => findHeading(table, pattern)).find((column) => column >= 0) ?? -1;
 }
 
@@ -88,7 +85,7 @@ function askIfMixed(table: Table, time: number): void {
 
 /** For a file in which each row names its stream. */
 function routeByColumn(table: Table, column: number, open: Open): Router {
-  const [fields, commands, routes] = [fieldsByHeading(table), commandsByHeading(table), new Map<string, Router>()];
+  const [fields, commands] = [fieldsByHeading(table), commandsByHeading(table)];
   const found = findHeading(table, BUS_HEADINGS);
   const bus = found === column ? -1 : found;
   noteUse(table, column, 'the stream of each row');
@@ -99,9 +96,20 @@ function routeByColumn(table: Table, column: number, open: Open): Router {
     return open(name, rowReader(table, name, fields, commands));
   };
   let firstBus: string | undefined;
-  return (timeNs, cells) => {
+  return routeByName((cells) => {
     const id = cells[column] || ROWS;
-    const name = bus < 0 || cells[bus] === (firstBus ??= cells[bus]) ? id : `${cells[bus]}:${id}`;
+    return bus < 0 || cells[bus] === (firstBus ??= cells[bus]) ? id : `${cells[bus]}:${id}`;
+  }, openStream);
+}
+
+/** Opens each stream when a row first names it. */
+export function routeByName(
+  nameOf: (cells: readonly string[]) => string,
+  openStream: (name: string) => Router,
+): Router {
+  const routes = new Map<string, Router>();
+  return (timeNs, cells) => {
+    const name = nameOf(cells);
     let route = routes.get(name);
     if (!route) routes.set(name, (route = openStream(name)));
     route(timeNs, cells);
@@ -111,8 +119,9 @@ function routeByColumn(table: Table, column: number, open: Open): Router {
 /** The fields of each topic in headings like /imu/data/x, as PlotJuggler writes them. */
 function topicsByHeading({ headings }: Table, time: number): Map<string, Map<string, number>> {
   const stamped = new Set(headings.flatMap((heading) => /^(.*?)\/header\//i.exec(heading)?.[1] ?? []));
-  const topics = new Map<string, Map<string, number>>();
-  headings.forEach((heading, column) => {
+  const [topics, spellings] = [new Map<string, Map<string, number>>(), new Map<string, string>()];
+  headings.forEach((written, column) => {
+    const heading = written.replaceAll(' ', '_');
     const parents = [...heading.matchAll(/(?<=.)[/.]/g)].slice(0, 20).map(({ index }) => heading.slice(0, index));
     const known = parents.find((parent) => knownTypeOf(parent));
     if (column === time || (known === undefined && !heading.startsWith('/'))) return;
@@ -121,8 +130,10 @@ function topicsByHeading({ headings }: Table, time: number): Map<string, Map<str
       known ??
       parents.find((parent) => stamped.has(parent) || topics.has(parent)) ??
       (heading.replace(/\/[^/]*$/, '') || heading);
-    const fields = topics.get(name) ?? new Map<string, number>();
-    topics.set(name, fields.set(fieldPath(heading.slice(name.length + 1)), column));
+    if (!spellings.has(name.toLowerCase())) spellings.set(name.toLowerCase(), name);
+    const topic = spellings.get(name.toLowerCase()) ?? name;
+    const fields = topics.get(topic) ?? new Map<string, number>();
+    topics.set(topic, fields.set(fieldPath(heading.slice(name.length + 1)), column));
   });
   return topics;
 }

@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.ts';
 import { didYouMean } from '../../core/suggest.ts';
 import type { ReadOptions } from '../../protocol/logs.ts';
-import { isNumber, markOf, type DecimalMark, type TimeUnit } from './cells.ts';
+import { isNumber, markOf, wordsOf, type DecimalMark, type TimeUnit } from './cells.ts';
 import type { Layout } from './csv-layout.ts';
 import { AmbiguousLog } from './log.ts';
 
@@ -29,6 +29,11 @@ export function noteUse(table: Table, column: number, use: string): void {
 
 export function headingOf({ headings }: Table, column: number): string {
   return headings[column] || String(column + 1);
+}
+
+/** The first column whose heading's words, in lower case and with single spaces, match. -1 if there is none. */
+export function findHeading({ headings }: Table, pattern: RegExp): number {
+  return headings.findIndex((heading) => pattern.test(wordsOf(heading).join(' ')));
 }
 
 /** The filled cells of a column, in the first rows. */

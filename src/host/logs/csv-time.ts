@@ -106,24 +106,29 @@ function unitOf(table: Table, column: number, values: readonly number[]): TimeUn
   // Rows may come in bursts, so the step is one of the longer ones, though not an outage.
   const step = steps[Math.floor(0.8 * steps.length)] ?? 0;
   const words = wordsOf(table.headings[column].replace(/^(timestamp|time|t)(ms|us|ns)$/i, '$1 $2'));
+  if (words.some((word) => /^(min|minutes|h|hours)$/.test(word))) {
+    const message = `The column "${table.headings[column]}" counts minutes or hours. Convert it to seconds.`;
+    throw new InputError([{ file: table.file, message }]);
+  }
   const middle = sorted[sorted.length >> 1];
   const own = column === table.tool?.timeColumn ? table.tool.timeUnit : undefined;
   const unit =
-    TIME_UNITS.find((each) => words.some((word) => UNIT_WORDS[each].test(word))) ?? unitByValues(middle, step, own);
+    TIME_UNITS.find((each) => words.some((word) => UNIT_WORDS[each].test(word))) ??
+    unitByValues(middle, steps[steps.length >> 1] ?? 0, step, own);
   const stepNs = unit && step * UNIT_NS[unit];
   if (unit && (steps.length < 3 || Number(stepNs) >= LEAST_STEP_NS)) return unit;
-  const rows = `The rows of the column "${headingOf(table, column)}" are about ${Number(step.toPrecision(3))} apart`;
+  const apart = `its rows are about ${Number(step.toPrecision(3))} apart`;
   const doubt = unit
-    ? `. In ${UNIT_NAMES[unit]} that would be ${Math.round(1e6 / Number(stepNs)).toLocaleString('en')} kHz`
-    : ', and it names no unit';
+    ? `cannot be in ${UNIT_NAMES[unit]}: ${apart}, which would be ${Math.round(1e6 / Number(stepNs)).toLocaleString('en')} kHz`
+    : `names no unit, and ${apart}`;
   throw new AmbiguousLog(table.file, {
     option: 'timeUnit',
-    text: `${rows}${doubt}. What is its unit?`,
+    text: `The column "${headingOf(table, column)}" ${doubt}. What is its unit?`,
     choices: TIME_UNITS,
   });
 }
 
-function unitByValues(middle: number, step: number, toolsUnit?: TimeUnit): TimeUnit | undefined {
+function unitByValues(middle: number, step: number, longStep: number, toolsUnit?: TimeUnit): TimeUnit | undefined {
   const epoch = TIME_UNITS.find((unit) => {
     const unitS = UNIT_NS[unit] / 1e9;
     // Nanoseconds since start-up reach the same size, but then the rows would be days apart.
@@ -134,7 +139,7 @@ function unitByValues(middle: number, step: number, toolsUnit?: TimeUnit): TimeU
   // PlotJuggler passes on whatever unit it was given. The others have one of their own.
   if (toolsUnit) return toolsUnit === 's' ? (epoch ?? 's') : toolsUnit;
   if (epoch) return epoch;
-  if (middle >= DAY_NUMBERS[0] && middle < DAY_NUMBERS[1] && step > 0 && step * 1e9 < LEAST_STEP_NS) return 'days';
+  if (middle >= DAY_NUMBERS[0] && middle < DAY_NUMBERS[1] && step > 0 && longStep * 1e9 < LEAST_STEP_NS) return 'days';
   // In any smaller unit, these rows would come at more than a kilohertz.
   return step < 1 ? 's' : undefined;
 }

@@ -31,6 +31,7 @@ describe('times', () => {
     ['stamp.sec,stamp.nanosec', '7,900000000', '7,920000000', '8,150000000'],
     ['time', '0', '0,02', '0,25'],
     ['time (s);x', '1.200,00;a', '1.200,02;b', '1.200,25;c'],
+    ['time,x\n-,-', '0,1', '0.02,1', '0.25,1'],
     ['time  x', '0  1', '0.02  1', '0.25  1'],
     ['', '0', '0.02', '0.25'],
   ])('under "%s" as %s, %s', async (...lines) => {
@@ -116,6 +117,8 @@ describe('commands', () => {
     [['time,speed', '0.5,1', '0,52,1,5'], /line 3: .*semicolons/],
     [['time,speed', '0,1', '0.5,1', '1,"1', '1.5,1'], /line 4: A quotation mark/],
     [['time,speed', '0 s,1', '1 s,1'], /"0 s" in the column "time" is not a time/],
+    [['time (min),speed', '0,1', '0.01,1'], /minutes or hours/],
+    [['time,speed', 's,ft/s', '0,1'], /"speed ft\/s" is not read as a command/],
     [['time,x', '0,1'], /no steering, brake, throttle or speed commands/],
   ])('in %j are refused with the place and the remedy', async (lines, message) => {
     await expect(readLogCommands(csv(...lines), {})).rejects.toThrow(message);

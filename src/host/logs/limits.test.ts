@@ -13,6 +13,15 @@ test.each(Object.entries(PAST_LIMITS))('%s is refused', async (_name, { make, re
   await expect(inspectLog(saved('log', await make()))).rejects.toThrow(refusal);
 });
 
+test('a bag that says it has too many commands is refused for a run, but not for a part of one', async () => {
+  const bytes = Buffer.from(await mcap(slalom()));
+  // The last channel's count, in the statistics.
+  bytes.writeBigUInt64LE(BigInt(LIMITS.messages), bytes.lastIndexOf(Buffer.from([3, 0, 140, 0, 0, 0, 0, 0, 0, 0])) + 2);
+  const path = saved('a.mcap', bytes);
+  await expect(readLogCommands(path, {})).rejects.toThrow(/more than 3,600,000 messages.*fromS/);
+  expect((await readLogCommands(path, { toS: 1 })).durationS).toBe(1.025);
+});
+
 test('an attachment is passed over, however large it says it is', async () => {
   const bytes = Buffer.from(await mcap(slalom()));
   const attachment = Buffer.from([9, 0, 0, 0, 0, 1, 0, 0, 0]);

@@ -18,6 +18,8 @@ export interface Scan {
   readonly needsCommands?: boolean;
   /** Called when a stream is met, and again in each file of a split bag. Without a listener it is passed over. */
   listen(stream: LogStream): Listener | undefined;
+  /** Called after `listen` where the file says how many messages the stream has in it. */
+  readonly expect?: (stream: LogStream, count: number) => void;
   readonly warn: (problem: Problem) => void;
 }
 

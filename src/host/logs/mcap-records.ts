@@ -10,6 +10,8 @@ const MAGIC_BYTES = 8;
 const PREFIX_BYTES = 1 + 8;
 /** From a chunk's opcode to its compression's name: the prefix, two times, a size, a CRC and the name's length. */
 const CHUNK_FIXED_BYTES = PREFIX_BYTES + 8 + 8 + 8 + 4 + 4;
+/** The prefix, where the summary and its offsets start, a CRC, and the magic again. */
+const FOOTER_BYTES = PREFIX_BYTES + 8 + 8 + 4 + MAGIC_BYTES;
 const READ_BYTES = 2 ** 18;
 
 /** Indexes and attachments are never read, however large. */
@@ -54,6 +56,23 @@ export class McapRecords {
         if (length > size - at) return yield this.#weighAll(salvage(bytes));
         at += length > bytes.length ? length : yield* this.#wholeRecords(bytes);
       }
+    } finally {
+      await handle.close();
+    }
+  }
+
+  /** The summary's record of statistics, or nothing if the file has none. */
+  async statistics(): Promise<Uint8Array> {
+    const handle = await open(this.#path);
+    try {
+      const { size } = await handle.stat();
+      const footer = await read(handle, Math.max(0, size - FOOTER_BYTES), FOOTER_BYTES);
+      const start = footer[0] === Opcode.FOOTER ? Number(footer.readBigUInt64LE(PREFIX_BYTES)) : 0;
+      const length = start > 0 && start < size ? Math.min(size - start, LIMITS.definitionBytes) : 0;
+      for (const record of recordsOf(await read(handle, length && start, length))) {
+        if (record[0] === Opcode.STATISTICS) return record;
+      }
+      return new Uint8Array();
     } finally {
       await handle.close();
     }

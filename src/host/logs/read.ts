@@ -54,6 +54,7 @@ export class Entry {
 /** Takes the messages of one pass. */
 export interface Reader {
   listen(stream: LogStream): ((entry: Entry) => void) | undefined;
+  readonly expect?: Scan['expect'];
   /** Asks for one more pass, with what this one has found. */
   needsAnother?(): boolean;
 }
@@ -121,6 +122,7 @@ async function readOnce<Kind extends Reader>(
   const source = await scanLog(path, {
     options,
     needsCommands,
+    expect: reader.expect,
     warn: (problem) => warnings.push(problem),
     listen(stream) {
       const key = `${stream.type} ${stream.name}`;

@@ -107,17 +107,15 @@ function readPart<Kind extends Reader>(
   create: (count: () => void) => Kind,
 ): Promise<Pass<Kind>> {
   const { fromS = -Infinity, toS = Infinity } = options;
+  const check = (count: number): void => {
+    if (count <= LIMITS.messages) return;
+    throw pastLimit(path, `A run would take more than ${plural(LIMITS.messages, 'message')} of the log`, CHOOSE_A_PART);
+  };
   const begin = (earlier?: Pass<Kind>): Kind => {
-    let kept = 0;
-    const reader = create(() => {
-      if (++kept <= LIMITS.messages) return;
-      throw pastLimit(
-        path,
-        `A run would take more than ${plural(LIMITS.messages, 'message')} from the log`,
-        CHOOSE_A_PART,
-      );
-    });
-    if (fromS === -Infinity && toS === Infinity) return reader;
+    let [kept, expected] = [0, 0];
+    const reader = create(() => check(++kept));
+    const expect: Reader['expect'] = (stream, count) => check(reader.listen(stream) ? (expected += count) : 0);
+    if (fromS === -Infinity && toS === Infinity) return { ...reader, expect };
     if (!earlier) return { ...reader, listen: () => undefined, needsAnother: () => true };
     const listen: Reader['listen'] = (stream) => {
       const listener = reader.listen(stream);

@@ -1,5 +1,5 @@
 /** Which of a stream's gaps are timeouts. */
-import type { Gap, StreamReport } from '../../protocol/logs.ts';
+import { canTimeOut, type Gap, type StreamReport } from '../../protocol/logs.ts';
 import { GapCounter } from './gaps.ts';
 import type { LogStream } from './log.ts';
 import type { Entry, Pass, Reader } from './read.ts';
@@ -46,7 +46,7 @@ export class StreamWatch {
   report({ startNs, endNs, engagements }: Pass<Reader>): StreamReport {
     const [role, figures] = [this.#role, this.counter.figures(startNs)];
     const report = { ...this.#stream, role, ...figures, heldUpCount: 0, disabledCount: 0, stoppedAtS: null };
-    if (role === 'request' || role === 'report') return { ...report, timeoutCount: 0, timeouts: [], marginalCount: 0 };
+    if (!canTimeOut(role)) return { ...report, timeoutCount: 0, timeouts: [], marginalCount: 0 };
 
     const timeNsOf = ({ atS }: Gap): number => startNs + Math.round(atS * 1e9);
     const engagement = role === 'command' ? engagements.of(commandOf(this.#stream)?.namespace ?? '') : undefined;

@@ -1,6 +1,7 @@
 import { Timer } from 'lucide-react';
 import { useMemo, type ReactElement } from 'react';
-import type { Gap, StreamReport } from '../../../protocol/logs.ts';
+import { timeoutNotes } from '../../../protocol/log-wording.ts';
+import { canTimeOut, type Gap, type StreamReport } from '../../../protocol/logs.ts';
 import { domainOf } from '../../charts/points.ts';
 import { SeriesChart } from '../../charts/series-chart.tsx';
 import { useSlice, workbench } from '../../hooks/workbench.ts';
@@ -16,7 +17,7 @@ export function StreamDetail({ stream, timeoutMs }: Props): ReactElement {
   if (stream.count < 2) {
     return (
       <EmptyState title={`${stream.name} has ${plural(stream.count, 'message')}`}>
-        It takes two to make a gap.
+        It takes two to make a gap. {timeoutNotes(stream).join(' ')}
       </EmptyState>
     );
   }
@@ -47,7 +48,7 @@ function GapChart({ stream, timeoutMs }: Props): ReactElement {
       lines: [{ id: 'gap', points, color: 'var(--series-0)', dash: [], stepped: true, filled: true }],
       xDomain: [stream.firstS, Math.max(stream.lastS, stream.firstS + 0.001)] as const,
       yDomain: domainOf([0, stream.maxGapMs, 1.2 * timeoutMs]),
-      references: stream.role === 'request' ? [] : [{ y: timeoutMs, label: 'timeout' }],
+      references: canTimeOut(stream.role) ? [{ y: timeoutMs, label: 'timeout' }] : [],
     };
   }, [stream, timeoutMs]);
   return <SeriesChart label="Longest gap along the log" xUnit="s" {...chart} />;
@@ -67,7 +68,7 @@ function Histogram({ stream: { histogram, count, role }, timeoutMs }: Props): Re
           <li key={bin.fromMs}>
             <span className="muted">{bin.toMs === undefined ? `${bin.fromMs}+` : `${bin.fromMs}–${bin.toMs}`} ms</span>
             <span
-              className={role !== 'request' && bin.fromMs >= timeoutMs ? 'log-bar danger' : 'log-bar'}
+              className={canTimeOut(role) && bin.fromMs >= timeoutMs ? 'log-bar danger' : 'log-bar'}
               style={{ width: `${(100 * Math.log1p(bin.count)) / Math.log(count)}%` }}
             />
             <span className="numeric">{formatCount(bin.count)}</span>
@@ -83,19 +84,22 @@ const GAP_COLUMNS: readonly Column<Gap>[] = [
   { header: 'For', numeric: true, cell: ({ gapMs }) => formatValue(gapMs, 'ms'), sortBy: ({ gapMs }) => gapMs },
 ];
 
-function Timeouts({ stream: { role, timeouts, timeoutCount, marginalCount }, timeoutMs }: Props): ReactElement {
-  const verdict =
-    role === 'request'
-      ? 'Each message is a request of its own, so silence is no timeout.'
-      : timeoutCount === 0
-        ? `No gap reaches the ${timeoutMs} ms timeout.`
-        : `${role === 'command' ? 'It' : 'As a command, it'} would time out ${timeoutCount === 1 ? 'once' : plural(timeoutCount, 'time')}.`;
+function verdictOf({ role, timeoutCount, disabledCount }: StreamReport, timeoutMs: number): string {
+  if (role === 'request') return 'Each message is a request of its own, so silence is no timeout.';
+  if (role === 'report') return 'This is a report, so silence is no timeout.';
+  if (timeoutCount === 0) return disabledCount > 0 ? 'No timeouts.' : `No gap reaches the ${timeoutMs} ms timeout.`;
+  const often = timeoutCount === 1 ? 'once' : plural(timeoutCount, 'time');
+  return `${role === 'command' ? 'It' : 'As a command, it'} would time out ${often}.`;
+}
+
+function Timeouts({ stream, timeoutMs }: Props): ReactElement {
+  const { timeouts, timeoutCount } = stream;
   return (
-    <div className="log-timeouts scroll">
+    <div className="log-timeouts scroll" role="group" aria-label="Verdict" tabIndex={0}>
       <p>
-        {verdict}
-        {timeoutCount > timeouts.length && ` The first ${formatCount(timeouts.length)} are listed.`}
-        {marginalCount > 0 && ` ${plural(marginalCount, 'gap')} within one step of the timeout may trip it.`}
+        {verdictOf(stream, timeoutMs)}
+        {timeoutCount > timeouts.length && ` The first ${formatCount(timeouts.length)} are listed.`}{' '}
+        {timeoutNotes(stream).join(' ')}
       </p>
       {timeouts.length > 0 && (
         <Table label="Timeouts" columns={GAP_COLUMNS} rows={timeouts} rowKey={({ atS }) => atS} />

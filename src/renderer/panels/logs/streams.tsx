@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react';
-import type { LogInspection, StreamReport } from '../../../protocol/logs.ts';
+import { canTimeOut, type LogInspection, type StreamReport } from '../../../protocol/logs.ts';
 import { useSlice, workbench } from '../../hooks/workbench.ts';
-import { Badge, Banner, formatCount, formatValue, Table, type Column } from '../../ui/index.ts';
+import { Badge, formatCount, formatValue, Table, type Column } from '../../ui/index.ts';
+import { Findings } from './findings.tsx';
 import { StreamDetail } from './stream-detail.tsx';
 
 const COLUMNS: readonly Column<StreamReport>[] = [
@@ -23,7 +24,7 @@ const COLUMNS: readonly Column<StreamReport>[] = [
 ];
 
 function timeoutCell({ role, count, timeoutCount }: StreamReport): ReactElement | string {
-  if (role === 'request' || count < 2) return '–';
+  if (!canTimeOut(role) || count + timeoutCount < 2) return '–';
   return timeoutCount === 0 ? (
     '0'
   ) : (
@@ -31,18 +32,13 @@ function timeoutCell({ role, count, timeoutCount }: StreamReport): ReactElement 
   );
 }
 
-export function Streams({ inspection: { streams, warnings, timeoutMs } }: { inspection: LogInspection }): ReactElement {
+export function Streams({ inspection }: { inspection: LogInspection }): ReactElement {
+  const { streams, timeoutMs } = inspection;
   const chosen = useSlice('log', ({ stream }) => stream);
   const stream = streams.find(({ name }) => name === chosen);
   return (
     <>
-      <div className="log-warnings scroll">
-        {warnings.map(({ line, message }, index) => (
-          <Banner key={index} tone="warning">
-            {line === undefined ? message : `Line ${line}: ${message}`}
-          </Banner>
-        ))}
-      </div>
+      <Findings inspection={inspection} />
       <div className="log-streams scroll">
         <Table
           label="Streams"
