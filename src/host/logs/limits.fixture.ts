@@ -46,11 +46,11 @@ const GOOD_ROWS = `time\n${'0.5\n0.6\n'.repeat(20_000)}`;
 export const PAST_LIMITS: Record<string, { make: () => Uint8Array | string; refusal: RegExp }> = {
   'a zstd chunk of 400 MB': {
     make: () => chunk('zstd', 4e8, zeros(4e8)),
-    refusal: /more than 128 MB, which is the limit/,
+    refusal: /more than 64 MB, which is the limit/,
   },
   'a chunk that hides its 400 MB': { make: () => chunk('zstd', 1000, zeros(4e8)), refusal: /damaged/ },
-  'an lz4 chunk of 400 MB': { make: () => chunk('lz4', 4e8, Buffer.alloc(20)), refusal: /more than 128 MB/ },
-  'a file that unpacks to 2 GB': { make: () => zeros(2e9), refusal: /may unpack to 128 MB/ },
+  'an lz4 chunk of 400 MB': { make: () => chunk('lz4', 4e8, Buffer.alloc(20)), refusal: /more than 64 MB/ },
+  'a file that unpacks to 2 GB': { make: () => zeros(2e9), refusal: /may unpack to 64 MB/ },
   'too many topics': { make: () => channels(LIMITS.streams + 1, String), refusal: /more than 5,000 streams/ },
   'too long a name': { make: () => channels(1, () => 'x'.repeat(1001)), refusal: /more than 1,000 characters/ },
   'too much metadata': { make: () => channels(33, String, 'x'.repeat(2 ** 20)), refusal: /more than 32 MB/ },

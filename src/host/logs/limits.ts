@@ -7,7 +7,7 @@ export const LIMITS = {
   streams: 5000,
   nameCharacters: 1000,
   /** One MCAP record or unpacked chunk. Reading one holds up to three copies. */
-  chunkBytes: 128 * MB,
+  chunkBytes: 64 * MB,
   /** All of an MCAP file's schemas and channels, which are held to its end. */
   definitionBytes: 32 * MB,
   /** A message or schema that is decoded. Larger ones, such as images, are only counted. */

@@ -51,7 +51,9 @@ class Router {
       try {
         record = reader.nextRecord();
       } catch (error) {
-        if (error instanceof InputError) throw error;
+        // A lack of memory is no fault of the bag's.
+        if (error instanceof InputError || /allocat/i.test(messageOf(error))) throw error;
+        if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') return 'a chunk is longer than it says';
         return messageOf(error).replace(/ \[.*\]$/, '');
       }
       if (!record) return undefined;
