@@ -1,20 +1,13 @@
 /** Looking into a recorded log, and turning it into a scenario. */
 import { z } from 'zod';
 import type { Problem } from '../core/errors.ts';
-import { logOptions } from '../core/scenario/outside.ts';
+import { logOptions, type LogOptions } from '../core/scenario/outside.ts';
 import { fileToken, takes } from './rpc.ts';
 import type { Draft } from './session.ts';
 
-export const readOptions = logOptions.extend({
-  timeUnit: z.enum(['s', 'ms', 'us', 'ns', 'days']).optional(),
-  streamColumn: z.string().min(1).max(500).optional(),
-  topic: z.string().min(1).max(500).optional(),
-});
-export type ReadOptions = z.output<typeof readOptions>;
-
 /** Something that the file leaves open. Any one of `choices`, given as `option`, settles it. */
 export interface LogQuestion {
-  readonly option: keyof ReadOptions;
+  readonly option: keyof LogOptions;
   readonly text: string;
   readonly choices: readonly string[];
 }
@@ -98,9 +91,9 @@ export const logCalls = {
   /** Cancels the inspection before it, if that is still reading. */
   'logs.inspect': takes({
     file: fileToken,
-    options: readOptions,
+    options: logOptions,
     timeoutMs: timeoutMs.default(DEFAULT_TIMEOUT_MS),
   }).gives<Answer<LogInspection>>(),
   /** A scenario that replays the log's commands or, given `options.stream`, cruises with that stream's timing. */
-  'logs.draft': takes({ file: fileToken, options: readOptions }).gives<Answer<Draft>>(),
+  'logs.draft': takes({ file: fileToken, options: logOptions }).gives<Answer<Draft>>(),
 };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { saved } from '../../host/files.fixture.ts';
-import { mcap, slalom } from '../../host/logs/bags.fixture.ts';
+import { every, mcap, slalom } from '../../host/logs/bags.fixture.ts';
 import { Terminal } from '../program.fixture.ts';
 
 test('inspect reports each stream, its gaps and where it would time out', async () => {
@@ -41,3 +41,25 @@ test.each([{ kind: 'log' }, { kind: 'cruise', log: { stream: '/vehicle/ulc/cmd' 
     expect(vehicle.distanceM).toBeGreaterThan(1);
   },
 );
+
+test('inspect says which columns it used, and that the driver took over', async () => {
+  const terminal = new Terminal();
+  const file = terminal.write('a.csv', '__time,/r/dbw_enabled/data,/r/brake/report/override_active\n0,1,0\n0.5,0,1\n');
+  const { stdout } = await terminal.furrow('inspect', file);
+  expect(stdout).toContain('Disengaged at 0.50 s. The driver pressed the brake. (BrakeRptOverride)');
+  expect(stdout).toMatch(/as from PlotJuggler\n +__time +time, in seconds\n/);
+});
+
+test('a replay drives alike under any namespace, and from a file whose topic the scenario names', async () => {
+  const terminal = new Terminal();
+  const drive = async (headings: string, log = {}): Promise<number> => {
+    terminal.write('a.csv', [headings, ...every(20, 0, 2000).map((ms) => `${ms / 1000},2,1,1`)].join('\n'));
+    const scenario = terminal.write('replay.json', { controller: { kind: 'log', file: 'a.csv', log } });
+    return (await terminal.json('run', scenario, '--no-save')).vehicle.distanceM;
+  };
+  const under = (namespace: string): string => ['__time', 'cmd', 'cmd_type', 'enable'].join(`,${namespace}/ulc/cmd/`);
+  const distanceM = await drive(under('/vehicle'));
+  expect(distanceM).toBeGreaterThan(1);
+  expect(await drive(under('/ranger'))).toBe(distanceM);
+  expect(await drive('time,cmd,cmd_type,enable', { topic: '/vehicle/ulc/cmd' })).toBe(distanceM);
+});

@@ -1,12 +1,11 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { TIME_UNITS, type LogOptions } from '../../core/scenario/outside.ts';
 import { inspectLog } from '../../host/logs/inspect.ts';
 import {
   canTimeOut,
   DEFAULT_TIMEOUT_MS,
-  readOptions,
   timeoutMs,
   type LogInspection,
-  type ReadOptions,
   type StreamReport,
 } from '../../protocol/logs.ts';
 import { describeDisengagement, timeoutNotes } from '../../protocol/log-wording.ts';
@@ -17,7 +16,7 @@ import { fixed, plural, table, whole, wrap } from '../format.ts';
 const DETAILED = 8;
 const BAR_WIDTH = 30;
 
-interface Flags extends ReadOptions {
+interface Flags extends LogOptions {
   readonly timeoutMs: number;
 }
 
@@ -27,11 +26,7 @@ export function define(command: Command, cli: Cli): void {
     .option('--stream <name>', 'report only the streams whose names contain this')
     .option('--timeout-ms <ms>', 'the silence that counts as a timeout', parseTimeout, DEFAULT_TIMEOUT_MS)
     .option('--time-column <name>', "for CSV: the time column's name, or its number from 1")
-    .addOption(
-      new Option('--time-unit <unit>', "for CSV: the time column's unit").choices(
-        readOptions.shape.timeUnit.unwrap().options,
-      ),
-    )
+    .addOption(new Option('--time-unit <unit>', "for CSV: the time column's unit").choices(TIME_UNITS))
     .addOption(new Option('--decimal <mark>', 'for CSV: the decimal mark').choices(['point', 'comma']))
     .addOption(new Option('--date-order <order>', 'for CSV: how to read 01/02/2026').choices(['dmy', 'mdy']))
     .option('--stream-column <name>', "for CSV: the column that names each row's stream, or none")

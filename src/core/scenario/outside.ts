@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { count, quantity } from './fields.ts';
 
-export const TIME_UNITS = ['s', 'ms', 'us', 'ns'] as const;
+export const TIME_UNITS = ['s', 'ms', 'us', 'ns', 'days'] as const;
 export type TimeUnit = (typeof TIME_UNITS)[number];
 
 const name = z.string().min(1).max(500);
@@ -15,6 +15,8 @@ export const logOptions = z.strictObject({
   toS: quantity(0, 1e9, 's', "Leave out what came later than this after the log's first message.").optional(),
   timeColumn: name.optional().describe('For CSV: the name of the time column, or its number from 1.'),
   timeUnit: z.enum(TIME_UNITS).optional().describe('For CSV: the unit of the time column.'),
+  streamColumn: name.optional().describe("For CSV: the column that names each row's stream, or none."),
+  topic: name.optional().describe('For CSV: the one topic that the file holds, such as /vehicle/ulc/cmd.'),
   decimal: z.enum(['point', 'comma']).optional().describe('For CSV: the decimal mark, where 1,234 could be either.'),
   dateOrder: z.enum(['dmy', 'mdy']).optional().describe('For CSV: how to read a date such as 01/02/2026.'),
   steeringUnit: z.enum(['deg', 'rad']).optional().describe('For CSV: the unit of the steering-wheel angle.'),

@@ -1,9 +1,8 @@
 /** Numbers and times as they are written in the cells of a spreadsheet. */
-import type { ReadOptions } from '../../protocol/logs.ts';
+import type { LogOptions, TimeUnit } from '../../core/scenario/outside.ts';
 
-export type DecimalMark = NonNullable<ReadOptions['decimal']>;
-export type DateOrder = NonNullable<ReadOptions['dateOrder']>;
-export type TimeUnit = NonNullable<ReadOptions['timeUnit']>;
+export type DecimalMark = NonNullable<LogOptions['decimal']>;
+export type DateOrder = NonNullable<LogOptions['dateOrder']>;
 
 export const UNIT_NS: Readonly<Record<TimeUnit, number>> = { s: 1e9, ms: 1e6, us: 1e3, ns: 1, days: 86_400e9 };
 

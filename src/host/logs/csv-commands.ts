@@ -111,7 +111,9 @@ export class CommandColumns {
 
   noteUses(): void {
     const subject = this.kind === 'ulc' ? 'speed' : this.kind;
-    const unit = this.#unitWord ?? (this.#columns.has('cmd_type') ? undefined : Object.keys(UNITS[this.kind])[0]);
+    // Where the unit may be in doubt, the values settle it later.
+    const usual = this.#columns.has('cmd_type') || DOUBTS[this.kind] ? undefined : Object.keys(UNITS[this.kind])[0];
+    const unit = this.#unitWord ?? usual;
     for (const [field, column] of this.#columns) {
       const use =
         field === 'cmd'

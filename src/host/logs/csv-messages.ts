@@ -23,6 +23,13 @@ export interface RowReader {
 
 /** Older versions of ds_dbw lack up to this many fields at the end of a command. */
 const NEWER_FIELDS = 2;
+/** The fields of reports that an inspection and a replay go by. */
+const REPORT_USES = new Map([
+  ['data', 'whether drive-by-wire is enabled'],
+  ['state.value', "the system's state"],
+  ['reason_disengage', 'why it disengaged'],
+  ['override_active', "the driver's override"],
+]);
 const CMD_FIELDS = ['cmd', 'cmd.value', 'cmd_value', 'value'];
 
 export function fieldPath(heading: string): string {
@@ -43,8 +50,9 @@ export function rowReader(
 ): RowReader {
   const kind = commandOf({ name, type: null })?.kind;
   if (!isColumnKind(kind)) {
-    const flag = reportOf({ name, type: null })?.path === '/dbw_enabled' ? fields.get('data') : undefined;
-    if (flag !== undefined) noteUse(table, flag, 'whether drive-by-wire is enabled');
+    const uses = reportOf({ name, type: null }) ? [...fields] : [];
+    for (const [field, column] of uses)
+      if (REPORT_USES.has(field)) noteUse(table, column, REPORT_USES.get(field) ?? '');
     return looseReader(table, fields);
   }
   const columnOf = (field: string): number | undefined =>

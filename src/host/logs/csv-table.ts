@@ -1,8 +1,8 @@
 /** A CSV file whose layout is known, and what is asked of its columns. */
 import { InputError } from '../../core/errors.ts';
+import type { LogOptions, TimeUnit } from '../../core/scenario/outside.ts';
 import { didYouMean } from '../../core/suggest.ts';
-import type { ReadOptions } from '../../protocol/logs.ts';
-import { isNumber, markOf, wordsOf, type DecimalMark, type TimeUnit } from './cells.ts';
+import { isNumber, markOf, wordsOf, type DecimalMark } from './cells.ts';
 import type { Layout } from './csv-layout.ts';
 import { AmbiguousLog } from './log.ts';
 
@@ -16,7 +16,7 @@ export interface Tool {
 export interface Table extends Layout {
   /** The name that the user knows the file by. */
   readonly file: string;
-  readonly options: ReadOptions;
+  readonly options: LogOptions;
   readonly tool?: Tool;
   /** What each column was taken for, by its heading. */
   readonly uses: Map<string, string>;

@@ -1,16 +1,7 @@
 /** Finds a CSV file's time column and how to read it. Where the file allows two readings, it asks. */
 import { InputError } from '../../core/errors.ts';
-import {
-  dateToNs,
-  isNumber,
-  numberToNs,
-  parseClock,
-  plainNumber,
-  UNIT_NS,
-  wordsOf,
-  type DateOrder,
-  type TimeUnit,
-} from './cells.ts';
+import { TIME_UNITS, type TimeUnit } from '../../core/scenario/outside.ts';
+import { dateToNs, isNumber, numberToNs, parseClock, plainNumber, UNIT_NS, wordsOf, type DateOrder } from './cells.ts';
 import { isValue, timeRank, UNIT_WORDS } from './csv-layout.ts';
 import { cellsOf, choicesOf, decimalMark, headingOf, namedColumn, noteUse, type Table } from './csv-table.ts';
 import { AmbiguousLog } from './log.ts';
@@ -25,7 +16,6 @@ const DAY_NUMBERS = [25_569, 73_050];
 /** No vehicle's log has rows at 50 kHz. A unit that would give it is the wrong one. */
 const LEAST_STEP_NS = 20_000;
 
-const TIME_UNITS = Object.keys(UNIT_NS) as TimeUnit[];
 const UNIT_NAMES = { s: 'seconds', ms: 'milliseconds', us: 'microseconds', ns: 'nanoseconds', days: 'days' };
 
 export function timeReader(table: Table, column: number): TimeReader {

@@ -1,8 +1,9 @@
 /** Each stream's rate and gaps, and what became of drive-by-wire. Only a piece of the log is held at a time. */
 import { InputError } from '../../core/errors.ts';
+import type { LogOptions } from '../../core/scenario/outside.ts';
 import { didYouMean } from '../../core/suggest.ts';
 import { plural } from '../../core/wording.ts';
-import { DEFAULT_TIMEOUT_MS, type LogInspection, type ReadOptions, type StreamReport } from '../../protocol/logs.ts';
+import { DEFAULT_TIMEOUT_MS, type LogInspection, type StreamReport } from '../../protocol/logs.ts';
 import { SORT_WINDOW } from './gaps.ts';
 import { LIMITS, pastLimit } from './limits.ts';
 import { readLog, type Reader } from './read.ts';
@@ -21,7 +22,7 @@ interface Watches extends Reader {
 
 export async function inspectLog(
   path: string,
-  options: ReadOptions = {},
+  options: LogOptions = {},
   { timeoutMs = DEFAULT_TIMEOUT_MS, signal }: InspectOptions = {},
 ): Promise<LogInspection> {
   const pass = await readLog<Watches>(path, {

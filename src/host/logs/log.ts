@@ -1,6 +1,7 @@
 /** What every log format has in common: named streams of timed messages, read once from start to end. */
 import { InputError, type Problem } from '../../core/errors.ts';
-import type { LogQuestion, ReadOptions } from '../../protocol/logs.ts';
+import type { LogOptions } from '../../core/scenario/outside.ts';
+import type { LogQuestion } from '../../protocol/logs.ts';
 import type { RosMessage } from '../ros/commands.ts';
 
 export interface LogStream {
@@ -13,7 +14,7 @@ export interface LogStream {
 export type Listener = (timeNs: bigint, decode: () => RosMessage) => void;
 
 export interface Scan {
-  readonly options: ReadOptions;
+  readonly options: LogOptions;
   /** The commands' values will be used, so whatever leaves them in doubt is asked. Timing alone needs no answer. */
   readonly needsCommands?: boolean;
   /** Called when a stream is met, and again in each file of a split bag. Without a listener it is passed over. */
@@ -38,7 +39,7 @@ export class AmbiguousLog extends InputError {
 }
 
 /** The options that bear on a CSV file's times and streams, and so are flags of `furrow inspect`. */
-export const INSPECT_OPTIONS: readonly (keyof ReadOptions)[] = [
+export const INSPECT_OPTIONS: readonly (keyof LogOptions)[] = [
   'timeColumn',
   'timeUnit',
   'decimal',

@@ -1,8 +1,8 @@
 /** What a scenario takes from a log: its commands, or the timing of one stream. */
 import { InputError, messageOf, type Problem } from '../../core/errors.ts';
+import type { LogOptions } from '../../core/scenario/outside.ts';
 import { didYouMean } from '../../core/suggest.ts';
 import { plural } from '../../core/wording.ts';
-import type { ReadOptions } from '../../protocol/logs.ts';
 import {
   BadMessage,
   commandRow,
@@ -32,7 +32,7 @@ export interface LogCadence {
 }
 
 /** The ds_dbw commands of a bag or a CSV file, at their recorded times. */
-export async function readLogCommands(path: string, options: ReadOptions): Promise<LogCommands> {
+export async function readLogCommands(path: string, options: LogOptions): Promise<LogCommands> {
   const { reader, warnings, engagements } = await readPart(path, options, true, (count) => {
     const [dropped, sets, types] = [new Tally(), new Map<string, MessageRows>(), new Set<string | null>()];
     const listen: Reader['listen'] = (stream) => {
@@ -63,7 +63,7 @@ export async function readLogCommands(path: string, options: ReadOptions): Promi
 }
 
 /** The times of one stream of a log, for a built-in controller to send at. */
-export async function readLogCadence(path: string, options: ReadOptions): Promise<LogCadence> {
+export async function readLogCadence(path: string, options: LogOptions): Promise<LogCadence> {
   const { reader, warnings } = await readPart(path, options, false, (count) => {
     const [names, streams] = [new Set<string>(), new Map<string, number[]>()];
     const listen: Reader['listen'] = ({ name }) => {
@@ -102,7 +102,7 @@ export async function readLogCadence(path: string, options: ReadOptions): Promis
  */
 function readPart<Kind extends Reader>(
   path: string,
-  options: ReadOptions,
+  options: LogOptions,
   needsCommands: boolean,
   create: (count: () => void) => Kind,
 ): Promise<Pass<Kind>> {
@@ -158,7 +158,7 @@ class Tally {
   }
 }
 
-function noCommands(types: ReadonlySet<string | null>, { namespace, fromS, toS }: ReadOptions): string {
+function noCommands(types: ReadonlySet<string | null>, { namespace, fromS, toS }: LogOptions): string {
   if ([...types].some((type) => type?.startsWith('dbw_polaris_msgs/'))) {
     return 'The log has commands for the older dbw_polaris interface, which Furrow does not speak. A built-in controller can still take their timing: give it this file and controller.log.stream.';
   }

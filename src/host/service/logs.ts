@@ -1,7 +1,8 @@
 /** The window's calls about logs. */
 import { parse } from 'node:path';
 import { MAX_DURATION_S } from '../../core/scenario/fields.ts';
-import type { Answer, ReadOptions } from '../../protocol/logs.ts';
+import type { LogOptions } from '../../core/scenario/outside.ts';
+import type { Answer } from '../../protocol/logs.ts';
 import type { Draft } from '../../protocol/session.ts';
 import { draftOfText } from '../scenario/draft.ts';
 import type { Feature, ServiceContext } from './feature.ts';
@@ -35,7 +36,7 @@ async function asking<Result>(work: Promise<Result>): Promise<Answer<Result>> {
 }
 
 /** Reads the log once, so that whatever it leaves open is asked now and not when the scenario runs. */
-async function draftOf(file: string, log: ReadOptions): Promise<Draft> {
+async function draftOf(file: string, log: LogOptions): Promise<Draft> {
   const { name } = parse(file);
   const source = { file, ...(Object.keys(log).length > 0 && { log }) };
   let scenario: object;

@@ -42,12 +42,14 @@ export function StreamDetail({ stream, timeoutMs }: Props): ReactElement {
 
 function GapChart({ stream, timeoutMs }: Props): ReactElement {
   const chart = useMemo(() => {
-    const points = stream.worstGaps.map(({ atS, gapMs }) => ({ x: atS, y: gapMs }));
-    points.push({ x: stream.lastS, y: points[points.length - 1].y });
+    const end = stream.timeouts.find(({ atS }) => atS === stream.stoppedAtS);
+    const points = [...stream.worstGaps, ...(end ? [end] : [])].map(({ atS, gapMs }) => ({ x: atS, y: gapMs }));
+    const endS = stream.lastS + (end?.gapMs ?? 0) / 1000;
+    points.push({ x: endS, y: points[points.length - 1].y });
     return {
       lines: [{ id: 'gap', points, color: 'var(--series-0)', dash: [], stepped: true, filled: true }],
-      xDomain: [stream.firstS, Math.max(stream.lastS, stream.firstS + 0.001)] as const,
-      yDomain: domainOf([0, stream.maxGapMs, 1.2 * timeoutMs]),
+      xDomain: [stream.firstS, Math.max(endS, stream.firstS + 0.001)] as const,
+      yDomain: domainOf([0, stream.maxGapMs, end?.gapMs ?? 0, 1.2 * timeoutMs]),
       references: canTimeOut(stream.role) ? [{ y: timeoutMs, label: 'timeout' }] : [],
     };
   }, [stream, timeoutMs]);
