@@ -27,7 +27,7 @@ import { writeWhole } from '../src/host/write-whole.ts';
 import { FURROW } from './furrow.ts';
 
 const KILLS = Number(process.argv[2] ?? 1000);
-const SCENARIO = JSON.stringify({ durationS: 21, link: { outages: [{ atS: 3, ms: 300 }] } });
+const SCENARIO = JSON.stringify({ durationS: 11, link: { outages: [{ atS: 3, ms: 300 }] } });
 
 const root = mkdtempSync(join(tmpdir(), 'furrow-kills-'));
 const [scenario, bundle, folder] = ['scenario.json', 'run.furrow', 'try'].map((name) => join(root, name));
@@ -67,7 +67,7 @@ const JOBS: Record<string, Job> = {
   run: {
     args: ['run', scenario],
     async check(store) {
-      deepEqual(digestsOf(store).slice(-2), [victim, bystander]);
+      deepEqual([digestOf(store.run('2')), digestOf(store.run('1'))], [victim, bystander]);
       if (store.list().length === 2) return 'absent';
       const { id, summary } = store.list()[0];
       if (summary.status === 'interrupted') await runToEnd(prepareContinue(store, id));
@@ -129,7 +129,7 @@ async function attempt(job: Job, killAfterMs: number): Promise<number | null> {
   writeFileSync(storeFile, job.store ?? template);
   const child = spawn(process.execPath, [FURROW, '--store', storeFile, ...job.args], { stdio: 'ignore' });
   const exit = once(child, 'exit');
-  while (child.exitCode === null && !existsSync(`${storeFile}-shm`)) await setTimeout(1);
+  while (child.exitCode === null && !existsSync(`${storeFile}-shm`)) await setTimeout(3);
   const openedMs = performance.now();
   await Promise.race([exit, setTimeout(killAfterMs, null, { ref: false })]);
   child.kill('SIGKILL');
@@ -150,19 +150,19 @@ async function inspect(job: Job): Promise<string> {
 }
 
 const roll = dice(1);
+const tallies = [];
 for (const [name, job] of Object.entries(JOBS)) {
-  const outcomes: Record<string, number> = {};
-  let spanMs = (await attempt(job, 60_000))!;
-  for (let kills = 0; kills < KILLS / Object.keys(JOBS).length;) {
-    const tookMs = await attempt(job, (spanMs * roll(1000)) / 1000);
-    const outcome = await inspect(job);
-    // The span follows the machine's load, so that about one try in ten ends first.
-    spanMs *= tookMs === null ? 1.01 : 0.9;
-    if (tookMs !== null) continue;
-    outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
-    kills++;
-  }
-  console.log(name, outcomes);
+  tallies.push({ name, job, spanMs: (await attempt(job, 60_000))!, outcomes: {} as Record<string, number> });
 }
+for (let kills = 0; kills < KILLS;) {
+  const tally = tallies[kills % tallies.length];
+  const killed = (await attempt(tally.job, (tally.spanMs * roll(1000)) / 1000)) === null;
+  const outcome = await inspect(tally.job);
+  // The span follows the machine's load, so that about one try in ten ends first.
+  tally.spanMs *= killed ? 1.02 : 0.8;
+  if (!killed) continue;
+  tally.outcomes[outcome] = (tally.outcomes[outcome] ?? 0) + 1;
+  if (++kills % 100 === 0) console.log(`${kills} kills have damaged nothing.`);
+}
+for (const { name, outcomes } of tallies) console.log(name, outcomes);
 rmSync(root, { recursive: true });
-console.log(`${KILLS} kills damaged nothing.`);

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from './harness.ts';
 
 const HITCH = { name: 'Hitch', durationS: 3, delivery: 'per-frame', host: { stalls: [{ atS: 1, ms: 250 }] } };
@@ -49,4 +51,21 @@ test('the run list follows the command line, and labels, finds, overlays and del
   await expect(rows).toHaveCount(2);
   await furrow.quit();
   expect(JSON.parse((await furrow.cli('list', '--json')).stdout)).toHaveLength(2);
+});
+
+test("a bag on the real vehicle's topics comes with a warning, which offers another namespace", async ({ furrow }) => {
+  await furrow.cli('run', furrow.write('short.json', { name: 'Short', durationS: 1 }));
+  const page = await furrow.launch();
+  await page.getByRole('treeitem', { name: 'Short #1' }).click();
+  const bag = join(furrow.folder, 'short.mcap');
+  await furrow.answerDialogs(bag);
+  await furrow.menu('file.exportMcap');
+  await expect(page.getByText('near a Ranger could move it').first()).toBeVisible();
+  expect(readFileSync(bag, 'latin1')).toContain('/vehicle/steering/cmd');
+  await furrow.screenshots('bag-warning');
+
+  await page.getByRole('button', { name: 'Use /sim instead' }).click();
+  await expect(page.getByText('now has its commands and reports under /sim').first()).toBeVisible();
+  expect(readFileSync(bag, 'latin1')).toContain('/sim/steering/cmd');
+  expect(readFileSync(bag, 'latin1')).not.toContain('/vehicle/steering/cmd');
 });

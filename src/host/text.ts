@@ -8,13 +8,18 @@ const SNIFF_BYTES = 4096;
 
 /** The whole of a file. A missing file, a folder or one larger than `maxBytes` is an InputError. */
 export function readTextFile(path: string, { maxBytes = DEFAULT_MAX_BYTES }: { maxBytes?: number } = {}): string {
+  return decodeText(readBytes(path, maxBytes));
+}
+
+/** As `readTextFile`, but not yet decoded. */
+export function readBytes(path: string, maxBytes: number): Buffer {
   const stats = checkIsFile(path);
   if (stats.size > maxBytes) {
     const message = `The file has ${megabytes(stats.size)}, and the limit is ${megabytes(maxBytes)}. Check that it is the right file.`;
     throw new InputError([{ file: path, message }]);
   }
   try {
-    return decodeText(readFileSync(path));
+    return readFileSync(path);
   } catch (error) {
     throw unreadable(path, error);
   }

@@ -9,7 +9,7 @@ import { fromText } from '../store/serialize.ts';
 import type { Store } from '../store/store.ts';
 import { channelShape, interleave, SHAPES, type Shape } from '../store/table.ts';
 import { statInput, unreadable } from '../text.ts';
-import { FIRST_ISSUE, JSON_LIMITS, recordsOfJson } from './bounded-json.ts';
+import { checkRecord, JSON_LIMITS, recordsOfJson } from './bounded-json.ts';
 import { BUNDLE_FORMAT, bundleHeader, bundleRecord, type BundleRecord } from './bundle-format.ts';
 
 const GIB = 2 ** 30;
@@ -93,11 +93,12 @@ async function* readBundle(path: string, onRead: (bytes: number) => void): Async
   let run: Description | undefined;
   let [number, steps, ended] = [0, -1, false];
   for await (const line of readLines(path, onRead)) {
-    if (++number === 1) {
+    number++;
+    if (!recordsOfJson(line)) throw refusal(path, `The bundle is too large, at record ${number}. ${JSON_LIMITS}`);
+    if (number === 1) {
       checkHeader(path, line);
       continue;
     }
-    if (!recordsOfJson(line)) throw refusal(path, `The bundle is too large, at record ${number}. ${JSON_LIMITS}`);
     const record = parseRecord(line, (what) => damage(`record ${number} ${what}`));
     if (ended || (record.kind === 'run') !== (number === 2)) throw damage(`record ${number} is out of place`);
     if (record.kind === 'run') yield (run = record);
@@ -118,23 +119,23 @@ async function* readBundle(path: string, onRead: (bytes: number) => void): Async
   if (steps !== run.summary.steps && steps !== run.summary.steps - 1) throw damage('some of its steps are missing');
 }
 
-function checkHeader(path: string, line: string): void {
+function checkHeader(path: string, line: Buffer): void {
   const format = bundleHeader.safeParse(parseJson(line)).data?.format;
   if (format === undefined) throw refusal(path, NOT_A_BUNDLE);
   if (format <= BUNDLE_FORMAT) return;
   throw refusal(path, `The bundle has format ${format}, and this version reads up to ${BUNDLE_FORMAT}. Update Furrow.`);
 }
 
-function parseRecord(line: string, damage: (what: string) => InputError): BundleRecord {
-  const { data, error } = bundleRecord.safeParse(parseJson(line), FIRST_ISSUE);
-  if (data) return data;
-  const { path } = error.issues[0];
+function parseRecord(line: Buffer, damage: (what: string) => InputError): BundleRecord {
+  const checked = checkRecord(bundleRecord, parseJson(line));
+  if ('data' in checked) return checked.data;
+  const { path } = checked;
   throw damage(path.length > 0 ? `has a bad ${z.core.toDotPath(path)}` : 'cannot be read');
 }
 
-function parseJson(line: string): unknown {
+function parseJson(line: Buffer): unknown {
   try {
-    return fromText(line);
+    return fromText(line.toString());
   } catch {
     return undefined;
   }
@@ -157,7 +158,7 @@ function unpackRows(
 }
 
 /** Memory is bounded by the longest line. Gzip's own checksum, at the end, covers every byte. */
-async function* readLines(path: string, onRead: (bytes: number) => void): AsyncGenerator<string> {
+async function* readLines(path: string, onRead: (bytes: number) => void): AsyncGenerator<Buffer> {
   const file = createReadStream(path, { highWaterMark: 2 ** 20 });
   const text = file.pipe(createGunzip({ chunkSize: 2 ** 20 }));
   file.on('error', (error) => text.destroy(unreadable(path, error)));
@@ -168,7 +169,7 @@ async function* readLines(path: string, onRead: (bytes: number) => void): AsyncG
       total += piece.length;
       for (let end; (end = piece.indexOf(NEWLINE)) >= 0; piece = piece.subarray(end + 1)) {
         lineStart = total - piece.length + end + 1;
-        yield Buffer.concat([...pieces.splice(0), piece.subarray(0, end)]).toString();
+        yield Buffer.concat([...pieces.splice(0), piece.subarray(0, end)]);
       }
       pieces.push(piece);
       if (lineStart === 0 && total > MAX_HEADER_BYTES) throw refusal(path, NOT_A_BUNDLE);

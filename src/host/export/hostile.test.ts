@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32, gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
 import { temporaryFolder } from '../files.fixture.ts';
 import { dice, fuzzCases } from '../store/damage.fixture.ts';
@@ -10,7 +11,7 @@ import { FIXTURES, tableHashes } from '../store/digest.fixture.ts';
 import { Block, pack } from '../store/packing.ts';
 import { temporaryStore } from '../store/store.fixture.ts';
 import { importShard } from '../studies/sweep/shard-file.ts';
-import { MAX_VALUES, recordsOfJson } from './bounded-json.ts';
+import { checkRecord, MAX_VALUES, recordsOfJson } from './bounded-json.ts';
 import { importBundle } from './bundle-reader.ts';
 
 const LINES = gunzipSync(readFileSync(join(FIXTURES, 'bundle-2.furrow')))
@@ -50,11 +51,19 @@ test.each([
 test('a list is cut into its items, whatever their strings hold and however they are spaced', () => {
   const results = [{ a: 'x\\', b: ['"],{', {}] }, 'results', 3, []];
   const document = { before: { results: [1] }, results, after: 'results', other: [2] };
+  const cut = (text: string): unknown[] => {
+    const { rest, items } = recordsOfJson(Buffer.from(text), 'results')!;
+    return [Buffer.concat(rest), ...items].map((record) => JSON.parse(record.toString()));
+  };
   for (const spaces of [0, 2]) {
-    const { rest, items } = recordsOfJson(JSON.stringify(document, null, spaces), 'results')!;
-    expect([JSON.parse(rest), items.map((item) => JSON.parse(item))]).toEqual([{ ...document, results: [] }, results]);
+    expect(cut(JSON.stringify(document, null, spaces))).toEqual([{ ...document, results: [] }, ...results]);
   }
-  expect(recordsOfJson('{"results":[ ]}', 'results')).toEqual({ rest: '{"results":[]}', items: [] });
+  expect(cut('{"results":[ ]}')).toEqual([{ results: [] }]);
+});
+
+test('more values out of range than zod can list are refused like any other mistake', () => {
+  const schema = z.object({ steps: z.array(z.number().min(0)) });
+  expect(checkRecord(schema, { steps: new Array(150_000).fill(-1) })).toHaveProperty('path');
 });
 
 /** Changes a few bytes of a block and mends its checksum, so that the change gets past that. */

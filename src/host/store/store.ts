@@ -121,7 +121,12 @@ export class Store {
   /** Deletes runs and frees their space at once. Those that were only removed keep their time for undo. See `purge`. */
   discard(references: readonly string[]): boolean {
     withRoom(this.db, () => this.remove(references, 0));
-    return this.purge(0);
+    try {
+      return this.purge(0);
+    } catch (error) {
+      if (!(error instanceof StoreError)) throw error;
+      throw new StoreError(`The runs are deleted, but their space is not free yet. ${error.message}`, error);
+    }
   }
 
   restore(ids: readonly string[]): void {

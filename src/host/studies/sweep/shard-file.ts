@@ -4,13 +4,13 @@ import { z } from 'zod';
 import { axesSchema, countVariants, MAX_VARIANTS } from '../../../core/analysis/sweep-plan.ts';
 import type { VariantResult } from '../../../core/analysis/sweep-table.ts';
 import { InputError } from '../../../core/errors.ts';
-import { FIRST_ISSUE, JSON_LIMITS, recordsOfJson } from '../../export/bounded-json.ts';
+import { checkRecord, JSON_LIMITS, recordsOfJson } from '../../export/bounded-json.ts';
 import { setupSchema, summarySchema } from '../../export/bundle-format.ts';
 import { withoutPaths } from '../../export/foreign.ts';
 import { writeWhole } from '../../write-whole.ts';
 import { digest, fromText, toText } from '../../store/serialize.ts';
 import type { Store } from '../../store/store.ts';
-import { decodeText, readStart, readTextFile } from '../../text.ts';
+import { decodeText, readBytes, readStart } from '../../text.ts';
 import { saveSweep, type SavedSweep } from './saved-sweeps.ts';
 import { fileAxesOf, sweepIdOf, type Sweep } from './sweep.ts';
 
@@ -101,26 +101,31 @@ function refuse(file: string, message: string): never {
   throw new InputError([{ file, message: `${message} Nothing was imported.` }]);
 }
 
+/** The file's bytes, in an encoding in which each mark of JSON is one byte. */
+function readNarrow(path: string): Buffer {
+  const bytes = readBytes(path, MAX_BYTES);
+  return bytes.subarray(0, SNIFF_BYTES).includes(0) ? Buffer.from(decodeText(bytes)) : bytes;
+}
+
 function readShard(path: string): Shard {
   const damaged = (reason: string): never =>
     refuse(path, `This sweep file is damaged: ${reason}. Copy it again, or run its shard again.`);
-  const parse = (text: string): unknown => {
+  const parse = (bytes: Buffer): unknown => {
     try {
-      return fromText(text);
+      return fromText(decodeText(bytes));
     } catch {
       return damaged('it is cut short, or is not JSON');
     }
   };
   // The digests cover the values as they were written, and the schemas would put their keys in another order.
   const checked = <Value>(schema: z.ZodType<Value>, value: unknown, ...place: (string | number)[]): Value => {
-    const issue = schema.safeParse(value, FIRST_ISSUE).error?.issues[0];
-    return issue ? damaged(`${[...place, ...issue.path].join('.')} is not valid`) : (value as Value);
+    const found = checkRecord(schema, value);
+    return 'data' in found ? (value as Value) : damaged(`${[...place, ...found.path].join('.') || 'it'} is not valid`);
   };
 
   const { rest, items } =
-    recordsOfJson(readTextFile(path, { maxBytes: MAX_BYTES }), 'results') ??
-    refuse(path, `This sweep file is too large. ${JSON_LIMITS}`);
-  const document = parse(rest);
+    recordsOfJson(readNarrow(path), 'results') ?? refuse(path, `This sweep file is too large. ${JSON_LIMITS}`);
+  const document = parse(Buffer.concat(rest));
   const format =
     header.safeParse(document).data?.format ??
     refuse(path, 'This is not a sweep file. Make one with "furrow sweep --out".');
