@@ -1,9 +1,16 @@
 /** The topics and services of the simulated vehicle. */
 import { didYouMean } from '../../core/suggest.ts';
-import { BadMessage, COMMAND_KINDS, COMMAND_TOPICS, NAMESPACE, topicOf, type CommandKind } from '../ros/commands.ts';
-import { longType } from '../ros/definitions.ts';
-import { show } from '../ros/json.ts';
-import { REPORTS, ROSOUT } from '../ros/reports.ts';
+import {
+  BadMessage,
+  COMMAND_KINDS,
+  COMMAND_TOPICS,
+  NAMESPACE,
+  topicOf,
+  type CommandKind,
+} from '../../core/ros/commands.ts';
+import { longType } from '../../core/ros/definitions.ts';
+import { show } from '../../core/ros/check.ts';
+import { REPORTS, ROSOUT } from '../../core/ros/reports.ts';
 import type { Service } from './messages.ts';
 
 export const NODE = '/furrow';

@@ -1,7 +1,7 @@
 /** What passes between a live run and the bridge that talks to its controller, which may be on another thread. */
 import type { BridgeOptions } from '../../core/scenario/outside.ts';
 import type { BridgeStatus } from '../../protocol/bridge.ts';
-import type { RosMessage } from '../ros/commands.ts';
+import type { RosMessage } from '../../core/ros/commands.ts';
 
 /** Seconds on a monotonic clock that every thread of the process shares. */
 export function sharedClockS(): number {

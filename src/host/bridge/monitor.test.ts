@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { CommandKind, RosMessage } from '../ros/commands.ts';
+import type { CommandKind, RosMessage } from '../../core/ros/commands.ts';
 import { Monitor } from './monitor.ts';
 
 /** Forty messages, with the run stepping all the while. */

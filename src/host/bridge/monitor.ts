@@ -8,7 +8,7 @@ import {
   type CommandKind,
   type RosMessage,
   type StreamedKind,
-} from '../ros/commands.ts';
+} from '../../core/ros/commands.ts';
 
 const RATE_WINDOW_S = 2;
 const KEPT_STAMPS = 256;

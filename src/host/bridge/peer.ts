@@ -2,9 +2,9 @@
 import { Encoder } from 'cbor-x/encode';
 import type { WebSocket } from 'ws';
 import { serialize } from '../ros/cdr.ts';
-import { BadMessage, type RosMessage } from '../ros/commands.ts';
-import { show } from '../ros/json.ts';
-import { stampOf } from '../ros/reports.ts';
+import { BadMessage, type RosMessage } from '../../core/ros/commands.ts';
+import { show } from '../../core/ros/check.ts';
+import { stampOf } from '../../core/ros/reports.ts';
 import { LIMITS } from './limits.ts';
 
 export type OperationId = string | number | undefined;

@@ -1,7 +1,7 @@
 /** Sends the run's reports to the clients that want them. */
-import { topicOf, type RosMessage } from '../ros/commands.ts';
+import { topicOf, type RosMessage } from '../../core/ros/commands.ts';
 import { commandMessages } from '../ros/recorded.ts';
-import { logMessage, ROSOUT } from '../ros/reports.ts';
+import { logMessage, ROSOUT } from '../../core/ros/reports.ts';
 import { TYPES } from './graph.ts';
 import type { Sample } from './messages.ts';
 import { Publication, type Peer } from './peer.ts';

@@ -2,7 +2,7 @@
 import { WayBack } from '../../core/link/way-back.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import type { Simulation } from '../../core/run/simulation.ts';
-import { Reporter, type Report } from '../ros/reports.ts';
+import { Reporter, type Report } from '../../core/ros/reports.ts';
 import type { Sample, ToBridge } from './messages.ts';
 
 export class Reporting {

@@ -1,9 +1,10 @@
 /** The rosapi services, by which clients and viewers learn the graph. */
 import { didYouMean } from '../../core/suggest.ts';
-import { BadMessage, type RosMessage } from '../ros/commands.ts';
-import { definitionsOf, fullText, isKnownType, longType, shortType } from '../ros/definitions.ts';
-import { show } from '../ros/json.ts';
-import { stampOf } from '../ros/reports.ts';
+import { BadMessage, type RosMessage } from '../../core/ros/commands.ts';
+import { fullText, isKnownType, longType, shortType } from '../../core/ros/definitions.ts';
+import { definitionsOf } from '../ros/parsed.ts';
+import { show } from '../../core/ros/check.ts';
+import { stampOf } from '../../core/ros/reports.ts';
 import { INPUTS, NODE, OUTPUTS, serviceName, TYPES } from './graph.ts';
 import { SERVICES } from './messages.ts';
 

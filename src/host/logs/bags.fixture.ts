@@ -7,8 +7,8 @@ import lz4 from 'lz4js';
 import { MESSAGE_WIDTH, type Message } from '../../core/link/message.ts';
 import { temporaryFolder } from '../files.fixture.ts';
 import { serialize } from '../ros/cdr.ts';
-import { COMMAND_TOPICS, topicOf, type CommandKind, type RosMessage } from '../ros/commands.ts';
-import { fullText } from '../ros/definitions.ts';
+import { COMMAND_TOPICS, topicOf, type CommandKind, type RosMessage } from '../../core/ros/commands.ts';
+import { fullText } from '../../core/ros/definitions.ts';
 
 export interface Entry {
   readonly topic: string;

@@ -1,7 +1,7 @@
 /** Finds ds_dbw commands in a CSV file's columns. */
 import { BrakeCmdType, Gear, SteeringCmdType, ThrottleCmdType, UlcCmdType } from '../../core/vehicle/command.ts';
-import { BadMessage, COMMAND_TOPICS, type CommandKind, type RosMessage } from '../ros/commands.ts';
-import { definitionsOf } from '../ros/definitions.ts';
+import { BadMessage, COMMAND_TOPICS, type CommandKind, type RosMessage } from '../../core/ros/commands.ts';
+import { definitionsOf } from '../ros/parsed.ts';
 import { plainNumber, wordsOf, type DecimalMark } from './cells.ts';
 import { decimalMark, noteUse, type Table } from './csv-table.ts';
 import { AmbiguousLog, type Scan } from './log.ts';

@@ -1,8 +1,8 @@
 /** Makes ROS messages of columns that are named as a message's fields. */
 import { parse } from 'node:path';
 import { InputError } from '../../core/errors.ts';
-import { BadMessage, COMMAND_TOPICS, topicOf, type RosMessage } from '../ros/commands.ts';
-import { definitionsOf } from '../ros/definitions.ts';
+import { BadMessage, COMMAND_TOPICS, topicOf, type RosMessage } from '../../core/ros/commands.ts';
+import { definitionsOf } from '../ros/parsed.ts';
 import { isNumber, plainNumber, wordsOf } from './cells.ts';
 import { COLUMN_KINDS, CommandColumns, fieldsOf, isColumnKind, wordValue } from './csv-commands.ts';
 import { cellsOf, noteUse, type Table } from './csv-table.ts';

@@ -1,6 +1,6 @@
 /** Works out which streams a CSV file holds, and hands each row to those that it has a message for. */
 import { InputError } from '../../core/errors.ts';
-import { COMMAND_TOPICS, NAMESPACE, topicOf } from '../ros/commands.ts';
+import { COMMAND_TOPICS, NAMESPACE, topicOf } from '../../core/ros/commands.ts';
 import { wordsOf } from './cells.ts';
 import { commandsByHeading, wordValue, type CommandColumns } from './csv-commands.ts';
 import { isValue } from './csv-layout.ts';

@@ -3,7 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import { parse, type CsvError, type Info } from 'csv-parse';
 import { InputError } from '../../core/errors.ts';
 import { plural } from '../../core/wording.ts';
-import { BadMessage } from '../ros/commands.ts';
+import { BadMessage } from '../../core/ros/commands.ts';
 import { streamTextFile } from '../text.ts';
 import { isComment, parserOptions, tidy } from './csv-layout.ts';
 import type { Table } from './csv-table.ts';

@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.ts';
 import { plural } from '../../core/wording.ts';
 import type { TableReport } from '../../protocol/logs.ts';
-import { BadMessage } from '../ros/commands.ts';
+import { BadMessage } from '../../core/ros/commands.ts';
 import { findLayout } from './csv-layout.ts';
 import type { RowReader } from './csv-messages.ts';
 import { plotRouter } from './csv-plot.ts';

@@ -2,9 +2,11 @@
 import { zstdDecompressSync } from 'node:zlib';
 import { parse } from '@foxglove/rosmsg';
 import { MessageReader } from '@foxglove/rosmsg2-serialization';
-import type { RosMessage } from '../ros/commands.ts';
-import { definitionsOf, isKnownType } from '../ros/definitions.ts';
-import { isObject, parseLooseJson } from '../ros/json.ts';
+import type { RosMessage } from '../../core/ros/commands.ts';
+import { isKnownType } from '../../core/ros/definitions.ts';
+import { definitionsOf } from '../ros/parsed.ts';
+import { parseLooseJson } from '../ros/json.ts';
+import { isObject } from '../../core/ros/check.ts';
 import { LIMITS } from './limits.ts';
 import type { LogStream } from './log.ts';
 import { knownTypeOf } from './streams.ts';

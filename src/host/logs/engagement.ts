@@ -1,7 +1,7 @@
 /** When a log's vehicle was under drive-by-wire, and why it dropped out. */
 import type { Disengagement } from '../../protocol/logs.ts';
-import type { RosMessage } from '../ros/commands.ts';
-import { isObject } from '../ros/json.ts';
+import type { RosMessage } from '../../core/ros/commands.ts';
+import { isObject } from '../../core/ros/check.ts';
 import type { LogStream } from './log.ts';
 import type { Entry } from './read.ts';
 import { commandOf, reportOf } from './streams.ts';

@@ -4,7 +4,7 @@ import { Edge, Message } from '../../core/link/message.ts';
 import { timeoutNotes } from '../../protocol/log-wording.ts';
 import type { LogInspection } from '../../protocol/logs.ts';
 import { saved } from '../files.fixture.ts';
-import type { RosMessage } from '../ros/commands.ts';
+import type { RosMessage } from '../../core/ros/commands.ts';
 import { column, command, entry, every, mcap, ZERO_MS, type Entry } from './bags.fixture.ts';
 import { inspectLog } from './inspect.ts';
 import { readLogCommands } from './scenario.ts';

@@ -2,7 +2,7 @@
 import { InputError, type Problem } from '../../core/errors.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
 import type { LogQuestion } from '../../protocol/logs.ts';
-import type { RosMessage } from '../ros/commands.ts';
+import type { RosMessage } from '../../core/ros/commands.ts';
 
 export interface LogStream {
   readonly name: string;

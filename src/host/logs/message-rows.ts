@@ -1,6 +1,6 @@
 import { Edge, Flag, Message, MESSAGE_WIDTH, Stream } from '../../core/link/message.ts';
 import { MAX_DURATION_S } from '../../core/scenario/fields.ts';
-import { commandRow } from '../ros/commands.ts';
+import { commandRow } from '../../core/ros/commands.ts';
 import type { Engagement } from './engagement.ts';
 import { pastLimit } from './limits.ts';
 

@@ -5,8 +5,8 @@
 import type { Problem } from '../../core/errors.ts';
 import { plural } from '../../core/wording.ts';
 import type { Gap } from '../../protocol/logs.ts';
-import type { RosMessage } from '../ros/commands.ts';
-import { isObject } from '../ros/json.ts';
+import type { RosMessage } from '../../core/ros/commands.ts';
+import { isObject } from '../../core/ros/check.ts';
 import { Engagements } from './engagement.ts';
 import type { Listener, LogStream, Scan } from './log.ts';
 import { retimer, StallFinder, type Stall } from './recorder.ts';

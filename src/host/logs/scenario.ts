@@ -10,7 +10,7 @@ import {
   OBEYED_TYPES,
   type CommandKind,
   type RosMessage,
-} from '../ros/commands.ts';
+} from '../../core/ros/commands.ts';
 import { LIMITS, pastLimit } from './limits.ts';
 import { AmbiguousLog } from './log.ts';
 import { CHOOSE_A_PART, MessageRows, toNanosecond } from './message-rows.ts';

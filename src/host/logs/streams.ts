@@ -1,8 +1,8 @@
 /** What a log's stream is, going by its type or else its name. */
 import type { StreamReport } from '../../protocol/logs.ts';
-import { COMMAND_KINDS, COMMAND_TOPICS, isStreamed, NAMESPACE, type CommandKind } from '../ros/commands.ts';
-import { longType } from '../ros/definitions.ts';
-import { REPORTS } from '../ros/reports.ts';
+import { COMMAND_KINDS, COMMAND_TOPICS, isStreamed, NAMESPACE, type CommandKind } from '../../core/ros/commands.ts';
+import { longType } from '../../core/ros/definitions.ts';
+import { REPORTS } from '../../core/ros/reports.ts';
 import type { LogStream } from './log.ts';
 
 /** Each of ds_dbw's reports, by its path under the namespace. */

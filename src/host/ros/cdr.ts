@@ -3,8 +3,8 @@
  * Each type becomes a list of writers once. That is several times as fast as the library, which reads the definition
  * again for every message, and an hour's export has ten million.
  */
-import type { RosMessage } from './commands.ts';
-import { definitionsOf, type Field } from './definitions.ts';
+import type { RosMessage } from '../../core/ros/commands.ts';
+import { definitionsOf, type Field } from './parsed.ts';
 
 const HEADER = [0, 1, 0, 0];
 

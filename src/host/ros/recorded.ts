@@ -1,8 +1,14 @@
 /** From the simulation's rows back to the ds_dbw messages that they stand for. */
 import { Edge, Message, Stream, unpackStreams } from '../../core/link/message.ts';
 import { createDbwCommand, STREAMED_SUBSYSTEMS, type DbwCommand } from '../../core/vehicle/command.ts';
-import { COMMAND_TOPICS, driveModeParts, type CommandKind, type RosMessage, type StreamedKind } from './commands.ts';
-import { wholeMessage } from './reports.ts';
+import {
+  COMMAND_TOPICS,
+  driveModeParts,
+  type CommandKind,
+  type RosMessage,
+  type StreamedKind,
+} from '../../core/ros/commands.ts';
+import { wholeMessage } from '../../core/ros/reports.ts';
 
 /** A built-in controller's one row may speak to several subsystems. Requests come first, as they act first. */
 export function commandMessages(row: Float64Array, timeS: number): [CommandKind, RosMessage][] {

@@ -7,11 +7,13 @@ import { DriveMode } from '../../core/vehicle/command.ts';
 import { Polaris } from '../../core/vehicle/polaris.ts';
 import { createWorld } from '../../core/world/world.ts';
 import { serialize } from './cdr.ts';
-import { BadMessage, COMMAND_KINDS, COMMAND_TOPICS, commandRow, type RosMessage } from './commands.ts';
-import { definitionsOf, zeroMessage } from './definitions.ts';
-import { checkMessage, parseLooseJson } from './json.ts';
+import { BadMessage, COMMAND_KINDS, COMMAND_TOPICS, commandRow, type RosMessage } from '../../core/ros/commands.ts';
+import { zeroMessage } from '../../core/ros/definitions.ts';
+import { definitionsOf } from './parsed.ts';
+import { parseLooseJson } from './json.ts';
+import { checkMessage } from '../../core/ros/check.ts';
 import { commandMessages } from './recorded.ts';
-import { logMessage, Reporter, REPORTS, ROSOUT, TRANSFORMS } from './reports.ts';
+import { logMessage, Reporter, REPORTS, ROSOUT, TRANSFORMS } from '../../core/ros/reports.ts';
 
 describe('loose JSON', () => {
   test("takes Python's bare words, and leaves strings alone", () => {

@@ -1,7 +1,7 @@
 /** Between a map's coordinates and the earth. proj4 is large, so load this module only when it is needed. */
 import proj4, { type Converter } from 'proj4';
 import { DEGREE } from '../../core/math/scalar.ts';
-import { metresPerDegree } from '../earth.ts';
+import { metresPerDegree } from '../../core/world/earth.ts';
 
 /** Projections whose standard parallel is where their scale is true, which proj4 overlooks under these names. */
 const TRUE_AT_PARALLEL: Partial<Record<string, object>> = {

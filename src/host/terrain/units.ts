@@ -1,5 +1,5 @@
 /** How large a grid's cells are on the ground, and what its heights are counted in. The two are settled apart. */
-import { metresPerDegree } from '../earth.ts';
+import { metresPerDegree } from '../../core/world/earth.ts';
 import { FOOT_M, refuse, type Crs, type Placement, type Raster } from './raster.ts';
 
 type SettledCrs = Crs & { readonly unit: number };

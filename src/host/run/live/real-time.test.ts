@@ -6,7 +6,7 @@ import { Frame, FRAME_WIDTH } from '../../../core/run/batch.ts';
 import { Recorder } from '../../../core/run/recorder.ts';
 import { Simulation } from '../../../core/run/simulation.ts';
 import { MemoryTape } from '../../../core/run/tape.ts';
-import { commandRow } from '../../ros/commands.ts';
+import { commandRow } from '../../../core/ros/commands.ts';
 import type { Session } from '../session/session.ts';
 import { setupFrom } from '../../store/store.fixture.ts';
 import { Feed } from '../../bridge/feed.ts';

@@ -1,5 +1,5 @@
 /** From ds_dbw command messages to the rows that the simulation reads. */
-import { MESSAGE_WIDTH, packMessage } from '../../core/link/message.ts';
+import { MESSAGE_WIDTH, packMessage } from '../link/message.ts';
 import {
   BrakeCmdType,
   createDbwCommand,
@@ -10,7 +10,7 @@ import {
   UlcCmdType,
   type DbwCommand,
   type PedalCommand,
-} from '../../core/vehicle/command.ts';
+} from '../vehicle/command.ts';
 
 /** A ROS message as JSON or a CDR reader gives it. Any field may be missing. */
 export type RosMessage = Readonly<Record<string, unknown>>;

@@ -1,8 +1,8 @@
 /** What the vehicle publishes, and how often. */
-import type { BridgeOptions } from '../../core/scenario/outside.ts';
-import type { Polaris } from '../../core/vehicle/polaris.ts';
-import * as dbw from '../../core/vehicle/reports.ts';
-import { metresPerDegree } from '../earth.ts';
+import type { BridgeOptions } from '../scenario/outside.ts';
+import type { Polaris } from '../vehicle/polaris.ts';
+import * as dbw from '../vehicle/reports.ts';
+import { metresPerDegree } from '../world/earth.ts';
 import { driveModeParts, NAMESPACE, type RosMessage } from './commands.ts';
 import { zeroMessage } from './definitions.ts';
 

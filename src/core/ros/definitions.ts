@@ -2,10 +2,15 @@
  * The ROS 2 message types that Furrow speaks, with fields in wire order. Those of ds_dbw_msgs are as in Dataspeed's
  * dbw_ros 2.3.11, except that BrakeInfo and DriveModeReport follow its Jazzy pages on docs.ros.org.
  */
-import { parse } from '@foxglove/rosmsg';
 
-type Definition = ReturnType<typeof parse>[number];
-export type Field = Definition['definitions'][number];
+/** A field of a known type that is no constant. */
+export interface MessageField {
+  readonly name: string;
+  readonly type: string;
+  readonly isComplex: boolean;
+  /** For an array: its fixed length, or 0. */
+  readonly arrayLength?: number;
+}
 
 const HEADER = 'std_msgs/Header header';
 
@@ -208,13 +213,18 @@ export function fullText(type: string): string {
   return [...lines, ...dependencies, ''].join('\n');
 }
 
-const parsed = new Map<string, Definition[]>();
+const fieldLists = new Map<string, readonly MessageField[]>();
 
-/** A known type's parsed definition, then those that it depends on. */
-export function definitionsOf(type: string): Definition[] {
-  let definitions = parsed.get(type);
-  if (!definitions) parsed.set(type, (definitions = parse(fullText(type), { ros2: true })));
-  return definitions;
+export function fieldsOf(type: string): readonly MessageField[] {
+  let list = fieldLists.get(type);
+  if (!list) fieldLists.set(type, (list = (LINES.get(shortType(type)) ?? []).flatMap(readField)));
+  return list;
+}
+
+function readField(line: string): MessageField[] {
+  const [, type, length, name] = /^([\w/]+)(?:\[(\d*)\])? (\w+)$/.exec(line) ?? [];
+  if (name === undefined) return [];
+  return [{ name, type, isComplex: LINES.has(type), ...(length !== undefined && { arrayLength: Number(length) }) }];
 }
 
 const zeros = new Map<string, Readonly<Record<string, unknown>>>();
@@ -222,15 +232,12 @@ const zeros = new Map<string, Readonly<Record<string, unknown>>>();
 /** A known type's message with every field at its default. It is shared, so copy it to change it. */
 export function zeroMessage(type: string): Readonly<Record<string, unknown>> {
   let zero = zeros.get(type);
-  if (!zero) {
-    const fields = definitionsOf(type)[0].definitions.filter(({ isConstant }) => !isConstant);
-    zeros.set(type, (zero = Object.fromEntries(fields.map((field) => [field.name, zeroField(field)]))));
-  }
+  if (!zero)
+    zeros.set(type, (zero = Object.fromEntries(fieldsOf(type).map((field) => [field.name, zeroField(field)]))));
   return zero;
 }
 
-function zeroField({ type, isComplex, isArray, arrayLength = 0 }: Field): unknown {
-  const scalars: Record<string, unknown> = { bool: false, string: '', time: { sec: 0, nanosec: 0 } };
-  const zero = isComplex ? zeroMessage(type) : (scalars[type] ?? 0);
-  return isArray ? new Array(arrayLength).fill(zero) : zero;
+function zeroField({ type, isComplex, arrayLength }: MessageField): unknown {
+  const zero = isComplex ? zeroMessage(type) : type === 'bool' ? false : type === 'string' ? '' : 0;
+  return arrayLength === undefined ? zero : new Array(arrayLength).fill(zero);
 }
