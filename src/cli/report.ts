@@ -1,5 +1,6 @@
 /** A run's summary in words. */
 import { FATES } from '../core/kernel/fates.ts';
+import { describeOlderModel } from '../core/kernel/model.ts';
 import type { Check, Ending, Silence, Summary } from '../core/measure/summary.ts';
 import type { RunInfo, RunSummary } from '../protocol/library.ts';
 import { Exit, type Cli } from './cli.ts';
@@ -46,12 +47,14 @@ export function runReport(summary: Summary, info?: RunInfo): string {
     .join('\n\n');
 }
 
-function heading({ name, status, ending, steps, timeS, delivery, error }: Summary, info?: RunInfo): string {
+function heading(summary: Summary, info?: RunInfo): string {
+  const { name, status, ending, steps, timeS, delivery, error } = summary;
   const outcome = ending ? ENDINGS[ending] : status === 'running' ? 'Running,' : 'Interrupted';
   return [
     `${name}  ${info ? `(#${info.number}, ${info.id})` : '(not saved)'}`,
     `${outcome} after ${plural(steps, 'step')}, ${fixed(timeS, 3)} s, under ${delivery} delivery.`,
     info?.parent && `Branched from ${info.parent.id} at step ${whole(info.parent.step)}.`,
+    describeOlderModel(summary.modelVersion),
     error,
   ]
     .filter(Boolean)

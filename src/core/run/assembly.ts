@@ -4,6 +4,7 @@ import type { SourceContext } from '../control/source.ts';
 import { Transport } from '../delivery/transport.ts';
 import { InputError } from '../errors.ts';
 import { EventLog } from '../kernel/event-log.ts';
+import { correctionsOf, type Corrections } from '../kernel/model.ts';
 import type { Tape } from '../kernel/tape.ts';
 import { TimingWatch } from '../measure/timing-watch.ts';
 import { Tracking } from '../measure/tracking.ts';
@@ -13,11 +14,12 @@ import { createWorld, type World } from '../world/world.ts';
 import { Endings } from './endings.ts';
 import { InputPlayer } from './input-player.ts';
 import { Ranger } from './ranger.ts';
-import type { RunInput, RunSetup } from './setup.ts';
+import { modelVersionOf, type RunInput, type RunSetup } from './setup.ts';
 
 /** The parts that every run has, wired together. Any other part is made from these. */
 export interface Assembly extends SourceContext {
   readonly setup: RunSetup;
+  readonly corrections: Corrections;
   readonly world: World;
   readonly events: EventLog;
   readonly host: HostLoop;
@@ -32,6 +34,7 @@ export interface Assembly extends SourceContext {
 
 export function assemble(setup: RunSetup, recorded: readonly RunInput[], tape: Tape | null): Assembly {
   const { scenario } = setup;
+  const corrections = correctionsOf(modelVersionOf(setup));
   const world = worldOf(setup);
   const events = new EventLog(scenario.host.stepHz);
   const host = new HostLoop(tape);
@@ -45,7 +48,7 @@ export function assemble(setup: RunSetup, recorded: readonly RunInput[], tape: T
   outbox.listener = timing;
   transport.commands.listeners.push(timing);
   return {
-    ...{ setup, scenario, tape, cadenceS: setup.cadence, world, polaris },
+    ...{ setup, corrections, scenario, tape, cadenceS: setup.cadence, world, polaris },
     ...{ events, host, transport, outbox, inputs, marks, ranger, timing },
     tracking: new Tracking(polaris),
     endings: new Endings(events, polaris),

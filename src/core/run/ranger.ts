@@ -11,7 +11,7 @@ import { Polaris } from '../vehicle/polaris.ts';
 import * as reports from '../vehicle/reports.ts';
 import type { FarmState } from '../world/farm-state.ts';
 import type { Conditions, World } from '../world/world.ts';
-import type { RunSetup } from './setup.ts';
+import { modelVersionOf, type RunSetup } from './setup.ts';
 
 /** The vehicle as a part of a run: a Polaris, placed and set as the scenario says, that steps on what is in its inbox. */
 export class Ranger implements Part<InForce> {
@@ -81,6 +81,7 @@ export class Ranger implements Part<InForce> {
 
   private parametersOf({ vehicle }: Scenario): PolarisParameters {
     const overrides = numericOverrides(vehicle.overrides);
-    return resolvePolarisParameters(this.setup.parameters, this.world, overrides, vehicle.occupants ?? -1);
+    const { setup, world } = this;
+    return resolvePolarisParameters(setup.parameters, world, overrides, vehicle.occupants, modelVersionOf(setup));
   }
 }

@@ -1,14 +1,11 @@
 /** What a run is a pure function of: its setup, its inputs and, if commands came from outside, its tape. */
+import { isKnownModel, MODEL_VERSION } from '../kernel/model.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import type { DriverInput } from '../vehicle/command.ts';
 import { DEFAULT_PARAMETER_VALUES } from '../vehicle/parameters.ts';
 import type { ElevationGrid } from '../world/world.ts';
 
-/**
- * Rises with each correction that alters a result. A run keeps the version that it was made with, and replays by it.
- * A change to what parts keep in their state needs no new version, since keyframes are only a cache.
- */
-export const MODEL_VERSION = 1;
+export { isKnownModel, MODEL_VERSION };
 
 /** A scenario together with the contents of the files it names, so that the run outlives them. */
 export interface RunSetup {
@@ -36,11 +33,6 @@ export function setupOf(scenario: Scenario): RunSetup {
     trace: null,
     cadence: null,
   };
-}
-
-/** Whether this build can simulate as that version of the model did. */
-export function isKnownModel(version: number): boolean {
-  return Number.isInteger(version) && version >= 1 && version <= MODEL_VERSION;
 }
 
 /** The version that a run of this setup is simulated by. */

@@ -1,5 +1,6 @@
 import { ZERO } from '../math/scalar.ts';
 import { STREAMED_SUBSYSTEMS } from './command.ts';
+import { DelayLine } from './delay-line.ts';
 
 /** Places in `DbwState.subsystems`. */
 export const STEERING = 0;
@@ -32,6 +33,8 @@ export class SteeringState {
   /** Of the steering wheel. Left is positive. */
   angleDeg = ZERO;
   rateDegPerS = ZERO;
+  /** How far it has turned within its backlash, ahead of the road wheels. */
+  playDeg = ZERO;
   /** The angle that the last command asked for. */
   cmdDeg = ZERO;
   /** As ds_dbw reports it: none, torque or angle. */
@@ -41,6 +44,7 @@ export class SteeringState {
   rateLimitDegPerS = ZERO;
   limitingValue = false;
   limitingRate = false;
+  readonly pending = new DelayLine();
 }
 
 export class PedalState {
@@ -54,6 +58,7 @@ export class PedalState {
   source = 0;
   limitingValue = false;
   limitingRate = false;
+  readonly pending = new DelayLine();
 }
 
 export class UlcState {

@@ -52,7 +52,8 @@ function restHeights({ corners }: Rig, world: World, conditions: Conditions, at:
  * need, which lasts until a prompt first command.
  */
 function holdOnSlope({ p, state, forward }: Rig): void {
-  state.dbw.brake.outputPercent = Math.min(100, 2 * Math.abs(forward.z) * p.brakes.percentPerG);
+  const needPercent = Math.abs(forward.z) * p.brakes.percentPerG;
+  if (needPercent > 0) state.dbw.brake.outputPercent = Math.min(100, 2 * needPercent + p.brakes.pedal.deadBandPercent);
 }
 
 /** Spins up the wheels, and the engine as if the belt gripped at light throttle. */

@@ -11,6 +11,7 @@ import { vec3 } from '../math/vec3.ts';
 import { GroundRay } from '../world/ray.ts';
 import { TyrePress } from '../world/sinkage.ts';
 import { SurfaceSample } from '../world/world.ts';
+import { Passage } from './delay-line.ts';
 import type { PolarisParameters, WheelParameters } from './parameters/types.ts';
 import type { PolarisState, WheelState } from './state.ts';
 
@@ -131,6 +132,7 @@ export class Rig {
   aeroKg = ZERO;
 
   readonly operand = new Operand();
+  readonly passage = new Passage();
 
   declare readonly corners: readonly Corner[];
   /** The first `state.groundedWheels` of these are the corners on the ground. */
@@ -139,6 +141,9 @@ export class Rig {
   /** The tangent of the road-wheel angle of the equivalent bicycle. */
   bicycleTan = ZERO;
   gearRatio = ZERO;
+  /** What the pedals do, beyond their dead bands, from 0 to 1. */
+  throttleShare = ZERO;
+  brakeShare = ZERO;
   /** The most that a tyre's impulse changed in the present sweep. */
   changeNs = ZERO;
 

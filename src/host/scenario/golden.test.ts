@@ -10,19 +10,19 @@ import { resourcePath } from '../installation.ts';
 import { loadScenarioFile } from './load.ts';
 
 it.each([
-  ['hitch', ['delivery'], '6035c86bcbe863c4'],
-  ['long-frames', ['delivery'], '321d62638a2197d8'],
-  ['controller-stall', ['controller'], '20000d0f3aeca7e6'],
-  ['link-outage', ['link'], '9c80b1d964674405'],
-  ['time-scale', ['time-scale'], 'd0df008e118f39bc'],
-  ['lockstep', ['lockstep'], '2864d8fcc6770eaf'],
-  ['hidden-silence', [], '8c5535ffff6213ff'],
-  ['field-radio', [], '7193a59618f3166b'],
-  ['wet-hollow-awd', [], 'd661da67b4cf8837'],
+  ['hitch', ['delivery'], 'fac5c03a2683a772'],
+  ['long-frames', ['delivery'], 'ccad5a32e4bcdb86'],
+  ['controller-stall', ['controller'], 'ba9004de9587eb94'],
+  ['link-outage', ['link'], '3710a9a8bf0287b3'],
+  ['time-scale', ['time-scale'], '6b6ef85d6c2a7d6a'],
+  ['lockstep', ['lockstep'], 'c2f4d0cb2112525d'],
+  ['hidden-silence', [], '26e52dce59fd57ad'],
+  ['field-radio', [], '0c239d65738e5a19'],
+  ['wet-hollow-awd', [], '70f1d2360f6acbe5'],
 ])('%s has timeouts caused by %j, and ends on %s', async (name, causes, hash) => {
   const { setup } = await loadScenarioFile(resourcePath('examples', `${name}.jsonc`));
   const { timing, checks, stateHash } = stepTo(new Simulation(setup)).summary();
   expect([...new Set(timing.timeouts.map(({ cause }) => cause))]).toEqual(causes);
   expect(checks.filter(({ passed }) => !passed)).toEqual([]);
-  expect([MODEL_VERSION, stateHash]).toEqual([1, hash]);
+  expect([MODEL_VERSION, stateHash]).toEqual([2, hash]);
 });

@@ -59,6 +59,8 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
   const { vehicle, world, link } = scenario;
   let { parameters, vehiclePath, terrain, trace, cadence } = earlier?.setup ?? setupOf(scenario);
   let tape = earlier?.tape ?? null;
+  // An older run may have lent them, and lacks those that have been added since.
+  parameters = { ...DEFAULT_PARAMETER_VALUES, ...parameters };
   if (!isKept((each) => each.vehicle.file)) {
     const path = vehicle.file === undefined ? null : locate(vehicle.file, 'vehicle.file');
     const file = path === null ? null : readPolarisFile(readTextFile(path, JSON_LIMIT), path);

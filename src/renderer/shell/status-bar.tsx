@@ -1,5 +1,6 @@
 import { CircleDot } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { describeOlderModel } from '../../core/kernel/model.ts';
 import type { Check, Ending } from '../../core/measure/summary.ts';
 import type { RunInfo } from '../../protocol/library.ts';
 import type { SessionStatus } from '../../protocol/session.ts';
@@ -43,7 +44,8 @@ function RunStatus(): ReactElement | undefined {
   const run = useRun(useActiveRunId());
   const simulated = useRun(workbench.session.isOpenEnded(session.runId) ? session.runId : null);
   if (!run) return undefined;
-  const { timing, checks, status } = run.summary;
+  const { timing, checks, status, modelVersion } = run.summary;
+  const olderModel = describeOlderModel(modelVersion);
   const [tone, text] = simulated === run ? liveState(session) : savedState(run);
   return (
     <div className="row run-status">
@@ -55,6 +57,11 @@ function RunStatus(): ReactElement | undefined {
       {simulated === run && session.behindS >= NOTICEABLE_LAG_S && (
         <span className="muted" title="This computer could not keep the chosen speed. No result depends on it.">
           {formatValue(session.behindS, 's', 2)} behind
+        </span>
+      )}
+      {olderModel && (
+        <span title={olderModel}>
+          <Badge tone="warning">Model {modelVersion}</Badge>
         </span>
       )}
       {status === 'finished' && checks.length > 0 && <Expectations checks={checks} />}

@@ -1,6 +1,8 @@
 /** The brake and the throttle. Each takes the greater of the driver's foot and the by-wire request. */
 import { clamp } from '../../math/scalar.ts';
 import { BrakeCmdType, Gear, ThrottleCmdType, type DbwCommand, type PedalCommand } from '../command.ts';
+import { delay } from '../delay-line.ts';
+import type { PedalParameters } from '../parameters/types.ts';
 import type { Rig } from '../rig.ts';
 import { BRAKE_PERCENT_RATE, BRAKE_PRESSURE_RATE, BRAKE_TORQUE_RATE, THROTTLE_RATE, type Limit } from './limits.ts';
 import { BRAKE, CommandSource, THROTTLE, type PedalState } from '../dbw-state.ts';
@@ -69,7 +71,8 @@ function letGo(pedal: PedalState): void {
 }
 
 /** Joins the direct commands, the speed controller, a shift in progress, the timeout's brake and the driver. */
-export function workPedals({ p, state, dt, forward }: Rig, { driver }: DbwCommand): void {
+export function workPedals(rig: Rig, { driver }: DbwCommand): void {
+  const { p, state, dt, forward, passage } = rig;
   const { brake, throttle, ulc, shifter, timeoutBraking } = state.dbw;
   if (ulc.driving) {
     brake.cmdType = throttle.cmdType = BrakeCmdType.percent;
@@ -86,11 +89,26 @@ export function workPedals({ p, state, dt, forward }: Rig, { driver }: DbwComman
   throttle.inputPercent = driver.throttle > 0 ? Math.min(100, 100 * driver.throttle) : 0;
 
   const shifting = shifter.target !== Gear.none && shifter.target !== Gear.neutral;
-  throttle.outputPercent = shifting ? 0 : Math.max(throttle.inputPercent, timeoutBraking ? 0 : throttle.limitedPercent);
+  passage.value = timeoutBraking ? 0 : throttle.limitedPercent;
+  awaitDeadTime(rig, throttle, p.throttle);
+  throttle.outputPercent = shifting ? 0 : Math.max(throttle.inputPercent, passage.value);
+  rig.throttleShare = Math.max(0, throttle.outputPercent - p.throttle.deadBandPercent) * p.throttle.sharePerPercent;
 
   const holding = shifting || (ulc.driving && ulc.holding);
   const holdPercent = holding ? p.ulc.holdBrakePercent + Math.abs(forward.z) * p.brakes.percentPerG : 0;
-  const wantedPercent = Math.min(100, Math.max(brake.inputPercent, brake.limitedPercent, holdPercent));
+  const { pedal } = p.brakes;
+  passage.value = Math.max(brake.limitedPercent, holdPercent);
+  awaitDeadTime(rig, brake, pedal);
+  const wantedPercent = Math.min(100, Math.max(brake.inputPercent, passage.value));
   const gapPercent = wantedPercent - brake.outputPercent;
   brake.outputPercent += Math.abs(gapPercent) < 1e-6 ? gapPercent : (gapPercent * dt) / (p.brakes.lagS + dt);
+  rig.brakeShare = Math.max(0, brake.outputPercent - pedal.deadBandPercent) * pedal.sharePerPercent;
+}
+
+/** Holds back the by-wire request in `rig.passage`. The driver's foot has no dead time. */
+function awaitDeadTime({ dt, passage }: Rig, pedal: PedalState, { deadTimeS }: PedalParameters): void {
+  if (deadTimeS === 0) return pedal.pending.samples.clear();
+  passage.before = pedal.outputPercent;
+  passage.steps = deadTimeS / dt;
+  delay(pedal.pending, passage);
 }

@@ -2,6 +2,7 @@
 import { applyAtan } from '../../math/elementary.ts';
 import { clamp } from '../../math/scalar.ts';
 import { SteeringCmdType, type DbwCommand, type SteeringCommand } from '../command.ts';
+import { delay } from '../delay-line.ts';
 import type { Rig } from '../rig.ts';
 import { STEERING_ACCEL, STEERING_RATE } from './limits.ts';
 import { STEERING } from '../dbw-state.ts';
@@ -16,8 +17,24 @@ export function steer(rig: Rig, command: DbwCommand): void {
   steering.limitingValue = steering.limitingRate = false;
   steering.driverTorqueNm = (clamp(command.driver.steering, -1, 1) || 0) * rig.p.steering.lockTorqueNm;
   if (subsystems[STEERING].enabled && !Number.isNaN(command.steering.cmd)) readCommand(rig, command.steering);
+  const { angleDeg } = steering;
+  awaitDeadTime(rig);
   if (steering.cmdType === SteeringCmdType.none) release(rig);
   else servo(rig, command.steering);
+
+  const { halfBacklashDeg } = rig.p.steering;
+  steering.playDeg =
+    halfBacklashDeg > 0 ? clamp(steering.playDeg + steering.angleDeg - angleDeg, -halfBacklashDeg, halfBacklashDeg) : 0;
+}
+
+/** Leaves in `rig.passage` the angle that the servo aims at. One that has just taken the wheel holds it until its command is through. */
+function awaitDeadTime({ p, state, dt, passage }: Rig): void {
+  const { steering } = state.dbw;
+  passage.value = steering.cmdDeg;
+  if (p.steering.deadTimeS === 0 || steering.cmdType === SteeringCmdType.none) return steering.pending.samples.clear();
+  passage.before = steering.angleDeg;
+  passage.steps = p.steering.deadTimeS / dt;
+  delay(steering.pending, passage);
 }
 
 /** Turns any kind of command into a steering-wheel angle. */
@@ -45,7 +62,7 @@ function readCommand({ p, state, twist, operand }: Rig, { cmd, cmdType }: Steeri
 }
 
 /** Closes on the angle as a first-order lag, no faster than the rate limit or than it could still stop from. */
-function servo({ p, state, dt }: Rig, command: SteeringCommand): void {
+function servo({ p, state, dt, passage }: Rig, command: SteeringCommand): void {
   const { steering } = state.dbw;
   const { maxRateDegPerS, lagS, wheelLockDeg } = p.steering;
   const limited = steering.cmdType === SteeringCmdType.angle;
@@ -53,7 +70,7 @@ function servo({ p, state, dt }: Rig, command: SteeringCommand): void {
   STEERING_ACCEL.asked = limited ? command.cmdAccel : -1;
   const rateLimit = Math.min(maxRateDegPerS, STEERING_RATE.decode().value || p.dbw.steeringRateDegPerS);
   const accelLimit = STEERING_ACCEL.decode().value || p.dbw.steeringAccelDegPerS2;
-  const errorDeg = steering.cmdDeg - steering.angleDeg;
+  const errorDeg = passage.value - steering.angleDeg;
   const freeRate = Math.min(Math.abs(errorDeg) / (lagS + dt), Math.sqrt(1.5 * accelLimit * Math.abs(errorDeg)));
   const wantedRate = errorDeg < 0 ? -Math.min(freeRate, rateLimit) : Math.min(freeRate, rateLimit);
 
@@ -61,13 +78,14 @@ function servo({ p, state, dt }: Rig, command: SteeringCommand): void {
   steering.limitingRate = freeRate > rateLimit;
   steering.rateDegPerS += clamp(wantedRate - steering.rateDegPerS, -accelLimit * dt, accelLimit * dt);
   steering.angleDeg = clamp(steering.angleDeg + steering.rateDegPerS * dt, -wheelLockDeg, wheelLockDeg);
-  if (Math.abs(errorDeg) < 1e-9) steering.angleDeg = steering.cmdDeg;
+  if (Math.abs(errorDeg) < 1e-9) steering.angleDeg = passage.value;
 }
 
 function release({ p, state, dt, twist }: Rig): void {
   const { steering } = state.dbw;
-  const { maxRateDegPerS, lagS, wheelLockDeg, lockTorqueNm, centringDistanceM } = p.steering;
-  const errorDeg = (steering.driverTorqueNm * wheelLockDeg) / lockTorqueNm - steering.angleDeg;
+  const { maxRateDegPerS, lagS, wheelLockDeg, lockTorqueNm, centringDistanceM, offsetDeg } = p.steering;
+  const restDeg = steering.driverTorqueNm === 0 ? offsetDeg : (steering.driverTorqueNm * wheelLockDeg) / lockTorqueNm;
+  const errorDeg = restDeg - steering.angleDeg;
   const speedMps = Math.abs(twist.vx);
   const closingPerS = steering.driverTorqueNm === 0 ? speedMps / (centringDistanceM + speedMps * dt) : 1 / (lagS + dt);
   steering.rateDegPerS = clamp(errorDeg * closingPerS, -maxRateDegPerS, maxRateDegPerS);

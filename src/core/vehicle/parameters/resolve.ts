@@ -1,11 +1,12 @@
 import { InputError } from '../../errors.ts';
+import { correctionsOf, MODEL_VERSION } from '../../kernel/model.ts';
 import { DEGREE, GRAVITY_MPS2, RPM, square } from '../../math/scalar.ts';
 import { vec3, type Vec3 } from '../../math/vec3.ts';
 import { GROUND, WATER_DRAG } from '../../world/soil.ts';
 import type { World } from '../../world/world.ts';
 import { checkOverrides, readPolarisFile } from './read.ts';
-import { DEFAULT_PARAMETER_VALUES, type ParameterPath, type ParameterValues } from './table.ts';
-import type { ChassisParameters, PolarisParameters, WheelParameters } from './types.ts';
+import { absentValuesOf, type ParameterPath, type ParameterValues } from './table.ts';
+import type { ChassisParameters, PedalParameters, PolarisParameters, WheelParameters } from './types.ts';
 
 /** A wheel's centre hangs this far below its suspension mount at full droop. The ray reaches 0.75 m. */
 export const FULL_DROOP_M = 0.7;
@@ -26,21 +27,23 @@ export function loadPolarisParameters(
 
 /** Applies overrides and occupants to a file's values, and derives what the step needs, in SI units. */
 export function resolvePolarisParameters(
-  fileValues: ParameterValues = DEFAULT_PARAMETER_VALUES,
+  fileValues: ParameterValues = {},
   world?: World | null,
   overrides: ParameterValues = {},
   occupants = -1,
+  modelVersion = MODEL_VERSION,
 ): PolarisParameters {
   const seated: ParameterValues = occupants < 0 ? {} : { 'occupants.count': occupants };
   const problems = [...checkOverrides(overrides), ...checkOverrides(seated)];
   if (problems.length > 0) throw new InputError(problems);
-  const values: ParameterValues = { ...DEFAULT_PARAMETER_VALUES, ...fileValues, ...overrides, ...seated };
+  const values: ParameterValues = { ...absentValuesOf(modelVersion), ...fileValues, ...overrides, ...seated };
   const read: Read = (path, item) => values[item === undefined ? path : `${path}[${item}]`];
 
   const chassis = resolveChassis(read);
   const wheels = [0, 1, 2, 3].map((index) => resolveWheel(read, chassis, index));
   return frozenCopy({
     values,
+    corrections: correctionsOf(modelVersion),
     ground: { ...(world?.ground ?? GROUND) },
     waterDrag: { ...(world?.waterDrag ?? WATER_DRAG) },
     chassis,
@@ -152,7 +155,7 @@ function longestStableStep({ massKg, inertiaKgM2 }: ChassisParameters, wheels: W
 function resolveRunningGear(
   read: Read,
   { massKg }: ChassisParameters,
-): Pick<PolarisParameters, 'tyres' | 'steering' | 'brakes'> {
+): Pick<PolarisParameters, 'tyres' | 'steering' | 'brakes' | 'throttle'> {
   return {
     tyres: {
       radiusM: read('tyres.radius_m'),
@@ -169,14 +172,24 @@ function resolveRunningGear(
       lagS: read('steering.lag_s'),
       lockTorqueNm: read('steering.lock_torque_nm'),
       centringDistanceM: read('steering.centring_distance_m'),
+      deadTimeS: read('steering.dead_time_s'),
+      offsetDeg: read('steering.offset_deg'),
+      halfBacklashDeg: read('steering.backlash_deg') / 2,
     },
     brakes: {
       maxTorqueNm: read('brakes.max_torque_nm'),
       maxPressureBar: read('brakes.max_pressure_bar'),
       lagS: read('brakes.lag_s'),
       percentPerG: (100 * massKg * GRAVITY_MPS2 * read('tyres.radius_m')) / read('brakes.max_torque_nm'),
+      pedal: resolvePedal(read, 'brakes'),
     },
+    throttle: resolvePedal(read, 'throttle'),
   };
+}
+
+function resolvePedal(read: Read, pedal: 'brakes' | 'throttle'): PedalParameters {
+  const deadBandPercent = read(`${pedal}.dead_band_percent`);
+  return { deadTimeS: read(`${pedal}.dead_time_s`), deadBandPercent, sharePerPercent: 1 / (100 - deadBandPercent) };
 }
 
 function resolvePowertrain(read: Read): Pick<PolarisParameters, 'engine' | 'cvt' | 'driveline'> {

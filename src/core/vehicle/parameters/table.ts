@@ -21,6 +21,8 @@ type Row = readonly [
   max: number,
   description: string,
   source: string,
+  /** For a parameter that model 2 brought: the value that does as model 1 did, where the default does not. */
+  inModel1?: number,
 ];
 
 const TYPICAL = 'Estimate: typical of this kind of vehicle';
@@ -28,6 +30,7 @@ const UNPUBLISHED = "Estimate: the firmware's value is not published";
 const GYRATION = "Estimate: Project Chrono's Polaris MRZR, scaled by size";
 const RIDE = 'Estimate: a ride frequency of 1.4 to 1.5 Hz';
 const DAMPING = 'Estimate: 0.35 of critical';
+const IDEAL = 'Choice: an ideal actuator, until a log of your own vehicle says otherwise';
 const TUNED = 'Choice: tuned on this model';
 
 // prettier-ignore
@@ -81,11 +84,19 @@ const ROWS = {
   'steering.lag_s': ['s', 0, 0.05, 1, 'Time constant of the angle servo.', 'Estimate'],
   'steering.lock_torque_nm': ['N m', 1, 8, 60, 'The torque command that holds full lock.', "Estimate: full scale in Dataspeed's joystick demo"],
   'steering.centring_distance_m': ['m', 0.5, 4, 1000, 'Travel in which a released wheel returns 63% of the way to centre.', 'Estimate'],
+  'steering.dead_time_s': ['s', 0, 0, 0.5, 'Time before the servo starts on a new command.', IDEAL],
+  'steering.offset_deg': ['deg', -60, 0, 60, 'The steering-wheel angle at which the road wheels point straight ahead.', IDEAL],
+  'steering.backlash_deg': ['deg', 0, 0, 60, 'Free play: how far the steering wheel turns back before the road wheels follow.', IDEAL],
 
   'brakes.max_torque_nm': ['N m', 200, 3300, 10000, 'Torque of all four brakes at 100%.', 'Estimate: 0.89 g at 1,150 kg'],
   'brakes.front_share': ['', 0.2, 0.6, 0.9, "The front axle's share of the torque.", TYPICAL],
   'brakes.max_pressure_bar': ['bar', 20, 80, 200, 'Line pressure at 100%.', TYPICAL],
   'brakes.lag_s': ['s', 0, 0.08, 2, 'Time constant of the line pressure.', 'Estimate'],
+  'brakes.dead_time_s': ['s', 0, 0, 0.5, 'Time before the brake starts on a new by-wire request.', IDEAL],
+  'brakes.dead_band_percent': ['%', 0, 0, 30, 'Pedal travel that does not brake.', IDEAL],
+
+  'throttle.dead_time_s': ['s', 0, 0, 0.5, 'Time before the throttle follows a new by-wire request.', IDEAL],
+  'throttle.dead_band_percent': ['%', 0, 0, 30, 'Pedal travel that leaves the throttle closed.', IDEAL],
 
   'engine.curve_rpm': ['rpm', 500, [1250, 2000, 3000, 4000, 5000, 6000, 6500, 7000, 7250, 7500], 12000, 'Speeds of the full-throttle curve, rising.', 'Estimate'],
   'engine.curve_torque_nm': ['N m', 10, [45, 58, 68, 76, 81, 83, 83, 82, 80.5, 72], 200, 'Torques of the full-throttle curve.', 'Estimate: drawn through the published 83 N m and 61 kW'],
@@ -150,6 +161,18 @@ export type ParameterValues = Readonly<Record<string, number>>;
 export const DEFAULT_PARAMETER_VALUES: ParameterValues = Object.freeze(
   Object.fromEntries(PARAMETERS.map((parameter) => [parameter.key, parameter.default])),
 );
+
+const MODEL_1_VALUES: ParameterValues = {
+  ...DEFAULT_PARAMETER_VALUES,
+  ...Object.fromEntries(
+    Object.entries<Row>(ROWS).flatMap(([key, row]) => (row[6] === undefined ? [] : [[key, row[6]]])),
+  ),
+};
+
+/** What a run by this version of the model takes for a parameter that it did not store. */
+export function absentValuesOf(modelVersion: number): ParameterValues {
+  return modelVersion === 1 ? MODEL_1_VALUES : DEFAULT_PARAMETER_VALUES;
+}
 
 /** The table as the text of a polaris.json. A test keeps resources/polaris.json equal to it. */
 export function defaultPolarisFile(): string {

@@ -1,3 +1,4 @@
+import type { Corrections } from '../../kernel/model.ts';
 import type { Vec3 } from '../../math/vec3.ts';
 import type { Ground, WaterDrag } from '../../world/soil.ts';
 import type { ParameterValues } from './table.ts';
@@ -26,10 +27,14 @@ export interface WheelParameters extends Numbers<
   readonly brixiusAreaM2: number;
 }
 
+/** Beyond its dead band, a pedal's effect rises evenly to the whole. */
+export type PedalParameters = Numbers<'deadTimeS' | 'deadBandPercent' | 'sharePerPercent'>;
+
 /** The table's values, resolved once, in the units that the step uses. table.ts says what each means. */
 export interface PolarisParameters {
   /** Every key of the table, after overrides. */
   readonly values: ParameterValues;
+  readonly corrections: Corrections;
   /** The world's, or the built-in ones where there is no world. */
   readonly ground: Ground;
   readonly waterDrag: WaterDrag;
@@ -48,8 +53,14 @@ export interface PolarisParameters {
     | 'lagS'
     | 'lockTorqueNm'
     | 'centringDistanceM'
+    | 'deadTimeS'
+    | 'offsetDeg'
+    | 'halfBacklashDeg'
   >;
-  readonly brakes: Numbers<'maxTorqueNm' | 'maxPressureBar' | 'lagS' | 'percentPerG'>;
+  readonly brakes: Numbers<'maxTorqueNm' | 'maxPressureBar' | 'lagS' | 'percentPerG'> & {
+    readonly pedal: PedalParameters;
+  };
+  readonly throttle: PedalParameters;
   readonly engine: Numbers<
     'idleRadPerS' | 'limitRadPerS' | 'inertiaKgM2' | 'frictionNm' | 'indicatedEfficiency' | 'speedLimitMps'
   > & {

@@ -12,10 +12,9 @@ export function readGearRatio(rig: Rig): void {
 }
 
 /** The sheaves move towards the ratio that would hold the engine at its shift speed, which rises with the throttle. */
-export function shiftCvt({ p, state, dt, gearRatio, drive }: Rig): void {
+export function shiftCvt({ p, state, dt, gearRatio, drive, throttleShare: throttle }: Rig): void {
   const { lightShiftRadPerS, fullShiftRadPerS, lowRatio, highRatio, lagS, backshiftLagS } = p.cvt;
   const { cvt, wheels } = state;
-  const throttle = state.dbw.throttle.outputPercent * 0.01;
   const settledRadPerS = lightShiftRadPerS + throttle * throttle * (fullShiftRadPerS - lightShiftRadPerS);
   cvt.shiftRiseRadPerS2 = (settledRadPerS - cvt.shiftRadPerS) / (backshiftLagS + dt);
   cvt.shiftRadPerS += cvt.shiftRiseRadPerS2 * dt;

@@ -13,8 +13,8 @@ import type { Corner, Rig } from '../rig.ts';
 const PARK_TORQUE_NM = 20_000;
 
 /** Sets what can resist each wheel's spin in this step, and arms the front clutches. */
-export function prepareDriveline({ p, state, corners, drive, dt }: Rig): void {
-  const brakeS = state.dbw.brake.outputPercent * 0.01 * dt;
+export function prepareDriveline({ p, state, corners, drive, dt, brakeShare }: Rig): void {
+  const brakeS = brakeShare * dt;
   const parkNms = state.gear === Gear.park ? PARK_TORQUE_NM * dt : 0;
   // Losses oppose the rotation, whichever way the power flows. Each rear wheel bears half.
   const lossNms =

@@ -27,7 +27,7 @@ export function fireEngine(rig: Rig): void {
   readTorqueCurve(rig);
 
   const allowed = 0.5 + (speedLimitMps - Math.abs(rig.startTwist.vx)) * (1 / SPEED_LIMIT_BAND_MPS);
-  const throttle = Math.max(0, Math.min(state.dbw.throttle.outputPercent * 0.01, allowed));
+  const throttle = Math.max(0, Math.min(rig.throttleShare, allowed));
   const closedNm = (frictionNm * idleRadPerS) / engine.speedRadPerS;
   const askedNm = closedNm + throttle * (engine.fullTorqueNm + frictionNm - closedNm);
   const headroomNm = (inertiaKgM2 * (limitRadPerS - engine.speedRadPerS)) / Math.max(dt, LIMITER_S);

@@ -7,7 +7,8 @@ import type { Corner, Rig } from '../rig.ts';
  */
 export function steerWheels(rig: Rig): void {
   const { p, state, corners, operand } = rig;
-  operand.value = state.dbw.steering.angleDeg * p.steering.roadRadPerDeg;
+  const { angleDeg, playDeg } = state.dbw.steering;
+  operand.value = (angleDeg - playDeg - p.steering.offsetDeg) * p.steering.roadRadPerDeg;
   rig.bicycleTan = applyTan(operand).value;
   steerWheel(rig, corners[0]);
   steerWheel(rig, corners[1]);

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Tolerances } from '../../../core/analysis/tolerance.ts';
 import { describeProblem, InputError } from '../../../core/errors.ts';
+import { describeOlderModel } from '../../../core/kernel/model.ts';
 import { amendScenario } from '../../../core/scenario/parse.ts';
 import type { Scenario } from '../../../core/scenario/schema.ts';
 import type { RunSetup } from '../../../core/run/setup.ts';
@@ -45,7 +46,8 @@ export async function checkBaselines(
   const checks: BaselineCheck[] = [];
   for (const [index, baseline] of baselines.entries()) {
     try {
-      const { notes, ...vehicle } = given ?? presentVehicle(baseline);
+      const vehicle = given ?? presentVehicle(baseline);
+      const notes = [describeOlderModel(baseline.summary().modelVersion) ?? [], vehicle.notes].flat();
       const rerun = rerunOf(baseline, vehicle);
       const check = await judge(store, baseline, rerun, request.tolerances, partOf(progress, index, baselines.length));
       if (check) checks.push({ ...check, notes: [...notes, ...check.notes] });
@@ -60,8 +62,12 @@ export async function checkBaselines(
 }
 
 type Rerun = Omit<UnsavedRun, 'tape'>;
-type Vehicle = Pick<RunSetup, 'parameters' | 'vehiclePath'>;
-type FoundVehicle = Vehicle & { readonly notes: readonly string[] };
+
+interface FoundVehicle extends Pick<RunSetup, 'parameters' | 'vehiclePath'> {
+  /** The keys that a file set. The others are today's defaults. */
+  readonly given?: ReadonlySet<string>;
+  readonly notes: readonly string[];
+}
 
 function readVehicle(file: string): FoundVehicle {
   const { values, given, warnings } = readPolarisFile(readTextFile(file), file);
@@ -69,7 +75,7 @@ function readVehicle(file: string): FoundVehicle {
   if (given.size === 0 && warnings.length > 0) {
     throw new InputError([{ file, message: 'This holds no vehicle parameter. Name a polaris.json.' }]);
   }
-  return { parameters: values, vehiclePath: resolve(file), notes: warnings.map(describeProblem) };
+  return { parameters: values, given, vehiclePath: resolve(file), notes: warnings.map(describeProblem) };
 }
 
 /** Only `vehiclePath` is ever read. It is a path that this user gave, and no bundle or sweep file can carry one. */
@@ -80,17 +86,26 @@ function presentVehicle(baseline: SavedRun): FoundVehicle {
   if (name === undefined) return { parameters: DEFAULT_PARAMETER_VALUES, notes: [] };
   const fate = vehiclePath === undefined ? 'was on the computer that made the run' : 'is gone';
   const note = `Its vehicle file, ${name}, ${fate}, so the parameters saved with the run were used.`;
-  return { parameters: { ...DEFAULT_PARAMETER_VALUES, ...parameters }, notes: [note] };
+  return { parameters, notes: [note] };
 }
 
-/** A baseline that was stopped by hand, or cut short, is run to the same step. */
-function rerunOf(baseline: SavedRun, vehicle: Vehicle): Rerun {
+/**
+ * A baseline keeps its model, so a parameter that came later stays out unless a file sets it. One that was stopped by
+ * hand, or cut short, is run to the same step.
+ */
+function rerunOf(baseline: SavedRun, { parameters, given, vehiclePath }: FoundVehicle): Rerun {
   const { name, ending, steps, stepHz } = baseline.summary();
   const length = ending === null || ending === 'stopped' ? { durationS: steps / stepHz } : {};
   const renewed = (scenario: Scenario): Scenario => amendScenario(scenario, { ...length, name });
   const setup = baseline.setup();
+  const known = Object.entries(parameters).filter(([key]) => key in setup.parameters || given?.has(key));
   return {
-    setup: { ...setup, ...vehicle, scenario: renewed(setup.scenario) },
+    setup: {
+      ...setup,
+      ...(vehiclePath && { vehiclePath }),
+      parameters: Object.fromEntries(known),
+      scenario: renewed(setup.scenario),
+    },
     inputs: baseline
       .inputs()
       .map((input) => (input.kind === 'amend' ? { ...input, scenario: renewed(input.scenario) } : input)),

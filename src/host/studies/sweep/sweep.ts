@@ -4,7 +4,7 @@ import { settingText } from '../../../core/analysis/wording.ts';
 import { InputError } from '../../../core/errors.ts';
 import { amendScenario } from '../../../core/scenario/parse.ts';
 import { withSettings, type Settings } from '../../../core/scenario/settings.ts';
-import { MODEL_VERSION, type RunSetup } from '../../../core/run/setup.ts';
+import { isKnownModel, MODEL_VERSION, type RunSetup } from '../../../core/run/setup.ts';
 import { sourceOf } from '../../../core/scenario/traits.ts';
 import { runLabels } from '../../../protocol/library.ts';
 import { digest } from '../../store/serialize.ts';
@@ -112,9 +112,10 @@ export function named(base: Base, varied: Varied): Base {
   return amended(base, { name: name.slice(0, runLabels.shape.name.maxLength!) });
 }
 
+/** A sweep goes on under the model that began it, which its bases name. */
 export function checkModel({ modelVersion }: SweepPlan): void {
-  if (modelVersion === MODEL_VERSION) return;
+  if (isKnownModel(modelVersion)) return;
   throw new InputError(
-    `This sweep was made by model version ${modelVersion}, and this is version ${MODEL_VERSION}, so its runs would come out differently. Start it afresh.`,
+    `This sweep was made by model version ${modelVersion}, and this Furrow has up to ${MODEL_VERSION}, so its runs would come out differently. Update Furrow, or start it afresh.`,
   );
 }
