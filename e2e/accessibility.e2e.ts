@@ -45,7 +45,7 @@ test('every tab and dialog meets WCAG AA in both themes', async ({ furrow }) => 
     await page.keyboard.press('Escape');
     for (
       let presses = 0;
-      presses < 40 && (await first.evaluate((button) => button !== document.activeElement));
+      presses < 80 && (await first.evaluate((button) => button !== document.activeElement));
       presses++
     ) {
       await page.keyboard.press('Tab');
@@ -57,7 +57,7 @@ test('every tab and dialog meets WCAG AA in both themes', async ({ furrow }) => 
     const tabs = page.getByRole('tablist', { name: area }).getByRole('tab', { selected: false });
     for (const name of await tabs.allInnerTexts()) {
       await showTab(page, name);
-      await audit(name, `.tab-bar:has([aria-label=${area}]) + [role=tabpanel]`);
+      await audit(name, `[aria-labelledby="${await page.getByRole('tab', { name, exact: true }).getAttribute('id')}"]`);
     }
   }
   await page.getByRole('tab', { name: 'Log' }).focus();

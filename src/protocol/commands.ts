@@ -76,7 +76,7 @@ const TABLE = {
   'view.follow': { label: 'Follow the cursor', menu: 'View', group: 'charts', key: 'F' },
   'view.selectFrom': { label: 'Select from the cursor', menu: 'View', group: 'select', key: 'I' },
   'view.selectTo': { label: 'Select to the cursor', menu: 'View', group: 'select', key: 'U' },
-  'view.maximize': { label: 'Expand or restore the centre tab', menu: 'View', group: 'layout', key: 'Z' },
+  'view.maximize': { label: 'Expand or restore the panel in use', menu: 'View', group: 'layout', key: 'Z' },
   'view.resetLayout': { label: 'Reset the layout', menu: 'View', group: 'layout' },
   'view.themeSystem': { label: 'System theme', menu: 'View', group: 'theme' },
   'view.themeLight': { label: 'Light theme', menu: 'View', group: 'theme' },

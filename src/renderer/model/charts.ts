@@ -88,7 +88,7 @@ export class ChartsSlice extends Slice<{ readonly charts: readonly Chart[] }> {
   add(chart: Chart): void {
     const { layout } = this.workbench;
     this.set({ charts: [...this.#without(chart), chart] });
-    layout.setTall(layout.state.centre, false);
+    layout.showPanel('charts');
   }
 
   remove(chart: Chart): void {

@@ -103,7 +103,7 @@ export class DraftSlice extends Slice<DraftState> {
       const isVehicle = opened.vehicleFile === token;
       if (isVehicle) this.edit({ vehicleFile: token });
       else this.load(opened);
-      this.workbench.layout.showPanel(isVehicle ? 'overrides' : 'scenario', 'editor');
+      this.workbench.layout.showPanel(isVehicle ? 'overrides' : 'scenario');
     });
   }
 
@@ -118,7 +118,7 @@ export class DraftSlice extends Slice<DraftState> {
   }
 
   showProblem(problem: Problem): void {
-    this.workbench.layout.showPanel(problem.file === DraftFile.overrides ? 'overrides' : 'scenario', 'editor');
+    this.workbench.layout.showPanel(problem.file === DraftFile.overrides ? 'overrides' : 'scenario');
     this.set({ sought: problem });
   }
 

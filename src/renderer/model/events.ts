@@ -54,7 +54,7 @@ export class EventsSlice extends Slice<EventsState> {
     const { from, to } = view.range;
     if (to - from > 4 * CONTEXT_STEPS)
       view.setRange({ from: event.step - CONTEXT_STEPS, to: event.step + CONTEXT_STEPS });
-    layout.showPanel('events', 'events');
+    layout.showPanel('events');
     layout.showPanel('commands');
   }
 

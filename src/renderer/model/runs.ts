@@ -55,7 +55,7 @@ export class RunsSlice extends Slice<RunsState> {
     const { view, draft, layout } = this.workbench;
     view.openRun(run.id);
     await draft.loadOfRun(run.id);
-    layout.showPanel('scenario', 'editor');
+    layout.showPanel('scenario');
     this.workbench.toast(`The editors now hold the scenario, overrides and seed of ${runLabel(run)}.`);
   }
 
@@ -133,7 +133,7 @@ export class RunsSlice extends Slice<RunsState> {
     view.openRun(run.id, bookmark?.step ?? run.summary.steps);
     const reach = BOOKMARK_REACH_S * run.summary.stepHz;
     view.setRange(bookmark ? { from: bookmark.step - reach, to: bookmark.step + reach } : null);
-    if (bookmark) layout.showPanel('bookmarks', 'events');
+    if (bookmark) layout.showPanel('bookmarks');
     await this.verify(run);
   }
 

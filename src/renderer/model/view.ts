@@ -162,7 +162,7 @@ export class ViewSlice extends Slice<View> {
   /** Selects a range, and shows its statistics. */
   select(selection: StepRange): void {
     this.set({ selection });
-    this.workbench.layout.showPanel('statistics', 'events');
+    this.workbench.layout.showPanel('statistics');
   }
 
   #revealCursor(): void {

@@ -51,7 +51,7 @@ describe('at start-up', () => {
     first.layout.openDialog('go.to');
     first.charts.add(chartOf('user.cte'));
     const { runs, layout, breakpoints, charts } = openWorkbench(new FakeService(), stored);
-    expect([runs.state.sort, layout.state.centre, layout.state.dialog]).toEqual(['name', 'map', null]);
+    expect([runs.state.sort, layout.state.arrangement, layout.state.dialog]).toEqual(['name', null, null]);
     expect([breakpoints.isArmed(ON_TIMEOUT), charts.state.charts.at(-1).title]).toEqual([true, 'user.cte']);
   });
 });

@@ -9,7 +9,6 @@ export function Examples(): ReactElement {
   const { data, error, retry } = useQuery('draft.examples', {});
   return (
     <section className="pane" aria-label="Examples">
-      <h2 className="toolbar heading">Examples</h2>
       {error && <ErrorState error={error} onRetry={retry} />}
       {!error && !data && <Loading />}
       <ul className="scroll" onKeyDown={moveAmongRows}>

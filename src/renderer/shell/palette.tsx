@@ -3,7 +3,6 @@ import { COMMAND_IDS, COMMANDS } from '../../protocol/commands.ts';
 import { closeDialog } from '../hooks/commands.ts';
 import { useQuery } from '../hooks/use-query.ts';
 import { useSlice, workbench } from '../hooks/workbench.ts';
-import { AREAS } from '../model/layout.ts';
 import { runLabel } from '../model/library.ts';
 import { Keys, Picker, type Choice } from '../ui/index.ts';
 import { PANELS } from './panels.ts';
@@ -22,13 +21,13 @@ export function Palette(): ReactElement {
   });
   const choices: Choice[] = [
     ...commands,
-    ...AREAS.flatMap((area) =>
-      PANELS[area].map(({ id, label }) => ({
+    ...Object.values(PANELS)
+      .flat()
+      .map(({ id, label }) => ({
         label: `Show ${label}`,
         group: 'Panels',
-        onSelect: () => workbench.layout.showPanel(id, area),
+        onSelect: () => workbench.layout.showPanel(id),
       })),
-    ),
     ...examples.map(({ name, draft }) => ({
       label: name,
       group: 'Examples',

@@ -1,29 +1,28 @@
-/** The tabs of each area, in order. A panel's code loads when it is first shown, and only the front tab is mounted. */
+/** The panels, by where each is docked at first. Its code loads when it is first shown, and it is mounted while in sight. */
 import { lazy, type ComponentType } from 'react';
 import type { FileKind } from '../../protocol/desktop.ts';
 import { workbench } from '../hooks/workbench.ts';
-import type { Area } from '../model/layout.ts';
+import type { Area, Tab } from './arrangement.ts';
+import { Examples } from './examples.tsx';
 
-export interface Panel {
-  readonly id: string;
-  readonly label: string;
+export interface Panel extends Tab {
   readonly Content: ComponentType;
-  /** It takes the whole height until the user says otherwise. */
+  /** It takes the whole height of its column until the user says otherwise. */
   readonly tall?: true;
   /** Files of these kinds bring it to the front. It takes them with `useFileHandler`. */
   readonly opens?: readonly FileKind[];
 }
 
 /** Loads a component by its exported name. */
-export function load<Name extends string>(
-  module: () => Promise<Record<Name, ComponentType>>,
-  name: Name,
-): ComponentType {
+function load<Name extends string>(module: () => Promise<Record<Name, ComponentType>>, name: Name): ComponentType {
   return lazy<ComponentType>(async () => ({ default: (await module())[name] }));
 }
 
 // prettier-ignore
 export const PANELS: Readonly<Record<Area, readonly Panel[]>> = {
+  runs: [{ id: 'runs', label: 'Runs', stays: true, Content: load(() => import('../panels/runs/run-list.tsx'), 'RunList') }],
+  examples: [{ id: 'examples', label: 'Examples', Content: Examples }],
+  charts: [{ id: 'charts', label: 'Charts', Content: load(() => import('../panels/charts/charts-panel.tsx'), 'ChartsPanel') }],
   centre: [
     { id: 'map', label: 'Map', Content: load(() => import('../panels/map/map-panel.tsx'), 'MapPanel') },
     { id: 'scene', label: '3D', Content: load(() => import('../panels/scene/scene-panel.tsx'), 'ScenePanel') },
@@ -46,14 +45,15 @@ export const PANELS: Readonly<Record<Area, readonly Panel[]>> = {
   ],
 };
 
-/** The list of saved runs, at the left. It is always mounted. */
-export const RunList = load(() => import('../panels/runs/run-list.tsx'), 'RunList');
-
 /** From now on, a file that is opened brings forward the tab that reads it. */
 export function showPanelsForFiles(): void {
   workbench.commands.subscribe(({ inbox }, before) => {
     const arrived = inbox.find((file) => !before.inbox.includes(file));
-    const panel = arrived && PANELS.centre.find(({ opens }) => opens?.includes(arrived.kind));
+    const panel =
+      arrived &&
+      Object.values(PANELS)
+        .flat()
+        .find(({ opens }) => opens?.includes(arrived.kind));
     if (panel) workbench.layout.showPanel(panel.id);
   });
 }

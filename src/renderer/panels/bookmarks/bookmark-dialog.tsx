@@ -12,7 +12,7 @@ export function BookmarkDialog(): ReactElement {
   const note = typed ?? saved?.note ?? '';
   const save = async (): Promise<void> => {
     await call('bookmarks.set', { runId, step, note });
-    workbench.layout.showPanel('bookmarks', 'events');
+    workbench.layout.showPanel('bookmarks');
   };
   return (
     <Dialog title={`Bookmark step ${formatCount(step)}`} onClose={closeDialog} action={{ label: 'Save', run: save }}>

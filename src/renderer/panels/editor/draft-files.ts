@@ -17,7 +17,7 @@ export function useDraftFiles(): void {
 
   useCommand('file.new', () => {
     workbench.draft.loadOverOpenVehicle(EMPTY_DRAFT);
-    workbench.layout.showPanel('scenario', 'editor');
+    workbench.layout.showPanel('scenario');
   });
   useCommand('file.open', () => desktop.openAnyFile());
   useCommand('file.saveScenario', () => {
@@ -69,7 +69,7 @@ async function openAndOffer(file: FileGrant): Promise<void> {
 
 function nameInScenario({ name, path }: FileGrant, key: string[]): void {
   workbench.draft.editScenario(key, path);
-  workbench.layout.showPanel('scenario', 'editor');
+  workbench.layout.showPanel('scenario');
   toast(`The draft's ${key.join('.')} is now ${name}.`, { action: RUN });
 }
 
