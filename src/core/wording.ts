@@ -1,4 +1,5 @@
 /** Figures as an explanation writes them. */
+import { whole } from './numbers.ts';
 
 export function duration(seconds: number): string {
   if (seconds >= 10) return `${Number(seconds.toFixed(1))} s`;
@@ -6,7 +7,7 @@ export function duration(seconds: number): string {
 }
 
 export function plural(count: number, noun: string): string {
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function listed(items: readonly string[]): string {

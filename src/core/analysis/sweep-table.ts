@@ -1,4 +1,5 @@
 /** A sweep's results as a table: one row a run, or one for all the seeds of a setting. */
+import { fixed } from '../numbers.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Summary } from '../measure/summary.ts';
 import { headingOf, SUMMARY_METRICS, summaryFigures, type Figures, type Metric } from './metrics.ts';
@@ -141,7 +142,7 @@ export function columnFormat(rows: readonly SweepRow[], { key }: Metric): (row: 
     const needed = Math.max(usual, decimalsFor(1, Math.min(...sizes)), range > 0 ? decimalsFor(2, range) : usual);
     decimals = clamp(Math.min(needed, usual + 3), 0, MAX_DECIMALS);
   }
-  return ({ figures }) => figures?.[key]?.toFixed(decimals) ?? '–';
+  return ({ figures }) => fixed(figures?.[key], decimals);
 }
 
 export function tableText({ keys, metrics, rows }: SweepTable): TextTable {

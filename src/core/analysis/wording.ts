@@ -1,17 +1,6 @@
 /** Values as the command line, the window and the report all write them. */
 
-/** Four significant digits, but never fewer than the whole part has. A missing value is a dash. */
-export function figure(value: number | null, unit = ''): string {
-  if (value === null) return '–';
-  const size = Math.abs(value);
-  const text =
-    size > 0 && size < 1e-4 ? value.toExponential(2) : size >= 1000 ? value.toFixed(0) : `${+value.toPrecision(4)}`;
-  return unit ? `${text} ${unit}` : text;
-}
-
-export function signedFigure(value: number | null, unit = ''): string {
-  return `${value !== null && value > 0 ? '+' : ''}${figure(value, unit)}`;
-}
+export { figure, signedFigure } from '../numbers.ts';
 
 /** A setting as it would be typed after `KEY=`. */
 export function settingText(value: unknown): string {

@@ -1,7 +1,8 @@
+import { scaled } from '../../../core/numbers.ts';
+
 /** As in "3.2 MB". */
 export function formatBytes(bytes: number): string {
-  const [size, unit] = bytes >= 1e9 ? [bytes / 1e9, 'GB'] : bytes >= 1e6 ? [bytes / 1e6, 'MB'] : [bytes / 1e3, 'kB'];
-  return `${size.toFixed(size < 10 ? 1 : 0)} ${unit}`;
+  return scaled(bytes, 'B');
 }
 
 /** As in "20 s" or "40 min". */
