@@ -1,4 +1,5 @@
 /** A run's summary in words. */
+import { describeProgress } from '../core/measure/tracking.ts';
 import { FATES } from '../core/kernel/fates.ts';
 import { describeOlderModel } from '../core/kernel/model.ts';
 import type { Check, Ending, Silence, Summary } from '../core/measure/summary.ts';
@@ -61,7 +62,7 @@ function heading(summary: Summary, info?: RunInfo): string {
     .join('\n');
 }
 
-function figures({ timing, vehicle, path, farm, energy, stateHash }: Summary): string[][] {
+function figures({ timing, vehicle, path, route, farm, energy, stateHash }: Summary): string[][] {
   const fates = FATES.filter((fate) => timing.fates[fate] > 0).toSorted((a, b) => timing.fates[b] - timing.fates[a]);
   const { total } = timing.latency;
   const rows: [label: string, shown: boolean, ...parts: string[]][] = [
@@ -89,6 +90,7 @@ function figures({ timing, vehicle, path, farm, energy, stateHash }: Summary): s
       `ending at (${fixed(vehicle.xM, 2)}, ${fixed(vehicle.yM, 2)}) m and ${fixed(vehicle.speedMps, 2)} m/s`,
     ],
     ['Path error', path.maxErrorM > 0, `rms ${fixed(path.rmsErrorM, 2)} m`, `max ${fixed(path.maxErrorM, 2)} m`],
+    ['Route', !!route, route ? describeProgress(route) : ''],
     [
       'Farm',
       farm.crushedM2 > 0 || farm.maxRutM > 0,

@@ -1,12 +1,13 @@
 import { clearInbox } from '../delivery/inbox.ts';
 import { MESSAGE_WIDTH, packMessage } from '../link/message.ts';
+import type { Survey } from '../scenario/route.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { sourceOf } from '../scenario/traits.ts';
 import { PoseFeed } from '../sensing/pose-feed.ts';
 import { createDbwCommand, SteeringCmdType, UlcCmdType } from '../vehicle/command.ts';
 import type { Controller } from './cyclic.ts';
 import type { Cycle } from './outbox.ts';
-import { Route } from './route.ts';
+import { Pursuit } from './pursuit.ts';
 import { Script } from './script.ts';
 import type { SourceContext } from './source.ts';
 
@@ -14,7 +15,8 @@ import type { SourceContext } from './source.ts';
 export class Pilot implements Controller {
   readonly state: Controller['state'] & Record<'poses' | 'route' | 'script', object>;
   private readonly poses: PoseFeed;
-  private readonly route = new Route();
+  private readonly route: Pursuit;
+  private readonly survey: Survey | undefined;
   private readonly script = new Script();
   private readonly command = createDbwCommand();
   private readonly messages = [new Float64Array(MESSAGE_WIDTH)];
@@ -23,7 +25,9 @@ export class Pilot implements Controller {
   private playsScript = false;
   private shifts = false;
 
-  constructor({ polaris, outbox }: SourceContext) {
+  constructor({ polaris, outbox, survey, corrections }: SourceContext) {
+    this.route = new Pursuit(corrections.tidiesWaypoints);
+    this.survey = survey;
     this.poses = new PoseFeed(polaris, outbox.frames);
     this.state = { aborted: false, poses: this.poses.state, route: this.route.state, script: this.script.state };
   }
@@ -32,7 +36,7 @@ export class Pilot implements Controller {
     const { speedMps, script } = (this.settings = scenario.controller);
     ({ followsPath: this.followsPath, playsScript: this.playsScript } = sourceOf(scenario));
     this.poses.configure(scenario);
-    this.route.configure(scenario);
+    if (this.followsPath) this.route.configure({ scenario, survey: this.survey });
     this.script.configure(scenario);
     // The gear is the user's choice, unless the speeds ask for reverse and nothing else would select it.
     const points = this.playsScript ? script : [];
@@ -51,7 +55,7 @@ export class Pilot implements Controller {
     if (this.playsScript) script.play(command);
     if (this.followsPath) {
       poses.receive(cycle.timeS);
-      this.route.pursue(poses.seen, command);
+      this.route.steer(poses.seen, command);
     }
     if (this.state.aborted) this.standStill();
     packMessage(command, this.messages[0]);

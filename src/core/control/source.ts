@@ -1,7 +1,9 @@
 /** Every source of commands is a part that, at each read, puts into the outbox all that it has made by then. */
+import type { Corrections } from '../kernel/model.ts';
 import type { Part } from '../kernel/part.ts';
 import type { Tape } from '../kernel/tape.ts';
 import type { InForce } from '../scenario/amend.ts';
+import type { Survey } from '../scenario/route.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import type { Polaris } from '../vehicle/polaris.ts';
 import type { Outbox } from './outbox.ts';
@@ -14,6 +16,8 @@ export interface Source extends Part<InForce> {
 export interface SourceContext {
   /** The one that the run begins with. */
   readonly scenario: Scenario;
+  readonly survey: Survey | undefined;
+  readonly corrections: Corrections;
   readonly outbox: Outbox;
   readonly polaris: Polaris;
   readonly tape: Tape | null;

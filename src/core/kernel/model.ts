@@ -19,6 +19,8 @@ const SINCE = {
   collisions: 2,
   /** Like a gear command, a drive-mode command is ignored while drive-by-wire is disabled. */
   driveModeNeedsEnable: 2,
+  /** A path controller passes over the standstills and backward steps of a recorded track. */
+  tidiesWaypoints: 2,
 } as const;
 
 export type Corrections = Readonly<Record<keyof typeof SINCE, boolean>>;

@@ -17,6 +17,7 @@ export class Operand {
 }
 
 const scratch = new Operand();
+const abscissa = new Operand();
 
 // Each constant is split so that its head times a whole number below 2^20 is exact (Cody and Waite).
 const HALF_PI_HEAD = 1.5707963267341256;
@@ -111,6 +112,12 @@ export function applyAtan(operand: Operand): Operand {
   const unsigned = size > 1 ? Math.PI / 2 - angle : angle;
   operand.value = x < 0 ? -unsigned : unsigned;
   return operand;
+}
+
+export function atan2(y: number, x: number): number {
+  scratch.value = y;
+  abscissa.value = x;
+  return applyAtan2(scratch, abscissa).value;
 }
 
 /** The angle of (x, y), in (-pi, pi], which replaces y. The origin gives 0. */

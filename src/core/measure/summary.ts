@@ -1,6 +1,7 @@
 import type { FateName } from '../kernel/fates.ts';
 import type { Delivery, Scenario } from '../scenario/schema.ts';
 import type { Cause } from '../kernel/events.ts';
+import type { RouteSummary } from './tracking.ts';
 
 export type RunStatus = 'running' | 'finished' | 'interrupted' | 'faulted';
 
@@ -71,8 +72,10 @@ export interface Summary {
   stateLayout?: string;
   timing: TimingSummary;
   vehicle: { distanceM: number; speedMps: number; maxSpeedMps: number; xM: number; yM: number; yawRad: number };
-  /** How far a path controller strayed from its path. Zero for the others. */
+  /** How far the vehicle strayed from the route, or else from a path controller's waypoints. Zero with neither. */
   path: { rmsErrorM: number; maxErrorM: number };
+  /** Absent where there was neither a route nor a path controller. */
+  route?: RouteSummary;
   farm: { crushedM2: number; maxRutM: number };
   energy: { fuelJ: number; slipJ: number; lateralJ: number; soilJ: number; groundJ: number; residualJ: number };
   checks: Check[];

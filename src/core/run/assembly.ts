@@ -33,7 +33,7 @@ export interface Assembly extends SourceContext {
 }
 
 export function assemble(setup: RunSetup, recorded: readonly RunInput[], tape: Tape | null): Assembly {
-  const { scenario } = setup;
+  const { scenario, survey } = setup;
   const corrections = correctionsOf(modelVersionOf(setup));
   const world = worldOf(setup);
   const events = new EventLog(scenario.host.stepHz);
@@ -48,9 +48,9 @@ export function assemble(setup: RunSetup, recorded: readonly RunInput[], tape: T
   outbox.listener = timing;
   transport.commands.listeners.push(timing);
   return {
-    ...{ setup, corrections, scenario, tape, cadenceS: setup.cadence, world, polaris },
+    ...{ setup, corrections, scenario, survey, tape, cadenceS: setup.cadence, world, polaris },
     ...{ events, host, transport, outbox, inputs, marks, ranger, timing },
-    tracking: new Tracking(polaris),
+    tracking: new Tracking(polaris, survey, corrections.tidiesWaypoints),
     endings: new Endings(events, polaris),
   };
 }

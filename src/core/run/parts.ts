@@ -20,5 +20,6 @@ export const PARTS: readonly PartMaker[] = [
   (run) => run.timing,
   (run) => new VehicleWatch(run.events, run.polaris, run.transport.inbox),
   (run) => run.tracking,
+  (run) => run.tracking.routePart(run.scenario),
   (run) => run.endings,
 ];

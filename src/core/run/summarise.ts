@@ -10,6 +10,7 @@ export const MAX_LISTED_SILENCES = 1000;
 export function summarise(sim: Simulation): Summary {
   const { scenario, ending, steps, stepHz, polaris, farm, error } = sim;
   const tracking = sim.assembly.tracking.state;
+  const route = sim.assembly.tracking.summary();
   const pose = { xM: 0, yM: 0, yawRad: 0, speedMps: 0 };
   polaris.observe(pose);
   const { xM, yM, yawRad, speedMps } = pose;
@@ -31,6 +32,7 @@ export function summarise(sim: Simulation): Summary {
     timing: summariseTiming(sim),
     vehicle: { distanceM, speedMps, maxSpeedMps, xM, yM, yawRad },
     path: { rmsErrorM: Math.sqrt(tracking.squaresM2 / Math.max(1, steps)), maxErrorM: tracking.maxErrorM },
+    ...(route && { route }),
     farm: { crushedM2: farm?.state.crushedM2 ?? 0, maxRutM: farm?.state.maxRutM ?? 0 },
     energy: { fuelJ, slipJ, lateralJ, soilJ, groundJ, residualJ },
   };

@@ -3,13 +3,22 @@ import { didYouMean } from '../suggest.ts';
 import { SURFACE_NAMES } from '../world/soil.ts';
 import { SUMMARY_FIELDS } from './figures.ts';
 import type { Mistake } from './mistakes.ts';
+import { brokenRouteRules, hasRoute } from './route.ts';
 import type { Scenario } from './schema.ts';
 import { deliveryOf, sourceOf } from './traits.ts';
 
 /** Two new commands in each buffered packet. Faster, and an edge would have too few chances to get through. */
 const NET_MAX_TICK_RATE_HZ = 128;
 
-export function* brokenRules({ vehicle, world, controller, host, delivery, expect }: Scenario): Generator<Mistake> {
+export function* brokenRules({
+  vehicle,
+  world,
+  route,
+  controller,
+  host,
+  delivery,
+  expect,
+}: Scenario): Generator<Mistake> {
   const { occupants, overrides } = vehicle;
   const { paced } = deliveryOf({ delivery });
   if (occupants !== undefined && (overrides['occupants.count'] ?? occupants) !== occupants) {
@@ -24,7 +33,8 @@ export function* brokenRules({ vehicle, world, controller, host, delivery, expec
     const message = `Buffered delivery stops at ${NET_MAX_TICK_RATE_HZ} Hz, where each of its 64 packets a second already carries two new commands. Lower this, or use timed delivery.`;
     yield { path: ['host', 'stepHz'], message };
   }
-  yield* brokenControllerRules(controller, paced);
+  yield* brokenControllerRules(controller, paced, hasRoute(route));
+  yield* brokenRouteRules(route);
 
   for (const [key, { min = -Infinity, max = Infinity }] of Object.entries(expect)) {
     if (!SUMMARY_FIELDS.includes(key)) {
@@ -35,15 +45,20 @@ export function* brokenRules({ vehicle, world, controller, host, delivery, expec
   }
 }
 
-function* brokenControllerRules(controller: Scenario['controller'], buffered: boolean): Generator<Mistake> {
+function* brokenControllerRules(
+  controller: Scenario['controller'],
+  buffered: boolean,
+  routed: boolean,
+): Generator<Mistake> {
   const { rateHz, waypoints, script, file } = controller;
   const { followsPath, fromLog } = sourceOf({ controller });
   if (buffered && rateHz > NET_MAX_TICK_RATE_HZ) {
     const message = `Buffered delivery carries at most ${NET_MAX_TICK_RATE_HZ} commands a second. Lower this, or use timed delivery.`;
     yield { path: ['controller', 'rateHz'], message };
   }
-  if (followsPath && waypoints.length === 0) {
-    const message = 'A path needs somewhere to go. Add at least one point, as in [{ "xM": 40, "yM": 10 }].';
+  if (followsPath && waypoints.length === 0 && !routed) {
+    const message =
+      'A path needs somewhere to go. Add at least one point, as in [{ "xM": 40, "yM": 10 }], or give the scenario a route.';
     yield { path: ['controller', 'waypoints'], message };
   }
   if (fromLog && file === undefined) {

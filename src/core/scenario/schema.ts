@@ -3,14 +3,13 @@ import { z } from 'zod';
 import { count, intervals, MAX_DURATION_S, MAX_LIST_LENGTH, quantity } from './fields.ts';
 import { linkSettings } from './link-settings.ts';
 import { bridgeOptions, logOptions } from './outside.ts';
+import { east, north, routeOptions } from './route.ts';
 
 export const DELIVERIES = ['timed', 'per-frame', 'buffered', 'lockstep'] as const;
 export type Delivery = (typeof DELIVERIES)[number];
 
 const gear = z.enum(['P', 'R', 'N', 'L', 'H']);
 const driveMode = z.enum(['turf', '2wd', 'awd']);
-const east = quantity(-1e6, 1e6, 'm', 'East of the origin.');
-const north = quantity(-1e6, 1e6, 'm', 'North of the origin.');
 const speed = quantity(-7, 45, 'm/s', 'The speed to hold. 0 holds the brake, and a negative speed reverses.');
 const steering = quantity(-720, 720, 'deg', 'The steering-wheel angle. Positive is left.');
 
@@ -88,7 +87,9 @@ const controller = z.strictObject({
     .array(z.strictObject({ xM: east, yM: north }))
     .max(MAX_LIST_LENGTH)
     .default([])
-    .describe('For path: the points to pass, in order. The vehicle stops at the last.'),
+    .describe(
+      'For path: the points to pass, in order. The vehicle stops at the last. With none, it follows the route.',
+    ),
   loop: z.boolean().default(false).describe('For path and script: begin again at the end.'),
   lookaheadM: quantity(0.5, 100, 'm', 'For path: how far ahead pure pursuit aims.').default(4),
   script: z
@@ -130,6 +131,7 @@ export const scenarioSchema = z.strictObject({
   seed: count(0, 2_147_483_647, 'Seeds the link, the wake-up jitter and the farm.').default(1),
   vehicle: vehicle.prefault({}).describe('The Ranger.'),
   world: world.prefault({}).describe('The ground.'),
+  route: routeOptions.prefault({}).describe('Where the vehicle should go. It scores whoever drives.'),
   controller: controller.prefault({}).describe('What makes the commands.'),
   link: linkSettings.prefault({}).describe('What happens to them on the way.'),
   host: host.prefault({}).describe('The simulated computer that runs the physics.'),
