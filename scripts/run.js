@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { bundledNode, handOver } from '../bin/bundled-node.js';
+import { bundledNode, handOver, isNewEnough } from '../bin/bundled-node.js';
 
 const [script, ...args] = process.argv.slice(2);
 const root = join(import.meta.dirname, '..');
@@ -27,5 +27,5 @@ const missing = changedAtMs('node_modules/vite') === 0;
 const stale = changedAtMs('node_modules/.package-lock.json') < changedAtMs('package-lock.json');
 if (missing || (stale && process.env.npm_lifecycle_event !== 'prepare')) install();
 
-const node = parseInt(process.versions.node) >= 24 ? process.execPath : bundledNode();
+const node = isNewEnough() ? process.execPath : bundledNode();
 handOver(node, [join(root, 'scripts', `${script}.ts`), ...args]);

@@ -1,7 +1,8 @@
 /** What the npm scripts share: running the installed tools, building, and ending with a readable error. */
-import { spawn, type SpawnOptions } from 'node:child_process';
+import type { SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { delimiter, dirname, join } from 'node:path';
+import spawn from 'cross-spawn';
 import { provideElectron } from '../src/host/electron/binary.ts';
 import {
   hasDisplay,
@@ -19,11 +20,10 @@ const PATH = [dirname(process.execPath), join(PACKAGE_ROOT, 'node_modules', '.bi
 
 /** Runs a command in the project's folder, and tells whether it succeeded. */
 export async function succeeds([program, ...args]: Command, options: SpawnOptions = {}): Promise<boolean> {
+  // On Windows, npm installs tools as batch files. This spawn finds them, and quotes a path that holds spaces.
   const child = spawn(program, args, {
     cwd: PACKAGE_ROOT,
     stdio: 'inherit',
-    // On Windows, npm installs tools as batch files.
-    shell: process.platform === 'win32',
     ...options,
     env: { ...process.env, PATH, ...options.env },
   });

@@ -1,13 +1,13 @@
 /** Finding, and if need be fetching, the Electron executable for a checkout or an npm install. */
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { cacheFolder } from '../installation.ts';
+import { cacheFolder, furrowVersion, PACKAGE_ROOT } from '../installation.ts';
 import { assembleElectron, canAssembleElectron, FALLBACK_NEEDS } from './fallback.ts';
 import { isRoot, requireSandbox, requireSystemPackages, SetupError, WINDOW_NEEDS, type Needs } from './system.ts';
 
 const FALLBACK_FOLDER = join(cacheFolder(), 'electron');
+const FETCHED_FOLDER = join(cacheFolder(), `electron-for-${furrowVersion()}`);
 const DOWNLOAD_DEADLINE_MS = 600_000;
 
 /** The Electron executable, if there is one already. Nothing is downloaded. */
@@ -55,25 +55,28 @@ export function sandboxFlags(): string[] {
   return isRoot() ? ['--no-sandbox'] : [];
 }
 
+/** A checkout's, or the one fetched for an npm install. That of a project around Furrow is its own affair. */
 function electronPackage(): string | undefined {
-  try {
-    return dirname(createRequire(import.meta.url).resolve('electron/package.json'));
-  } catch {
-    return undefined;
-  }
+  return [PACKAGE_ROOT, FETCHED_FOLDER].map((root) => join(root, 'node_modules', 'electron')).find(existsSync);
+}
+
+/** Why the official download failed, if it did. */
+function downloadElectron(): string | undefined {
+  const failureOf = (...args: string[]): string | undefined => {
+    const { status, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8', timeout: DOWNLOAD_DEADLINE_MS });
+    return status === 0 ? undefined : stderr.trim().split('\n')[0] || 'it took too long';
+  };
+  const failure = electronPackage()
+    ? undefined
+    : failureOf(join(PACKAGE_ROOT, 'bin', 'fetch-electron.js'), FETCHED_FOLDER);
+  return failure ?? failureOf(join(electronPackage()!, 'install.js'));
 }
 
 function fetchElectron(): string {
-  const folder = electronPackage();
-  if (!folder) throw new SetupError('The window needs Electron. Install it with `npm install electron@45`.');
-
   console.error('Downloading Electron...');
-  const { status, stderr } = spawnSync(process.execPath, [join(folder, 'install.js')], {
-    encoding: 'utf8',
-    timeout: DOWNLOAD_DEADLINE_MS,
-  });
-  if (status !== 0) {
-    console.error(`Electron's official download failed: ${stderr.trim().split('\n')[0] || 'it took too long'}`);
+  const failure = downloadElectron();
+  if (failure !== undefined) {
+    console.error(`Electron's official download failed: ${failure}`);
     if (canAssembleElectron()) {
       console.error('Falling back to an older Electron from conda-forge...');
       assembleElectron(FALLBACK_FOLDER);
