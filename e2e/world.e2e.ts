@@ -86,3 +86,11 @@ test('without WebGL the 3D view says so, and the map still works', async ({ furr
   await page.getByRole('button', { name: 'Show the map' }).click();
   await expect(page.getByRole('list', { name: 'Legend' })).toContainText('Asphalt');
 });
+
+test('says what it read from an elevation file', async ({ furrow }) => {
+  furrow.write('ground.asc', `ncols 5\nnrows 4\ncellsize 20\n${'-9999 100 101 102 103\n'.repeat(4)}`);
+  const page = await furrow.launch(furrow.write('field.json', { durationS: 2, world: { terrain: 'ground.asc' } }));
+  await page.getByRole('tab', { name: 'Scenario' }).click();
+  await expect(page.getByText('Terrain: 5 x 4 cells of 20 m, heights 100.00 to 103.00 m, 20.0% holes.')).toBeVisible();
+  await furrow.screenshots('terrain-read');
+});
