@@ -1,22 +1,17 @@
 /** A run's summary in words. */
 import { describeProgress } from '../core/measure/tracking.ts';
+import { ENDINGS } from '../core/kernel/endings.ts';
 import { FATES } from '../core/kernel/fates.ts';
 import { describeOlderModel } from '../core/kernel/model.ts';
-import type { Check, Ending, Silence, Summary } from '../core/measure/summary.ts';
+import type { Silence, Summary } from '../core/measure/summary.ts';
+import { describeCheck, verdictOf } from '../core/measure/verdict.ts';
+import { figure } from '../core/analysis/wording.ts';
 import type { RunInfo, RunSummary } from '../protocol/library.ts';
 import { Exit, type Cli } from './cli.ts';
 import { fixed, plural, scaled, table, whole, wrap } from './format.ts';
 
 /** The report explains this many timeouts, and as many hidden silences. The JSON has the others. */
 const EXPLAINED = 5;
-
-const ENDINGS: Readonly<Record<Ending, string>> = {
-  duration: 'Finished',
-  stopped: 'Stopped',
-  'left-map': 'Left the map',
-  rollover: 'Rolled over',
-  fault: 'Faulted',
-};
 
 /** Prints a run that was just simulated, and sets the exit code by how it went. */
 export function printRun(cli: Cli, summary: RunSummary): void {
@@ -26,10 +21,11 @@ export function printRun(cli: Cli, summary: RunSummary): void {
   cli.exitCode = exitCodeOf(summary);
 }
 
-function exitCodeOf({ status, checks }: Summary): number {
+export function exitCodeOf(summary: Summary): number {
+  const { status } = summary;
   if (status === 'faulted') return Exit.failed;
   if (status === 'interrupted') return Exit.interrupted;
-  return checks.every((check) => check.passed) ? Exit.fine : Exit.checkFailed;
+  return verdictOf(summary).passed === false ? Exit.checkFailed : Exit.fine;
 }
 
 /** `info` is that of a saved run. */
@@ -40,7 +36,8 @@ export function runReport(summary: Summary, info?: RunInfo): string {
     table(figures(summary)),
     ...silences('Timeout', timeouts, timeoutCount),
     ...silences('Hidden silence', hiddenSilences, hiddenSilences.length),
-    table(summary.checks.map(checkRow)),
+    table(measureRows(summary)),
+    verdictText(summary),
     info?.notes,
     info && summary.status === 'interrupted' && `"furrow continue ${info.number}" finishes it.`,
   ]
@@ -62,12 +59,21 @@ function heading(summary: Summary, info?: RunInfo): string {
     .join('\n');
 }
 
-function figures({ timing, vehicle, path, route, farm, energy, stateHash }: Summary): string[][] {
+function figures(summary: Summary): string[][] {
+  const { timing, vehicle, path, route, farm, energy, stateHash, stop, unfinishedStop } = summary;
+  const asked = stop ?? unfinishedStop;
+  const isApplied = timing.fates.applied > 0;
   const fates = FATES.filter((fate) => timing.fates[fate] > 0).toSorted((a, b) => timing.fates[b] - timing.fates[a]);
   const { total } = timing.latency;
+  const ranks = (['p50', 'p95', 'p99', 'max'] as const).map((rank) => `${rank} ${fixed(total[`${rank}Ms`], 1)} ms`);
   const rows: [label: string, shown: boolean, ...parts: string[]][] = [
     ['Commands', true, `${whole(timing.sent)} sent`, ...fates.map((fate) => `${whole(timing.fates[fate])} ${fate}`)],
-    ['Timeouts', true, whole(timing.timeoutCount), `oldest command ${fixed(1000 * timing.maxCommandAgeS, 0)} ms`],
+    [
+      'Timeouts',
+      true,
+      whole(timing.timeoutCount),
+      `oldest command ${isApplied ? `${fixed(1000 * timing.maxCommandAgeS, 0)} ms` : '–'}`,
+    ],
     ['Queue', true, `deepest ${whole(timing.maxQueueDepth)}`, `low water ${whole(timing.lowWater)}`],
     [
       'Missed',
@@ -77,17 +83,19 @@ function figures({ timing, vehicle, path, route, farm, energy, stateHash }: Summ
       plural(timing.skippedCycles, 'skipped cycle'),
       `${fixed(1000 * timing.discardedS, 0)} ms discarded`,
     ],
-    [
-      'Latency',
-      timing.fates.applied > 0,
-      ...(['p50', 'p95', 'p99', 'max'] as const).map((rank) => `${rank} ${fixed(total[`${rank}Ms`], 1)} ms`),
-    ],
+    ['Latency', true, ...(isApplied ? ranks : ['–'])],
     [
       'Vehicle',
       true,
       `${fixed(vehicle.distanceM, 2)} m driven`,
       `top speed ${fixed(vehicle.maxSpeedMps, 2)} m/s`,
       `ending at (${fixed(vehicle.xM, 2)}, ${fixed(vehicle.yM, 2)}) m and ${fixed(vehicle.speedMps, 2)} m/s`,
+    ],
+    [
+      'Stop',
+      !!asked,
+      `asked for at ${fixed((asked?.step ?? 0) / summary.stepHz, 2)} s and ${fixed(asked?.entrySpeedMps ?? 0, 2)} m/s`,
+      stop ? `made in ${fixed(stop.distanceM, 2)} m and ${fixed(stop.timeS, 2)} s` : 'and not made',
     ],
     ['Path error', path.maxErrorM > 0, `rms ${fixed(path.rmsErrorM, 2)} m`, `max ${fixed(path.maxErrorM, 2)} m`],
     ['Route', !!route, route ? describeProgress(route) : ''],
@@ -121,7 +129,27 @@ function silences(title: string, list: readonly Silence[], count: number): strin
   return others > 0 ? [...paragraphs, `And ${plural(others, `more ${title.toLowerCase()}`)}; see --json.`] : paragraphs;
 }
 
-function checkRow({ key, value, min, max, passed }: Check): string[] {
-  const bounds = [min === undefined ? [] : `at least ${min}`, max === undefined ? [] : `at most ${max}`].flat();
-  return [passed ? 'passed' : 'FAILED', `${key} is ${Number(value.toPrecision(6))}; expected ${bounds.join(' and ')}`];
+export function measureRows({ measures = {}, measureDetails = {} }: Partial<Summary>): string[][] {
+  return Object.entries(measureDetails).map(([name, { unit, missing }]) => [
+    `measures.${name}`,
+    missing ? `–  ${missing}` : figure(measures[name], unit),
+  ]);
+}
+
+function verdictText(summary: Summary): string {
+  const { passed, failures, checks } = verdictOf(summary);
+  if (summary.status === 'faulted' || checks.length === 0) return '';
+  if (passed === null) return 'Not judged, since it did not run to its end.';
+  const rows = [
+    ...failures.filter(({ mishap }) => mishap).map(({ text }) => ['FAILED', text]),
+    ...checks.map((check) =>
+      check.passed
+        ? ['passed', describeCheck(check)]
+        : ['FAILED', describeCheck(check) + (check.missing ? '' : ` See step ${check.step}.`)],
+    ),
+  ];
+  const speedHint = checks.some(({ key }) => key === 'vehicle.speedMps')
+    ? '\nTo bound the speed throughout, use vehicle.maxSpeedMps, or a measure such as { "of": "vehicle.speedMps", "by": "min" }.'
+    : '';
+  return table(rows) + speedHint;
 }

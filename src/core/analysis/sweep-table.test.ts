@@ -9,7 +9,7 @@ function summaryOf(timeoutCount: number, lowWater: number): Summary {
   return {
     status: 'finished',
     steps: 1,
-    timing: { timeoutCount, lowWater, repeatedTicks: 4 },
+    timing: { timeoutCount, lowWater, repeatedTicks: 4, fates: { applied: 1 } },
     checks: [check],
   } as Summary;
 }

@@ -2,9 +2,10 @@
 import { fixed } from '../numbers.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Summary } from '../measure/summary.ts';
+import { verdictOf } from '../measure/verdict.ts';
 import { headingOf, SUMMARY_METRICS, summaryFigures, type Figures, type Metric } from './metrics.ts';
 import { variantAt, type Axis, type Varied } from './sweep-plan.ts';
-import { figure, settingText, type TextTable } from './wording.ts';
+import { settingText, type TextTable } from './wording.ts';
 
 /** What a sweep keeps of a variant: its summary, or the reason why it could not start. */
 export type VariantResult = Summary | { readonly status: 'faulted'; readonly error: string };
@@ -30,11 +31,7 @@ export type Grouping = keyof typeof GROUPINGS;
 /** Why a run fails, or null if it passes. */
 export function problemOf(result: VariantResult): string | null {
   if (result.status === 'faulted') return result.error ?? 'The simulation faulted.';
-  const broken = result.checks.find(({ passed }) => !passed);
-  if (!broken) return null;
-  const { key, value, min, max } = broken;
-  const bound = min !== undefined && value < min ? `below ${min}` : `above ${max}`;
-  return `${key} is ${figure(value)}, ${bound}.`;
+  return verdictOf(result, { strict: true }).failures[0]?.text ?? null;
 }
 
 /** Whether there are several seeds to join, and something else to tell the joined rows apart. */

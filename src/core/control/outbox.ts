@@ -32,6 +32,8 @@ export class Outbox implements Part<InForce> {
   readonly frames: Frames;
   stalls = new Spans([]);
   listener: SourceListener | null = null;
+  /** Lent each message as it is made. */
+  onMade: ((message: Float64Array) => void) | null = null;
   private readonly transport: Transport;
   private readonly scratch = new Float64Array(MESSAGE_WIDTH);
   private workMs = 0;
@@ -65,6 +67,7 @@ export class Outbox implements Part<InForce> {
     this.stamp(message);
     if (frames.waits) frames.waitUntil(message[Message.sentS]);
     this.listener?.made(message);
+    this.onMade?.(message);
     this.transport.send(message, ++state.sequence);
   }
 

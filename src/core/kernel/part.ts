@@ -30,6 +30,8 @@ export interface Part<Settings = unknown> {
   read?(): void;
   /** Takes step `number`, which counts from 1. */
   step?(number: number): void;
+  /** Reads all the run's signals: at the start, and once every part has taken a step. */
+  watch?(signals: readonly Channel[], values: Float64Array, step: number): void;
   /** Writes the value of each signal into `row`, from index `at`. */
   sample?(row: Float64Array, at: number): void;
   /** State that is too large to copy whole. */

@@ -1,12 +1,14 @@
 import type { FateName } from '../kernel/fates.ts';
-import type { Delivery, Scenario } from '../scenario/schema.ts';
+import type { Ending } from '../kernel/endings.ts';
+import type { Reducer } from '../scenario/measures.ts';
+import type { Delivery } from '../scenario/schema.ts';
+import type { ControllerKind } from '../scenario/traits.ts';
 import type { Cause } from '../kernel/events.ts';
 import type { RouteSummary } from './tracking.ts';
 
 export type RunStatus = 'running' | 'finished' | 'interrupted' | 'faulted';
 
-/** Why a run takes no more steps. `stopped` is by the user, before its duration. */
-export type Ending = 'duration' | 'stopped' | 'left-map' | 'rollover' | 'fault';
+export type { Ending };
 
 export interface Percentiles {
   p50Ms: number;
@@ -35,6 +37,8 @@ export interface TimingSummary {
   timeouts: Silence[];
   hiddenSilences: Silence[];
   maxCommandAgeS: number;
+  /** The command age at which drive-by-wire times out. */
+  timeoutS?: number;
   /** The step at which the command age was greatest. */
   worstStep: number;
   maxQueueDepth: number;
@@ -49,13 +53,40 @@ export interface TimingSummary {
 /** One bound of the scenario's `expect`, checked. */
 export interface Check {
   key: string;
-  value: number;
+  /** Null if it was not measured. `missing` then says why. */
+  value: number | null;
   min?: number;
   max?: number;
   passed: boolean;
+  /** Where the figure came nearest to the bound, or went farthest past it. */
+  step?: number;
+  missing?: string;
 }
 
-/** A run in figures. The store adds the `id`. */
+/** From when the controller, or the driver, asked to stop until the vehicle stood. */
+export interface Stop {
+  /** Along the path. */
+  distanceM: number;
+  timeS: number;
+  peakDecelerationMps2: number;
+  entrySpeedMps: number;
+  /** When it was asked for. */
+  step: number;
+}
+
+/** How one of a scenario's own measures came about. */
+export interface MeasureDetail {
+  by: Reducer;
+  unit: string;
+  samples: number;
+  /** Where to look if the figure is too low, and if it is too high. */
+  lowStep: number;
+  highStep: number;
+  /** Why it is null. */
+  missing?: string;
+}
+
+/** A run in figures. The store adds the `id`. One that release 0.1.0 saved lacks what is optional here. */
 export interface Summary {
   name: string;
   status: RunStatus;
@@ -66,6 +97,7 @@ export interface Summary {
   stepHz: number;
   timeS: number;
   delivery: Delivery;
+  controller?: ControllerKind;
   modelVersion: number;
   stateHash: string;
   /** Two hashes can be compared only where this is the same. Release 0.1.0 has none. */
@@ -78,13 +110,19 @@ export interface Summary {
   route?: RouteSummary;
   farm: { crushedM2: number; maxRutM: number };
   energy: { fuelJ: number; slipJ: number; lateralJ: number; soilJ: number; groundJ: number; residualJ: number };
+  /** The groups above whose zeros mean only that nothing was measured. */
+  unmeasured?: string[];
+  /** Where each of the extremes above was reached, by key. */
+  peakSteps?: Record<string, number>;
+  /** The longest, if there were several. */
+  stop?: Stop | null;
+  /** One that was asked for and had not ended when the run did. */
+  unfinishedStop?: Stop;
+  measures?: Record<string, number | null>;
+  measureDetails?: Record<string, MeasureDetail>;
   checks: Check[];
-}
-
-export function checkExpectations(summary: Omit<Summary, 'checks'>, expect: Scenario['expect']): Check[] {
-  return Object.entries(expect).map(([key, bounds]) => {
-    const field = key.split('.').reduce((node: unknown, name) => (node as Record<string, unknown>)[name], summary);
-    const value = Array.isArray(field) ? field.length : Number(field);
-    return { key, value, ...bounds, passed: value >= (bounds.min ?? -Infinity) && value <= (bounds.max ?? Infinity) };
-  });
+  /** Null if the run is not judged. See `verdictOf`. */
+  passed?: boolean | null;
+  /** Why it did not pass, a sentence each. */
+  failures?: string[];
 }

@@ -44,7 +44,7 @@ export class TimingWatch implements Part<InForce>, CommandListener, SourceListen
   timeoutSteps = 0;
 
   private readonly periods = new Periods();
-  private readonly latest = new StepTiming();
+  readonly latest = new StepTiming();
   private readonly rate = { watch: new CycleRateWatch(), dueS: 0 };
   private readonly depths: Int32Array;
   private readonly latency: Latency = { linkS: 0, frameS: 0, queueS: 0 };

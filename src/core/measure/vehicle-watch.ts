@@ -2,9 +2,7 @@ import { GEAR_NAMES, UlcCmdType, type DbwCommand } from '../vehicle/command.ts';
 import type { Polaris } from '../vehicle/polaris.ts';
 import type { Part } from '../kernel/part.ts';
 import type { EventLog } from '../kernel/event-log.ts';
-
-/** Below this speed a brake only holds the vehicle, and its onset is no event. */
-const MOVING_MPS = 0.3;
+import { MOVING_MPS } from './stop-watch.ts';
 
 /** Turns changes in the vehicle into events. */
 export class VehicleWatch implements Part {

@@ -6,6 +6,8 @@ import { InputError } from '../errors.ts';
 import { EventLog } from '../kernel/event-log.ts';
 import { correctionsOf, type Corrections } from '../kernel/model.ts';
 import type { Tape } from '../kernel/tape.ts';
+import { Meter } from '../measure/meter.ts';
+import { StopWatch } from '../measure/stop-watch.ts';
 import { TimingWatch } from '../measure/timing-watch.ts';
 import { Tracking } from '../measure/tracking.ts';
 import { FarmState } from '../world/farm-state.ts';
@@ -13,6 +15,7 @@ import { Marks } from '../world/marks.ts';
 import { createWorld, type World } from '../world/world.ts';
 import { Endings } from './endings.ts';
 import { InputPlayer } from './input-player.ts';
+import { Peaks } from './peaks.ts';
 import { Ranger } from './ranger.ts';
 import { modelVersionOf, type RunInput, type RunSetup } from './setup.ts';
 
@@ -29,6 +32,9 @@ export interface Assembly extends SourceContext {
   readonly ranger: Ranger;
   readonly timing: TimingWatch;
   readonly tracking: Tracking;
+  readonly stops: StopWatch;
+  readonly peaks: Peaks;
+  readonly meter: Meter;
   readonly endings: Endings;
 }
 
@@ -47,10 +53,15 @@ export function assemble(setup: RunSetup, recorded: readonly RunInput[], tape: T
   const timing = new TimingWatch(scenario.host.stepHz, events, transport, polaris);
   outbox.listener = timing;
   transport.commands.listeners.push(timing);
+  const tracking = new Tracking(polaris, survey, corrections.tidiesWaypoints);
+  const stops = new StopWatch(polaris, host.frames, transport.inbox.driver, scenario.host.stepHz);
+  outbox.onMade = (message) => stops.made(message);
   return {
     ...{ setup, corrections, scenario, survey, tape, cadenceS: setup.cadence, world, polaris },
     ...{ events, host, transport, outbox, inputs, marks, ranger, timing },
-    tracking: new Tracking(polaris, survey, corrections.tidiesWaypoints),
+    ...{ tracking, stops },
+    peaks: new Peaks({ polaris, tracking, marks, timing }),
+    meter: new Meter(scenario.measures, scenario.host.stepHz),
     endings: new Endings(events, polaris),
   };
 }

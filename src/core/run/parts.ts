@@ -21,5 +21,8 @@ export const PARTS: readonly PartMaker[] = [
   (run) => new VehicleWatch(run.events, run.polaris, run.transport.inbox),
   (run) => run.tracking,
   (run) => run.tracking.routePart(run.scenario),
+  (run) => run.stops,
+  (run) => run.peaks,
+  (run) => (run.meter.isIdle ? null : run.meter),
   (run) => run.endings,
 ];

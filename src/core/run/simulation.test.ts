@@ -173,8 +173,13 @@ it('ends with a named event on leaving the map, and on rolling over', () => {
 
 it('has every figure that expect may bound, and checks them', () => {
   const expectations = Object.fromEntries(SUMMARY_FIELDS.map((key) => [key, { max: key === 'steps' ? 119 : 1e12 }]));
-  const { checks } = stepTo(simulationOf({ durationS: 1, expect: expectations })).summary();
-  expect(checks.filter(({ passed }) => !passed)).toEqual([{ key: 'steps', value: 120, max: 119, passed: false }]);
+  const controller = { kind: 'path', waypoints: [{ xM: 1, yM: 0 }] };
+  const stopping = { durationS: 3, vehicle: { start: { speedMps: 2 } }, controller };
+  const { checks } = stepTo(simulationOf({ ...stopping, expect: expectations })).summary();
+  expect(checks.filter(({ passed }) => !passed)).toEqual([
+    expect.objectContaining({ key: 'route.turnMaxErrorM', value: null }),
+    { key: 'steps', value: 360, max: 119, passed: false, step: 360 },
+  ]);
 });
 
 it('fills every channel, each under its own key', () => {

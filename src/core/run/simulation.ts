@@ -45,6 +45,7 @@ export class Simulation {
   private readonly parts: readonly Part<InForce>[];
   /** Each hook of the step, from the parts that have it. */
   private readonly hooks: Readonly<Record<'beforeStep' | 'read' | 'step', readonly ((number: number) => void)[]>>;
+  private readonly watchers: readonly Part<InForce>[];
   private readonly sections: Sections;
   private readonly signalTable: Signals;
   private readonly inspector: Inspector;
@@ -65,7 +66,9 @@ export class Simulation {
     this.sections = new Sections(parts);
     this.signalTable = new Signals(parts.toSorted((a, b) => firstColumnOf(a) - firstColumnOf(b)));
     this.inspector = new Inspector(parts, this.signalTable);
+    this.watchers = parts.filter((part) => part.watch);
     this.configure();
+    this.watch();
   }
 
   get steps(): number {
@@ -166,6 +169,7 @@ export class Simulation {
     }
     callEach(hooks.step, number);
     if (inputs.amendsAt(number)) this.configure();
+    this.watch();
   }
 
   /** Ends the run where it is. */
@@ -229,6 +233,11 @@ export class Simulation {
   /** The value of any key that `inspect` gives, or NaN. */
   read(key: string): number {
     return this.inspector.read(key);
+  }
+
+  private watch(): void {
+    const { watchers } = this;
+    for (let i = 0; i < watchers.length; i++) watchers[i].watch!(this.signals, this.channels(), this.steps);
   }
 
   /** Hands the scenario that is in force to every part. */

@@ -2,7 +2,9 @@ import { Fate, FATES, type FateName } from '../kernel/fates.ts';
 import type { RunEvent } from '../kernel/events.ts';
 import { modelVersionOf } from './setup.ts';
 import type { Simulation } from './simulation.ts';
-import { checkExpectations, type Silence, type Summary, type TimingSummary } from '../measure/summary.ts';
+import type { Facts } from '../measure/figures.ts';
+import type { Silence, Summary, TimingSummary } from '../measure/summary.ts';
+import { judged } from '../measure/verdict.ts';
 
 /** A summary lists the first so many timeouts, and as many hidden silences. The count and the events have them all. */
 export const MAX_LISTED_SILENCES = 1000;
@@ -11,13 +13,14 @@ export function summarise(sim: Simulation): Summary {
   const { scenario, ending, steps, stepHz, polaris, farm, error } = sim;
   const tracking = sim.assembly.tracking.state;
   const route = sim.assembly.tracking.summary();
+  const { stops, peaks, meter } = sim.assembly;
   const pose = { xM: 0, yM: 0, yawRad: 0, speedMps: 0 };
   polaris.observe(pose);
   const { xM, yM, yawRad, speedMps } = pose;
   const { distanceM, maxSpeedMps } = polaris.state;
   const { fuelJ, slipJ, lateralJ, soilJ, groundJ, residualJ } = polaris.state.energy;
 
-  const figures: Omit<Summary, 'checks'> = {
+  const figures: Facts = {
     name: scenario.name,
     status: ending === null ? 'running' : ending === 'fault' ? 'faulted' : 'finished',
     ending,
@@ -26,6 +29,7 @@ export function summarise(sim: Simulation): Summary {
     stepHz,
     timeS: steps / stepHz,
     delivery: scenario.delivery,
+    controller: scenario.controller.kind,
     modelVersion: modelVersionOf(sim.setup),
     stateHash: sim.stateHash(),
     stateLayout: sim.stateLayout,
@@ -35,11 +39,18 @@ export function summarise(sim: Simulation): Summary {
     ...(route && { route }),
     farm: { crushedM2: farm?.state.crushedM2 ?? 0, maxRutM: farm?.state.maxRutM ?? 0 },
     energy: { fuelJ, slipJ, lateralJ, soilJ, groundJ, residualJ },
+    unmeasured: [
+      ...(tracking.steps > 0 ? [] : ['path']),
+      ...(farm ? [] : ['farm']),
+    ],
+    peakSteps: peaks.byKey(),
+    ...stops.figures(),
+    ...meter.figures(sim.signals, steps),
   };
-  return { ...figures, checks: checkExpectations(figures, scenario.expect) };
+  return judged(figures, { expect: scenario.expect });
 }
 
-function summariseTiming({ assembly, events, stepHz }: Simulation): TimingSummary {
+function summariseTiming({ assembly, events, stepHz, timeoutSteps }: Simulation): TimingSummary {
   const { totals, silences } = assembly.timing;
   const { commands } = assembly.transport;
   const { records, overflows } = commands.state;
@@ -60,6 +71,7 @@ function summariseTiming({ assembly, events, stepHz }: Simulation): TimingSummar
     timeouts: listed('timeout'),
     hiddenSilences: listed('hidden-silence'),
     maxCommandAgeS: totals.maxAgeSteps / stepHz,
+    timeoutS: timeoutSteps / stepHz,
     worstStep: totals.worstStep,
     maxQueueDepth: totals.maxQueueDepth,
     lowWater: Math.max(0, totals.lowWater),

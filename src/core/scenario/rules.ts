@@ -1,7 +1,8 @@
 /** What the schema cannot say: rules that span several keys, and names that other tables own. */
 import { didYouMean } from '../suggest.ts';
 import { SURFACE_NAMES } from '../world/soil.ts';
-import { SUMMARY_FIELDS } from './figures.ts';
+import { OWN, SUMMARY_FIELDS } from './figures.ts';
+import { brokenMeasureRules } from './measures.ts';
 import type { Mistake } from './mistakes.ts';
 import { brokenRouteRules, hasRoute } from './route.ts';
 import type { Scenario } from './schema.ts';
@@ -10,15 +11,8 @@ import { deliveryOf, sourceOf } from './traits.ts';
 /** Two new commands in each buffered packet. Faster, and an edge would have too few chances to get through. */
 const NET_MAX_TICK_RATE_HZ = 128;
 
-export function* brokenRules({
-  vehicle,
-  world,
-  route,
-  controller,
-  host,
-  delivery,
-  expect,
-}: Scenario): Generator<Mistake> {
+export function* brokenRules(scenario: Scenario): Generator<Mistake> {
+  const { vehicle, world, route, controller, host, delivery } = scenario;
   const { occupants, overrides } = vehicle;
   const { paced } = deliveryOf({ delivery });
   if (occupants !== undefined && (overrides['occupants.count'] ?? occupants) !== occupants) {
@@ -35,10 +29,16 @@ export function* brokenRules({
   }
   yield* brokenControllerRules(controller, paced, hasRoute(route));
   yield* brokenRouteRules(route);
+  yield* brokenMeasureRules(scenario.measures);
+  yield* brokenBounds(scenario);
+}
 
+function* brokenBounds({ expect, measures }: Scenario): Generator<Mistake> {
+  const known = [...SUMMARY_FIELDS, ...Object.keys(measures).map((name) => OWN + name)];
   for (const [key, { min = -Infinity, max = Infinity }] of Object.entries(expect)) {
-    if (!SUMMARY_FIELDS.includes(key)) {
-      yield { path: ['expect', key], message: `The summary has no such figure. ${didYouMean(key, SUMMARY_FIELDS)}` };
+    if (!known.includes(key)) {
+      const advice = `To bound a signal, define it under "measures", as in { "of": "vehicle.rollRad", "by": "absMax" }.`;
+      yield { path: ['expect', key], message: `The summary has no such figure. ${didYouMean(key, known)} ${advice}` };
     } else if (min > max) {
       yield { path: ['expect', key], message: 'Nothing can pass, since min is above max. Swap them.' };
     }

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { count, intervals, MAX_DURATION_S, MAX_LIST_LENGTH, quantity } from './fields.ts';
 import { linkSettings } from './link-settings.ts';
+import { measureSettings } from './measures.ts';
 import { bridgeOptions, logOptions } from './outside.ts';
 import { east, north, routeOptions } from './route.ts';
 
@@ -143,10 +144,11 @@ export const scenarioSchema = z.strictObject({
     ),
   buffer: buffer.prefault({}).describe('The sender under buffered delivery.'),
   bridge: bridgeOptions.prefault({}).describe('The rosbridge connection, for a bridge controller.'),
+  measures: measureSettings,
   expect: z
     .record(z.string(), bound)
     .default({})
-    .describe('Bounds on fields of the summary, such as timing.timeoutCount. A run that breaks one exits with 1.'),
+    .describe('Bounds on measures, such as timing.timeoutCount or measures.NAME. A run that breaks one exits with 1.'),
 });
 
 /** A scenario with every default filled in. */

@@ -37,7 +37,7 @@ const SOURCES: Readonly<Record<ControllerKind, SourceTraits>> = {
   bridge: { ...NONE, taped: true, live: true },
 };
 
-export function sourceOf({ controller }: Pick<Scenario, 'controller'>): SourceTraits {
+export function sourceOf({ controller }: { readonly controller: { readonly kind: ControllerKind } }): SourceTraits {
   return SOURCES[controller.kind];
 }
 

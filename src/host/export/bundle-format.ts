@@ -4,7 +4,9 @@
  */
 import { z } from 'zod';
 import type { Channel } from '../../core/kernel/channel.ts';
+import { ENDINGS, type Ending } from '../../core/kernel/endings.ts';
 import { FATES } from '../../core/kernel/fates.ts';
+import { REDUCERS } from '../../core/scenario/measures.ts';
 import { DELIVERIES, scenarioSchema } from '../../core/scenario/schema.ts';
 import type { Snapshot } from '../../core/kernel/snapshot.ts';
 import { CAUSES, EVENT_KINDS, type EventKind, type RunEvent } from '../../core/kernel/events.ts';
@@ -46,15 +48,32 @@ const silences = z.array(
   }),
 );
 
+const stop = figures('distanceM', 'timeS', 'peakDecelerationMps2', 'entrySpeedMps', 'step');
+const measureDetail = figures('samples', 'lowStep', 'highStep').extend({
+  by: z.enum(REDUCERS),
+  unit: words,
+  missing: words.optional(),
+});
+const check = z.looseObject({
+  key: words,
+  value: figure.nullable(),
+  min: figure.optional(),
+  max: figure.optional(),
+  passed: z.boolean(),
+  step: step.optional(),
+  missing: words.optional(),
+});
+
 export const summarySchema: z.ZodType<Summary> = z.looseObject({
   name: runLabels.shape.name,
   status: z.enum(['running', 'finished', 'interrupted', 'faulted']),
-  ending: z.enum(['duration', 'stopped', 'left-map', 'rollover', 'fault']).nullable(),
+  ending: z.enum(Object.keys(ENDINGS) as Ending[]).nullable(),
   error: words.optional(),
   steps: step,
   stepHz: z.number().positive(),
   timeS: z.number(),
   delivery: z.enum(DELIVERIES),
+  controller: scenarioSchema.shape.controller.unwrap().shape.kind.unwrap().optional(),
   modelVersion: z.int(),
   stateHash: words,
   stateLayout: words.optional(),
@@ -62,6 +81,7 @@ export const summarySchema: z.ZodType<Summary> = z.looseObject({
     ...(['sent', 'timeoutCount', 'maxCommandAgeS', 'worstStep', 'maxQueueDepth', 'lowWater'] as const),
     ...(['repeatedTicks', 'skippedCommands', 'skippedCycles', 'discardedS'] as const),
   ).extend({
+    timeoutS: figure.optional(),
     fates: figures(...FATES),
     timeouts: silences,
     hiddenSilences: silences,
@@ -71,9 +91,15 @@ export const summarySchema: z.ZodType<Summary> = z.looseObject({
   path: figures('rmsErrorM', 'maxErrorM'),
   farm: figures('crushedM2', 'maxRutM'),
   energy: figures('fuelJ', 'slipJ', 'lateralJ', 'soilJ', 'groundJ', 'residualJ'),
-  checks: z.array(
-    z.looseObject({ key: words, value: figure, min: figure.optional(), max: figure.optional(), passed: z.boolean() }),
-  ),
+  unmeasured: z.array(words).optional(),
+  peakSteps: z.record(words, step).optional(),
+  stop: stop.nullish(),
+  unfinishedStop: stop.optional(),
+  measures: z.record(words, figure.nullable()).optional(),
+  measureDetails: z.record(words, measureDetail).optional(),
+  checks: z.array(check),
+  passed: z.boolean().nullish(),
+  failures: z.array(words).optional(),
 });
 
 const channel: z.ZodType<Channel> = z.looseObject({

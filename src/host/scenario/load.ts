@@ -3,6 +3,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { InputError, type Problem } from '../../core/errors.ts';
 import { MAX_JSON_CHARACTERS } from '../../core/jsonc.ts';
 import { parseTrace } from '../../core/link/trace.ts';
+import { noEffectWarnings } from '../../core/scenario/no-effect.ts';
 import { parseScenario, type ParseOptions } from '../../core/scenario/parse.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import type { Settings } from '../../core/scenario/settings.ts';
@@ -94,6 +95,7 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
     const message = `The middle of the terrain is steep or has no data, so the run starts on level ground at (${xM}, ${yM}). Give xM and yM to choose another place.`;
     warnings.push({ file: options.file, key: 'vehicle.start', message });
   }
+  warnings.push(...noEffectWarnings(scenario).map((warning) => ({ file: options.file, ...warning })));
   return { setup: { ...setupOf(scenario), parameters, vehiclePath, terrain, trace, cadence }, tape, warnings };
 }
 

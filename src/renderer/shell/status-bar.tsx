@@ -1,7 +1,8 @@
 import { CircleDot } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { describeOlderModel } from '../../core/kernel/model.ts';
-import type { Check, Ending } from '../../core/measure/summary.ts';
+import { ENDINGS, MISHAPS } from '../../core/kernel/endings.ts';
+import { describeCheck, verdictOf } from '../../core/measure/verdict.ts';
 import type { RunInfo } from '../../protocol/library.ts';
 import type { SessionStatus } from '../../protocol/session.ts';
 import { useCommand } from '../hooks/commands.ts';
@@ -44,7 +45,7 @@ function RunStatus(): ReactElement | undefined {
   const run = useRun(useActiveRunId());
   const simulated = useRun(workbench.session.isOpenEnded(session.runId) ? session.runId : null);
   if (!run) return undefined;
-  const { timing, checks, status, modelVersion } = run.summary;
+  const { timing, modelVersion } = run.summary;
   const olderModel = describeOlderModel(modelVersion);
   const [tone, text] = simulated === run ? liveState(session) : savedState(run);
   return (
@@ -64,7 +65,7 @@ function RunStatus(): ReactElement | undefined {
           <Badge tone="warning">Model {modelVersion}</Badge>
         </span>
       )}
-      {status === 'finished' && checks.length > 0 && <Expectations checks={checks} />}
+      <Expectations run={run} />
       <span className={timing.timeoutCount > 0 ? 'danger' : 'muted'} data-testid="timeouts">
         {plural(timing.timeoutCount, 'timeout')}
       </span>
@@ -75,34 +76,30 @@ function RunStatus(): ReactElement | undefined {
   );
 }
 
-/** Names the first bound that was broken. The tooltip has them all. */
-function Expectations({ checks }: { checks: readonly Check[] }): ReactElement {
-  const failed = checks.filter((check) => !check.passed);
-  const more = failed.length > 1 ? ` (+${failed.length - 1} more)` : '';
+/** Names the gravest failure, and goes to its step. The tooltip has them all. */
+function Expectations({ run }: { run: RunInfo }): ReactElement | undefined {
+  const { passed, failures, checks } = verdictOf(run.summary);
+  if (passed === null) return undefined;
+  const met = checks.filter((check) => check.passed).map(describeCheck);
+  const title = [...failures.map(({ text }) => text), ...met].join('\n');
+  if (passed) {
+    return (
+      <span className="muted truncate" title={title}>
+        {plural(checks.length, 'expectation')} met
+      </span>
+    );
+  }
+  const [{ text, step }, ...others] = failures;
   return (
-    <span
-      className={failed.length > 0 ? 'danger truncate' : 'muted truncate'}
-      title={checks.map(describeCheck).join('\n')}
-    >
-      {failed.length > 0 ? `Failed: ${describeCheck(failed[0])}${more}` : `${plural(checks.length, 'expectation')} met`}
-    </span>
+    <Button variant="link" className="failure" title={title} onClick={() => workbench.view.jumpTo(step)}>
+      <span className="danger truncate">
+        Failed: {text} {others.length > 0 && `(+${others.length} more)`}
+      </span>
+    </Button>
   );
 }
 
-function describeCheck({ key, value, min = -Infinity, max = Infinity, passed }: Check): string {
-  const fault = passed ? 'as expected' : value < min ? `under ${min}` : `over ${max}`;
-  return `${key} is ${formatValue(value)}, ${fault}`;
-}
-
 const NOTICEABLE_LAG_S = 0.1;
-
-const ENDINGS: Record<Ending, [Tone, string]> = {
-  duration: ['neutral', 'Finished, saved'],
-  stopped: ['neutral', 'Stopped, saved'],
-  'left-map': ['warning', 'Left the map, saved'],
-  rollover: ['warning', 'Rolled over, saved'],
-  fault: ['danger', 'Faulted, saved'],
-};
 
 function liveState({ state, stoppedBy, live }: SessionStatus): [Tone, string] {
   if (state === 'running') return ['good', live ? 'Live, saving' : 'Running, saving'];
@@ -111,5 +108,8 @@ function liveState({ state, stoppedBy, live }: SessionStatus): [Tone, string] {
 
 function savedState({ summary }: RunInfo): [Tone, string] {
   if (summary.status === 'interrupted') return ['warning', 'Interrupted'];
-  return summary.ending === null ? ['good', 'Saving'] : ENDINGS[summary.ending];
+  const { ending } = summary;
+  if (ending === null) return ['good', 'Saving'];
+  const tone = ending === 'fault' ? 'danger' : MISHAPS.includes(ending) ? 'warning' : 'neutral';
+  return [tone, `${ENDINGS[ending]}, saved`];
 }

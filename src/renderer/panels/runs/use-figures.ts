@@ -1,3 +1,5 @@
+import { ENDINGS, MISHAPS } from '../../../core/kernel/endings.ts';
+import { verdictOf } from '../../../core/measure/verdict.ts';
 import type { RunInfo } from '../../../protocol/library.ts';
 import { useSlice } from '../../hooks/workbench.ts';
 import { plural } from '../../ui/index.ts';
@@ -8,16 +10,18 @@ export function useFigures(run: RunInfo): { tone: string; text: string }[] {
   const busy = useSlice('runs', (activity) => activity.busy[run.id]);
   const diverges = useSlice('runs', ({ verdicts }) => verdicts[run.id]?.verified === false);
   const paused = useSlice('session', (session) => session.runId === run.id && session.state === 'paused');
-  const { status, ending, delivery, timeS, timing, checks } = run.summary;
+  const { status, ending, delivery, timeS, timing } = run.summary;
+  const { passed } = verdictOf(run.summary);
   const parts: [tone: string, text: string | false | undefined][] = [
     ['run-busy', busy && `${busy}…`],
     ['warning', diverges && 'does not replay'],
     ['run-busy', status === 'running' && (paused ? 'paused' : 'running')],
     ['warning', status === 'interrupted' && 'interrupted'],
     ['danger', status === 'faulted' && 'faulted'],
-    ['warning', (ending === 'left-map' && 'left the map') || (ending === 'rollover' && 'rolled over')],
+    ['warning', status === 'finished' && MISHAPS.includes(ending!) && ENDINGS[ending!].toLowerCase()],
     ['danger', timing.timeoutCount > 0 && plural(timing.timeoutCount, 'timeout')],
-    ['danger', status === 'finished' && checks.some((check) => !check.passed) && 'failed'],
+    ['danger', status === 'finished' && passed === false && 'failed'],
+    ['', passed === true && 'passed'],
     ['', formatLength(timeS)],
     ...run.tags.map((tag): [string, string] => ['run-tag', tag]),
     ['', delivery],

@@ -1,0 +1,83 @@
+/** Reads the table of measures off a summary. What was not measured is null, even where the summary has a 0. */
+import { METRICS, OWN, USUAL_METRICS, type Metric } from '../scenario/figures.ts';
+import type { Check, Summary } from './summary.ts';
+
+/** A summary that has yet to be judged. */
+export type Facts = Omit<Summary, 'checks' | 'passed' | 'failures'>;
+
+/** Values by metric key. */
+export type Figures = Readonly<Record<string, number | null>>;
+
+/** Timing figures stand beside latencies, so they are offered in the same unit. */
+const IN_MILLISECONDS = /^(timing\.(?:maxCommandAge|discarded))Ms$/;
+
+export function valueOf(summary: Facts, key: string): number | null {
+  if (whyUnmeasured(summary, key)) return null;
+  if (key.startsWith('ending.')) return Number(key === `ending.${summary.ending}`);
+  const path = key.replace(IN_MILLISECONDS, '$1S');
+  const field = path
+    .split('.')
+    .reduce<unknown>((node, name) => (node as Record<string, unknown> | null)?.[name], summary);
+  const value = Array.isArray(field) ? field.length : field;
+  return typeof value === 'number' && Number.isFinite(value) ? value * (path === key ? 1 : 1000) : null;
+}
+
+/** A sentence, or nothing if the figure was measured. */
+export function whyUnmeasured(summary: Facts, key: string): string | undefined {
+  const { timing, path, stop, unfinishedStop, timeS } = summary;
+  // Release 0.1.0 did not say, and gave 0 where there was no path.
+  const unmeasured = summary.unmeasured ?? (path?.maxErrorM === 0 ? ['path'] : []);
+  const [group] = key.split('.');
+  if (key.startsWith(OWN)) return summary.measureDetails?.[key.slice(OWN.length)]?.missing;
+  if ((group === 'path' && unmeasured.includes(group)) || (group === 'route' && !summary.route)) return 'There was no route to keep to.';
+  if (group === 'farm' && unmeasured.includes(group)) return 'The ground keeps no marks. Set world.marks to true.';
+  if (group === 'stop' && !stop) {
+    return unfinishedStop
+      ? 'The vehicle was asked to stop, and never did.'
+      : 'The vehicle was not asked to stop while it moved.';
+  }
+  if (/^timing\.(latency|maxCommandAge)/.test(key) && timing.fates?.applied === 0) return 'No command was applied.';
+  if (key === 'timing.lowWater' && timeS <= 1) return 'It counts only after the first second.';
+  return undefined;
+}
+
+/** The step to look at when a figure is too high, or too low. One that no step stands for gives the last. */
+export function worstStepOf(summary: Facts, key: string, side: 'high' | 'low'): number {
+  const { timing, stop, unfinishedStop, steps } = summary;
+  const detail = key.startsWith(OWN) ? summary.measureDetails?.[key.slice(OWN.length)] : undefined;
+  if (detail) return detail.missing ? steps : detail[`${side}Step`];
+  if (key.startsWith('stop.')) return (stop ?? unfinishedStop)?.step ?? steps;
+  if (key === 'timing.hiddenSilences') return timing.hiddenSilences[0]?.step ?? steps;
+  if (key.startsWith('timing.timeout')) {
+    return timing.timeouts?.toSorted((a, b) => b.durationS - a.durationS)[0]?.step ?? timing.worstStep;
+  }
+  return summary.peakSteps?.[key.replace(IN_MILLISECONDS, '$1S').replace('rmsError', 'maxError')] ?? steps;
+}
+
+/**
+ * What is worth showing of some runs: their own measures, then whatever else they bound, then the usual figures. A
+ * bound with only a least value says that less is worse.
+ */
+export function metricsOf(summaries: readonly Summary[]): Metric[] {
+  const checks = new Map<string, Check>(summaries.flatMap(({ checks = [] }) => checks.map((each) => [each.key, each])));
+  const own = summaries
+    .flatMap(({ measureDetails = {} }) => Object.entries(measureDetails))
+    .map(([label, { unit, by }]): Metric => ({
+      key: OWN + label,
+      label,
+      unit,
+      ...(by === 'min' && { lowIsBad: true }),
+    }));
+  const bounded = METRICS.filter((metric) => checks.has(metric.key) && !USUAL_METRICS.includes(metric));
+  const distinct = new Map([...own, ...bounded, ...USUAL_METRICS].map((metric) => [metric.key, metric]));
+  return [...distinct.values()].map((metric) => {
+    const { min, max } = checks.get(metric.key) ?? {};
+    if ((min === undefined) === (max === undefined)) return metric;
+    const { lowIsBad: _, ...plain } = metric;
+    return max === undefined ? { ...plain, lowIsBad: true } : plain;
+  });
+}
+
+export function figuresOf(summary: Summary, metrics: readonly Metric[] = metricsOf([summary])): Figures {
+  return Object.fromEntries(metrics.map(({ key }) => [key, valueOf(summary, key)]));
+}
