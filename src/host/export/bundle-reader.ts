@@ -19,6 +19,7 @@ const MAX_FILE_BYTES = 4 * GIB;
 const MAX_UNPACKED_BYTES = 8 * GIB;
 /** The longest line is the one that holds the elevation grid. */
 const MAX_LINE_BYTES = GIB / 4;
+const USUAL_LINE_BYTES = 4 * 2 ** 20;
 const MAX_HEADER_BYTES = 1000;
 
 const NEWLINE = 0x0a;
@@ -157,25 +158,34 @@ function unpackRows(
   }
 }
 
-/** Memory is bounded by the longest line. Gzip's own checksum, at the end, covers every byte. */
+/** Each line is valid until the next. Gzip's own checksum, at the end, covers every byte. */
 async function* readLines(path: string, onRead: (bytes: number) => void): AsyncGenerator<Buffer> {
   const file = createReadStream(path, { highWaterMark: 2 ** 20 });
   const text = file.pipe(createGunzip({ chunkSize: 2 ** 20 }));
   file.on('error', (error) => text.destroy(unreadable(path, error)));
-  const pieces: Buffer[] = [];
-  let [total, lineStart] = [0, 0];
+  let line = Buffer.allocUnsafe(USUAL_LINE_BYTES);
+  let [total, length] = [0, 0];
+  const tooLarge = 'The bundle is too large. It may unpack to 8 GiB, and one record of it to 256 MiB.';
+  const add = (piece: Buffer): void => {
+    if (length + piece.length > MAX_LINE_BYTES) throw refusal(path, tooLarge);
+    if (length + piece.length > line.length) {
+      // The system gives memory only as it is written to, and growing by steps would hold a long line twice.
+      const longest = Buffer.allocUnsafe(MAX_LINE_BYTES);
+      line.copy(longest);
+      line = longest;
+    }
+    length += piece.copy(line, length);
+  };
   try {
     for await (let piece of text as AsyncIterable<Buffer>) {
-      total += piece.length;
+      if ((total += piece.length) > MAX_UNPACKED_BYTES) throw refusal(path, tooLarge);
       for (let end; (end = piece.indexOf(NEWLINE)) >= 0; piece = piece.subarray(end + 1)) {
-        lineStart = total - piece.length + end + 1;
-        yield Buffer.concat([...pieces.splice(0), piece.subarray(0, end)]);
+        add(piece.subarray(0, end));
+        yield line.subarray(0, length);
+        length = 0;
       }
-      pieces.push(piece);
-      if (lineStart === 0 && total > MAX_HEADER_BYTES) throw refusal(path, NOT_A_BUNDLE);
-      if (total - lineStart > MAX_LINE_BYTES || total > MAX_UNPACKED_BYTES) {
-        throw refusal(path, 'The bundle is too large. It may unpack to 8 GiB, and one record of it to 256 MiB.');
-      }
+      add(piece);
+      if (length === total && total > MAX_HEADER_BYTES) throw refusal(path, NOT_A_BUNDLE);
       onRead(file.bytesRead);
     }
   } catch (error) {

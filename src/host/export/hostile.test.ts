@@ -48,6 +48,18 @@ test.each([
   }
 });
 
+test('a line of several megabytes is read whole, and one past the limit is refused', async () => {
+  const [store, path] = [temporaryStore(), join(temporaryFolder(), 'run.furrow')];
+  const source = { scenarioText: 'é'.repeat(3e6), overridesText: '{}' };
+  writeFileSync(path, gzipSync(`${LINES.with(1, JSON.stringify({ ...JSON.parse(LINES[1]), source })).join('\n')}\n`));
+  expect(store.run(await importBundle(path, () => store)).source()?.scenarioText === source.scenarioText).toBe(true);
+  writeFileSync(
+    path,
+    Buffer.concat([gzipSync(`${LINES[0]}\n`), ...new Array(257).fill(gzipSync(Buffer.alloc(2 ** 20)))]),
+  );
+  await expect(importBundle(path, () => expect.unreachable())).rejects.toThrow('to 256 MiB');
+});
+
 test('a list is cut into its items, whatever their strings hold and however they are spaced', () => {
   const results = [{ a: 'x\\', b: ['"],{', {}] }, 'results', 3, []];
   const document = { before: { results: [1] }, results, after: 'results', other: [2] };
