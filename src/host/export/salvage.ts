@@ -9,10 +9,9 @@ import { driveTo } from '../run/drive.ts';
 import { rowsBefore } from '../run/prepare.ts';
 import { reportAndYield, type Progress } from '../run/progress.ts';
 import { RowCheck } from '../run/replay.ts';
-import { createSimulation } from '../run/run.ts';
 import { saveKeyframe } from '../store/keyframes.ts';
 import { randomId } from '../store/new-run.ts';
-import { summaryText, updateRun, type RunKey } from '../store/run-rows.ts';
+import { updateRun, type RunKey } from '../store/run-rows.ts';
 import type { Portion, RowCounts } from '../store/run-writer.ts';
 import { SavedRun } from '../store/saved-run.ts';
 import { DamagedStore } from '../store/sound-rows.ts';
@@ -83,19 +82,16 @@ async function copyRuns(source: DamagedStore, store: Store, progress: Progress):
   return runs;
 }
 
-/** Lists again the runs whose rows in the list are lost, and returns their numbers. */
+/** Lists again the runs whose rows in the list are lost, and returns their numbers. `mend` fills the rows in. */
 function relist({ db }: Store): number[] {
   const orphans = db.all<{ run: number }>('SELECT run FROM setups WHERE run NOT IN (SELECT number FROM runs)');
-  return orphans.flatMap(({ run: number }) => {
-    const id = randomId();
-    const sim = unlessDamaged(() => createSimulation({ setup: new SavedRun(db, { number, id }).setup() }));
-    if (!sim) return [];
-    const sql = `INSERT INTO runs (number, id, status, colour, total_steps, created_at, runtime, name, summary)
-                 VALUES (?, ?, 'interrupted', 0, ?, ?, '', ?, ?)`;
-    const summary = sim.summary();
-    db.run(sql, number, id, sim.totalSteps, new Date().toISOString(), summary.name, summaryText(summary));
-    return [number];
-  });
+  // The model's version is all of a summary that reading the setup needs.
+  const sql = `INSERT INTO runs (number, id, status, colour, total_steps, created_at, runtime, name, summary)
+               SELECT run, ?, 'interrupted', 0, 0, ?, '', '',
+                 json_object('modelVersion', ifnull(iif(json_valid(body), body ->> 'modelVersion'), 1))
+               FROM setups WHERE run = ?`;
+  for (const { run } of orphans) db.run(sql, randomId(), new Date().toISOString(), run);
+  return orphans.map(({ run }) => run);
 }
 
 /** Null if what the run was made from is lost, so that it could never be replayed. */
@@ -129,6 +125,7 @@ function mend(
   remakeKeyframes(run, sim, step);
   if (step >= 0 && new RowCheck(run).difference(sim, run.row(step)) !== null) return null;
   store.db.run('DELETE FROM events WHERE run = ?', run.number);
+  if (relisted) updateRun(store.db, run, 'name = ?, total_steps = ?', sim.summary().name, sim.totalSteps);
   const keep = sim.ending ? {} : rowsBefore(sim, step + 1);
   rewrite(store, run, keep, { events: step < 0 ? [] : sim.events, summary: cut || relisted ? sim.summary() : summary });
   return { outcome: relisted ? 'relisted' : cut ? 'cut' : 'whole', lastStep: step };
