@@ -5,7 +5,7 @@ import { format, resolveConfig } from 'prettier';
 import { scenarioKeys, type JsonSchema } from '../src/core/scenario/json-schema.ts';
 import { LINK_PRESETS } from '../src/core/scenario/link-settings.ts';
 import { CHANNELS } from '../src/core/run/channels.ts';
-import { SUMMARY_FIELDS } from '../src/core/scenario/figures.ts';
+import { METRICS } from '../src/core/scenario/figures.ts';
 import { PARAMETERS } from '../src/core/vehicle/parameters.ts';
 
 export const REFERENCE_FILE = join(import.meta.dirname, '../docs/reference.md');
@@ -44,7 +44,14 @@ ${table(
   }),
 )}
 
-\`expect\` may bound ${SUMMARY_FIELDS.map(code).join(', ')}.
+## Measures
+
+\`expect\` may bound any of these, and [measures of your own](measures.md).
+
+${table(
+  ['Key', 'Meaning', 'Unit'],
+  METRICS.map(({ key, label, unit }) => [code(key), label, unit]),
+)}
 
 ## Link presets
 

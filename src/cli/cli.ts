@@ -1,3 +1,8 @@
+import { createReadStream } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { SingleBar } from 'cli-progress';
 import { describeProblem, type Problem } from '../core/errors.ts';
 import { parseSetting } from '../core/scenario/settings.ts';
@@ -7,6 +12,9 @@ import type { LoadedScenario } from '../host/scenario/load.ts';
 import { openStore, type Store } from '../host/store/store.ts';
 
 export const Exit = { fine: 0, checkFailed: 1, badInput: 2, failed: 3, interrupted: 130 } as const;
+
+/** As the value of `--out`. */
+export const STANDARD_OUTPUT = '-';
 
 /** Work that ends sooner than this shows no progress bar. */
 const BAR_DELAY_MS = 300;
@@ -82,6 +90,22 @@ export class Cli {
       opening = ',';
     }
     this.#streams.stdout.write(opening === '[' ? '[]\n' : '\n]\n');
+  }
+
+  /** Has `write` fill the file that `--out` names. Standard output gets a copy of one, since some formats seek. */
+  async output(out: string, write: (path: string) => Promise<void>): Promise<void> {
+    if (out !== STANDARD_OUTPUT) return write(out);
+    const folder = await mkdtemp(join(tmpdir(), 'furrow-out-'));
+    try {
+      await write(join(folder, 'out'));
+      this.#endBar();
+      await pipeline(createReadStream(join(folder, 'out')), this.#streams.stdout, { end: false });
+    } catch (error) {
+      // A reader such as "head" may have had enough.
+      if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
+    } finally {
+      await rm(folder, { recursive: true, force: true });
+    }
   }
 
   /** A line for the user, on standard error. */

@@ -18,6 +18,7 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   verify: { usage: 'ID', summary: 'simulate a run again and check every step', load: () => import('./commands/verify.ts') },
   branch: { usage: 'ID --step N', summary: 'go on from a step with other settings', settings: true, load: () => import('./commands/branch.ts') },
   continue: { usage: 'ID', summary: 'finish an interrupted run', load: () => import('./commands/continue.ts') },
+  measure: { usage: 'ID --of EXPRESSION --by REDUCER', summary: 'work out measures on a saved run', settings: true, load: () => import('./commands/measure.ts') },
   compare: { usage: 'A B...', summary: 'judge runs against a baseline', load: () => import('./commands/compare.ts') },
   'what-if': { usage: 'ID', summary: "replay a run's arrivals under each delivery policy", load: () => import('./commands/what-if.ts') },
   baselines: { usage: '[ID...]', summary: 'run the pinned runs again and judge them', load: () => import('./commands/baselines.ts') },

@@ -21,7 +21,7 @@ export function printRun(cli: Cli, summary: RunSummary): void {
   cli.exitCode = exitCodeOf(summary);
 }
 
-export function exitCodeOf(summary: Summary): number {
+function exitCodeOf(summary: Summary): number {
   const { status } = summary;
   if (status === 'faulted') return Exit.failed;
   if (status === 'interrupted') return Exit.interrupted;
@@ -136,7 +136,7 @@ export function measureRows({ measures = {}, measureDetails = {} }: Partial<Summ
   ]);
 }
 
-function verdictText(summary: Summary): string {
+export function verdictText(summary: Summary): string {
   const { passed, failures, checks } = verdictOf(summary);
   if (summary.status === 'faulted' || checks.length === 0) return '';
   if (passed === null) return 'Not judged, since it did not run to its end.';

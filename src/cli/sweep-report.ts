@@ -7,10 +7,15 @@ import {
   type Grouping,
   type SweepRow,
 } from '../core/analysis/sweep-table.ts';
-import { variantAt } from '../core/analysis/sweep-plan.ts';
+import { variantAt, type Varied } from '../core/analysis/sweep-plan.ts';
 import { settingText, toMarkdown } from '../core/analysis/wording.ts';
+import { judged } from '../core/measure/verdict.ts';
 import type { SavedSweep } from '../host/studies/sweep/saved-sweeps.ts';
-import type { Cli } from './cli.ts';
+import { writeShard } from '../host/studies/sweep/shard-file.ts';
+import { writeSweepCsv } from '../host/studies/sweep/sweep-csv.ts';
+import { writeWhole } from '../host/write-whole.ts';
+import { STANDARD_OUTPUT, type Cli } from './cli.ts';
+import { RUNS_TO_END, suiteOf, type Suite } from './junit.ts';
 import { plural, whole } from './format.ts';
 
 /** The report explains this many failures. The JSON has the others. */
@@ -22,19 +27,41 @@ export function rowsOption(): Option {
   );
 }
 
+export function outOption(): Option {
+  const help =
+    'also write the results: as a table to a .csv file or to -, or else to a file that "furrow import" merges';
+  return new Option('--out <file>', help);
+}
+
+export function writeResults(cli: Cli, sweep: SavedSweep, variants: readonly number[], out: string): Promise<void> {
+  if (out !== STANDARD_OUTPUT && !/\.csv$/i.test(out)) return writeShard(sweep, variants, out);
+  return cli.output(out, (path) => writeWhole(path, (file) => writeSweepCsv(sweep, file, variants)));
+}
+
+export function suitesOf(sweep: SavedSweep, only?: readonly number[]): Suite[] {
+  return Array.from(sweep.results(only), ([variant, result]) => {
+    const name = `${sweep.plan.name}, ${describeValues(variantAt(sweep.plan.axes, variant))}`;
+    if ('steps' in result) return suiteOf(name, result, { strict: true });
+    return { name, cases: [{ name: RUNS_TO_END, outcome: 'error', message: result.error }] };
+  });
+}
+
 /** Prints the results of a sweep, or `only` some of its variants, and returns how many of them failed. */
 export function printSweep(
   cli: Cli,
   sweep: SavedSweep,
-  { only, rows }: { only?: readonly number[]; rows?: Grouping } = {},
+  { only, rows, out }: { only?: readonly number[]; rows?: Grouping; out?: string } = {},
 ): number {
   const { axes } = sweep.plan;
   function* summaries(): Generator<object> {
-    for (const [variant, result] of sweep.results(only))
-      yield { id: null, ...result, variant, varied: variantAt(axes, variant) };
+    for (const [variant, result] of sweep.results(only)) {
+      const summary = 'steps' in result ? judged(result, { strict: true }) : { ...result, passed: false };
+      yield { id: null, ...summary, variant, varied: variantAt(axes, variant) };
+    }
   }
   const runs = sweep.rows(only);
   const failures = runs.filter(({ failed }) => failed);
+  if (out === STANDARD_OUTPUT) return failures.length;
   cli.printEach(summaries(), () => {
     const { id, name, done, total } = sweep.info();
     const grouping = rows ?? (isSeeded(axes) ? 'mean' : 'runs');
@@ -55,6 +82,11 @@ export function printSweep(
 }
 
 function explain({ variant, varied, problem }: SweepRow): string {
-  const values = Object.entries(varied).map(([key, value]) => `${key}=${settingText(value)}`);
-  return `Variant ${variant} (${values.join(', ')}) failed: ${problem}`;
+  return `Variant ${variant} (${describeValues(varied)}) failed: ${problem}`;
+}
+
+function describeValues(varied: Varied): string {
+  return Object.entries(varied)
+    .map(([key, value]) => `${key}=${settingText(value)}`)
+    .join(', ');
 }

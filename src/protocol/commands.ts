@@ -28,6 +28,8 @@ const TABLE = {
   'file.exportMcap': { label: 'Export run as MCAP…', menu: 'File', group: 'export' },
   'file.exportCsv': { label: 'Export run as CSV…', menu: 'File', group: 'export' },
   'file.exportRange': { label: 'Export range as CSV…', menu: 'File', group: 'export', key: 'CmdOrCtrl+E' },
+  'file.exportCommands': { label: 'Export commands as CSV…', menu: 'File', group: 'export' },
+  'file.exportEvents': { label: 'Export events as CSV…', menu: 'File', group: 'export' },
   'file.savePng': { label: 'Save charts as PNG…', menu: 'File', group: 'export' },
   'file.saveSvg': { label: 'Save charts as SVG…', menu: 'File', group: 'export' },
 

@@ -37,6 +37,9 @@ export interface BaselineCheck {
   readonly verdict: Comparison['verdict'];
   readonly firstDivergence: Comparison['firstDivergence'];
   readonly firstViolation: Comparison['firstViolation'];
+  /** Of the re-run, by the rule for any run. One that fails does so however like its baseline it is. */
+  readonly passed: boolean | null;
+  readonly failures: readonly string[];
   /** Null if the re-run was identical, and so was not kept, or could not start. */
   readonly rerunId: string | null;
   readonly changes: readonly InputChange[];

@@ -49,6 +49,9 @@ export type Bookmark = z.output<typeof bookmark>;
 
 export const EXPORT_FORMATS = ['csv', 'mcap', 'bundle'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+/** What a row of a CSV file is. */
+export const CSV_TABLES = ['steps', 'commands', 'events'] as const;
+export type CsvTable = (typeof CSV_TABLES)[number];
 /** Said wherever a bag is exported on the real vehicle's topics. */
 export const BAG_WARNING =
   'This bag holds enabled commands on the topics of the real vehicle. "ros2 bag play" near a Ranger could move it.';
@@ -86,6 +89,7 @@ export const libraryCalls = {
     runId,
     format: z.enum(EXPORT_FORMATS),
     file: fileToken,
+    table: z.enum(CSV_TABLES).optional(),
     from: step.optional(),
     to: step.optional(),
     keys: z.array(z.string().max(200)).max(1000).optional(),

@@ -3,6 +3,8 @@ import { z } from 'zod';
 import type { Bracket, Probe } from '../core/analysis/bisect.ts';
 import { MAX_VARIANTS, type Axis } from '../core/analysis/sweep-plan.ts';
 import type { SweepRow } from '../core/analysis/sweep-table.ts';
+import type { Expect } from '../core/measure/verdict.ts';
+import { scenarioSchema } from '../core/scenario/schema.ts';
 import { fileToken, takes } from './rpc.ts';
 import { draft } from './session.ts';
 
@@ -22,7 +24,12 @@ export interface Margin extends Bracket {
   readonly key: string;
   /** The answer in a sentence. */
   readonly text: string;
-  /** Every run that was tried, in order. */
+  /** What a run was held to, in words and as bounds. */
+  readonly criterion: string;
+  readonly expect: Expect;
+  /** How often the outcome was seen to change across the range. */
+  readonly flips: number;
+  /** Every value that was tried, in order. */
   readonly probes: readonly Probe[];
 }
 
@@ -36,6 +43,9 @@ const sweepId = z.string().min(1).max(64);
 /** As `--vary` takes it. */
 const vary = z.string().max(100_000);
 
+const seeds = z.int().min(1).max(MAX_VARIANTS).optional();
+const key = z.string().max(200);
+
 export const sweepCalls = {
   /** Newest first. */
   'sweep.list': takes({}).gives<SweepInfo[]>(),
@@ -43,18 +53,25 @@ export const sweepCalls = {
   'sweep.create': takes({
     draft,
     vary: z.array(vary).max(31),
-    seeds: z.int().min(1).max(MAX_VARIANTS).optional(),
+    seeds,
   }).gives<SweepInfo>(),
   /** Runs the variants that have no result yet, as the task `sweep`. */
   'sweep.run': takes({ sweepId }).gives<SweepInfo>(),
   'sweep.rows': takes({ sweepId }).gives<SweepRow[]>(),
-  /** Saves a variant in full, unless that was done before, and finds its worst step. */
-  'sweep.open': takes({ sweepId, variant: z.int().min(0) }).gives<Opened>(),
+  /** Saves a variant in full, unless that was done before, and finds its worst step, by `metric` if one is given. */
+  'sweep.open': takes({ sweepId, variant: z.int().min(0), metric: key.optional() }).gives<Opened>(),
+  'sweep.csv': takes({ sweepId, file: fileToken }).gives(),
   'sweep.delete': takes({ sweepId }).gives(),
   'sweep.import': takes({ file: fileToken }).gives<SweepInfo>(),
 
   /** The task `margin`. Null if it was cancelled. */
-  'margin.find': takes({ draft, vary }).gives<Margin | null>(),
+  'margin.find': takes({ draft, vary, seeds, criterion: z.string().max(10_000).optional() }).gives<Margin | null>(),
   /** Saves one of its runs in full. */
-  'margin.open': takes({ draft, key: z.string().max(200), value: z.number() }).gives<Opened>(),
+  'margin.open': takes({
+    draft,
+    key,
+    value: z.number(),
+    seed: z.int().optional(),
+    expect: scenarioSchema.shape.expect.optional(),
+  }).gives<Opened>(),
 };

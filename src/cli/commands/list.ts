@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
+import { resultOf } from '../../core/measure/verdict.ts';
 import { matchesRun, type RunInfo } from '../../protocol/library.ts';
 import type { Cli } from '../cli.ts';
 import { fixed, scaled, table, whole } from '../format.ts';
 
-const HEADINGS = ['#', 'ID', 'STATUS', 'DELIVERY', 'LENGTH', 'TIMEOUTS', 'SIZE', 'NAME'];
+const HEADINGS = ['#', 'ID', 'STATUS', 'RESULT', 'DELIVERY', 'LENGTH', 'TIMEOUTS', 'SIZE', 'NAME'];
 
 export function define(command: Command, cli: Cli): void {
   command.argument('[text...]', 'words to find in names, notes and tags').action((words: string[]) => {
@@ -11,7 +12,7 @@ export function define(command: Command, cli: Cli): void {
     const runs = all.filter((run) => matchesRun(run, words.join(' ')));
     const none = all.length > 0 ? 'No run matches.' : 'There are no runs yet. "furrow run SCENARIO" saves one.';
     cli.print(cli.json && runs.map(({ id }) => cli.store().run(id).summary()), () =>
-      runs.length > 0 ? table([HEADINGS, ...runs.map(rowOf)], [0, 4, 5, 6]) : none,
+      runs.length > 0 ? table([HEADINGS, ...runs.map(rowOf)], [0, 5, 6, 7]) : none,
     );
   });
 }
@@ -24,6 +25,7 @@ function rowOf({ number, id, name, tags, pinned, bytes, summary }: RunInfo): str
     `${number}`,
     id,
     status,
+    resultOf(summary),
     delivery,
     `${fixed(timeS, 1)} s`,
     whole(timing.timeoutCount),

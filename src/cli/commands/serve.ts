@@ -3,7 +3,9 @@ import { serve } from '../../host/run/thread/serve.ts';
 import { loadScenarioFile } from '../../host/scenario/load.ts';
 import { describeCounts, type BridgeStatus } from '../../protocol/bridge.ts';
 import { parseWhole } from '../arguments.ts';
-import type { Cli } from '../cli.ts';
+import type { RunSummary } from '../../protocol/library.ts';
+import { Exit, type Cli } from '../cli.ts';
+import { junitOption, suiteOf, writeJunit } from '../junit.ts';
 import { printRun } from '../report.ts';
 
 export function define(command: Command, cli: Cli): void {
@@ -11,7 +13,8 @@ export function define(command: Command, cli: Cli): void {
     .argument('<scenario>', 'a scenario file; an outside controller takes the place of its own')
     .option('--port <number>', 'the port to listen on; 0 picks a free one (default: bridge.port, 9090)', parseWhole)
     .option('--connect <address>', 'do not listen: join this rosbridge_server as the vehicle')
-    .action(async (file: string, { port, connect }: { port?: number; connect?: string }) => {
+    .addOption(junitOption())
+    .action(async (file: string, { port, connect, junit }: { port?: number; connect?: string; junit?: string }) => {
       const settings = {
         ...cli.settings,
         'controller.kind': 'bridge',
@@ -21,9 +24,22 @@ export function define(command: Command, cli: Cli): void {
       const { setup, warnings } = await loadScenarioFile(file, settings);
       cli.loaded({ setup, warnings });
       const news = new News(cli);
-      const summary = await serve(cli.store(), setup, { signal: cli.signal, onStatus: (status) => news.tell(status) });
+      const earlier: RunSummary[] = [];
+      const summary = await serve(cli.store(), setup, {
+        signal: cli.signal,
+        onEarlierRun: (run) => earlier.push(run),
+        onStatus: (status) => news.tell(status),
+      });
       news.close();
       printRun(cli, summary);
+      for (const [index, { id, passed, failures = [] }] of earlier.entries()) {
+        if (passed !== false) continue;
+        cli.note(`Run ${index + 1} of ${earlier.length + 1} (${id}) FAILED: ${failures.join(' ')}`);
+        cli.exitCode ||= Exit.checkFailed;
+      }
+      await writeJunit(junit, () =>
+        [...earlier, summary].map((run, index) => suiteOf(`${run.name}, run ${index + 1}`, run)),
+      );
     });
 }
 

@@ -13,12 +13,12 @@ import type { Grouping } from '../../core/analysis/sweep-table.ts';
 import { loadScenarioFile } from '../../host/scenario/load.ts';
 import { runVariants } from '../../host/studies/sweep/pool.ts';
 import { saveSweep } from '../../host/studies/sweep/saved-sweeps.ts';
-import { writeShard } from '../../host/studies/sweep/shard-file.ts';
-import { planSweep, type Loader } from '../../host/studies/sweep/sweep.ts';
+import { idleAxes, planSweep, type Loader } from '../../host/studies/sweep/sweep.ts';
 import { parseWhole } from '../arguments.ts';
 import { Exit, type Cli } from '../cli.ts';
 import { plural, whole } from '../format.ts';
-import { printSweep, rowsOption } from '../sweep-report.ts';
+import { junitOption, writeJunit } from '../junit.ts';
+import { outOption, printSweep, rowsOption, suitesOf, writeResults } from '../sweep-report.ts';
 
 const MAX_WORKERS = 256;
 
@@ -28,6 +28,7 @@ interface Options {
   readonly workers?: number;
   readonly shard?: Shard;
   readonly out?: string;
+  readonly junit?: string;
   readonly fresh?: boolean;
   readonly rows?: Grouping;
 }
@@ -43,7 +44,8 @@ export function define(command: Command, cli: Cli): void {
     .option('--seeds <n>', "run each variant with n seeds, from the scenario's own up", parseSeeds)
     .option('--workers <n>', 'threads to use (default: one for each processor)', parseWorkers)
     .option('--shard <i/n>', 'run only part i of n, counting from 1', parseShard)
-    .option('--out <file>', 'also write the results to a file that "furrow import" merges')
+    .addOption(outOption())
+    .addOption(junitOption())
     .option('--fresh', 'start again, instead of resuming an unfinished sweep')
     .addOption(rowsOption())
     .addHelpText('after', `\nA sweep holds at most ${whole(MAX_VARIANTS)} runs. It exits with 1 if any of them fails.`)
@@ -59,7 +61,7 @@ function parseWorkers(text: string): number {
 async function run(
   cli: Cli,
   file: string,
-  { vary = [], seeds, workers, shard = WHOLE, out, fresh, rows }: Options,
+  { vary = [], seeds, workers, shard = WHOLE, out, junit, fresh, rows }: Options,
 ): Promise<void> {
   const load: Loader = async (settings) => {
     const loaded = await loadScenarioFile(file, { ...cli.settings, ...settings });
@@ -67,6 +69,7 @@ async function run(
     return loaded;
   };
   const plan = await planSweep(load, vary, seeds);
+  cli.warn(idleAxes(plan));
   const sweep = saveSweep(cli.store(), plan);
   const variants = variantsOf(plan.axes, shard);
   sweep.reopen(variants, { fresh });
@@ -74,8 +77,9 @@ async function run(
   if (left() < variants.length) cli.note(`Resuming sweep ${sweep.id}, with ${plural(left(), 'run')} to go.`);
 
   await runVariants(sweep, variants, { ...cli.progress('Sweeping'), workers });
-  const failed = printSweep(cli, sweep, { only: variants, rows });
-  if (out !== undefined) await writeShard(sweep, variants, out);
+  const failed = printSweep(cli, sweep, { only: variants, rows, out });
+  await writeJunit(junit, () => suitesOf(sweep, variants));
+  if (out !== undefined) await writeResults(cli, sweep, variants, out);
   else if (shard.count > 1) cli.note(`To merge this shard elsewhere: furrow sweeps ${sweep.id} --out FILE`);
   if (left() > 0) cli.note(`Stopped with ${plural(left(), 'run')} to go. The same command resumes it.`);
   cli.exitCode = left() > 0 ? Exit.interrupted : failed > 0 ? Exit.checkFailed : Exit.fine;

@@ -4,16 +4,17 @@ import type { Grouping } from '../../core/analysis/sweep-table.ts';
 import { InputError } from '../../core/errors.ts';
 import { openVariant } from '../../host/studies/sweep/open.ts';
 import { findSweep, listSweeps } from '../../host/studies/sweep/saved-sweeps.ts';
-import { writeShard } from '../../host/studies/sweep/shard-file.ts';
 import { parseWhole } from '../arguments.ts';
 import type { Cli } from '../cli.ts';
 import { table, whole } from '../format.ts';
 import { printRun } from '../report.ts';
-import { printSweep, rowsOption } from '../sweep-report.ts';
+import { junitOption, writeJunit } from '../junit.ts';
+import { outOption, printSweep, rowsOption, suitesOf, writeResults } from '../sweep-report.ts';
 
 interface Options {
   readonly rows?: Grouping;
   readonly out?: string;
+  readonly junit?: string;
   readonly save?: number;
   readonly delete?: boolean;
 }
@@ -22,7 +23,8 @@ export function define(command: Command, cli: Cli): void {
   command
     .argument('[id]', "a sweep's id, or the start of it")
     .addOption(rowsOption())
-    .option('--out <file>', 'also write its results to a file that "furrow import" merges')
+    .addOption(outOption())
+    .addOption(junitOption())
     .option('--save <variant>', 'run one variant again and save it in full', parseWhole)
     .option('--delete', 'delete the sweep and its results')
     .action(async (id: string | undefined, options: Options) => {
@@ -46,7 +48,8 @@ function list(cli: Cli): void {
 
 async function act(cli: Cli, id: string, options: Options): Promise<void> {
   const sweep = findSweep(cli.store(), id);
-  if (options.out !== undefined) await writeShard(sweep, variantsOf(sweep.plan.axes, WHOLE), options.out);
+  if (options.out !== undefined) await writeResults(cli, sweep, variantsOf(sweep.plan.axes, WHOLE), options.out);
+  await writeJunit(options.junit, () => suitesOf(sweep));
   if (options.save !== undefined) {
     const { runId } = await openVariant(
       cli.store(),

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import type { EventKind } from '../kernel/events.ts';
-import { measureStop, metricDeltas, runFigures } from './metrics.ts';
+import { measureStop, metricDeltas, withLikeStops } from './metrics.ts';
 import { recordingOf, rows } from './recording.fixture.ts';
 import type { Recording } from './recording.ts';
 
@@ -32,19 +32,22 @@ it('has no stop for a vehicle that stands already or never does', () => {
   expect(measureStop(braking(0.1), 240)).toBeNull();
 });
 
-it('measures from the aligning event, or else from the onset that led to the stop', () => {
+it('measures a stop that nobody asked for from the aligning event, or else from the onset that led to the stop', () => {
   const run = braking(4, [
     ['brake', 30],
     ['outage', 120],
     ['brake', 240],
     ['brake', 700],
   ]);
-  expect(runFigures(run, { by: 'step' })['stop.distanceM']).toBeCloseTo(8, 2);
-  expect(runFigures(run, { by: 'event', event: 'outage', occurrence: 1 })['stop.distanceM']).toBeCloseTo(16, 2);
+  expect(withLikeStops([run], { by: 'step' })[0].stop.distanceM).toBeCloseTo(8, 2);
+  expect(withLikeStops([run], { by: 'event', event: 'outage', occurrence: 1 })[0].stop.distanceM).toBeCloseTo(16, 2);
 });
 
 it('gives the run less the baseline, and no delta where only one of them stops', () => {
-  const [firm, soft, none] = [4, 2, 0.1].map((rate) => runFigures(braking(rate), { by: 'step' }));
+  const [firm, soft, none] = withLikeStops(
+    [4, 2, 0.1].map((rate) => braking(rate)),
+    { by: 'step' },
+  );
   expect(metricDeltas(firm, soft)[0].delta).toBeCloseTo(8, 2);
   expect(metricDeltas(firm, none)[0]).toMatchObject({ key: 'stop.distanceM', run: null, delta: null });
 });

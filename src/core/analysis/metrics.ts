@@ -1,98 +1,45 @@
-/** The figures by which runs are told apart: fields of the summary, and those of a stop. */
+/** The figures by which two runs are told apart. */
 import { hypot } from '../math/scalar.ts';
-import type { Summary } from '../measure/summary.ts';
+import { metricsOf, valueOf } from '../measure/figures.ts';
+import { Meter, type Measured } from '../measure/meter.ts';
+import { DECELERATION_WINDOW_S, STANDSTILL_MPS } from '../measure/stop-watch.ts';
+import type { Stop, Summary } from '../measure/summary.ts';
+import { OWN, type Metric } from '../scenario/figures.ts';
+import type { MeasureDefinitions } from '../scenario/measures.ts';
 import { anchorStep, type Alignment } from './alignment.ts';
 import type { Comparison } from './compare.ts';
 import { piecesOf, type Recording } from './recording.ts';
 
-export interface Metric {
-  /** A path into the summary, with its timing in milliseconds, or one that begins with `stop.`. */
-  readonly key: string;
-  readonly label: string;
-  readonly unit: string;
-  /** Set where less is worse. */
-  readonly lowIsBad?: true;
+/** Works out measures on a saved run, whether or not it was made with them. */
+export function measureRecording(recording: Recording, definitions: MeasureDefinitions): Measured {
+  const { steps, stepHz } = recording.summary;
+  const meter = new Meter(definitions, stepHz);
+  const read = recording.channels.filter(({ key }) => meter.names.includes(key));
+  const row = new Float64Array(read.length);
+  for (const { first, last } of meter.isIdle ? [] : piecesOf({ first: 0, last: steps })) {
+    const columns = read.map(({ key }) => recording.read(key, first, last));
+    for (let step = first; step <= last; step++) {
+      for (let i = 0; i < row.length; i++) row[i] = columns[i][step - first];
+      meter.watch(read, row, step);
+    }
+  }
+  return meter.figures(recording.channels, steps);
 }
 
-export const SUMMARY_METRICS: readonly Metric[] = [
-  { key: 'timing.timeoutCount', label: 'Timeouts', unit: '' },
-  { key: 'timing.repeatedTicks', label: 'Repeated ticks', unit: '' },
-  { key: 'timing.latency.total.p50Ms', label: 'Latency p50', unit: 'ms' },
-  { key: 'timing.latency.total.p99Ms', label: 'Latency p99', unit: 'ms' },
-  { key: 'timing.latency.total.maxMs', label: 'Latency max', unit: 'ms' },
-  { key: 'timing.skippedCommands', label: 'Skipped commands', unit: '' },
-  { key: 'timing.maxCommandAgeMs', label: 'Max command age', unit: 'ms' },
-  { key: 'path.maxErrorM', label: 'Path error max', unit: 'm' },
-  { key: 'path.rmsErrorM', label: 'Path error RMS', unit: 'm' },
-  { key: 'timing.lowWater', label: 'Low water', unit: '', lowIsBad: true },
-  { key: 'timing.maxQueueDepth', label: 'Max queue depth', unit: '' },
-  { key: 'timing.skippedCycles', label: 'Skipped cycles', unit: '' },
-  { key: 'timing.discardedMs', label: 'Discarded time', unit: 'ms' },
-  { key: 'vehicle.distanceM', label: 'Distance', unit: 'm' },
-  { key: 'vehicle.maxSpeedMps', label: 'Top speed', unit: 'm/s' },
-  { key: 'farm.maxRutM', label: 'Deepest rut', unit: 'm' },
-  { key: 'farm.crushedM2', label: 'Crop crushed', unit: 'm²' },
-  { key: 'energy.fuelJ', label: 'Fuel energy', unit: 'J' },
-];
-
-const STOP_METRICS: readonly Metric[] = [
-  { key: 'stop.distanceM', label: 'Stopping distance', unit: 'm' },
-  { key: 'stop.timeS', label: 'Stopping time', unit: 's' },
-  { key: 'stop.peakDecelerationMps2', label: 'Peak deceleration', unit: 'm/s²' },
-  { key: 'stop.entrySpeedMps', label: 'Entry speed', unit: 'm/s' },
-];
-
-export const METRICS = [...STOP_METRICS, ...SUMMARY_METRICS];
-
-/** Values by metric key. Null where a run has no such figure. */
-export type Figures = Readonly<Record<string, number | null>>;
-
-export function headingOf({ label, unit }: Metric): string {
-  return unit ? `${label} (${unit})` : label;
+/**
+ * The summaries of two runs, with stops that can be set side by side. Where nobody asked either vehicle to stop, a
+ * timeout may have: that stop counts from the aligning event, or else from the brake onset that led to it.
+ */
+export function withLikeStops(recordings: readonly Recording[], alignment: Alignment): Summary[] {
+  const asked = recordings.some(({ summary }) => summary.stop ?? summary.unfinishedStop);
+  return recordings.map((recording) => {
+    if (asked) return recording.summary;
+    const anchor = alignment.by === 'event' ? anchorStep(recording, alignment) : lastBrakeOnset(recording);
+    return { ...recording.summary, stop: anchor === undefined ? null : measureStop(recording, anchor) };
+  });
 }
-
-function figuresAt(root: object, metrics: readonly Metric[]): Figures {
-  const valueAt = (key: string): number | null => {
-    const value = key
-      .split('.')
-      .reduce<unknown>((node, part) => (node as Record<string, unknown> | null)?.[part], root);
-    return typeof value === 'number' && Number.isFinite(value) ? value : null;
-  };
-  return Object.fromEntries(metrics.map(({ key }) => [key, valueAt(key)]));
-}
-
-/** Timing figures stand beside latencies, so they take the same unit. */
-function inMilliseconds({ timing, ...rest }: Summary): object {
-  const added = { maxCommandAgeMs: 1000 * timing.maxCommandAgeS, discardedMs: 1000 * timing.discardedS };
-  return { ...rest, timing: { ...timing, ...added } };
-}
-
-export function summaryFigures(summary: Summary): Figures {
-  return figuresAt(inMilliseconds(summary), SUMMARY_METRICS);
-}
-
-/** A stop is measured from the aligning event, or else from the brake onset that led to it. */
-export function runFigures(recording: Recording, alignment: Alignment): Figures {
-  const anchor = alignment.by === 'event' ? anchorStep(recording, alignment) : lastBrakeOnset(recording);
-  const stop = anchor === undefined ? null : measureStop(recording, anchor);
-  return figuresAt({ ...inMilliseconds(recording.summary), stop }, METRICS);
-}
-
-/** Below this speed the vehicle has stopped. What is left is the body rocking on its springs. */
-const STANDSTILL_MPS = 0.05;
-
-/** Deceleration is averaged over this long, so that one step's jolt is not the peak. */
-const DECELERATION_WINDOW_S = 0.1;
 
 const [SPEED, EAST, NORTH] = ['vehicle.speedMps', 'vehicle.xM', 'vehicle.yM'];
-
-export interface Stop {
-  /** Along the path. */
-  readonly distanceM: number;
-  readonly timeS: number;
-  readonly peakDecelerationMps2: number;
-  readonly entrySpeedMps: number;
-}
 
 /** From a step to the next standstill. Null if the vehicle was standing there, or never stops. */
 export function measureStop(recording: Recording, anchor: number): Stop | null {
@@ -115,6 +62,7 @@ export function measureStop(recording: Recording, anchor: number): Stop | null {
     timeS: (last - anchor) / stepHz,
     peakDecelerationMps2: (peakLossMps * stepHz) / window,
     entrySpeedMps: Math.abs(recording.read(SPEED, anchor, anchor)[0]),
+    step: anchor,
   };
 }
 
@@ -150,12 +98,14 @@ export interface MetricDelta extends Metric {
   readonly delta: number | null;
 }
 
-/** Leaves out the metrics that are absent or zero in both runs. */
-export function metricDeltas(baselineFigures: Figures, figures: Figures): MetricDelta[] {
-  return METRICS.map((metric) => {
-    const [baseline, run] = [baselineFigures[metric.key], figures[metric.key]];
-    return { ...metric, baseline, run, delta: baseline === null || run === null ? null : run - baseline };
-  }).filter(({ baseline, run }) => baseline || run);
+/** Leaves out the built-in metrics that are absent or zero in both runs. */
+export function metricDeltas(baselineSummary: Summary, summary: Summary): MetricDelta[] {
+  return metricsOf([baselineSummary, summary])
+    .map((metric) => {
+      const [baseline, run] = [baselineSummary, summary].map((each) => valueOf(each, metric.key));
+      return { ...metric, baseline, run, delta: baseline === null || run === null ? null : run - baseline };
+    })
+    .filter(({ key, baseline, run }) => baseline || run || key.startsWith(OWN));
 }
 
 /** The channel to plot first: the speed where a stop changed, or else where the runs first part. */

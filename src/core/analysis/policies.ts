@@ -2,7 +2,9 @@
 import { hypot } from '../math/scalar.ts';
 import type { Delivery } from '../scenario/schema.ts';
 import type { Summary } from '../measure/summary.ts';
-import { headingOf, SUMMARY_METRICS, summaryFigures } from './metrics.ts';
+import { figuresOf, metricsOf } from '../measure/figures.ts';
+import { resultOf } from '../measure/verdict.ts';
+import { headingOf } from '../scenario/figures.ts';
 import { piecesOf, type Recording } from './recording.ts';
 import { figure, type TextTable } from './wording.ts';
 
@@ -29,12 +31,17 @@ export function greatestDriftM(original: Recording, replay: Recording): number {
 
 /** A column for each policy. Beyond timeouts and latency, a figure that is zero throughout is left out. */
 export function policyTable(outcomes: readonly PolicyOutcome[]): TextTable {
-  const figures = outcomes.map(({ summary }) => summary && summaryFigures(summary));
-  const metrics = SUMMARY_METRICS.filter(
-    ({ key }) => /timeout|latency/.test(key) || (/^(timing|path)\./.test(key) && figures.some((row) => row?.[key])),
+  const figures = outcomes.map(({ summary }) => summary && figuresOf(summary));
+  const metrics = metricsOf(outcomes.flatMap(({ summary }) => summary ?? [])).filter(
+    ({ key }) =>
+      /timeout|latency/.test(key) ||
+      (/^(timing|path|stop|measures)\.(?!entry|peak)/.test(key) && figures.some((row) => row?.[key])),
   );
+  const results = outcomes.map(({ summary }) => (summary ? resultOf(summary) : '–'));
+  const isEventful = results.some((result) => result !== '–');
   return [
     ['Delivery', ...outcomes.map(({ delivery }) => delivery)],
+    ...(isEventful ? [['Result', ...results]] : []),
     ...metrics.map((metric) => [headingOf(metric), ...figures.map((row) => figure(row?.[metric.key] ?? null))]),
     ['Drift from the original path (m)', ...outcomes.map(({ driftM }) => figure(driftM))],
   ];

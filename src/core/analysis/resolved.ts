@@ -8,11 +8,11 @@ const MAX_LISTED_ITEMS = 100;
 type Entry = readonly [key: string, value: unknown];
 
 /**
- * Every value that shapes a run, by `--set` key. Labels and `expect` change no result, and an override shows as the
+ * Every value that shapes a run, by `--set` key. Labels, measures and bounds change no result, and an override shows as the
  * parameter that it sets.
  */
 export function* resolvedValues(scenario: Scenario, parameters: Readonly<Record<string, number>>): Generator<Entry> {
-  const { name, description, expect, vehicle, ...rest } = scenario;
+  const { name, description, measures, expect, margin, vehicle, ...rest } = scenario;
   const { overrides, file, ...aboard } = vehicle;
   yield* leaves({ ...rest, vehicle: aboard }, '');
   for (const [key, value] of Object.entries({ ...parameters, ...overrides })) yield [OVERRIDE_PREFIX + key, +value];

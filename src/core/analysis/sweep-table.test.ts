@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import type { Summary } from '../measure/summary.ts';
 import { parseAxis, planAxes } from './sweep-plan.ts';
-import { columnFormat, rowOf, tableText, tabulate, type SweepRow } from './sweep-table.ts';
+import { columnFormat, groupRows, plottedValue, rowOf, tableText, tabulate, type SweepRow } from './sweep-table.ts';
 import { toMarkdown } from './wording.ts';
 
 function summaryOf(timeoutCount: number, lowWater: number): Summary {
@@ -75,4 +75,22 @@ it('writes Markdown in which markup stays text', () => {
   expect(toMarkdown([['name'], ['<script>|a\nb']])).toBe(
     '| name           |\n| -------------- |\n| \\<script>\\|a b |',
   );
+});
+
+it('opens the run whose figure a cell shows', () => {
+  const cell = (shown: string) => groupRows(rows, [], 'worst', shown)[0];
+  expect([cell('timing.timeoutCount').variant, cell('timing.lowWater').variant]).toEqual([1, 1]);
+  expect(groupRows(rows.slice(2).toReversed(), [], 'worst', 'timing.lowWater')[0].variant).toBe(2);
+  // The mean of 1, 0, 2 and 4 is nearest to 2.
+  expect(groupRows(rows, [], 'mean', 'timing.lowWater')[0].variant).toBe(2);
+});
+
+it('never plots a dead link as the run with the fewest timeouts', () => {
+  const dead = rowOf(axes, 0, {
+    ...results[0],
+    timing: { ...results[0].timing, sent: 9, fates: { applied: 0 } },
+  } as Summary);
+  const [cell] = groupRows([dead, rows[1]], [], 'mean', 'timing.timeoutCount');
+  expect(cell).toMatchObject({ variant: 0, failed: 2, problem: expect.stringContaining('No command') });
+  expect(plottedValue(cell, { key: 'timing.timeoutCount', label: '', unit: '' })).toBeNull();
 });

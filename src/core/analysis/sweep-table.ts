@@ -3,7 +3,8 @@ import { fixed } from '../numbers.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Summary } from '../measure/summary.ts';
 import { verdictOf } from '../measure/verdict.ts';
-import { headingOf, SUMMARY_METRICS, summaryFigures, type Figures, type Metric } from './metrics.ts';
+import { figuresOf, metricsOf, type Figures } from '../measure/figures.ts';
+import { headingOf, OWN, USUAL_METRICS, type Metric } from '../scenario/figures.ts';
 import { variantAt, type Axis, type Varied } from './sweep-plan.ts';
 import { settingText, type TextTable } from './wording.ts';
 
@@ -15,14 +16,18 @@ export interface SweepRow {
   readonly variant: number;
   readonly varied: Varied;
   readonly runs: number;
-  /** The runs that broke a bound of `expect`, faulted or could not start. */
+  /** The runs that did not pass, or could not start. */
   readonly failed: number;
+  /** One of them ended early or applied no command, so its figures flatter it. */
+  readonly spoilt: boolean;
   /** The scenario has an `expect`. */
   readonly checked: boolean;
   /** What went wrong in one of those. */
   readonly problem: string | null;
   /** Null for a variant that could not start. */
   readonly figures: Figures | null;
+  /** What those are. */
+  readonly metrics: readonly Metric[];
 }
 
 export const GROUPINGS = { runs: 'Each run', mean: 'Mean over seeds', worst: 'Worst over seeds' } as const;
@@ -42,7 +47,9 @@ export function isSeeded(axes: readonly Axis[]): boolean {
 
 export function rowOf(axes: readonly Axis[], variant: number, result: VariantResult): SweepRow {
   const problem = problemOf(result);
-  const figures = 'steps' in result ? summaryFigures(result) : null;
+  const metrics = 'steps' in result ? metricsOf([result]) : [];
+  const figures = 'steps' in result ? figuresOf(result, metrics) : null;
+  const spoilt = !('steps' in result) || verdictOf(result, { strict: true }).failures.some(({ mishap }) => mishap);
   const checked = 'checks' in result && result.checks.length > 0;
   return {
     checked,
@@ -50,8 +57,10 @@ export function rowOf(axes: readonly Axis[], variant: number, result: VariantRes
     varied: variantAt(axes, variant),
     runs: 1,
     failed: problem === null ? 0 : 1,
+    spoilt,
     problem,
     figures,
+    metrics,
   };
 }
 
@@ -63,33 +72,62 @@ function worse(a: SweepRow, b: SweepRow): SweepRow {
   return (gaps.find((gap) => gap !== 0) ?? 0) > 0 ? b : a;
 }
 
-/** Joins the rows that agree on `keys`. */
-export function groupRows(rows: readonly SweepRow[], keys: readonly string[], how: 'mean' | 'worst'): SweepRow[] {
+/** Each once, in the order of the first row that has it. */
+function metricsIn(rows: readonly SweepRow[]): Metric[] {
+  const byKey = new Map<string, Metric>();
+  for (const { metrics } of rows)
+    for (const metric of metrics) if (!byKey.has(metric.key)) byKey.set(metric.key, metric);
+  return [...byKey.values()];
+}
+
+/** Null if any run lacks the figure: a mean of the others would hide the seed on which the stop never came. */
+function combine(members: readonly SweepRow[], { key, lowIsBad }: Metric, how: 'mean' | 'worst'): number | null {
+  const values = members.flatMap(({ figures }) => figures?.[key] ?? []);
+  if (values.length < members.length) return null;
+  if (how === 'mean') return values.reduce((sum, value) => sum + value) / values.length;
+  return values.reduce((a, b) => (lowIsBad ? Math.min(a, b) : Math.max(a, b)));
+}
+
+/** Joins the rows that agree on `keys`. Given the figure that is `shown`, a group opens the run that is nearest to it. */
+export function groupRows(
+  rows: readonly SweepRow[],
+  keys: readonly string[],
+  how: 'mean' | 'worst',
+  shown?: string,
+): SweepRow[] {
+  const metrics = metricsIn(rows);
   const groups = Map.groupBy(rows, ({ varied }) => JSON.stringify(keys.map((key) => varied[key])));
   return [...groups.values()].map((members) => {
-    const combine = ({ key, lowIsBad }: Metric): number | null => {
-      const values = members.flatMap(({ figures }) => figures?.[key] ?? []);
-      if (values.length === 0) return null;
-      if (how === 'mean') return values.reduce((sum, value) => sum + value) / values.length;
-      return values.reduce((a, b) => (lowIsBad ? Math.min(a, b) : Math.max(a, b)));
-    };
-    const { variant, varied, checked, problem, figures } = members.reduce(worse);
+    const figures = Object.fromEntries(metrics.map((metric) => [metric.key, combine(members, metric, how)]));
+    const worst = members.reduce(worse);
+    const spoilt = members.filter((member) => member.spoilt);
+    const standing = spoilt.length > 0 ? spoilt : shown ? nearest(members, shown, figures[shown]) : members;
+    const { variant, problem } = standing.reduce(worse);
     return {
       variant,
-      varied: Object.fromEntries(keys.map((key) => [key, varied[key]])),
+      varied: Object.fromEntries(keys.map((key) => [key, worst.varied[key]])),
       runs: members.length,
       failed: members.filter(({ failed }) => failed > 0).length,
-      checked,
-      problem,
-      figures: figures && Object.fromEntries(SUMMARY_METRICS.map((metric) => [metric.key, combine(metric)])),
+      spoilt: spoilt.length > 0,
+      checked: worst.checked,
+      problem: problem ?? worst.problem,
+      figures: members.some((member) => member.figures) ? figures : null,
+      metrics,
     };
   });
+}
+
+function nearest(members: readonly SweepRow[], key: string, shown: number | null): SweepRow[] {
+  if (shown === null) return members.filter(({ figures }) => (figures?.[key] ?? null) === null);
+  const gaps = members.map(({ figures }) => Math.abs(figures![key]! - shown));
+  const least = gaps.reduce((a, b) => Math.min(a, b));
+  return members.filter((_, index) => gaps[index] === least);
 }
 
 export interface SweepTable {
   /** The varied keys that have more than one value. */
   readonly keys: readonly string[];
-  /** The timeouts, and the other metrics that differ between the rows. */
+  /** The timeouts, the scenario's own measures, and the other metrics that differ between the rows. */
   readonly metrics: readonly Metric[];
   readonly rows: readonly SweepRow[];
 }
@@ -97,21 +135,31 @@ export interface SweepTable {
 /** A metric that differs by less than this share gets a column only if none differs by more. */
 const TELLING_SPREAD = 0.01;
 
+const TIMEOUTS = USUAL_METRICS.find(({ key }) => key === 'timing.timeoutCount')!;
+
 export function tabulate(axes: readonly Axis[], runs: readonly SweepRow[], grouping: Grouping): SweepTable {
   const varied = axes.filter(({ values }) => values.length > 1).map(({ key }) => key);
   const keys = varied.filter((key) => grouping === 'runs' || key !== 'seed');
   const rows = grouping === 'runs' ? runs : groupRows(runs, keys, grouping);
-  const [timeouts, ...others] = SUMMARY_METRICS;
+  const all = metricsIn(runs);
+  const own = all.filter(({ key }) => key.startsWith(OWN));
+  const others = all.filter(({ key }) => key !== TIMEOUTS.key && !key.startsWith(OWN));
   const differing = others.filter((metric) => spreadOf(rows, metric) > 0);
   const telling = differing.filter((metric) => spreadOf(rows, metric) >= TELLING_SPREAD);
-  return { keys, metrics: [timeouts, ...(telling.length > 0 ? telling : differing)], rows };
+  return { keys, metrics: [TIMEOUTS, ...own, ...(telling.length > 0 ? telling : differing)], rows };
 }
 
-/** The range of a metric, as a share of its greatest size. */
+/** The range of a metric, as a share of its greatest size. One that some sound runs lack differs wholly. */
 function spreadOf(rows: readonly SweepRow[], { key }: Metric): number {
   const values = rows.flatMap(({ figures }) => figures?.[key] ?? []);
+  if (values.length > 0 && rows.some(({ figures, spoilt }) => !spoilt && figures?.[key] === null)) return 1;
   const [low, high] = [Math.min(...values), Math.max(...values)];
   return high > low ? (high - low) / Math.max(high, -low) : 0;
+}
+
+/** A plot leaves out a spoilt run, or a dead link would be the one with the fewest timeouts. */
+export function plottedValue({ spoilt, figures }: SweepRow, { key }: Metric): number | null {
+  return spoilt ? null : (figures?.[key] ?? null);
 }
 
 /** With nothing expected of it, a run that ends has not passed anything. */

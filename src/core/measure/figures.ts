@@ -14,6 +14,7 @@ const IN_MILLISECONDS = /^(timing\.(?:maxCommandAge|discarded))Ms$/;
 export function valueOf(summary: Facts, key: string): number | null {
   if (whyUnmeasured(summary, key)) return null;
   if (key.startsWith('ending.')) return Number(key === `ending.${summary.ending}`);
+  if (key === 'timing.timeouts') return summary.timing.timeoutCount;
   const path = key.replace(IN_MILLISECONDS, '$1S');
   const field = path
     .split('.')
@@ -29,8 +30,10 @@ export function whyUnmeasured(summary: Facts, key: string): string | undefined {
   const unmeasured = summary.unmeasured ?? (path?.maxErrorM === 0 ? ['path'] : []);
   const [group] = key.split('.');
   if (key.startsWith(OWN)) return summary.measureDetails?.[key.slice(OWN.length)]?.missing;
-  if ((group === 'path' && unmeasured.includes(group)) || (group === 'route' && !summary.route)) return 'There was no route to keep to.';
+  if ((group === 'path' && unmeasured.includes(group)) || (group === 'route' && !summary.route))
+    return 'There was no route to keep to.';
   if (group === 'farm' && unmeasured.includes(group)) return 'The ground keeps no marks. Set world.marks to true.';
+  if (group === 'stop' && stop === undefined) return 'The release that saved this run did not measure stops.';
   if (group === 'stop' && !stop) {
     return unfinishedStop
       ? 'The vehicle was asked to stop, and never did.'
@@ -44,14 +47,20 @@ export function whyUnmeasured(summary: Facts, key: string): string | undefined {
 /** The step to look at when a figure is too high, or too low. One that no step stands for gives the last. */
 export function worstStepOf(summary: Facts, key: string, side: 'high' | 'low'): number {
   const { timing, stop, unfinishedStop, steps } = summary;
+  if (whyUnmeasured(summary, key)) return (key.startsWith('stop.') ? unfinishedStop?.step : undefined) ?? steps;
   const detail = key.startsWith(OWN) ? summary.measureDetails?.[key.slice(OWN.length)] : undefined;
-  if (detail) return detail.missing ? steps : detail[`${side}Step`];
-  if (key.startsWith('stop.')) return (stop ?? unfinishedStop)?.step ?? steps;
+  if (detail) return detail[`${side}Step`];
+  if (key.startsWith('stop.')) return stop!.step;
   if (key === 'timing.hiddenSilences') return timing.hiddenSilences[0]?.step ?? steps;
   if (key.startsWith('timing.timeout')) {
     return timing.timeouts?.toSorted((a, b) => b.durationS - a.durationS)[0]?.step ?? timing.worstStep;
   }
-  return summary.peakSteps?.[key.replace(IN_MILLISECONDS, '$1S').replace('rmsError', 'maxError')] ?? steps;
+  const extreme = key
+    .replace(IN_MILLISECONDS, '$1S')
+    .replace('rmsError', 'maxError')
+    .replace(/latency\..*/, 'latency.total.maxMs')
+    .replace('repeatedTicks', 'maxCommandAgeS');
+  return summary.peakSteps?.[extreme] ?? steps;
 }
 
 /**

@@ -91,6 +91,8 @@ export interface Summary {
   name: string;
   status: RunStatus;
   ending: Ending | null;
+  /** Set where it was `stopped` by its controller, to begin again, and not by hand. */
+  reset?: true;
   /** For a faulted run: the field that is not finite, and the step. */
   error?: string;
   steps: number;
@@ -121,7 +123,7 @@ export interface Summary {
   measures?: Record<string, number | null>;
   measureDetails?: Record<string, MeasureDetail>;
   checks: Check[];
-  /** Null if the run is not judged. See `verdictOf`. */
+  /** Null if it is not judged. See `verdictOf`. */
   passed?: boolean | null;
   /** Why it did not pass, a sentence each. */
   failures?: string[];

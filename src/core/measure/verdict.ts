@@ -20,7 +20,7 @@ export interface Failure {
 }
 
 export interface Verdict {
-  /** Null for a run that is not judged: it is unfinished, was cut short by hand, or has nothing expected of it. */
+  /** Null for a run that is not judged: it is unfinished, was cut short by hand, or had a mishap and no `expect`. */
   readonly passed: boolean | null;
   /** The gravest first. */
   readonly failures: readonly Failure[];
@@ -38,8 +38,9 @@ const APPLIED = 'timing.fates.applied';
 
 /** It is worked out from the figures, so it holds for a summary that an earlier release saved. */
 export function verdictOf(summary: Facts & { checks?: Check[] }, { expect, strict = false }: Judging = {}): Verdict {
-  const bounds = expect ? Object.entries(expect) : (summary.checks ?? []).map((each) => [each.key, each] as const);
-  const checks = bounds.map(([key, { min, max }]) => check(summary, key, min, max));
+  const checks = expect
+    ? Object.entries(expect).map(([key, bounds]) => check(summary, { ...bounds, key, value: valueOf(summary, key) }))
+    : (summary.checks ?? []).map((saved) => check(summary, saved));
   if (summary.status === 'faulted') {
     const text = summary.error ?? 'The simulation faulted.';
     return {
@@ -48,14 +49,25 @@ export function verdictOf(summary: Facts & { checks?: Check[] }, { expect, stric
       checks,
     };
   }
-  const isWhole = summary.status === 'finished' && summary.ending !== 'stopped';
-  if (!isWhole || (checks.length === 0 && !strict)) return { passed: null, failures: [], checks };
+  // A controller may well reset a run before it has begun to drive it.
+  const isCutShort = summary.ending === 'stopped' && !(summary.reset && summary.timing.sent > 0);
+  if (summary.status !== 'finished' || isCutShort) return { passed: null, failures: [], checks };
   const broken = checks.filter(({ passed }) => !passed);
   const failures = [
     ...mishaps(summary, checks),
     ...broken.map((each) => ({ key: each.key, text: describeBreach(each), step: each.step! })),
   ];
+  if (failures.length > 0 && checks.length === 0 && !strict) return { passed: null, failures: [], checks };
   return { passed: failures.length === 0, failures, checks };
+}
+
+/** In a word or two, for a list of runs. With nothing expected of it, a run that ends has not passed anything. */
+export function resultOf(summary: Summary): string {
+  const { passed, checks } = verdictOf(summary);
+  const { ending } = summary;
+  if (passed === false) return 'failed';
+  if (passed && checks.length > 0) return 'passed';
+  return ending && MISHAPS.includes(ending) ? ENDINGS[ending].toLowerCase() : '–';
 }
 
 /** The summary with its verdict written in. */
@@ -64,8 +76,9 @@ export function judged<Given extends Facts>(summary: Given, judging?: Judging): 
   return { ...summary, checks, passed, failures: failures.map(({ text }) => text) };
 }
 
-function check(summary: Facts, key: string, min: number | undefined, max: number | undefined): Check {
-  const value = valueOf(summary, key);
+/** A saved check keeps its value and its step, since the store's list leaves out some of what they came from. */
+function check(summary: Facts, { key, min, max, ...given }: Omit<Check, 'passed'>): Check {
+  const value = whyUnmeasured(summary, key) ? null : given.value;
   const [below, above] = [(min ?? -Infinity) - (value ?? 0), (value ?? 0) - (max ?? Infinity)];
   return {
     key,
@@ -73,7 +86,7 @@ function check(summary: Facts, key: string, min: number | undefined, max: number
     ...(min !== undefined && { min }),
     ...(max !== undefined && { max }),
     passed: value !== null && below <= 0 && above <= 0,
-    step: worstStepOf(summary, key, below > above ? 'low' : 'high'),
+    step: given.step ?? worstStepOf(summary, key, below > above ? 'low' : 'high'),
     ...(value === null && { missing: whyUnmeasured(summary, key) ?? 'The run has no such figure.' }),
   };
 }

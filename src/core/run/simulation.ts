@@ -35,6 +35,8 @@ export class Simulation {
   readonly polaris: Polaris;
   readonly farm: FarmState | null;
   totalSteps = 0;
+  /** @internal Why it was stopped. */
+  wasReset = false;
   /** @internal */
   readonly assembly: Assembly;
   /** @internal Told of each input that is given while the run goes on. */
@@ -172,8 +174,9 @@ export class Simulation {
     this.watch();
   }
 
-  /** Ends the run where it is. */
-  stop(): void {
+  /** Ends the run where it is: by hand, unless its controller has asked for a `reset`. */
+  stop({ reset = false } = {}): void {
+    if (this.ending === null) this.wasReset = reset;
     this.stopped = true;
   }
 

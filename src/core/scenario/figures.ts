@@ -62,7 +62,7 @@ export const METRICS: readonly Metric[] = [
   ...MISHAPS.filter((each) => each !== 'fault').map((ending) => metric(`ending.${ending}`, ENDINGS[ending])),
   { ...metric('route.progressM', 'Progress on the route', 'm'), lowIsBad: true },
   metric('timing.sent', 'Commands sent'),
-  metric('timing.timeouts', 'Timeouts listed'),
+  metric('timing.timeouts', 'Timeouts'),
   metric('timing.hiddenSilences', 'Hidden silences'),
   metric('timing.maxCommandAgeS', 'Max command age', 's'),
   metric('timing.discardedS', 'Discarded time', 's'),

@@ -30,17 +30,18 @@ export function* brokenRules(scenario: Scenario): Generator<Mistake> {
   yield* brokenControllerRules(controller, paced, hasRoute(route));
   yield* brokenRouteRules(route);
   yield* brokenMeasureRules(scenario.measures);
-  yield* brokenBounds(scenario);
+  yield* brokenBounds(scenario, 'expect');
+  yield* brokenBounds(scenario, 'margin');
 }
 
-function* brokenBounds({ expect, measures }: Scenario): Generator<Mistake> {
-  const known = [...SUMMARY_FIELDS, ...Object.keys(measures).map((name) => OWN + name)];
-  for (const [key, { min = -Infinity, max = Infinity }] of Object.entries(expect)) {
+function* brokenBounds(scenario: Scenario, list: 'expect' | 'margin'): Generator<Mistake> {
+  const known = [...SUMMARY_FIELDS, ...Object.keys(scenario.measures).map((name) => OWN + name)];
+  for (const [key, { min = -Infinity, max = Infinity }] of Object.entries(scenario[list])) {
     if (!known.includes(key)) {
       const advice = `To bound a signal, define it under "measures", as in { "of": "vehicle.rollRad", "by": "absMax" }.`;
-      yield { path: ['expect', key], message: `The summary has no such figure. ${didYouMean(key, known)} ${advice}` };
+      yield { path: [list, key], message: `The summary has no such figure. ${didYouMean(key, known)} ${advice}` };
     } else if (min > max) {
-      yield { path: ['expect', key], message: 'Nothing can pass, since min is above max. Swap them.' };
+      yield { path: [list, key], message: 'Nothing can pass, since min is above max. Swap them.' };
     }
   }
 }

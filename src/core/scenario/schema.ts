@@ -149,6 +149,12 @@ export const scenarioSchema = z.strictObject({
     .record(z.string(), bound)
     .default({})
     .describe('Bounds on measures, such as timing.timeoutCount or measures.NAME. A run that breaks one exits with 1.'),
+  margin: z
+    .record(z.string(), bound)
+    .default({})
+    .describe(
+      'Bounds that a margin search holds it to, where "expect" describes a fault and so would answer backwards.',
+    ),
 });
 
 /** A scenario with every default filled in. */

@@ -30,8 +30,8 @@ export function parseValue(text: string): unknown {
 export function pathOf(key: string): JsonPath {
   const override = /^(?:polaris|vehicle\.overrides)\.(.+)$/.exec(key);
   if (override) return ['vehicle', 'overrides', override[1]];
-  const expectation = /^expect\.(.+?)(?:\.(min|max))?$/.exec(key);
-  if (expectation) return ['expect', ...expectation.slice(1).filter(Boolean)];
+  const expectation = /^(expect|margin)\.(.+?)(?:\.(min|max))?$/.exec(key);
+  if (expectation) return expectation.slice(1).filter(Boolean);
   if (!/^[^.[\]]+(\.[^.[\]]+|\[\d+\])*$/.test(key)) {
     throw new InputError([{ key, message: 'This is not a key. Write one like link.delayMs or link.outages[0].ms.' }]);
   }

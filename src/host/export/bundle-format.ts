@@ -68,6 +68,7 @@ export const summarySchema: z.ZodType<Summary> = z.looseObject({
   name: runLabels.shape.name,
   status: z.enum(['running', 'finished', 'interrupted', 'faulted']),
   ending: z.enum(Object.keys(ENDINGS) as Ending[]).nullable(),
+  reset: z.literal(true).optional(),
   error: words.optional(),
   steps: step,
   stepHz: z.number().positive(),

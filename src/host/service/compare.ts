@@ -61,15 +61,19 @@ function sweepHandlers({ store, files }: ServiceContext, background: Background)
     },
     'sweep.rows': ({ sweepId }) => background.job('sweepRows', sweepId),
     'sweep.open': (request) => background.job('openVariant', request),
+    'sweep.csv': ({ sweepId, file }) => background.job('sweepCsv', { sweepId, path: files.toWrite(file).path }),
     'sweep.delete': ({ sweepId }) => findSweep(store, sweepId).delete(),
     'sweep.import': ({ file }) => importShard(() => store, files.toRead(file).path).info(),
-    'margin.find': async ({ draft, vary }) => {
-      const search = { ...parseInterval(vary), base: await drafts.load(draft) };
+    'margin.find': async ({ draft, vary, ...choices }) => {
+      const search = { ...parseInterval(vary), ...choices, base: await drafts.load(draft) };
       return background.task('margin', (progress) => background.job('findMargin', search, progress));
     },
-    'margin.open': async ({ draft, key, value }) => {
-      const varied = { [key]: value };
-      return background.job('saveInFull', named(amended(await drafts.load(draft), varied), varied));
+    'margin.open': async ({ draft, key, value, seed, expect }) => {
+      const varied = { [key]: value, ...(seed !== undefined && { seed }) };
+      return background.job(
+        'saveInFull',
+        named(amended(await drafts.load(draft), { ...varied, ...(expect && { expect }) }), varied),
+      );
     },
   };
 }

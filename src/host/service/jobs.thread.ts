@@ -6,6 +6,8 @@ import { openStore, type Store } from '../store/store.ts';
 import { findMargin, type MarginSearch } from '../studies/sweep/margin.ts';
 import { openVariant, saveInFull } from '../studies/sweep/open.ts';
 import { findSweep } from '../studies/sweep/saved-sweeps.ts';
+import { writeSweepCsv } from '../studies/sweep/sweep-csv.ts';
+import { writeWhole } from '../write-whole.ts';
 import { checkBaselines } from '../studies/compare/baselines.ts';
 import { writeReport } from '../studies/compare/report.ts';
 import { compareSaved, traceSaved, violationInSaved, type CompareRequest } from '../studies/compare/saved.ts';
@@ -20,6 +22,8 @@ const JOBS = {
   openVariant,
   saveInFull,
   sweepRows: (store: Store, sweepId: string) => findSweep(store, sweepId).rows(),
+  sweepCsv: (store: Store, { sweepId, path }: { sweepId: string; path: string }) =>
+    writeWhole(path, (file) => writeSweepCsv(findSweep(store, sweepId), file)),
   findMargin: (_store: Store, search: MarginSearch, progress: Progress) => findMargin(search, progress),
   report: (store: Store, request: CompareRequest & { path: string }) =>
     writeReport(store, compareSaved(store, request), request.options, request.path),

@@ -2,6 +2,7 @@ import type { Alignment } from '../../core/analysis/alignment.ts';
 import type { CompareOptions } from '../../core/analysis/compare.ts';
 import type { PolicyOutcome } from '../../core/analysis/policies.ts';
 import type { Tolerances } from '../../core/analysis/tolerance.ts';
+import { InputError } from '../../core/errors.ts';
 import type { BaselineCheck } from '../../protocol/compare.ts';
 import type { RunInfo } from '../../protocol/library.ts';
 import { runLabel } from './library.ts';
@@ -42,16 +43,15 @@ export class CompareSlice extends Slice<CompareState> {
     checks: [],
   };
   readonly #ticket = tickets();
+  /** Counts the changes to what a baseline is checked with. */
+  #revision = 0;
 
-  /** A verdict does not outlive the vehicle that it was reached with. */
+  /** A verdict does not outlive the vehicle or the tolerances that it was reached with. */
   override connect(): void {
     const { draft, platform } = this.workbench;
-    platform.service.on(
-      'file-changed',
-      ({ file }) => file === draft.state.draft.vehicleFile && this.set({ checks: [] }),
-    );
+    platform.service.on('file-changed', ({ file }) => file === draft.state.draft.vehicleFile && this.#forgetChecks());
     draft.subscribe((now, before) => {
-      if (![null, before.draft.vehicleFile].includes(now.draft.vehicleFile)) this.set({ checks: [] });
+      if (![null, before.draft.vehicleFile].includes(now.draft.vehicleFile)) this.#forgetChecks();
     });
   }
 
@@ -79,6 +79,7 @@ export class CompareSlice extends Slice<CompareState> {
 
   async saveTolerances(tolerances: Tolerances): Promise<void> {
     if (this.#ticket()()) this.set({ tolerances });
+    this.#forgetChecks();
     await this.workbench.call('compare.saveTolerances', { tolerances });
   }
 
@@ -93,9 +94,13 @@ export class CompareSlice extends Slice<CompareState> {
   checkBaselines(): Promise<void> {
     const { workbench } = this;
     return this.#showAndRun('baselines', async () => {
-      this.set({ checks: [] });
+      this.#forgetChecks();
+      const revision = this.#revision;
       const checks = await workbench.call('baselines.check', { vehicleFile: workbench.draft.state.draft.vehicleFile });
       await workbench.library.refresh();
+      if (revision !== this.#revision) {
+        throw new InputError('The vehicle file or the tolerances changed during the check. Re-run the baselines.');
+      }
       this.set({ checks });
     });
   }
@@ -104,6 +109,11 @@ export class CompareSlice extends Slice<CompareState> {
     await this.workbench.call('baselines.accept', { baselineId: baseline.id, rerunId });
     await this.workbench.library.refresh();
     this.workbench.toast(`The re-run is now the baseline. ${runLabel(baseline)} is kept, unpinned.`, { tone: 'good' });
+  }
+
+  #forgetChecks(): void {
+    this.#revision++;
+    this.set({ checks: [] });
   }
 
   #showAndRun(mode: 'what-if' | 'baselines', work: () => Promise<void>): Promise<void> {

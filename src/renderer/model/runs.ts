@@ -1,7 +1,13 @@
 import type { ParametersOf } from '../../protocol/api.ts';
 import type { Verification } from '../../protocol/data.ts';
 import type { FileGrant } from '../../protocol/desktop.ts';
-import { BAG_WARNING, EXPORT_EXTENSIONS, type ExportFormat, type RunInfo } from '../../protocol/library.ts';
+import {
+  BAG_WARNING,
+  EXPORT_EXTENSIONS,
+  type CsvTable,
+  type ExportFormat,
+  type RunInfo,
+} from '../../protocol/library.ts';
 import { formatCount, plural } from '../ui/format.ts';
 import { runLabel } from './library.ts';
 import { Slice } from './slice.ts';
@@ -21,6 +27,10 @@ const BOOKMARK_REACH_S = 2;
 
 /** The key in `busy` of a run that is not in the store yet. */
 export const INCOMING = '';
+
+function stemOf({ name, number }: RunInfo): string {
+  return `${name} ${number}`.replace(/[^\p{L}\p{N}]+/gu, '-').replace(/^-/, '');
+}
 
 /** What the user can do to saved runs. Each action reports its own outcome; a failure is thrown. */
 export class RunsSlice extends Slice<RunsState> {
@@ -83,11 +93,16 @@ export class RunsSlice extends Slice<RunsState> {
   }
 
   export(run: RunInfo, format: ExportFormat): Promise<void> {
-    const stem = `${run.name} ${run.number}`.replace(/[^\p{L}\p{N}]+/gu, '-').replace(/^-/, '');
-    return this.workbench.saveWith(format, `${stem}.${EXPORT_EXTENSIONS[format]}`, async (file) => {
+    return this.workbench.saveWith(format, `${stemOf(run)}.${EXPORT_EXTENSIONS[format]}`, async (file) => {
       await this.#write(run, format, file);
       if (format === 'mcap') this.#warnOfBag(run, file);
     });
+  }
+
+  exportTable(run: RunInfo, table: CsvTable): Promise<void> {
+    return this.workbench.saveWith('csv', `${stemOf(run)}-${table}.csv`, (file) =>
+      this.workbench.call('library.export', { runId: run.id, format: 'csv', table, file: file.token }),
+    );
   }
 
   #write({ id: runId }: RunInfo, format: ExportFormat, file: FileGrant, namespace?: string): Promise<void> {

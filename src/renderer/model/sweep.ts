@@ -1,8 +1,10 @@
+import { parseSeeds } from '../../core/analysis/sweep-plan.ts';
+import { InputError } from '../../core/errors.ts';
 import type { Grouping } from '../../core/analysis/sweep-table.ts';
 import type { ParametersOf } from '../../protocol/api.ts';
 import type { FileGrant } from '../../protocol/desktop.ts';
 import type { Draft } from '../../protocol/session.ts';
-import type { Margin, Opened } from '../../protocol/sweep.ts';
+import type { Margin, Opened, SweepInfo } from '../../protocol/sweep.ts';
 import { Slice } from './slice.ts';
 
 /** What is typed and chosen in the Sweep tab. */
@@ -16,6 +18,8 @@ export interface SweepChoices {
   /** The chosen metric of each plot. Null leaves the choice to the plot. */
   readonly metricKeys: readonly (string | null)[];
   readonly interval: { readonly key: string; readonly low: string; readonly high: string };
+  /** As `--criterion` takes it. Empty leaves it to the scenario. */
+  readonly criterion: string;
 }
 
 export interface SweepState extends SweepChoices {
@@ -34,9 +38,24 @@ export class SweepSlice extends Slice<SweepState> {
     grouping: 'mean',
     metricKeys: [null, null],
     interval: { key: '', low: '', high: '' },
+    criterion: '',
     margin: null,
     opening: null,
   };
+
+  /** Counts the changes to what a margin is searched on. */
+  #revision = 0;
+
+  /** A margin does not outlive the scenario that it was found for. */
+  override connect(): void {
+    const { draft, platform } = this.workbench;
+    const forget = (): void => {
+      this.#revision++;
+      this.set({ margin: null });
+    };
+    platform.service.on('file-changed', forget);
+    draft.subscribe((now, before) => JSON.stringify(now.draft) !== JSON.stringify(before.draft) && forget());
+  }
 
   choose(choices: Partial<SweepChoices>): void {
     this.set(choices);
@@ -57,6 +76,14 @@ export class SweepSlice extends Slice<SweepState> {
     this.workbench.library.refreshQueries();
   }
 
+  saveCsv({ id: sweepId, name }: SweepInfo): Promise<void> {
+    const { workbench } = this;
+    const stem = `${name} sweep`.replace(/[^\p{L}\p{N}]+/gu, '-');
+    return workbench.saveWith('csv', `${stem}.csv`, (file) =>
+      workbench.call('sweep.csv', { sweepId, file: file.token }),
+    );
+  }
+
   async delete(sweepId: string): Promise<void> {
     await this.workbench.call('sweep.delete', { sweepId });
     this.workbench.library.refreshQueries();
@@ -64,10 +91,19 @@ export class SweepSlice extends Slice<SweepState> {
 
   findMargin(): Promise<void> {
     const { key, low, high } = this.state.interval;
+    const { criterion, seeds } = this.state;
     const { draft } = this.workbench.draft.state;
+    const revision = this.#revision;
     return this.workbench.tasks.run('margin', async () => {
       this.set({ margin: null });
-      const found = await this.workbench.call('margin.find', { draft, vary: `${key}=${low}..${high}` });
+      const found = await this.workbench.call('margin.find', {
+        draft,
+        vary: `${key}=${low}..${high}`,
+        criterion,
+        seeds: parseSeeds(seeds || '1'),
+      });
+      if (found && revision !== this.#revision)
+        throw new InputError('The scenario changed during the search. Find the margin again.');
       this.set({ margin: found && { ...found, draft } });
     });
   }

@@ -79,7 +79,7 @@ function RunStatus(): ReactElement | undefined {
 /** Names the gravest failure, and goes to its step. The tooltip has them all. */
 function Expectations({ run }: { run: RunInfo }): ReactElement | undefined {
   const { passed, failures, checks } = verdictOf(run.summary);
-  if (passed === null) return undefined;
+  if (passed === null || checks.length === 0) return undefined;
   const met = checks.filter((check) => check.passed).map(describeCheck);
   const title = [...failures.map(({ text }) => text), ...met].join('\n');
   if (passed) {

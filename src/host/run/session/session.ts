@@ -94,9 +94,9 @@ export class Session {
   }
 
   /** Ends the run where it is. */
-  stop(): void {
+  stop({ reset = false } = {}): void {
     this.pause();
-    this.sim.stop();
+    this.sim.stop({ reset });
   }
 
   /** Gives up without ending the run, which stays in the store as interrupted. */

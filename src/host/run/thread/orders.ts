@@ -10,7 +10,9 @@ import type { RunStart } from '../start.ts';
 
 export type Order =
   | { kind: 'begin'; start: RunStart; paused: boolean; speed: number | null; conditions: readonly Condition[] }
-  | { kind: 'play' | 'pause' | 'stop' }
+  | { kind: 'play' | 'pause' }
+  /** With `reset`, the run's own controller asked for it. */
+  | { kind: 'stop'; reset?: boolean }
   | { kind: 'step'; by: 'tick' | 'frame'; count: number }
   | { kind: 'speed'; speed: number | null }
   | { kind: 'breakpoints'; conditions: readonly Condition[] }

@@ -11,13 +11,15 @@ export interface ServeOptions {
   readonly signal?: AbortSignal;
   /** First called once controllers can connect. */
   readonly onStatus?: (status: BridgeStatus) => void;
+  /** Given each saved run but the last, in order, once serving is over. */
+  readonly onEarlierRun?: (summary: RunSummary) => void;
 }
 
 /** Saves a run for each /furrow/reset, and gives the summary of the last. */
 export async function serve(
   store: Store,
   setup: RunSetup,
-  { signal, onStatus }: ServeOptions = {},
+  { signal, onStatus, onEarlierRun }: ServeOptions = {},
 ): Promise<RunSummary> {
   const over = Promise.withResolvers<void>();
   /** While a run is being begun, the end of the one before is not the end of serving. */
@@ -25,6 +27,7 @@ export async function serve(
   const endIfOver = (): void => {
     if (!beginning && supervisor.status.state === 'ended') over.resolve();
   };
+  const runIds = new Set<string | null>();
   const begin = (): Promise<unknown> =>
     (beginning = supervisor
       .switchTo(() => prepareRun(store, { setup }), false)
@@ -33,7 +36,10 @@ export async function serve(
         endIfOver();
       }));
   const supervisor: SimulationSupervisor = new SimulationSupervisor(store, {
-    status: endIfOver,
+    status: (status) => {
+      runIds.add(status.runId);
+      endIfOver();
+    },
     bridge: (status) => status && onStatus?.(status),
     reset: begin,
   });
@@ -47,6 +53,9 @@ export async function serve(
     const { runId, error } = await supervisor.order({ kind: 'stop' });
     const summary = store.run(runId!).summary();
     if (error !== null && summary.status !== 'faulted') throw new Error(error);
+    // One that never took a step was not kept.
+    const earlier = store.list().filter(({ id }) => runIds.has(id) && id !== runId);
+    for (const { id } of earlier.reverse()) onEarlierRun?.(store.run(id).summary());
     return summary;
   } finally {
     signal?.removeEventListener('abort', stop);

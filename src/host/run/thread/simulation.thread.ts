@@ -83,8 +83,9 @@ async function obey(order: Order): Promise<void> {
   switch (order.kind) {
     case 'play':
     case 'pause':
-    case 'stop':
       return session[order.kind]();
+    case 'stop':
+      return session.stop(order);
     case 'step':
       return session.step(order.by, order.count);
     case 'speed':

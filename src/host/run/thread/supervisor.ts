@@ -29,6 +29,7 @@ export class SimulationSupervisor {
   #writer: RunWriter | null = null;
   #conditions: readonly Condition[] = [];
   #orders = 0;
+  #resetting = false;
   #switching: Promise<unknown> = Promise.resolve();
 
   constructor(store: Store, listener: SupervisorListener) {
@@ -50,7 +51,7 @@ export class SimulationSupervisor {
         if (before.state === 'running') await this.order({ kind: 'play' });
         throw error;
       }
-      const { runId, step } = await this.order({ kind: 'stop' });
+      const { runId, step } = await this.order({ kind: 'stop', reset: this.#resetting });
       // A run that never took a step holds nothing.
       if (runId !== null && step === 0 && before.state !== 'ended') this.#store.discard([runId]);
       return this.#begin(prepared, paused);
@@ -116,8 +117,10 @@ export class SimulationSupervisor {
         this.bridge = message.status;
         return this.#listener.bridge(message.status);
       case 'reset':
+        this.#resetting = true;
         return void this.#listener
           .reset()
+          .finally(() => (this.#resetting = false))
           .catch((error: unknown) => this.order({ kind: 'refuse-reset', message: messageOf(error) }))
           .catch(console.error);
       case 'status':

@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import type { Tolerances } from '../../../core/analysis/tolerance.ts';
 import { describeProblem, InputError } from '../../../core/errors.ts';
 import { describeOlderModel } from '../../../core/kernel/model.ts';
+import { verdictOf } from '../../../core/measure/verdict.ts';
 import { amendScenario } from '../../../core/scenario/parse.ts';
 import type { Scenario } from '../../../core/scenario/schema.ts';
 import type { RunSetup } from '../../../core/run/setup.ts';
@@ -53,7 +54,14 @@ export async function checkBaselines(
       if (check) checks.push({ ...check, notes: [...notes, ...check.notes] });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      const nothing = { firstDivergence: null, firstViolation: null, rerunId: null, changes: [] };
+      const nothing = {
+        firstDivergence: null,
+        firstViolation: null,
+        rerunId: null,
+        changes: [],
+        passed: null,
+        failures: [],
+      };
       checks.push({ baseline: labelOf(baseline), verdict: 'incomparable', ...nothing, notes: [error.message] });
     }
     if (progress.signal?.aborted) break;
@@ -129,7 +137,11 @@ async function judge(
     // Only `rerunOf` can have changed the duration.
     const changes = comparison.changes.filter(({ key }) => key !== 'durationS');
     const rerunId = verdict === 'identical' ? null : await keep(store, baseline, trial, progress);
-    return { baseline: comparison.baseline, verdict, firstDivergence, firstViolation, rerunId, changes, notes };
+    // One that was cut short was never judged, and its re-run is as short.
+    const isJudged = verdictOf(baseline.summary(), { strict: true }).passed !== null;
+    const { passed = null, failures = [] } = isJudged ? trial.summary() : {};
+    const found = { verdict, firstDivergence, firstViolation, passed, failures };
+    return { baseline: comparison.baseline, ...found, rerunId, changes, notes };
   });
 }
 

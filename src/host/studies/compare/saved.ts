@@ -1,13 +1,16 @@
 /** Comparisons of saved runs. */
 import { align, type AlignedPair } from '../../../core/analysis/alignment.ts';
-import { compareRuns, type CompareOptions, type Comparison } from '../../../core/analysis/compare.ts';
+import { compareRuns, type CompareOptions } from '../../../core/analysis/compare.ts';
 import { findViolation, traceDifference, type DifferenceTrace } from '../../../core/analysis/difference.ts';
-import { metricDeltas, runFigures, type MetricDelta } from '../../../core/analysis/metrics.ts';
+import { headlineOf } from '../../../core/analysis/headline.ts';
+import { measureRecording, metricDeltas, withLikeStops } from '../../../core/analysis/metrics.ts';
 import type { Recording } from '../../../core/analysis/recording.ts';
 import { toleranceFor, type Tolerance } from '../../../core/analysis/tolerance.ts';
-import { signedFigure } from '../../../core/analysis/wording.ts';
 import type { Channel } from '../../../core/kernel/channel.ts';
-import type { InputChange, RunComparison, RunLabel } from '../../../protocol/compare.ts';
+import type { Summary } from '../../../core/measure/summary.ts';
+import type { MeasureDefinitions } from '../../../core/scenario/measures.ts';
+import type { RunComparison, RunLabel } from '../../../protocol/compare.ts';
+import { Replay, ReplayError } from '../../run/replay.ts';
 import type { SavedRun } from '../../store/saved-run.ts';
 import type { Store } from '../../store/store.ts';
 import { STRIPE_COLUMNS } from '../../store/table.ts';
@@ -64,32 +67,37 @@ export function compareSaved(store: Store, { baselineId, runIds, options }: Comp
 /** The runs need not be in the baseline's store. */
 export function compareWith(baseline: SavedRun, runs: readonly SavedRun[], options: CompareOptions): RunComparison[] {
   const baselineInputs = inputHistory(baseline);
-  const baselineFigures = runFigures(recordingOf(baseline), options.alignment);
+  // A later run's definition of a measure stands for all, so that one name means one thing.
+  const definitions = Object.assign({}, ...[baseline, ...runs].map((run) => run.setup().scenario.measures));
+  const measuredBaseline = remeasured(baseline, definitions);
   return runs.map((run) => {
     const comparison = compareRuns(readingAhead(baseline), readingAhead(run), options);
     const changes = inputChanges(baselineInputs, inputHistory(run));
-    const metrics = metricDeltas(baselineFigures, runFigures(recordingOf(run), options.alignment));
-    const headline = headlineOf(comparison, metrics, changes);
+    const [before, after] = withLikeStops([measuredBaseline, remeasured(run, definitions)], options.alignment);
+    const metrics = metricDeltas(before, after);
+    const headline = headlineOf({ ...comparison, baseline: before, run: after, metrics, changes: changes.length });
     return { ...comparison, baseline: labelOf(baseline), run: labelOf(run), headline, changes, metrics };
   });
 }
 
-/** The metrics that may lead, most telling first. */
-const HEADLINE_KEYS = ['stop.distanceM', 'timing.timeoutCount', 'path.maxErrorM'];
+/** The run with these measures in its summary, worked out from its channels unless it was made with them. */
+export function remeasured(run: SavedRun, definitions: MeasureDefinitions): Recording {
+  const recording = recordingOf(run);
+  const isOwn = JSON.stringify(definitions) === JSON.stringify(run.setup().scenario.measures);
+  const measured = isOwn ? {} : measureRecording(recording, definitions);
+  const isOld = recording.summary.stop === undefined && recording.eventSteps('brake').length > 0;
+  return { ...recording, summary: { ...recording.summary, ...measured, ...(isOld && replayedStop(run)) } };
+}
 
-function headlineOf(
-  { channels, anchor }: Comparison,
-  metrics: readonly MetricDelta[],
-  changes: readonly InputChange[],
-): string {
-  const lead = HEADLINE_KEYS.map((key) => metrics.find((metric) => metric.key === key)).find((metric) => metric?.delta);
-  const differing = channels.filter((channel) => !channel.excluded && channel.firstDifferenceStep !== null).length;
-  const cause =
-    changes.length === 0 ? 'the same inputs' : `${changes.length} changed value${changes.length > 1 ? 's' : ''}`;
-  if (lead) return `${lead.label} ${signedFigure(+lead.delta!.toPrecision(3), lead.unit)}, from ${cause}.`;
-  if (!anchor) return 'The runs could not be aligned.';
-  if (differing === 0) return `No channel differs, ${changes.length === 0 ? 'with' : 'despite'} ${cause}.`;
-  return `${differing} ${differing > 1 ? 'channels differ' : 'channel differs'}, from ${cause}.`;
+/** Release 0.1.0 saved when a brake command arrived, and only a replay tells when it was sent. */
+function replayedStop(run: SavedRun): Pick<Summary, 'stop' | 'unfinishedStop'> {
+  try {
+    const { stop, unfinishedStop } = new Replay(run).at(run.lastStep()).summary();
+    return { stop, unfinishedStop };
+  } catch (error) {
+    if (error instanceof ReplayError) return {};
+    throw error;
+  }
 }
 
 function alignChannel(store: Store, request: ChannelRequest): [AlignedPair, Channel, Tolerance] | null {

@@ -1,6 +1,6 @@
 /** A comparison as tables of text, for the terminal and the report. */
 import { VERDICTS, type ChannelComparison } from '../../../core/analysis/compare.ts';
-import { headingOf } from '../../../core/analysis/metrics.ts';
+import { headingOf } from '../../../core/scenario/figures.ts';
 import type { Tolerance } from '../../../core/analysis/tolerance.ts';
 import { figure, settingText, signedFigure, type TextTable } from '../../../core/analysis/wording.ts';
 import type { RunComparison, RunLabel } from '../../../protocol/compare.ts';

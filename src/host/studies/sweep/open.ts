@@ -2,6 +2,8 @@
 import { countVariants, variantAt } from '../../../core/analysis/sweep-plan.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Summary } from '../../../core/measure/summary.ts';
+import { metricsOf, worstStepOf } from '../../../core/measure/figures.ts';
+import { verdictOf } from '../../../core/measure/verdict.ts';
 import type { Opened } from '../../../protocol/sweep.ts';
 import { prepareRun } from '../../run/prepare.ts';
 import type { Progress } from '../../run/progress.ts';
@@ -10,21 +12,23 @@ import type { Store } from '../../store/store.ts';
 import { findSweep } from './saved-sweeps.ts';
 import { checkModel, named, variantOf, type Base } from './sweep.ts';
 
-/** Where it faulted, or where its longest timeout tripped, or else waited longest for a command. */
-function worstStepOf({ status, steps, timing }: Summary): number {
-  const longest = timing.timeouts.toSorted((a, b) => b.durationS - a.durationS).at(0);
-  return status === 'faulted' ? steps : (longest?.step ?? timing.worstStep);
+/** Where it came to grief, or was worst by the figure that is `shown`, or broke a bound, or waited longest for a command. */
+function stepToOpen(summary: Summary, shown?: string): number {
+  const { failures } = verdictOf(summary, { strict: true });
+  const metric = metricsOf([summary]).find(({ key }) => key === shown);
+  if (metric && !failures[0]?.mishap) return worstStepOf(summary, metric.key, metric.lowIsBad ? 'low' : 'high');
+  return failures[0]?.step ?? worstStepOf(summary, 'timing.timeoutCount', 'high');
 }
 
-export async function saveInFull(store: Store, base: Base, progress?: Progress): Promise<Opened> {
+export async function saveInFull(store: Store, base: Base, progress?: Progress, shown?: string): Promise<Opened> {
   const summary = await runToEnd(prepareRun(store, base), progress);
-  return { runId: summary.id!, step: worstStepOf(summary) };
+  return { runId: summary.id!, step: stepToOpen(summary, shown) };
 }
 
 /** A variant that was opened before is found again by its name and its state hash. */
 export async function openVariant(
   store: Store,
-  { sweepId, variant }: { sweepId: string; variant: number },
+  { sweepId, variant, metric }: { sweepId: string; variant: number; metric?: string },
   progress?: Progress,
 ): Promise<Opened> {
   const saved = findSweep(store, sweepId);
@@ -38,7 +42,7 @@ export async function openVariant(
   if (result && 'stateHash' in result) {
     const { name } = base.setup.scenario;
     const earlier = store.list().find((run) => run.name === name && run.summary.stateHash === result.stateHash);
-    if (earlier) return { runId: earlier.id, step: worstStepOf(result) };
+    if (earlier) return { runId: earlier.id, step: stepToOpen(result, metric) };
   }
-  return saveInFull(store, base, progress);
+  return saveInFull(store, base, progress, metric);
 }

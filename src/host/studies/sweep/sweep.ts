@@ -1,7 +1,9 @@
 /** A sweep as plain data, from which any thread or machine makes the same variants. */
 import { countVariants, planAxes, variantAt, type Axis, type Varied } from '../../../core/analysis/sweep-plan.ts';
 import { settingText } from '../../../core/analysis/wording.ts';
-import { InputError } from '../../../core/errors.ts';
+import { InputError, type Problem } from '../../../core/errors.ts';
+import { noEffectWarnings, whyNoEffect } from '../../../core/scenario/no-effect.ts';
+import type { Scenario } from '../../../core/scenario/schema.ts';
 import { amendScenario } from '../../../core/scenario/parse.ts';
 import { withSettings, type Settings } from '../../../core/scenario/settings.ts';
 import { isKnownModel, MODEL_VERSION, type RunSetup } from '../../../core/run/setup.ts';
@@ -80,6 +82,22 @@ export async function planSweep(load: Loader, varied: readonly Axis[], seeds?: n
     }
   }
   throw mistake;
+}
+
+/** A warning for each varied key that has no effect in any variant. */
+export function idleAxes(sweep: Sweep): Problem[] {
+  let keys = sweep.axes.filter(({ values }) => values.length > 1).map(({ key }) => key);
+  let last: Scenario | undefined;
+  for (let variant = 0; variant < countVariants(sweep.axes) && keys.length > 0; variant++) {
+    try {
+      const { scenario } = variantOf(sweep, variant).setup;
+      keys = keys.filter((key) => whyNoEffect(scenario, key));
+      last = scenario;
+    } catch (error) {
+      asInputError(error);
+    }
+  }
+  return last ? noEffectWarnings(last, keys) : [];
 }
 
 function asInputError(error: unknown): InputError {

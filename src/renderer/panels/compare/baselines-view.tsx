@@ -69,7 +69,7 @@ function BaselineRow({ run, check }: { run: RunInfo; check: BaselineCheck | unde
       </li>
     );
   }
-  const { verdict, firstDivergence, changes, notes } = check;
+  const { verdict, firstDivergence, changes, notes, passed, failures } = check;
   const show = (place: Place | null): void => {
     // The re-run may have been deleted since. The baseline alone still shows the place.
     if (!rerunId) return workbench.view.openRun(run.id, place?.step);
@@ -84,6 +84,7 @@ function BaselineRow({ run, check }: { run: RunInfo; check: BaselineCheck | unde
       <div className="row">
         {name}
         <VerdictBadge verdict={verdict} />
+        {passed === false && <Badge tone="danger">Failed</Badge>}
         <span className="grow truncate muted">
           {firstDivergence && (
             <>
@@ -92,10 +93,10 @@ function BaselineRow({ run, check }: { run: RunInfo; check: BaselineCheck | unde
           )}
         </span>
         {rerunId && <Button onClick={() => show(null)}>Compare</Button>}
-        {rerunId && <Button onClick={() => void attempt(accept)}>Accept</Button>}
+        {rerunId && passed !== false && <Button onClick={() => void attempt(accept)}>Accept</Button>}
       </div>
       {changes.length > 0 && <p className="muted selectable">Changed: {changes.map(changeText).join('; ')}</p>}
-      {notes.map((note) => (
+      {[...failures, ...notes].map((note) => (
         <p key={note} className="muted selectable">
           {note}
         </p>

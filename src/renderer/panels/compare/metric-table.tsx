@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
-import { headingOf, METRICS, type MetricDelta } from '../../../core/analysis/metrics.ts';
+import type { MetricDelta } from '../../../core/analysis/metrics.ts';
+import { headingOf } from '../../../core/scenario/figures.ts';
 import { figure, settingText, signedFigure } from '../../../core/analysis/wording.ts';
 import type { InputChange, RunComparison } from '../../../protocol/compare.ts';
 import { formatCount, Table, type Column } from '../../ui/index.ts';
@@ -16,9 +17,7 @@ interface MetricTableProps {
 export function MetricTable({ comparisons, focus }: MetricTableProps): ReactElement {
   const deltaOf = ({ metrics }: RunComparison, key: string): MetricDelta | undefined =>
     metrics.find((metric) => metric.key === key);
-  const rows = METRICS.flatMap(({ key }) =>
-    comparisons.flatMap((comparison) => deltaOf(comparison, key) ?? []).slice(0, 1),
-  );
+  const rows = [...new Map(comparisons.flatMap(({ metrics }) => metrics.map((row) => [row.key, row]))).values()];
   // Several runs leave room only for their changes.
   const values: Column<MetricDelta>[] =
     comparisons.length > 1 ? [] : [{ header: `#${focus.run.number}`, numeric: true, cell: ({ run }) => figure(run) }];

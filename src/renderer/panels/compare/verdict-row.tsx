@@ -34,7 +34,7 @@ export function VerdictRow({ comparison, lineup, focused, onJump }: VerdictRowPr
         {style && <Swatch {...style} />}
         <span className="truncate run-name">{style?.label}</span>
         <VerdictBadge verdict={verdict} />
-        <strong className="truncate selectable">{headline}</strong>
+        <strong className="selectable">{headline}</strong>
       </div>
       <div className="row findings muted">
         {firstDivergence && (

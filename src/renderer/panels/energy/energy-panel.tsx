@@ -2,7 +2,7 @@ import { Fuel } from 'lucide-react';
 import type { CSSProperties, ReactElement } from 'react';
 import { useCursor, useRunVersion, useShownRuns, useStepHz } from '../../hooks/runs.ts';
 import { useLoad } from '../../hooks/use-query.ts';
-import { useSlice } from '../../hooks/workbench.ts';
+import { useSlice, useWorkbench } from '../../hooks/workbench.ts';
 import { stepIn } from '../../model/shown-runs.ts';
 import { EmptyState, ErrorState, formatTime, formatValue, Loading } from '../../ui/index.ts';
 import { loadEntry, type Entry } from './entries.ts';
@@ -15,7 +15,12 @@ import './energy.css';
 export function EnergyPanel(): ReactElement {
   const [runs, cursor, stepHz] = [useShownRuns(), useCursor(), useStepHz()];
   const selection = useSlice('view', (view) => view.selection);
-  const { from, to } = selection ?? { from: 0, to: cursor };
+  const wanted = selection ?? { from: 0, to: cursor };
+  // A run that ended sooner would seem to have used less, so all are cut to what each of them covers.
+  const commonEnd = useWorkbench(({ session }) =>
+    Math.min(wanted.to, ...runs.map((run) => Math.floor((session.headOf(run.id) * stepHz) / run.stepHz))),
+  );
+  const [from, to] = [Math.min(wanted.from, commonEnd), commonEnd];
   const load = (): Promise<Entry[]> =>
     Promise.all(runs.map((run) => loadEntry(run, stepIn(run, from, stepHz), stepIn(run, to, stepHz))));
   const version = useRunVersion(
@@ -55,8 +60,9 @@ export function EnergyPanel(): ReactElement {
         ))}
       </div>
       <p className="muted">
-        {selection ? 'The selection' : 'Up to the cursor'}, {formatTime(from, stepHz)} to {formatTime(to, stepHz)}.
-        Shares are of the fuel. Unaccounted for: {formatValue(account[RESIDUAL], 'J', 2)}.
+        {selection ? 'The selection' : 'Up to the cursor'}, {formatTime(from, stepHz)} to {formatTime(to, stepHz)}
+        {to < wanted.to && runs.length > 1 && ', where the shortest run ends'}. Shares are of the fuel. Unaccounted for:{' '}
+        {formatValue(account[RESIDUAL], 'J', 2)}.
         {Math.abs(account[AMENDED]) > 0 && ` Changing the vehicle added ${formatEnergy(account[AMENDED])}.`}
       </p>
     </div>

@@ -1,4 +1,4 @@
-import { ChevronLeft, ChevronRight, CircleCheck } from 'lucide-react';
+import { ChevronLeft, ChevronRight, Download, CircleCheck } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { RunEvent } from '../../../core/kernel/events.ts';
 import { useCursor, useRunVersion, useStepHz } from '../../hooks/runs.ts';
@@ -67,6 +67,7 @@ function EventList({ runId }: { runId: string }): ReactElement {
           onChange={(chosen) => workbench.events.setFilter(chosen)}
         />
         <span className="grow muted event-count">{data && plural(data.total, 'event')}</span>
+        <CommandButton command="file.exportEvents" icon={Download} />
         <CommandButton command="go.previousEvent" icon={ChevronLeft} />
         <CommandButton command="go.nextEvent" icon={ChevronRight} />
       </div>

@@ -21,7 +21,7 @@ export function useFigures(run: RunInfo): { tone: string; text: string }[] {
     ['warning', status === 'finished' && MISHAPS.includes(ending!) && ENDINGS[ending!].toLowerCase()],
     ['danger', timing.timeoutCount > 0 && plural(timing.timeoutCount, 'timeout')],
     ['danger', status === 'finished' && passed === false && 'failed'],
-    ['', passed === true && 'passed'],
+    ['', passed === true && run.summary.checks.length > 0 && 'passed'],
     ['', formatLength(timeS)],
     ...run.tags.map((tag): [string, string] => ['run-tag', tag]),
     ['', delivery],

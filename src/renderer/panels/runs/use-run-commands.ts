@@ -10,6 +10,8 @@ export function useRunCommands(run: RunInfo | undefined, edit: (runId: string) =
   useCommand('file.import', () => runs.chooseBundle());
   useCommand('file.exportBundle', () => runs.export(run!, 'bundle'), exists);
   useCommand('file.exportCsv', () => runs.export(run!, 'csv'), exists);
+  useCommand('file.exportCommands', () => runs.exportTable(run!, 'commands'), exists);
+  useCommand('file.exportEvents', () => runs.exportTable(run!, 'events'), exists);
   useCommand('file.exportMcap', () => runs.export(run!, 'mcap'), exists);
   useCommand('run.continue', () => launch.continue(run!.id), run?.summary.status === 'interrupted');
   useCommand('run.label', () => edit(run!.id), exists);

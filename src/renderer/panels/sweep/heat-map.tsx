@@ -1,7 +1,7 @@
 import { useState, type KeyboardEvent, type ReactElement } from 'react';
-import type { Metric } from '../../../core/analysis/metrics.ts';
+import type { Metric } from '../../../core/scenario/figures.ts';
 import type { Axis } from '../../../core/analysis/sweep-plan.ts';
-import { groupRows, type SweepRow } from '../../../core/analysis/sweep-table.ts';
+import { groupRows, plottedValue, type SweepRow } from '../../../core/analysis/sweep-table.ts';
 import { figure, settingText } from '../../../core/analysis/wording.ts';
 
 const MAX_CELLS = 2500;
@@ -22,7 +22,7 @@ interface HeatMapProps {
   runs: readonly SweepRow[];
   how: 'mean' | 'worst';
   metric: Metric;
-  onOpen: (row: SweepRow) => void;
+  onOpen: (row: SweepRow, metric: string) => void;
 }
 
 /** It is one stop for Tab. The arrows move among its cells, and Enter opens one. */
@@ -33,28 +33,30 @@ export function HeatMap({ axes, runs, how, metric, onOpen }: HeatMapProps): Reac
     return <p className="padded muted">There are too many values for a heat map. The table has them all.</p>;
   }
   const keys = axes.map(({ key }) => key);
-  const groups = groupRows(runs, keys, how);
+  const groups = groupRows(runs, keys, how, metric.key);
   const byValues = new Map(groups.map((group) => [JSON.stringify([0, 1].map((i) => group.varied[keys[i]])), group]));
   const colorOf = heatScale(groups, metric);
 
   const cell = (column: number, row: number): ReactElement => {
     const values = [across[column], down[row]];
     const group = byValues.get(JSON.stringify(values));
-    const value = group?.figures?.[metric.key] ?? null;
-    const open = (): void => group && onOpen(group);
+    const value = group ? plottedValue(group, metric) : null;
+    const place = keys.map((key, i) => `${key} ${settingText(values[i])}`).join(', ');
+    const open = (): void => group && onOpen(group, metric.key);
     return (
       <td
         key={column}
         role="gridcell"
         tabIndex={column === focusColumn && row === focusRow ? 0 : -1}
-        title={`${keys.map((key, i) => `${key} ${settingText(values[i])}`).join(', ')}: ${figure(value, metric.unit)}`}
+        title={`${place}: ${figure(value, metric.unit)}${group?.problem ? `\nFailed: ${group.problem}` : ''}`}
+        className={group?.failed ? 'failed' : undefined}
         style={{ background: colorOf(value) }}
         data-ink
         onFocus={() => setFocus([column, row])}
         onClick={open}
         onKeyDown={(event) => (event.key === 'Enter' ? open() : moveFocus(event, [column, row]))}
       >
-        {figure(value)}
+        {group?.spoilt ? 'failed' : `${group?.failed ? '✕ ' : ''}${figure(value)}`}
       </td>
     );
   };
@@ -85,8 +87,9 @@ export function HeatMap({ axes, runs, how, metric, onOpen }: HeatMapProps): Reac
 }
 
 /** Plain for the best value among the groups, and strongest for the worst. */
-function heatScale(groups: readonly SweepRow[], { key, lowIsBad }: Metric): (value: number | null) => string {
-  const values = groups.flatMap(({ figures }) => figures?.[key] ?? []);
+function heatScale(groups: readonly SweepRow[], metric: Metric): (value: number | null) => string {
+  const { lowIsBad } = metric;
+  const values = groups.flatMap((group) => plottedValue(group, metric) ?? []);
   const [low, high] = [Math.min(...values), Math.max(...values)];
   return (value) => {
     const heat = value === null || high === low ? 0 : Math.abs(value - (lowIsBad ? high : low)) / (high - low);

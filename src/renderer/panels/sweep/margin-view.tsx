@@ -20,8 +20,8 @@ export function MarginView(): ReactElement {
         <Result margin={margin} />
       ) : (
         <EmptyState icon={Crosshair} title="Find where a scenario starts to fail">
-          The range is halved until a passing and a failing value lie side by side. A run fails if it breaks the
-          scenario’s “expect”, or without one at its first timeout.
+          The range is halved until a passing and a failing value lie side by side. Unless you give a criterion, a run
+          fails if it breaks the scenario’s “expect”, or without one at its first timeout.
         </EmptyState>
       )}
     </div>
@@ -29,7 +29,7 @@ export function MarginView(): ReactElement {
 }
 
 function MarginForm(): ReactElement {
-  const { interval } = useSlice('sweep');
+  const { interval, criterion, seeds } = useSlice('sweep');
   const { progress } = useTask('margin');
   const runnable = useSlice('draft', ({ check }) => Boolean(check?.scenario));
   const { key, low, high } = interval;
@@ -62,6 +62,24 @@ function MarginForm(): ReactElement {
         />
       </div>
       <div className="row">
+        <span className="muted form-label">While</span>
+        <Input
+          className="grow mono"
+          aria-label="Criterion"
+          placeholder="expect, timeouts, or stop.distanceM<=9"
+          value={criterion}
+          onChange={(text) => workbench.sweep.choose({ criterion: text })}
+        />
+      </div>
+      <div className="row">
+        <span className="muted form-label">Seeds</span>
+        <Input
+          className="seeds-input"
+          aria-label="Seeds"
+          inputMode="numeric"
+          value={seeds}
+          onChange={(text) => workbench.sweep.choose({ seeds: text })}
+        />
         <DraftName />
         <Button
           type="submit"
@@ -77,19 +95,21 @@ function MarginForm(): ReactElement {
 }
 
 function Result({ margin }: { margin: NonNullable<SweepState['margin']> }): ReactElement {
-  const { key, text, passesAt, failsAt, probes, draft } = margin;
+  const { key, text, criterion, expect, flips, passesAt, failsAt, probes, draft } = margin;
   const columns: Column<Probe>[] = [
     { header: key, cell: ({ value }) => value },
     {
       header: 'Result',
       cell: ({ problem }) => <Badge tone={problem ? 'danger' : 'good'}>{problem ? 'failed' : 'passed'}</Badge>,
     },
-    { header: 'Why', cell: ({ problem }) => problem },
+    { header: 'Why', cell: ({ problem, seed }) => (seed === undefined ? problem : `Seed ${seed}: ${problem}`) },
   ];
   return (
     <>
-      <Banner tone={passesAt === null || failsAt === null ? 'warning' : 'accent'}>
-        <strong>{text}</strong>
+      <Banner tone={passesAt === null || failsAt === null || flips > 1 ? 'warning' : 'accent'}>
+        <p className="selectable">
+          <strong>{text}</strong> <span>{criterion}</span>
+        </p>
       </Banner>
       <div className="grow scroll">
         <Table
@@ -98,8 +118,8 @@ function Result({ margin }: { margin: NonNullable<SweepState['margin']> }): Reac
           rows={probes.toSorted((a, b) => a.value - b.value)}
           rowKey={({ value }) => value}
           isSelected={({ value }) => value === passesAt || value === failsAt}
-          onOpen={({ value }) =>
-            void attempt(() => workbench.sweep.showRun(call('margin.open', { draft, key, value })))
+          onOpen={({ value, seed }) =>
+            void attempt(() => workbench.sweep.showRun(call('margin.open', { draft, key, value, seed, expect })))
           }
         />
       </div>

@@ -1,8 +1,14 @@
 /** Two metrics as lines over one numeric key, so that a trade-off shows. Any other sweep is a heat map of one. */
 import { useMemo, useRef, type ReactElement } from 'react';
-import { headingOf, type Metric } from '../../../core/analysis/metrics.ts';
+import { headingOf, OWN, type Metric } from '../../../core/scenario/figures.ts';
 import type { Axis } from '../../../core/analysis/sweep-plan.ts';
-import { groupRows, type Grouping, type SweepRow, type SweepTable } from '../../../core/analysis/sweep-table.ts';
+import {
+  groupRows,
+  plottedValue,
+  type Grouping,
+  type SweepRow,
+  type SweepTable,
+} from '../../../core/analysis/sweep-table.ts';
 import type { SweepInfo } from '../../../protocol/sweep.ts';
 import { SeriesChart, type ChartLine } from '../../charts/series-chart.tsx';
 import { SaveFigure } from '../../figure/save-figure.tsx';
@@ -20,7 +26,7 @@ interface SweepPlotsProps {
   runs: readonly SweepRow[];
   table: SweepTable;
   grouping: Grouping;
-  onOpen: (row: SweepRow) => void;
+  onOpen: (row: SweepRow, metric: string) => void;
 }
 
 export function SweepPlots({ sweep, runs, table, grouping, onOpen }: SweepPlotsProps): ReactElement | null {
@@ -68,11 +74,15 @@ export function SweepPlots({ sweep, runs, table, grouping, onOpen }: SweepPlotsP
   );
 }
 
-/** What to plot until the user chooses: timeouts if they set some rows apart, or else the next metric; then latency. */
+/** What to plot until the user chooses: their own measure, or timeouts if they set some rows apart, or else the next metric; then latency. */
 function suggested({ metrics, rows }: SweepTable): Metric[] {
   const [timeouts, ...others] = metrics;
   const outcomes = new Set(rows.map(({ figures }) => Boolean(figures?.[timeouts.key])));
-  const [first, ...rest] = outcomes.size > 1 || others.length === 0 ? metrics : others;
+  const [first, ...rest] = others[0]?.key.startsWith(OWN)
+    ? [...others, timeouts]
+    : outcomes.size > 1 || others.length === 0
+      ? metrics
+      : others;
   return [first, ...rest.filter(({ key }) => key.includes('latency')), ...rest];
 }
 
@@ -100,7 +110,7 @@ function Lines({ axis, runs, metric, joined }: LinesProps): ReactElement {
         ...line,
         width: 1.75,
         points: groupRows(runs, [axis.key], line.id)
-          .map(({ varied, figures }) => ({ x: Number(varied[axis.key]), y: figures?.[metric.key] ?? null }))
+          .map((row) => ({ x: Number(row.varied[axis.key]), y: plottedValue(row, metric) }))
           .sort((a, b) => a.x - b.x),
       })),
     [axis.key, runs, metric, joined],

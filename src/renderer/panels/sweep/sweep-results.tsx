@@ -1,5 +1,5 @@
 import { useMemo, useRef, useState, type ReactElement } from 'react';
-import { headingOf } from '../../../core/analysis/metrics.ts';
+import { headingOf } from '../../../core/scenario/figures.ts';
 import {
   columnFormat,
   GROUPINGS,
@@ -44,9 +44,9 @@ export function SweepResults({ sweep, sweeps }: { sweep: SweepInfo; sweeps: read
   const sorting = useRef<TableHandle<SweepRow>>(null);
   const [opened, setOpened] = useState<SweepRow | null>(null);
 
-  const open = (row: SweepRow): void => {
+  const open = (row: SweepRow, metric?: string): void => {
     setOpened(row);
-    void attempt(() => workbench.sweep.showRun(call('sweep.open', { sweepId, variant: row.variant })));
+    void attempt(() => workbench.sweep.showRun(call('sweep.open', { sweepId, variant: row.variant, metric })));
   };
   const copy = async (): Promise<void> => {
     const markdown = toMarkdown(tableText({ ...table!, rows: sorting.current!.sortedRows() }));
@@ -76,7 +76,7 @@ export function SweepResults({ sweep, sweeps }: { sweep: SweepInfo; sweeps: read
               maxRows={ROWS_AT_FIRST}
               rowKey={({ varied }) => JSON.stringify(varied)}
               isSelected={({ variant }) => variant === opened?.variant}
-              onOpen={open}
+              onOpen={(row) => open(row)}
             />
           </div>
           <OpeningNote problem={opened?.problem} />

@@ -1,4 +1,4 @@
-import { ClipboardCopy, Trash2 } from 'lucide-react';
+import { ClipboardCopy, Download, Trash2 } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { GROUPINGS, isSeeded, type Grouping } from '../../../core/analysis/sweep-table.ts';
 import type { SweepInfo } from '../../../protocol/sweep.ts';
@@ -41,6 +41,12 @@ export function SweepToolbar({ sweep, sweeps, onCopy }: SweepToolbarProps): Reac
       <Button variant="quiet" icon={ClipboardCopy} disabled={!onCopy} onClick={() => void attempt(onCopy!)}>
         Copy table
       </Button>
+      <IconButton
+        label="Save every run as CSV…"
+        icon={Download}
+        disabled={!onCopy}
+        onClick={() => void attempt(() => workbench.sweep.saveCsv(sweep))}
+      />
       <IconButton label="Delete this sweep" icon={Trash2} disabled={running} onClick={() => setDeleting(true)} />
       {deleting && <DeleteDialog sweep={sweep} onClose={() => setDeleting(false)} />}
     </div>

@@ -1,0 +1,132 @@
+import { describe, expect, test } from 'vitest';
+import { simulationOf, stepTo } from '../run/run.fixture.ts';
+import { noEffectWarnings } from '../scenario/no-effect.ts';
+import { parseScenario } from '../scenario/parse.ts';
+import { nearnessOf, verdictOf } from './verdict.ts';
+
+const summaryOf = (scenario: object) => stepTo(simulationOf({ durationS: 2, ...scenario })).summary();
+
+const NO_TIMEOUT = { 'timing.timeoutCount': { max: 0 } };
+const ROLLS = {
+  durationS: 10,
+  world: { terrain: { slopeDeg: 20 } },
+  vehicle: { occupants: 6, start: { speedMps: 10, gear: 'H', yawRad: 1.571 } },
+  controller: { speedMps: 10, steeringDeg: -300 },
+};
+
+describe('passing', () => {
+  test('a rollover fails a run whose bounds all hold, unless it is expected', () => {
+    const rolled = summaryOf({ ...ROLLS, expect: NO_TIMEOUT });
+    expect(rolled).toMatchObject({
+      passed: false,
+      checks: [{ passed: true }],
+      failures: [expect.stringMatching(/^Rolled over at/)],
+    });
+    expect(verdictOf(rolled, { expect: { 'ending.rollover': { min: 1 } } }).passed).toBe(true);
+    expect(verdictOf(rolled, { expect: { 'ending.left-map': { max: 1 } } }).passed).toBe(false);
+    expect(verdictOf({ ...rolled, ending: 'left-map' }).passed).toBe(false);
+  });
+
+  test('with no expect it is not judged, except in a study', () => {
+    const rolled = summaryOf(ROLLS);
+    expect([rolled.passed, verdictOf(rolled, { strict: true }).passed]).toEqual([null, false]);
+  });
+
+  test('a dead link has no timeouts and no latency, and fails', () => {
+    const dead = summaryOf({ link: { loss: 1 }, expect: { ...NO_TIMEOUT, 'timing.latency.total.p99Ms': { max: 50 } } });
+    expect(dead.failures).toEqual([
+      expect.stringContaining('No command was ever applied'),
+      'timing.latency.total.p99Ms was not measured. No command was applied.',
+    ]);
+    expect(verdictOf(dead, { expect: { 'timing.fates.applied': { max: 0 } } }).passed).toBe(true);
+    expect(verdictOf(dead, { expect: { 'timing.fates.applied': { max: 500 } } }).passed).toBe(false);
+    expect(summaryOf({ controller: { kind: 'manual' }, expect: NO_TIMEOUT }).passed).toBe(true);
+  });
+
+  test('a run cut short by hand is not judged, and one that its controller reset is', () => {
+    const stopped = (reset: boolean) => {
+      const sim = stepTo(simulationOf({ expect: { 'vehicle.distanceM': { min: 50 } } }), 60);
+      sim.stop({ reset });
+      return sim.summary().passed;
+    };
+    expect([stopped(false), stopped(true)]).toEqual([null, false]);
+  });
+
+  test.each([
+    ['path.maxErrorM', {}, 'no route'],
+    ['route.waypointsLeft', {}, 'no route'],
+    ['farm.crushedM2', { world: { crop: true, marks: false } }, 'keeps no marks'],
+    ['stop.distanceM', {}, 'not asked to stop'],
+    ['stop.distanceM', { vehicle: { start: { speedMps: 20, gear: 'H' } }, controller: { speedMps: 0 } }, 'never did'],
+  ])('a bound on %s fails where it was not measured', (key, scenario, why) => {
+    expect(summaryOf({ ...scenario, expect: { [key]: { max: 1000 } } })).toMatchObject({
+      passed: false,
+      checks: [{ value: null, passed: false, missing: expect.stringContaining(why) }],
+    });
+  });
+
+  test('the pass that release 0.1.0 gave an unmeasured path does not stand', () => {
+    const { unmeasured: _, ...saved } = summaryOf({});
+    expect(verdictOf({ ...saved, checks: [{ key: 'path.maxErrorM', value: 0, max: 1, passed: true }] }).passed).toBe(
+      false,
+    );
+  });
+
+  test("a saved verdict stands in the store's list, which leaves out the silences", () => {
+    const checks = [{ key: 'timing.hiddenSilences', value: 1, min: 1, passed: true }];
+    expect(verdictOf({ ...summaryOf({}), checks }).passed).toBe(true);
+  });
+
+  test('the last speed is called so, and a value is never rounded onto its bound', () => {
+    const { failures } = summaryOf({ expect: { 'vehicle.speedMps': { max: 0 }, timeS: { min: 2.00001 } } });
+    expect(failures).toEqual([expect.stringMatching(/^vehicle.speedMps at the end is/), 'timeS is 2, below 2.00001.']);
+  });
+
+  test('nearness rises with the oldest command before any timeout, and points at it', () => {
+    const [short, long] = [20, 60].map((ms) =>
+      nearnessOf(summaryOf({ link: { outages: [{ atS: 1, ms }] }, expect: { ...NO_TIMEOUT, steps: { max: 2400 } } })),
+    );
+    expect(long[0].nearness).toBeGreaterThan(short[0].nearness);
+    expect(long[0].nearness).toBeLessThan(1);
+    expect(long[0].step / 120).toBeCloseTo(1.06, 1);
+    expect(long[1]).toMatchObject({ key: 'steps', slack: 2160, nearness: expect.closeTo(0.1) });
+  });
+});
+
+describe('a stop', () => {
+  const braking = (script: object[], rest: object = {}) =>
+    summaryOf({
+      durationS: 8,
+      vehicle: { start: { speedMps: 8, gear: 'H' } },
+      controller: { kind: 'script', speedMps: 8, script },
+      ...rest,
+    });
+  const AT_2_S = [{ atS: 2, brakePercent: 100 }];
+
+  test.each(['timed', 'per-frame', 'buffered', 'lockstep'])('counts from the request under %s delivery', (delivery) => {
+    const { stop, vehicle } = braking(AT_2_S, { delivery });
+    expect(stop).toMatchObject({ step: 240, entrySpeedMps: expect.closeTo(8, 1) });
+    expect(stop.distanceM).toBeCloseTo(vehicle.distanceM - 16, 0);
+  });
+
+  test('is longer by all that an outage adds', () => {
+    const [sound, cut] = [0, 250].map((ms) => braking(AT_2_S, { link: { outages: [{ atS: 1.98, ms }] } }));
+    expect(cut.stop.distanceM - sound.stop.distanceM).toBeGreaterThan(1.5);
+    expect(cut.stop.distanceM - sound.stop.distanceM).toBeCloseTo(cut.vehicle.xM - sound.vehicle.xM, 2);
+  });
+
+  test('is one stop if the brake is pumped, and is called off by driving on', () => {
+    const resumed = (point: object) =>
+      braking([...AT_2_S, { atS: 2.2, ...point }, { atS: 3, brakePercent: 100 }]).stop.step;
+    expect([resumed({ brakePercent: 0 }), resumed({ speedMps: 8 })]).toEqual([240, 360]);
+  });
+});
+
+test.each([
+  [{ controller: { kind: 'path', waypoints: [{ xM: 9, yM: 0 }], script: [{ atS: 1 }] } }, ['controller.script']],
+  [{ delivery: 'lockstep', link: { delayMs: 40 } }, ['link.delayMs']],
+  [{ buffer: { cushion: 3 } }, ['buffer.cushion']],
+  [{ delivery: 'buffered', buffer: { cushion: 3 }, link: { preset: 'wired', delayMs: 40 } }, []],
+])('%j warns of %j as having no effect', (scenario, keys) => {
+  expect(noEffectWarnings(parseScenario(JSON.stringify(scenario))).map(({ key }) => key)).toEqual(keys);
+});
