@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { InputError } from '../core/errors.ts';
-import type { FileGrant } from '../protocol/desktop.ts';
+import { EDITABLE_KINDS, type FileGrant } from '../protocol/desktop.ts';
 
 /** Turns the window's tokens into paths. Only the main process, on a user's choice, adds to it. */
 export class GrantedFiles {
@@ -18,6 +18,19 @@ export class GrantedFiles {
   /** The file behind a token from a save dialog. */
   toWrite(token: string): FileGrant {
     return this.#find(token, 'write');
+  }
+
+  /** The file behind a token that has not lapsed, if it was opened. */
+  opened(token: string | undefined): FileGrant | undefined {
+    const grant = this.#grants.get(token ?? '');
+    return grant?.access === 'read' ? grant : undefined;
+  }
+
+  /** An opened file of a kind that the window edits. */
+  toEdit(token: string): FileGrant {
+    const grant = this.toRead(token);
+    if (EDITABLE_KINDS.includes(grant.kind)) return grant;
+    throw new InputError(`Furrow does not edit files such as ${grant.name}.`);
   }
 
   /** Whether the user has opened the file at this path. */

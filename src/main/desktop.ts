@@ -4,7 +4,9 @@ import { dirname, extname, isAbsolute, join } from 'node:path';
 import { app, clipboard, dialog, ipcMain, nativeTheme, powerSaveBlocker, shell } from 'electron';
 import type { FileFilter, IpcMainEvent, IpcMainInvokeEvent } from 'electron';
 import * as z from 'zod/mini';
-import { FILE_KINDS, IPC, OPENABLE_KINDS, type DesktopRequests, type FileKind } from '../protocol/desktop.ts';
+import { COMMAND_IDS } from '../protocol/commands.ts';
+import { FILE_KINDS, IPC, OPENABLE_KINDS, type DesktopRequests, type FileGrant, type FileKind } from '../protocol/desktop.ts';
+import { showInMenu } from './menu.ts';
 import { isOwnPage } from './page.ts';
 import { fileKindSchema, themeSchema } from './settings.ts';
 import type { Workbench } from './workbench.ts';
@@ -21,11 +23,15 @@ type Answers = {
 
 const text = (maxLength: number): z.ZodMiniString => z.string().check(z.maxLength(maxLength));
 
+const commandIds = z.array(z.enum(COMMAND_IDS));
+
 const PARAMETERS = {
   launchFiles: z.tuple([]),
   openAnyFile: z.tuple([]),
   openFile: z.tuple([fileKindSchema]),
   saveFile: z.tuple([fileKindSchema, text(1000)]),
+  saveAndOpenFile: z.tuple([fileKindSchema, text(1000)]),
+  setMenu: z.tuple([commandIds, commandIds]),
   recentFiles: z.tuple([]),
   showInFolder: z.tuple([text(128)]),
   copyText: z.tuple([text(MAX_COPIED_CHARACTERS)]),
@@ -70,6 +76,17 @@ function answersFor(workbench: Workbench, launchPaths: string[]): Answers {
     return path;
   }
 
+  async function chooseToSave(kind: FileKind, name: string, access: FileGrant['access']): Promise<FileGrant | null> {
+    const { filePath } = await dialog.showSaveDialog(window, {
+      defaultPath: join(lastFolder(), name.replace(/[\\/:*?"<>|]/g, '-')),
+      filters: filtersFor(kind),
+      properties: ['showOverwriteConfirmation', 'createDirectory'],
+    });
+    if (!filePath) return null;
+    settings.update({ lastFolder: dirname(filePath) });
+    return workbench.grant(withExtension(filePath, kind), kind, access);
+  }
+
   return {
     launchFiles: () => Promise.all(launchPaths.splice(0).map((path) => workbench.grant(path))),
     async openAnyFile() {
@@ -84,16 +101,9 @@ function answersFor(workbench: Workbench, launchPaths: string[]): Answers {
       const path = await choose(`Open ${FILE_KINDS[kind].label.toLowerCase()}`, filtersFor(kind));
       return path ? workbench.grant(path, kind) : null;
     },
-    async saveFile(kind, suggestedName) {
-      const { filePath } = await dialog.showSaveDialog(window, {
-        defaultPath: join(lastFolder(), suggestedName.replace(/[\\/:*?"<>|]/g, '-')),
-        filters: filtersFor(kind),
-        properties: ['showOverwriteConfirmation', 'createDirectory'],
-      });
-      if (!filePath) return null;
-      settings.update({ lastFolder: dirname(filePath) });
-      return workbench.grant(withExtension(filePath, kind), kind, 'write');
-    },
+    saveFile: (kind, suggestedName) => chooseToSave(kind, suggestedName, 'write'),
+    saveAndOpenFile: (kind, suggestedName) => chooseToSave(kind, suggestedName, 'read'),
+    setMenu: showInMenu,
     recentFiles: () => grants.recent(),
     showInFolder(token) {
       const grant = grants.find(token);

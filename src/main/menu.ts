@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { app, clipboard, dialog, Menu, shell, type MenuItemConstructorOptions } from 'electron';
+import { app, clipboard, dialog, Menu, nativeTheme, shell, type MenuItemConstructorOptions } from 'electron';
 import { COMMAND_IDS, COMMANDS, type CommandId, type MenuName } from '../protocol/commands.ts';
+import type { Theme } from '../protocol/desktop.ts';
 import type { Workbench } from './workbench.ts';
 
 type Item = MenuItemConstructorOptions;
@@ -8,11 +9,35 @@ type Item = MenuItemConstructorOptions;
 const IS_MAC = process.platform === 'darwin';
 const SEPARATOR: Item = { type: 'separator' };
 
+const THEMES: Partial<Record<CommandId, Theme>> = {
+  'view.themeSystem': 'system',
+  'view.themeLight': 'light',
+  'view.themeDark': 'dark',
+};
+
+/** What the page last said. */
+let state: Record<'enabled' | 'ticked', readonly CommandId[]> = { enabled: [], ticked: [] };
+
 /** Builds the native menu from the table of commands, and again whenever the recent files change. */
 export function installMenu(workbench: Workbench): void {
-  const install = (): void => Menu.setApplicationMenu(Menu.buildFromTemplate(template(workbench)));
-  workbench.settings.on('change', (changes) => changes.recent && install());
+  const install = (): void => {
+    Menu.setApplicationMenu(Menu.buildFromTemplate(template(workbench)));
+    showInMenu();
+  };
+  workbench.settings.on('change', ({ recent, theme }) => (recent ? install() : theme && showInMenu()));
   install();
+}
+
+/** Greys out the commands that can do nothing, and ticks the toggles that are on. */
+export function showInMenu(enabled = state.enabled, ticked = state.ticked): void {
+  state = { enabled, ticked };
+  const menu = Menu.getApplicationMenu();
+  for (const id of COMMAND_IDS) {
+    const item = menu?.getMenuItemById(id);
+    if (!item) continue;
+    item.enabled = enabled.includes(id);
+    if (COMMANDS[id].toggles) item.checked = ticked.includes(id) || THEMES[id] === nativeTheme.themeSource;
+  }
 }
 
 function template(workbench: Workbench): Item[] {
@@ -44,13 +69,18 @@ function template(workbench: Workbench): Item[] {
 function commandItems(menu: MenuName, send: (id: CommandId) => void): Item[] {
   const ids = COMMAND_IDS.filter((id) => COMMANDS[id].menu === menu);
   return ids.flatMap((id, index) => {
-    const { label, key, group, whileTyping } = COMMANDS[id];
+    const { label, key, group, whileTyping, toggles } = COMMANDS[id];
     // The page handles keys, because only it knows when the user is typing. macOS cannot show a key without binding it.
     const shown: Item =
       IS_MAC && key && !whileTyping
         ? { label: `${label}  (${key})` }
         : { label, accelerator: key, registerAccelerator: false };
-    const item: Item = { id, ...shown, click: () => send(id) };
+    const click = (): void => {
+      // Electron has turned the tick over, but only the page knows whether the toggle will follow.
+      showInMenu();
+      send(id);
+    };
+    const item: Item = { id, ...shown, type: toggles ? 'checkbox' : 'normal', click };
     return index > 0 && COMMANDS[ids[index - 1]].group !== group ? [SEPARATOR, item] : [item];
   });
 }

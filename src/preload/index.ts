@@ -24,6 +24,8 @@ const desktop: Desktop = {
   openAnyFile: request('openAnyFile'),
   openFile: request('openFile'),
   saveFile: request('saveFile'),
+  saveAndOpenFile: request('saveAndOpenFile'),
+  setMenu: request('setMenu'),
   recentFiles: request('recentFiles'),
   showInFolder: request('showInFolder'),
   copyText: request('copyText'),

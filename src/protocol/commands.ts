@@ -14,6 +14,8 @@ export interface UserCommand {
   readonly whileTyping?: true;
   /** Holding the key repeats the command. */
   readonly repeats?: true;
+  /** The menu ticks it while it is on. */
+  readonly toggles?: true;
 }
 
 // prettier-ignore
@@ -21,7 +23,8 @@ const TABLE = {
   'file.new': { label: 'New scenario', menu: 'File', group: 'open', key: 'CmdOrCtrl+N', whileTyping: true },
   'file.open': { label: 'Open…', menu: 'File', group: 'open', key: 'CmdOrCtrl+O', whileTyping: true },
   'file.import': { label: 'Import a run bundle…', menu: 'File', group: 'open' },
-  'file.saveScenario': { label: 'Save scenario as…', menu: 'File', group: 'draft', key: 'CmdOrCtrl+S', whileTyping: true },
+  'file.save': { label: 'Save', menu: 'File', group: 'draft', key: 'CmdOrCtrl+S', whileTyping: true },
+  'file.saveScenario': { label: 'Save scenario as…', menu: 'File', group: 'draft', key: 'CmdOrCtrl+Shift+S', whileTyping: true },
   'file.saveOverrides': { label: 'Save overrides as JSON…', menu: 'File', group: 'draft' },
   'file.copyFlags': { label: 'Copy overrides as --set flags', menu: 'File', group: 'draft' },
   'file.exportBundle': { label: 'Export run as a bundle…', menu: 'File', group: 'export' },
@@ -45,11 +48,11 @@ const TABLE = {
   'run.slower': { label: 'Slower', menu: 'Run', group: 'speed', key: ',' },
   'run.faster': { label: 'Faster', menu: 'Run', group: 'speed', key: '.' },
   'run.breakpoints': { label: 'Breakpoints and search…', menu: 'Run', group: 'break', key: 'K' },
-  'run.pauseOnTimeout': { label: 'Pause on timeout', menu: 'Run', group: 'break', key: 'T' },
+  'run.pauseOnTimeout': { label: 'Pause on timeout', menu: 'Run', group: 'break', key: 'T', toggles: true },
   'run.hostStall': { label: 'Inject a host stall', menu: 'Run', group: 'inject', key: 'H' },
   'run.controllerStall': { label: 'Inject a controller stall', menu: 'Run', group: 'inject', key: 'C' },
   'run.outage': { label: 'Inject a link outage', menu: 'Run', group: 'inject', key: 'O' },
-  'run.drive': { label: 'Drive by keyboard', menu: 'Run', group: 'drive', key: 'V' },
+  'run.drive': { label: 'Drive by keyboard', menu: 'Run', group: 'drive', key: 'V', toggles: true },
   'run.label': { label: 'Name, tags and notes…', menu: 'Run', group: 'saved', key: 'F2' },
   'run.pin': { label: 'Pin or unpin as a baseline', menu: 'Run', group: 'saved' },
   'run.duplicate': { label: 'Duplicate into the editors', menu: 'Run', group: 'saved' },
@@ -75,14 +78,14 @@ const TABLE = {
   'view.panEarlier': { label: 'Pan earlier', menu: 'View', group: 'charts', key: '<', repeats: true },
   'view.panLater': { label: 'Pan later', menu: 'View', group: 'charts', key: '>', repeats: true },
   'view.fit': { label: 'Show the whole run', menu: 'View', group: 'charts', key: '0' },
-  'view.follow': { label: 'Follow the cursor', menu: 'View', group: 'charts', key: 'F' },
+  'view.follow': { label: 'Follow the cursor', menu: 'View', group: 'charts', key: 'F', toggles: true },
   'view.selectFrom': { label: 'Select from the cursor', menu: 'View', group: 'select', key: 'I' },
   'view.selectTo': { label: 'Select to the cursor', menu: 'View', group: 'select', key: 'U' },
   'view.maximize': { label: 'Expand or restore the panel in use', menu: 'View', group: 'layout', key: 'Z' },
   'view.resetLayout': { label: 'Reset the layout', menu: 'View', group: 'layout' },
-  'view.themeSystem': { label: 'System theme', menu: 'View', group: 'theme' },
-  'view.themeLight': { label: 'Light theme', menu: 'View', group: 'theme' },
-  'view.themeDark': { label: 'Dark theme', menu: 'View', group: 'theme' },
+  'view.themeSystem': { label: 'System theme', menu: 'View', group: 'theme', toggles: true },
+  'view.themeLight': { label: 'Light theme', menu: 'View', group: 'theme', toggles: true },
+  'view.themeDark': { label: 'Dark theme', menu: 'View', group: 'theme', toggles: true },
 
   'help.shortcuts': { label: 'Keyboard shortcuts', menu: 'Help', group: 'help', key: '?' },
 } as const satisfies Record<string, UserCommand>;

@@ -22,6 +22,9 @@ export type FileKind = keyof typeof FILE_KINDS;
 export const OPENABLE_KINDS = ['scenario', 'vehicle', 'bundle', 'sweep', 'log', 'terrain', 'trace'] as const;
 export type OpenableKind = (typeof OPENABLE_KINDS)[number];
 
+/** The text files that the window edits. Once one is opened, it may be saved without asking again. */
+export const EDITABLE_KINDS: readonly FileKind[] = ['scenario', 'vehicle'];
+
 /**
  * Leave to use one file that the user chose. Calls name a file by `token` only; `path` is there to be shown.
  * A token lasts until the app quits, and beyond that while its file is among the recent ones.
@@ -55,12 +58,16 @@ export interface DesktopRequests {
   openFile(kind: FileKind): FileGrant | null;
   /** Shows a save dialog. Null if it was cancelled. */
   saveFile(kind: FileKind, suggestedName: string): FileGrant | null;
+  /** As `saveFile`, and the file counts as opened, so that it can be saved again and is among the recent ones. */
+  saveAndOpenFile(kind: FileKind, suggestedName: string): FileGrant | null;
   /** Newest first. */
   recentFiles(): FileGrant[];
   showInFolder(token: string): void;
   copyText(text: string): void;
   /** Sets the theme of menus and dialogs, and what `prefers-color-scheme` reports. It is remembered. */
   setTheme(theme: Theme): void;
+  /** Which of the menu's commands can do something now, and which toggles are on. */
+  setMenu(enabled: CommandId[], ticked: CommandId[]): void;
   /** While true, the system is asked not to slow the app's timers. */
   setRunning(running: boolean): void;
 }

@@ -13,6 +13,8 @@ export const draft = z.strictObject({
   scenarioText: text,
   /** A JSON object of vehicle overrides. They win over the scenario's own. */
   overridesText: text,
+  /** The overrides' own file. Without one they belong to the scenario, and are saved in it. */
+  overridesFile: fileToken.optional(),
   /** The file that the scenario came from, to which its paths are relative. */
   scenarioFile: fileToken.nullable(),
   /** A polaris.json opened in the window. It wins over `vehicle.file`. */
@@ -35,6 +37,14 @@ export interface DraftCheck {
   readonly scenario: Scenario | null;
   /** The vehicle file's values, before overrides. */
   readonly parameters: Readonly<Record<string, number>>;
+}
+
+/** A value that changed in mid-run. Null stands for none. */
+export interface Amendment {
+  readonly key: string;
+  readonly step: number;
+  readonly before: unknown;
+  readonly after: unknown;
 }
 
 export interface Example {
@@ -93,19 +103,19 @@ const pedal = z.number().min(0).max(1);
 export const sessionCalls = {
   /** The first is the one that a first launch runs. */
   'draft.examples': takes({}).gives<Example[]>(),
-  /** Opens a scenario, or a polaris.json into the given draft. The contents tell which it is. */
+  /** Opens a scenario, or a polaris.json or overrides into the given draft. The contents tell which it is. */
   'draft.open': takes({ file: fileToken, into: draft }).gives<Draft>(),
   'draft.ofRun': takes({ runId }).gives<Draft>(),
+  'draft.amendments': takes({ runId }).gives<Amendment[]>(),
   'draft.check': takes({ draft }).gives<DraftCheck>(),
 
   'session.status': takes({}).gives<SessionStatus>(),
   /** Each of these four ends the present run, and answers once the new one is in the store. */
-  'session.start': takes({ draft, paused }).gives<SessionStatus>(),
-  /** The changes are those of `draft`, if given, then `settings`. One that cannot apply in mid-run is refused. */
+  'session.start': takes({ draft, settings: settings.default({}), paused }).gives<SessionStatus>(),
+  /** A setting that cannot apply in mid-run is refused. */
   'session.branch': takes({
     runId,
     step,
-    draft: draft.optional(),
     settings: settings.default({}),
     sameArrivals: z.boolean(),
     paused,

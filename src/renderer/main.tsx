@@ -17,5 +17,8 @@ createRoot(document.getElementById('root')!).render(<App />);
 listenForKeys();
 showPanelsForFiles();
 // The files that the draft names may have been edited in another program.
-addEventListener('focus', () => workbench.draft.recheck());
+addEventListener('focus', () => {
+  workbench.draft.recheck();
+  void attempt(() => workbench.files.refresh());
+});
 void attempt(() => startUp(workbench));

@@ -81,8 +81,7 @@ export class DraftLoader {
   #permit(named: string, key: string, scenarioPath: string | null): string {
     if (scenarioPath !== null) {
       const path = resolve(dirname(scenarioPath), named);
-      const inside = relative(dirname(scenarioPath), path);
-      if (!inside.startsWith('..') && !isAbsolute(inside)) return path;
+      if (isInside(dirname(scenarioPath), path)) return path;
       if (this.#files.mayRead(path) || namesOnDisk(scenarioPath, key, named)) return path;
     } else if (this.#files.mayRead(named)) {
       return named;
@@ -90,6 +89,11 @@ export class DraftLoader {
     const message = `Furrow reads only files that you have opened, or that lie with the scenario. Drop "${named}" on the window.`;
     throw new InputError([{ key, message }]);
   }
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const inside = relative(folder, path);
+  return !inside.startsWith('..') && !isAbsolute(inside);
 }
 
 function namesOnDisk(scenarioPath: string, key: string, named: string): boolean {

@@ -3,7 +3,7 @@ import { differences } from '../../core/scenario/amend.ts';
 import { parseScenario } from '../../core/scenario/parse.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import { OVERRIDE_PREFIX, pathOf } from '../../core/scenario/settings.ts';
-import type { Draft } from '../../protocol/session.ts';
+import type { Amendment, Draft } from '../../protocol/session.ts';
 import type { RunSource, SavedRun } from '../store/saved-run.ts';
 import type { Store } from '../store/store.ts';
 
@@ -13,6 +13,19 @@ const BLANK: RunSource = { scenarioText: '{\n}\n', overridesText: '{\n}\n' };
 export function finalScenario(run: SavedRun): Scenario {
   const amendments = run.inputs().filter((input) => input.kind === 'amend');
   return amendments.toSorted((a, b) => a.step - b.step).at(-1)?.scenario ?? run.setup().scenario;
+}
+
+/** Each key that a branch, or an ancestor that it continues, changed in mid-run. */
+export function amendmentsOf(run: SavedRun): Amendment[] {
+  const inputs = run.inputs().filter((input) => input.kind === 'amend');
+  let before = run.setup().scenario;
+  return inputs
+    .toSorted((a, b) => a.step - b.step)
+    .flatMap(({ step, scenario }) => {
+      const [now, was] = [differences(before, scenario), differences(scenario, before)];
+      before = scenario;
+      return Object.keys(now).map((key) => ({ key, step, before: was[key] ?? null, after: now[key] }));
+    });
 }
 
 /** The text that the user wrote, with its comments, edited to say what the run really had. */

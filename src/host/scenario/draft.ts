@@ -1,17 +1,15 @@
 /** What the window does with the text in its editors, short of running it. */
-import { findNodeAtLocation, parseTree } from 'jsonc-parser';
+import { findNodeAtLocation, parseTree, type Node } from 'jsonc-parser';
 import { InputError } from '../../core/errors.ts';
 import { parseJsonc } from '../../core/jsonc.ts';
-import { differences } from '../../core/scenario/amend.ts';
-import { pathOf, type Settings } from '../../core/scenario/settings.ts';
+import { pathOf } from '../../core/scenario/settings.ts';
+import { scenarioSchema } from '../../core/scenario/schema.ts';
 import { DEFAULT_PARAMETER_VALUES } from '../../core/vehicle/parameters.ts';
 import { describeGrid } from '../../core/world/describe-grid.ts';
 import type { FileGrant } from '../../protocol/desktop.ts';
 import { DraftFile, type Draft, type DraftCheck } from '../../protocol/session.ts';
-import type { SavedRun } from '../store/saved-run.ts';
 import { readTextFile } from '../text.ts';
 import type { DraftLoader } from './draft-loader.ts';
-import { finalScenario } from './draft-of-run.ts';
 import { isVehicleText } from './mistaken.ts';
 
 export function draftOfText(scenarioText: string): Draft {
@@ -34,20 +32,7 @@ export async function checkDraft(drafts: DraftLoader, draft: Draft): Promise<Dra
   }
 }
 
-/** What the user has edited since the run's own text. */
-export async function editsOf(drafts: DraftLoader, draft: Draft, run: SavedRun): Promise<Settings> {
-  const { setup } = await drafts.load(draft);
-  const original = run.setup().parameters;
-  if (Object.entries(setup.parameters).some(([key, value]) => key in original && original[key] !== value)) {
-    const message = 'The vehicle file cannot change in mid-run. Use overrides, or start a fresh run with it.';
-    throw new InputError([{ key: 'vehicle.file', message }]);
-  }
-  // The parameters are the same, whatever their file is called.
-  const { 'vehicle.file': name, ...edits } = differences(finalScenario(run), setup.scenario);
-  return edits;
-}
-
-/** A polaris.json becomes the draft's base. A scenario replaces the draft, and keeps that base unless it names its own. */
+/** A polaris.json becomes the draft's base, and overrides its own. A scenario replaces the draft, and keeps that base unless it names its own. */
 export function openInto(draft: Draft, { token, path }: FileGrant): Draft {
   const text = readTextFile(path);
   if (text.includes('\0')) {
@@ -57,6 +42,14 @@ export function openInto(draft: Draft, { token, path }: FileGrant): Draft {
   }
   if (isVehicleText(text)) return { ...draft, vehicleFile: token };
   const root = parseTree(text);
+  if (isOverrides(root)) return { ...draft, overridesText: text, overridesFile: token };
   const namesVehicle = root && findNodeAtLocation(root, ['vehicle', 'file']);
   return { ...draftOfText(text), scenarioFile: token, vehicleFile: namesVehicle ? null : draft.vehicleFile };
+}
+
+/** Their keys are dotted, as in "chassis.dry_mass_kg", and some begin with a group that no scenario has. */
+function isOverrides(root: Node | undefined): boolean {
+  const keys = root?.type === 'object' ? root.children!.map(({ children }) => String(children![0].value)) : [];
+  const isParameter = (key: string): boolean => key.includes('.') && !(key.split('.')[0] in scenarioSchema.shape);
+  return keys.every((key) => key.includes('.')) && keys.some((key) => key in DEFAULT_PARAMETER_VALUES || isParameter(key));
 }

@@ -2,8 +2,8 @@ import { InputError } from '../../core/errors.ts';
 import { sourceOf } from '../../core/scenario/traits.ts';
 import { prepareBranch, prepareContinue, prepareRerun, prepareRun, type PreparedRun } from '../run/prepare.ts';
 import { DraftLoader } from '../scenario/draft-loader.ts';
-import { draftOfRun, finalScenario } from '../scenario/draft-of-run.ts';
-import { checkDraft, editsOf, openInto } from '../scenario/draft.ts';
+import { amendmentsOf, draftOfRun, finalScenario } from '../scenario/draft-of-run.ts';
+import { checkDraft, openInto } from '../scenario/draft.ts';
 import { listExamples } from '../scenario/examples.ts';
 import { SimulationSupervisor } from '../run/thread/supervisor.ts';
 import type { Feature, ServiceContext } from './feature.ts';
@@ -30,19 +30,16 @@ export function sessionFeature({ store, files, notify }: ServiceContext): Featur
       'draft.examples': listExamples,
       'draft.open': ({ file, into }) => openInto(into, files.toRead(file)),
       'draft.ofRun': ({ runId }) => draftOfRun(store, store.run(runId)),
+      'draft.amendments': ({ runId }) => amendmentsOf(store.run(runId)),
       'draft.check': ({ draft }) => checkDraft(drafts, draft),
 
       'session.status': () => supervisor.status,
-      'session.start': ({ draft, paused }) =>
+      'session.start': ({ draft, settings, paused }) =>
         supervisor.switchTo(async () => {
           const { scenarioText, overridesText } = draft;
-          return prepareRun(store, { ...(await drafts.load(draft)), source: { scenarioText, overridesText } });
+          return prepareRun(store, { ...(await drafts.load(draft, settings)), source: { scenarioText, overridesText } });
         }, paused),
-      'session.branch': ({ draft, settings, paused, ...branch }) =>
-        supervisor.switchTo(async () => {
-          const edits = draft ? await editsOf(drafts, draft, store.run(branch.runId)) : {};
-          return prepareBranch(store, { ...branch, settings: { ...edits, ...settings } });
-        }, paused),
+      'session.branch': ({ paused, ...branch }) => supervisor.switchTo(() => prepareBranch(store, branch), paused),
       'session.continue': ({ runId, paused }) => supervisor.switchTo(() => prepareContinue(store, runId), paused),
       'session.reset': () => supervisor.switchTo(prepareReset, true),
 

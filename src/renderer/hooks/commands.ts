@@ -10,6 +10,11 @@ export function useCommand(id: CommandId, handler: () => unknown, enabled = true
   useEffect(() => (enabled ? workbench.commands.handle(id, () => handle()) : undefined), [id, enabled]);
 }
 
+/** Ticks a toggle in the native menu while it is on. */
+export function useTick(id: CommandId, on: boolean): void {
+  useEffect(() => workbench.commands.tick(id, on), [id, on]);
+}
+
 /** A command as a menu or a button shows it. */
 export function useCommandItem(id: CommandId): MenuAction {
   const disabled = useSlice('commands', ({ handlers }) => !handlers[id]);

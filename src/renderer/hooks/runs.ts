@@ -3,7 +3,7 @@ import { useMemo } from 'react';
 import type { Channel } from '../../core/kernel/channel.ts';
 import type { TaskKind } from '../../protocol/compare.ts';
 import type { Bookmark, RunInfo } from '../../protocol/library.ts';
-import type { Draft, DraftCheck } from '../../protocol/session.ts';
+import type { Amendment, Draft, DraftCheck } from '../../protocol/session.ts';
 import { ownStyle, type LineStyle } from '../model/line-style.ts';
 import type { StepRange } from '../model/range.ts';
 import { shownRuns, type ShownRun } from '../model/shown-runs.ts';
@@ -62,12 +62,18 @@ export function useChannels(): ReadonlyMap<string, Channel> {
   return useSlice('signals', ({ byKey }) => byKey);
 }
 
-/** What the active run was started with. */
-export function useApplied(): (DraftCheck & { readonly draft: Draft }) | undefined {
+export interface Applied extends DraftCheck {
+  readonly draft: Draft;
+  readonly amendments: readonly Amendment[];
+}
+
+/** The active run's text and values, after any branch. */
+export function useApplied(): Applied | undefined {
   const runId = useActiveRunId();
-  const load = async (): Promise<DraftCheck & { draft: Draft }> => {
-    const draft = await call('draft.ofRun', { runId: runId! });
-    return { draft, ...(await call('draft.check', { draft })) };
+  const load = async (): Promise<Applied> => {
+    const run = { runId: runId! };
+    const [draft, amendments] = await Promise.all([call('draft.ofRun', run), call('draft.amendments', run)]);
+    return { draft, amendments, ...(await call('draft.check', { draft })) };
   };
   return useLoad(runId, load, { subject: runId ?? '' }).data;
 }

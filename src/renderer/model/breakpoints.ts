@@ -4,7 +4,7 @@ import { Slice } from './slice.ts';
 
 export interface Breakpoint {
   readonly condition: Condition;
-  /** It pauses the simulation. Either way it can be searched for. */
+  /** It pauses the simulation, and the playback of what was recorded. Either way it can be searched for. */
   readonly armed: boolean;
 }
 
@@ -42,6 +42,10 @@ export class BreakpointsSlice extends Slice<BreakpointsState> {
     this.subscribe(() => void this.workbench.attempt(() => this.send()));
   }
 
+  get armed(): Condition[] {
+    return this.state.breakpoints.filter(({ armed }) => armed).map(({ condition }) => condition);
+  }
+
   isArmed(condition: Condition): boolean {
     return this.state.breakpoints[this.#indexOf(condition)]?.armed ?? false;
   }
@@ -56,8 +60,7 @@ export class BreakpointsSlice extends Slice<BreakpointsState> {
   }
 
   async send(): Promise<void> {
-    const conditions = this.state.breakpoints.filter(({ armed }) => armed).map(({ condition }) => condition);
-    await this.workbench.call('session.breakpoints', { conditions });
+    await this.workbench.call('session.breakpoints', { conditions: this.armed });
   }
 
   /** Just past the end, if it is not listed. */

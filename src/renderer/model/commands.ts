@@ -5,18 +5,32 @@ import { Slice } from './slice.ts';
 interface CommandsState {
   /** What each user command does at present. One with no handler is greyed out. */
   readonly handlers: Readonly<Partial<Record<CommandId, () => unknown>>>;
+  /** The toggles that are on. */
+  readonly ticked: readonly CommandId[];
   /** Files that the user opened or dropped wait here until the panel that reads their kind is mounted. */
   readonly inbox: readonly FileGrant[];
 }
 
 /** Takes what the user asks for from menus, keys and the desktop to whoever handles it. */
 export class CommandsSlice extends Slice<CommandsState> {
-  protected current: CommandsState = { handlers: {}, inbox: [] };
+  protected current: CommandsState = { handlers: {}, ticked: [], inbox: [] };
+  /** Oldest first. Two panels in sight may handle one command, and the later has it until it goes. */
+  #offers: readonly (readonly [CommandId, () => unknown])[] = [];
 
   /** Returns the way to stop handling it. */
   handle(id: CommandId, handler: () => unknown): () => void {
-    this.set({ handlers: { ...this.state.handlers, [id]: handler } });
-    return () => this.set({ handlers: { ...this.state.handlers, [id]: undefined } });
+    const offer = [id, handler] as const;
+    const keep = (offers: readonly (typeof offer)[]): void => {
+      this.#offers = offers;
+      this.set({ handlers: Object.fromEntries(offers) });
+    };
+    keep([...this.#offers, offer]);
+    return () => keep(this.#offers.filter((other) => other !== offer));
+  }
+
+  tick(id: CommandId, on: boolean): void {
+    const others = this.state.ticked.filter((other) => other !== id);
+    this.set({ ticked: on ? [...others, id] : others });
   }
 
   /** Runs a command if it is enabled. A failure is shown as a toast. */

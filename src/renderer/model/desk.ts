@@ -1,6 +1,8 @@
 /** The desk is what the user had open: the editors' text, the active run and its overlays. It outlives the window. */
 import { z } from 'zod';
 import { draft } from '../../protocol/session.ts';
+import { EMPTY_DRAFT, filesOf } from './draft.ts';
+import { openFile } from './files.ts';
 import { latestOnly } from './order.ts';
 import type { Workbench } from './workbench.ts';
 
@@ -10,8 +12,11 @@ const DESK_KEY = 'window.desk';
 
 const desk = z.object({
   draft,
-  ranAs: z.string().nullable(),
-  unrelated: z.boolean(),
+  base: draft.optional(),
+  runIds: z.array(z.string()).optional(),
+  files: z.array(openFile).default([]),
+  /** In place of those three, 0.1.0 kept the run that had this very text. */
+  ranAs: z.string().nullish(),
   runId: z.string().nullable(),
   overlayIds: z.array(z.string()),
 });
@@ -21,7 +26,7 @@ export async function restoreDesk(workbench: Workbench): Promise<boolean> {
   const { view, library } = workbench;
   const { data } = desk.safeParse(await workbench.call('settings.get', { key: DESK_KEY }));
   if (data) {
-    workbench.draft.load(data.draft, data.ranAs, data.unrelated);
+    await restoreDraft(workbench, data);
     // The run list is up a moment earlier, and a quick user may have opened or ticked a run already.
     const { runId, overlayIds } = view.state;
     view.arrange({ runId: runId ?? data.runId, overlayIds: [...new Set([...data.overlayIds, ...overlayIds])] });
@@ -31,15 +36,22 @@ export async function restoreDesk(workbench: Workbench): Promise<boolean> {
   return data !== undefined;
 }
 
+/** Its files are then compared with the disk, so a change that was made meanwhile is noticed. */
+async function restoreDraft(workbench: Workbench, kept: z.output<typeof desk>): Promise<void> {
+  const { base = kept.ranAs ? kept.draft : EMPTY_DRAFT, runIds = kept.ranAs ? [kept.ranAs] : [], files } = kept;
+  workbench.draft.restore({ draft: kept.draft, base, runIds }, files);
+  const unread = filesOf(kept.draft).filter((token) => !workbench.files.file(token));
+  await workbench.attempt(async () => workbench.files.adopt(await Promise.all(unread.map((token) => workbench.files.read(token)))));
+}
+
 export function keepDeskSaved(workbench: Workbench): void {
   const enqueue = latestOnly(SAVE_INTERVAL_MS);
   const save = (): Promise<void> => {
-    const value = desk.parse({ ...workbench.draft.state, ...workbench.view.state });
+    const value = desk.parse({ ...workbench.draft.state, ...workbench.files.state, ...workbench.view.state });
     return workbench.attempt(() => workbench.call('settings.set', { key: DESK_KEY, value }));
   };
-  workbench.draft.subscribe(
-    (now, before) => (now.draft !== before.draft || now.ranAs !== before.ranAs) && enqueue(save),
-  );
+  workbench.draft.subscribe((now, before) => (now.draft !== before.draft || now.runIds !== before.runIds) && enqueue(save));
+  workbench.files.subscribe(() => enqueue(save));
   workbench.view.subscribe((now, before) => {
     if (now.runId !== before.runId || now.overlayIds !== before.overlayIds) enqueue(save);
   });

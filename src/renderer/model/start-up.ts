@@ -20,9 +20,6 @@ async function resume(workbench: Workbench, files: readonly FileGrant[]): Promis
   const { session, draft, view, launch, commands } = workbench;
   const [restored] = await Promise.all([restoreDesk(workbench), session.rejoin()]);
   keepDeskSaved(workbench);
-  const follow = (): void => void workbench.attempt(() => draft.followActiveRun());
-  view.subscribe((now, before) => now.runId !== before.runId && follow());
-  follow();
 
   const scenario = files.find(({ kind }) => kind === 'scenario');
   for (const file of files) if (file !== scenario) commands.deliverFile(file);
@@ -56,7 +53,7 @@ function acceptEvent(workbench: Workbench, event: DesktopEvent): void {
     case 'service-restarted':
       workbench.toast(event.message, { tone: 'danger', lasting: true });
       return void workbench.attempt(async () => {
-        await Promise.all([session.rejoin(), library.refresh()]);
+        await Promise.all([session.rejoin(), library.refresh(), workbench.files.refresh()]);
         library.refreshQueries();
       });
   }

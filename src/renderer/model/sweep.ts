@@ -110,15 +110,13 @@ export class SweepSlice extends Slice<SweepState> {
 
   /** Makes a run that is being saved the active one, at its worst step. The tab stays, so more can be opened. */
   async showRun(opening: Promise<Opened>): Promise<void> {
-    const { library, draft, view, layout } = this.workbench;
+    const { library, view, layout } = this.workbench;
     const isWanted = (): boolean => this.state.opening === opening;
     this.set({ opening });
     try {
       const { runId, step } = await opening;
       await library.refresh();
       if (!isWanted()) return;
-      // The editors would otherwise take on this run's values, and the next sweep would start from those.
-      draft.hold();
       view.openRun(runId, step);
       this.workbench.toast('The run is saved, and open at its worst step.', {
         action: { label: 'Show commands', run: () => layout.showPanel('commands') },

@@ -90,3 +90,17 @@ test('playback goes at the run’s own rate, and hands over to the session at th
   await vi.advanceTimersByTimeAsync(300);
   expect([workbench.view.cursor, service.status.state]).toEqual([100, 'running']);
 });
+
+test('an armed breakpoint stops the playback of a saved run on its step, and play goes on from there', async () => {
+  const { service, workbench } = await pausedWorkbench();
+  const { view, transport, breakpoints } = workbench;
+  service.handlers['data.search'] = ({ step }) => (step < 612 ? 612 : null);
+  breakpoints.arm({ kind: 'event', event: 'timeout' }, true);
+  view.openRun('run1', 0);
+  for (const stop of [612, 1200]) {
+    await transport.toggle();
+    await service.settle();
+    await vi.advanceTimersByTimeAsync(20_000);
+    expect([view.cursor, transport.isPlaying]).toEqual([stop, false]);
+  }
+});

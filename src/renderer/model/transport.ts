@@ -1,6 +1,7 @@
 import type { Condition } from '../../core/kernel/events.ts';
 import type { Direction } from '../../protocol/data.ts';
 import { listedKinds } from './events.ts';
+import { formatCount } from '../ui/format.ts';
 import { oneByOne } from './order.ts';
 import { Slice } from './slice.ts';
 
@@ -9,6 +10,13 @@ export const SPEEDS = [0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 50, null] 
 
 const PLAYBACK_INTERVAL_MS = 50;
 const FASTEST_PLAYBACK = 300;
+
+interface Lookahead {
+  /** The state of the breakpoints that it was asked under. */
+  readonly breakpoints: object;
+  /** Null if there is none. Playback waits while it is unknown. */
+  stop: number | null | undefined;
+}
 
 interface TransportState {
   /** The timer that moves the cursor through what was recorded. */
@@ -137,20 +145,44 @@ export class TransportSlice extends Slice<TransportState> {
   }
 
   #playBack(): void {
-    const { session, view } = this.workbench;
+    const { session, view, breakpoints } = this.workbench;
     let position = view.cursor;
     let lastMs = performance.now();
+    let ahead = this.#lookAhead();
     const advance = (): void => {
-      if (Math.floor(position) !== view.cursor) position = view.cursor;
+      const isMoved = Math.floor(position) !== view.cursor;
+      if (isMoved) position = view.cursor;
+      if (isMoved || ahead.breakpoints !== breakpoints.state) ahead = this.#lookAhead();
       const nowMs = performance.now();
-      position += ((nowMs - lastMs) / 1000) * view.stepHz * (session.speed ?? FASTEST_PLAYBACK);
+      const elapsedS = (nowMs - lastMs) / 1000;
       lastMs = nowMs;
+      if (ahead.stop === undefined) return;
+      position += elapsedS * view.stepHz * (session.speed ?? FASTEST_PLAYBACK);
+      if (ahead.stop !== null && position >= ahead.stop) {
+        this.#stopPlayback();
+        view.seek(ahead.stop);
+        return this.workbench.toast(`Paused on a breakpoint at step ${formatCount(ahead.stop)}.`);
+      }
       view.seek(Math.floor(position));
       if (position < view.head) return;
       this.#stopPlayback();
       if (view.isOpenEnded) void this.workbench.attempt(() => this.#play());
     };
     this.set({ playback: setInterval(advance, PLAYBACK_INTERVAL_MS) });
+  }
+
+  /** Begins to find the next step at which an armed breakpoint holds. */
+  #lookAhead(): Lookahead {
+    const { workbench } = this;
+    const { breakpoints, view } = workbench;
+    const conditions = breakpoints.armed;
+    const ahead: Lookahead = { breakpoints: breakpoints.state, stop: conditions.length > 0 ? undefined : null };
+    const search = async (): Promise<void> => {
+      const from = { runId: view.state.runId!, step: view.cursor };
+      ahead.stop = await workbench.call('data.search', { ...from, direction: 'forward', conditions });
+    };
+    if (conditions.length > 0) void workbench.attempt(search).then(() => (ahead.stop ??= null));
+    return ahead;
   }
 
   #stopPlayback(): void {

@@ -25,6 +25,8 @@ export class FakeService {
     'settings.set': () => undefined,
     'data.channels': () => [],
     'draft.check': () => ({ problems: [], warnings: [], scenario: null, parameters: {} }),
+    'files.watch': () => undefined,
+    'files.read': ({ file }) => ({ name: file, path: file, text: '{}' }),
     'draft.examples': () => [{ draft: draftOf('example') }],
     'draft.ofRun': ({ runId }) => draftOf(runId),
     'session.status': () => this.status,

@@ -62,7 +62,7 @@ describe('with replies out of order', () => {
     void workbench.launch.runAfresh(draftOf('first'));
     void workbench.launch.runAfresh(draftOf('second'));
     await service.settle();
-    expect([workbench.view.state.runId, workbench.draft.state.ranAs]).toEqual(['run4', 'run4']);
+    expect([workbench.view.state.runId, workbench.draft.state.runIds]).toEqual(['run4', ['run4']]);
   });
 
   test('an old list of runs does not close a run that it lacks', async () => {
@@ -80,21 +80,6 @@ describe('with replies out of order', () => {
     service.begin({});
     await service.settle();
     expect(workbench.view.state.runId).toBe('run4');
-  });
-
-  test('the editors end with the text of the run that was opened last, or with what was typed meanwhile', async () => {
-    const { service, workbench } = await pausedWorkbench();
-    const { view, draft } = workbench;
-    const later = service.save();
-    await service.settle();
-    view.openRun('run1');
-    view.openRun(later);
-    await service.settle();
-    expect(draft.state.draft).toEqual(draftOf(later));
-    view.openRun('run1');
-    draft.edit(draftOf('typed'));
-    await service.settle();
-    expect(draft.state.draft).toEqual(draftOf('typed'));
   });
 
   test.each([

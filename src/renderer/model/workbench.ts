@@ -9,6 +9,7 @@ import { CommandsSlice } from './commands.ts';
 import { CompareSlice } from './compare.ts';
 import { DraftSlice } from './draft.ts';
 import { EventsSlice } from './events.ts';
+import { FilesSlice } from './files.ts';
 import { LaunchSlice } from './launch.ts';
 import { LayoutSlice } from './layout.ts';
 import { LibrarySlice } from './library.ts';
@@ -39,6 +40,7 @@ export class Workbench {
   readonly view = new ViewSlice(this);
   readonly signals = new SignalsSlice(this);
   readonly draft = new DraftSlice(this);
+  readonly files = new FilesSlice(this);
   readonly launch = new LaunchSlice(this);
   readonly transport = new TransportSlice(this);
   readonly breakpoints = new BreakpointsSlice(this);

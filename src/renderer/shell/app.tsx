@@ -9,6 +9,7 @@ import { TransportBar } from '../panels/transport/transport-bar.tsx';
 import { useTransportCommands } from '../panels/transport/use-transport-commands.ts';
 import { Dialogs } from './dialogs.tsx';
 import { DockView } from './dock-view.tsx';
+import { useNativeMenu, useTitle } from './native.ts';
 import { StatusBar } from './status-bar.tsx';
 import { Toasts } from './toasts.tsx';
 
@@ -35,6 +36,8 @@ function Commands(): null {
   useTransportCommands();
   useChartCommands();
   useDraftFiles();
+  useTitle();
+  useNativeMenu();
   useCommand('view.themeSystem', () => desktop.setTheme('system'));
   useCommand('view.themeLight', () => desktop.setTheme('light'));
   useCommand('view.themeDark', () => desktop.setTheme('dark'));

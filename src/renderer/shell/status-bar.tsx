@@ -5,7 +5,7 @@ import { ENDINGS, MISHAPS } from '../../core/kernel/endings.ts';
 import { describeCheck, verdictOf } from '../../core/measure/verdict.ts';
 import type { RunInfo } from '../../protocol/library.ts';
 import type { SessionStatus } from '../../protocol/session.ts';
-import { useCommand } from '../hooks/commands.ts';
+import { useCommand, useTick } from '../hooks/commands.ts';
 import { useActiveRunId, useRun } from '../hooks/runs.ts';
 import { useSlice, useWorkbench, workbench } from '../hooks/workbench.ts';
 import { describeCondition, ON_TIMEOUT } from '../model/breakpoints.ts';
@@ -22,6 +22,7 @@ export function StatusBar(): ReactElement {
     ({ breakpoints }) => breakpoints.filter((breakpoint) => breakpoint.armed).length,
   );
   useCommand('run.pauseOnTimeout', () => workbench.breakpoints.arm(ON_TIMEOUT, !onTimeout));
+  useTick('run.pauseOnTimeout', onTimeout);
   return (
     <footer className="window-bar status-bar">
       <Checkbox checked={onTimeout} onChange={(checked) => workbench.breakpoints.arm(ON_TIMEOUT, checked)}>

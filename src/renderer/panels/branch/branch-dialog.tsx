@@ -1,17 +1,18 @@
-import { useState, type ReactElement } from 'react';
+import { useMemo, useState, type ReactElement } from 'react';
+import { settingText } from '../../../core/analysis/wording.ts';
 import { InputError } from '../../../core/errors.ts';
 import { DELIVERIES, type Delivery } from '../../../core/scenario/schema.ts';
-import { OVERRIDE_PREFIX, parseSetting, pathOf } from '../../../core/scenario/settings.ts';
-import type { ParametersOf } from '../../../protocol/api.ts';
+import { parseSetting, type Settings } from '../../../core/scenario/settings.ts';
+import { sourceOf } from '../../../core/scenario/traits.ts';
 import { closeDialog } from '../../hooks/commands.ts';
 import { useActiveRunId, useApplied, useRun } from '../../hooks/runs.ts';
+import { useLoad } from '../../hooks/use-query.ts';
 import { useSlice, workbench } from '../../hooks/workbench.ts';
-import { compareDraft } from '../../model/changes.ts';
+import { branchKeys, checkBranch, editsFor, obstacles } from '../../model/branch-plan.ts';
 import { runLabel } from '../../model/library.ts';
 import { parsePlace } from '../../model/place.ts';
 import { attempt, Button, Checkbox, Dialog, Field, Input, Select } from '../../ui/index.ts';
-
-type Settings = NonNullable<ParametersOf<'session.branch'>['settings']>;
+import { SettingsField } from './settings-field.tsx';
 
 const MAX_LISTED = 4;
 
@@ -19,37 +20,59 @@ export function BranchDialog(): ReactElement | undefined {
   const run = useRun(useActiveRunId());
   const { proposal } = useSlice('layout');
   const { delivery: proposed, ...others } = proposal?.settings ?? {};
-  const edited = useSlice('draft', ({ ranAs, unrelated }) => ranAs === null && !unrelated);
-  const draftDelivery = useSlice('draft', ({ check }) => check?.scenario?.delivery);
+  const applied = useApplied();
+  const scenario = applied?.scenario;
+  const loadedEdits = useLoad(run?.id ?? null, () => editsFor(workbench, run!.id)).data;
+  const edits = loadedEdits ?? {};
 
   const [place, setPlace] = useState(() => String(proposal?.step ?? workbench.view.cursor));
   const [delivery, setDelivery] = useState(proposed as Delivery | undefined);
   const [lines, setLines] = useState(() => linesOf(others));
   // A proposed cure is tried by itself.
-  const [withDraft, setWithDraft] = useState(edited && !proposal);
-  const [sameArrivals, setSameArrivals] = useState(!Object.keys(others).some((key) => key.startsWith('controller.')));
+  const [withDraft, setWithDraft] = useState(!proposal);
+  const [chosenSame, setSameArrivals] = useState<boolean>();
   const [refused, setRefused] = useState(false);
+
+  const canReact = !scenario || sourceOf(scenario).cyclic;
+  const changesController = /^\s*controller\./m.test(`${lines}\n${withDraft ? linesOf(edits) : ''}`);
+  const sameArrivals = !canReact || (chosenSame ?? !changesController);
+  const keys = useMemo(() => {
+    const isTaped = !canReact || chosenSame === true;
+    return applied?.scenario ? branchKeys({ ...applied, scenario: applied.scenario }, { ...(delivery && { delivery }) }, isTaped) : [];
+  }, [applied, delivery, canReact, chosenSame]);
   if (!run) return undefined;
 
-  const settings = (): Settings => ({ ...(delivery && { delivery }), ...settingsOf(lines) });
+  const typed = (): Settings => ({ ...(delivery && { delivery }), ...settingsOf(lines) });
+  const [taken, left] = sortEdits(edits, scenario ? obstacles(scenario, edits, sameArrivals) : new Map());
   const branch = async (): Promise<void> => {
     const step = parsePlace(place, run.summary.stepHz, workbench.session.headOf(run.id));
-    const draft = withDraft ? workbench.draft.state.draft : undefined;
+    // Enter may come before the edits are known.
+    const included = !withDraft ? {} : loadedEdits ? taken : await editsFor(workbench, run.id);
+    const settings = { ...included, ...typed() };
     try {
-      await workbench.launch.branch({ runId: run.id, step, draft, settings: settings(), sameArrivals });
+      if (scenario && !proposal) checkBranch(scenario, settings, sameArrivals);
+      await workbench.launch.branch({ runId: run.id, step, settings: settings as never, sameArrivals });
     } catch (error) {
       setRefused(error instanceof InputError && error.message.includes('fresh run'));
       throw error;
     }
   };
-  const startFresh = (): void => void attempt(() => runFromStart(settings(), withDraft ? null : run.id));
+  const startFresh = async (): Promise<void> => {
+    const { launch } = workbench;
+    await (withDraft && Object.keys(edits).length > 0 ? launch.runDraft(typed()) : launch.runAgain(run.id, typed()));
+    closeDialog();
+  };
 
   return (
     <Dialog
       title={`Branch from ${runLabel(run)}`}
       onClose={closeDialog}
       action={{ label: 'Branch', run: branch }}
-      footer={refused && <Button onClick={startFresh}>Start a fresh run instead</Button>}
+      footer={
+        (refused || (withDraft && listOf(left))) && (
+          <Button onClick={() => void attempt(startFresh)}>Start a fresh run instead</Button>
+        )
+      }
       width={480}
     >
       <div className="columns">
@@ -59,62 +82,47 @@ export function BranchDialog(): ReactElement | undefined {
         <Field label="Delivery">
           <Select
             label="Delivery"
-            value={delivery ?? ((withDraft && draftDelivery) || run.summary.delivery)}
+            value={delivery ?? ((withDraft && (taken.delivery as Delivery | undefined)) || run.summary.delivery)}
             options={DELIVERIES}
             onChange={setDelivery}
           />
         </Field>
       </div>
-      <Field label="Other changes" hint="One a line, such as link.delayMs=40 or polaris.chassis.dry_mass_kg=950.">
-        <textarea
-          className="input mono"
-          rows={3}
-          spellCheck={false}
-          value={lines}
-          onChange={(event) => setLines(event.target.value)}
-        />
-      </Field>
-      {edited && (
+      <SettingsField lines={lines} onChange={setLines} keys={keys} />
+      <Checkbox type="radio" name="commands" checked={sameArrivals} onChange={() => setSameArrivals(true)}>
+        <strong>Same arrivals</strong> <span className="muted">The recorded commands are replayed.</span>
+      </Checkbox>
+      {canReact ? (
+        <Checkbox type="radio" name="commands" checked={!sameArrivals} onChange={() => setSameArrivals(false)}>
+          <strong>Controller reacts</strong> <span className="muted">It runs on, and sees the change.</span>
+        </Checkbox>
+      ) : (
+        <p className="muted">This run's commands came from outside, so no controller can react to the change.</p>
+      )}
+      {listOf(taken) && (
         <Checkbox checked={withDraft} onChange={setWithDraft}>
           <span>
-            Include the changes in the editors <DraftChanges />
+            Include the edits that have not run <span className="muted">({listOf(taken)})</span>
           </span>
         </Checkbox>
       )}
-      <CommandSource sameArrivals={sameArrivals} onChange={setSameArrivals} />
+      {listOf(left) && <p className="warning">These edits would do nothing here, and are left out: {listOf(left)}</p>}
     </Dialog>
   );
 }
 
-/** The draft may differ from this run in more than the user has typed, as when it was opened from a sweep. */
-function DraftChanges(): ReactElement | null {
-  const [check, applied] = [useSlice('draft', (state) => state.check), useApplied()];
-  const changes = check ? compareDraft(check, applied).filter(({ changed }) => changed) : [];
-  const listed = changes.slice(0, MAX_LISTED).map(({ name, draft }) => `${name}=${draft.slice(0, 24)}`);
-  if (changes.length > MAX_LISTED) listed.push(`and ${changes.length - MAX_LISTED} more`);
-  return listed.length > 0 ? <span className="muted">({listed.join(', ')})</span> : null;
+function sortEdits(edits: Settings, blocked: ReadonlyMap<string, string>): [taken: Settings, left: Settings] {
+  const those = (are: boolean): Settings =>
+    Object.fromEntries(Object.entries(edits).filter(([key]) => blocked.has(key) === are));
+  return [those(false), those(true)];
 }
 
-function CommandSource({
-  sameArrivals,
-  onChange,
-}: {
-  sameArrivals: boolean;
-  onChange: (same: boolean) => void;
-}): ReactElement {
-  return (
-    <>
-      <Checkbox type="radio" name="commands" checked={sameArrivals} onChange={() => onChange(true)}>
-        <strong>Same arrivals</strong> <span className="muted">The recorded commands are replayed.</span>
-      </Checkbox>
-      <Checkbox type="radio" name="commands" checked={!sameArrivals} onChange={() => onChange(false)}>
-        <strong>Controller reacts</strong> <span className="muted">It runs on, and sees the change.</span>
-      </Checkbox>
-    </>
-  );
+function listOf(settings: Settings): string {
+  const all = Object.entries(settings).map(([key, value]) => `${key}=${settingText(value).slice(0, 32)}`);
+  return (all.length > MAX_LISTED ? [...all.slice(0, MAX_LISTED), `and ${all.length - MAX_LISTED} more`] : all).join(', ');
 }
 
-function linesOf(settings: Readonly<Record<string, unknown>>): string {
+function linesOf(settings: Settings): string {
   return Object.entries(settings)
     .map(([key, value]) => `${key}=${JSON.stringify(value)}`)
     .join('\n');
@@ -122,19 +130,5 @@ function linesOf(settings: Readonly<Record<string, unknown>>): string {
 
 function settingsOf(lines: string): Settings {
   const written = lines.split('\n').filter((line) => line.trim() !== '');
-  return Object.fromEntries(written.map(parseSetting)) as Settings;
-}
-
-/** Puts the changes into the text of a run, or with none into the present draft, and runs that. */
-async function runFromStart(settings: Settings, runId: string | null): Promise<void> {
-  if (runId !== null) await workbench.draft.loadOfRun(runId);
-  Object.entries(settings).forEach(([key, value]) => putInDraft(key, value));
-  closeDialog();
-  await workbench.commands.run('run.start');
-}
-
-function putInDraft(key: string, value: unknown): void {
-  if (key.startsWith(OVERRIDE_PREFIX))
-    workbench.draft.editOverride(key.slice(OVERRIDE_PREFIX.length), value === null ? undefined : Number(value));
-  else workbench.draft.editScenario(pathOf(key), value);
+  return Object.fromEntries(written.map(parseSetting));
 }

@@ -2,14 +2,13 @@ import { useState, type ReactElement, type SyntheticEvent } from 'react';
 import { messageOf } from '../../../core/errors.ts';
 import { workbench } from '../../hooks/workbench.ts';
 import { Banner, Button, Checkbox, Field, Input, Select } from '../../ui/index.ts';
-import { makeLive } from './make-live.ts';
 
 const MODES = [
   { value: 'server', label: 'Listen for clients' },
   { value: 'client', label: 'Join a rosbridge_server' },
 ] as const;
 
-/** Turns the scenario in the editor into a live one, and runs it. */
+/** Runs the scenario in the editor with an outside controller in place of its own. */
 export function StartForm(): ReactElement {
   const [scenario] = useState(() => workbench.draft.state.check?.scenario);
   const [mode, setMode] = useState<'server' | 'client'>(scenario?.bridge.connect ? 'client' : 'server');
@@ -24,8 +23,7 @@ export function StartForm(): ReactElement {
     setError(null);
     setStarting(true);
     try {
-      await makeLive(mode === 'client' ? { connect: address.trim() } : { port: Number(port) }, lockstep);
-      await workbench.launch.runDraft();
+      await workbench.launch.runLive(mode === 'client' ? { connect: address.trim() } : { port: Number(port) }, lockstep);
     } catch (failure) {
       setError(messageOf(failure));
     }

@@ -1,48 +1,28 @@
-import { useEffect, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
+import { useEffect, useMemo, useRef, type ReactElement } from 'react';
 import { DraftFile } from '../../../protocol/session.ts';
-import { EDITOR_OPTIONS, getJsonWorker, monaco } from '../../code/monaco.ts';
+import { EditorFrame, useEditor } from '../../code/editor-frame.tsx';
+import { getJsonWorker, monaco } from '../../code/monaco.ts';
 import { useSlice, workbench } from '../../hooks/workbench.ts';
 import type { EditorId } from '../../model/changes.ts';
 import { changedLines, MODELS, rangeOf, showCheck } from './models.ts';
 import './completion.ts';
 
-const viewStates = new Map<EditorId, monaco.editor.ICodeEditorViewState | null>();
-
 export function CodeEditor({ id, changedKeys }: { id: EditorId; changedKeys: readonly string[] }): ReactElement {
   const host = useRef<HTMLDivElement>(null);
-  const [editor, setEditor] = useState<monaco.editor.IStandaloneCodeEditor>();
+  const editor = useEditor(host, MODELS[id], DraftFile[id], DRAFT_OPTIONS);
   const check = useSlice('draft', (state) => state.check);
   const problem = useSlice('draft', (state) => state.sought);
 
+  // A worker that starts at the first key answers about later text, and its completion then overwrites too much.
   useEffect(() => {
-    const created = monaco.editor.create(host.current!, {
-      ...EDITOR_OPTIONS,
-      ...DRAFT_OPTIONS,
-      model: MODELS[id],
-      ariaLabel: `${DraftFile[id]} editor`,
-    });
-    created.restoreViewState(viewStates.get(id) ?? null);
-    created.addAction({
-      id: 'leave',
-      label: 'Leave the editor',
-      keybindings: [monaco.KeyCode.Escape],
-      precondition: '!suggestWidgetVisible && !findWidgetVisible && !editorHasMultipleSelections',
-      run: () => host.current?.focus(),
-    });
-    // A worker that starts at the first key answers about later text, and its completion then overwrites too much.
-    created.onDidFocusEditorText(() => void getJsonWorker().then((workerFor) => workerFor(MODELS[id].uri)));
-    setEditor(created);
-    return () => {
-      viewStates.set(id, created.saveViewState());
-      created.dispose();
-    };
-  }, [id]);
+    editor?.onDidFocusEditorText(() => void getJsonWorker().then((workerFor) => workerFor(MODELS[id].uri)));
+  }, [editor, id]);
 
   // Another scenario is read from its top, where the examples say what to try.
   useEffect(
     () =>
-      workbench.draft.subscribe(({ draft, unrelated }, before) => {
-        if (unrelated && before.ranAs !== null && draft !== before.draft) editor?.setScrollTop(0);
+      workbench.draft.subscribe((now, before) => {
+        if (now.draft !== before.draft && now.base !== before.base) editor?.setScrollTop(0);
       }),
     [editor],
   );
@@ -52,7 +32,7 @@ export function CodeEditor({ id, changedKeys }: { id: EditorId; changedKeys: rea
   }, [check]);
 
   useEffect(() => {
-    const marks = editor?.createDecorationsCollection(changedLines(id, changedKeys));
+    const marks = editor?.createDecorationsCollection(changedLines(MODELS[id], id, changedKeys));
     return () => marks?.clear();
   }, [editor, id, changedKeys]);
 
@@ -64,28 +44,24 @@ export function CodeEditor({ id, changedKeys }: { id: EditorId; changedKeys: rea
     workbench.draft.problemShown();
   }, [editor, id, problem]);
 
-  // Inside Monaco, Tab indents. So Tab stops on this frame instead, Enter goes in, and Esc comes back out.
-  const enter = (event: KeyboardEvent): void => {
-    if (event.key !== 'Enter' || event.target !== event.currentTarget) return;
-    event.preventDefault();
-    editor?.focus();
-  };
-  // Some parts of Monaco take no focus. After a click there, typing must not drive the simulation.
-  const passFocusIn = (): void => {
-    if (document.activeElement === host.current) editor?.focus();
-  };
-  return (
-    <div
-      ref={host}
-      className="editor"
-      role="group"
-      aria-label={`${DraftFile[id]}. Enter edits it, and Esc leaves it.`}
-      tabIndex={0}
-      onKeyDown={enter}
-      onClick={passFocusIn}
-      data-testid={`${id}-editor`}
-    />
-  );
+  return <EditorFrame host={host} editor={editor} name={DraftFile[id]} testId={`${id}-editor`} />;
+}
+
+/** A run's text, with the values that a branch changed marked. */
+export function RunText({ id, text, markedKeys }: { id: EditorId; text: string; markedKeys: readonly string[] }): ReactElement {
+  const host = useRef<HTMLDivElement>(null);
+  const name = `The run's ${id}`;
+  const model = useMemo(() => {
+    const uri = monaco.Uri.parse(`furrow:/run/${id}.json`);
+    return monaco.editor.getModel(uri) ?? monaco.editor.createModel('', 'json', uri);
+  }, [id]);
+  const editor = useEditor(host, model, name, RUN_OPTIONS);
+  useEffect(() => {
+    model.setValue(text);
+    const marks = editor?.createDecorationsCollection(changedLines(model, id, markedKeys));
+    return () => marks?.clear();
+  }, [editor, model, id, text, markedKeys]);
+  return <EditorFrame host={host} editor={editor} name={name} testId={`run-${id}`} />;
 }
 
 const DRAFT_OPTIONS = {
@@ -104,5 +80,11 @@ const DRAFT_OPTIONS = {
   // "Paste as" pastes a moment later, and not at all if another key comes first.
   pasteAs: { enabled: false },
   autoSurround: 'never',
-  tabIndex: -1,
+  suggest: { showIcons: false },
 } as const satisfies monaco.editor.IStandaloneEditorConstructionOptions;
+
+const RUN_OPTIONS = {
+  ...DRAFT_OPTIONS,
+  readOnly: true,
+  readOnlyMessage: { value: 'A saved run cannot change. Choose "Edit a copy", or go back to the draft.' },
+} as const;

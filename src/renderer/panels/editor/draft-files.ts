@@ -1,29 +1,26 @@
 /** Files into and out of the editors. */
-import { useEffect } from 'react';
 import { InputError } from '../../../core/errors.ts';
 import { numericOverrides } from '../../../core/scenario/parse.ts';
 import type { Scenario } from '../../../core/scenario/schema.ts';
 import type { FileGrant } from '../../../protocol/desktop.ts';
 import { useCommand, useFileHandler } from '../../hooks/commands.ts';
-import { call, desktop, onNotice, useSlice, workbench } from '../../hooks/workbench.ts';
+import { call, desktop, workbench } from '../../hooks/workbench.ts';
 import { EMPTY_DRAFT } from '../../model/draft.ts';
 import { plural, toast } from '../../ui/index.ts';
 
 export function useDraftFiles(): void {
   useFileHandler('scenario', openAndOffer);
   useFileHandler('vehicle', openAndOffer);
-  useFileHandler('terrain', (file) => nameInScenario(file, ['world', 'terrain']));
+  useFileHandler('terrain', showTerrain);
   useFileHandler('trace', (file) => nameInScenario(file, ['link', 'trace']));
 
   useCommand('file.new', () => {
-    workbench.draft.loadOverOpenVehicle(EMPTY_DRAFT);
+    workbench.draft.loadOverOpenFiles(EMPTY_DRAFT);
     workbench.layout.showPanel('scenario');
   });
   useCommand('file.open', () => desktop.openAnyFile());
-  useCommand('file.saveScenario', () => {
-    const { draft, check } = workbench.draft.state;
-    return workbench.saveAs('scenario', `${check?.scenario?.name ?? 'scenario'}.jsonc`, () => draft.scenarioText);
-  });
+  useCommand('file.save', saveAll);
+  useCommand('file.saveScenario', () => workbench.draft.saveAs());
   useCommand('file.saveOverrides', async () => {
     const { overrides, occupants } = await draftVehicle();
     const seated = occupants === undefined ? {} : { 'occupants.count': occupants };
@@ -38,29 +35,28 @@ export function useDraftFiles(): void {
     await desktop.copyText(flags.join(' '));
     toast(`Copied ${plural(flags.length, 'flag')}: ${flags.join(' ')}`);
   });
-
-  const scenarioFile = useSlice('draft', ({ draft }) => draft.scenarioFile);
-  const vehicleFile = useSlice('draft', ({ draft }) => draft.vehicleFile);
-  useEffect(() => {
-    // A token from an earlier launch may have lapsed. The draft's own check reports that.
-    call('files.watch', { files: [scenarioFile, vehicleFile].filter((token) => token !== null) }).catch(
-      () => undefined,
-    );
-    return onNotice('file-changed', ({ file, name, exists }) => {
-      if (!exists) return toast(`${name} was moved or deleted.`, { tone: 'warning' });
-      if (file === scenarioFile) {
-        return toast(`${name} changed on disk. The editor still has its earlier text.`, {
-          lasting: true,
-          action: { label: 'Reload', run: () => workbench.draft.openFile({ token: file }) },
-        });
-      }
-      workbench.draft.edit({});
-      toast(`${name} changed on disk, and was read again.`, { action: RUN });
-    });
-  }, [scenarioFile, vehicleFile]);
 }
 
 const RUN = { label: 'Run', run: () => workbench.commands.run('run.start') };
+
+/** An untitled draft asks for a file only when nothing else needed saving. */
+async function saveAll(): Promise<void> {
+  const { draft, files } = workbench;
+  const others = files.state.files.filter(({ token }) => token !== draft.state.draft.scenarioFile && files.isModified(token));
+  for (const { token } of others) await files.save(token);
+  if (draft.state.draft.scenarioFile || others.length === 0) await draft.save();
+}
+
+/** A run that waits at step 0 shows the ground, and where the vehicle starts. A live run is not ended for it. */
+async function showTerrain(file: FileGrant): Promise<void> {
+  const { draft, launch, layout, session } = workbench;
+  if (session.isRunning && session.state.live) return nameInScenario(file, ['world', 'terrain']);
+  draft.editScenario(['world', 'terrain'], file.path);
+  layout.showPanel('scenario');
+  await launch.runDraft({}, true);
+  layout.showPanel('map');
+  toast(`The draft's terrain is now ${file.name}. Space starts the run.`);
+}
 
 async function openAndOffer(file: FileGrant): Promise<void> {
   await workbench.draft.openFile(file);

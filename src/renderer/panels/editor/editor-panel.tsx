@@ -1,15 +1,16 @@
-import { Download, Plus, X } from 'lucide-react';
 import { lazy, Suspense, useEffect, useMemo, useState, type ReactElement } from 'react';
+import { settingText } from '../../../core/analysis/wording.ts';
 import { describeProblem, type Problem } from '../../../core/errors.ts';
-import { PARAMETERS } from '../../../core/vehicle/parameters.ts';
-import { useCommandItem } from '../../hooks/commands.ts';
-import { useActiveRunId, useApplied, useRun } from '../../hooks/runs.ts';
-import { useLoad } from '../../hooks/use-query.ts';
-import { desktop, useSlice, workbench } from '../../hooks/workbench.ts';
+import type { RunInfo } from '../../../protocol/library.ts';
+import { useActiveRunId, useApplied, useRun, type Applied } from '../../hooks/runs.ts';
+import { useSlice, useWorkbench, workbench } from '../../hooks/workbench.ts';
 import { compareDraft, type EditorId, type ValueRow } from '../../model/changes.ts';
-import { attempt, Button, formatValue, IconButton, Menu, Picker, plural, Table, type Column } from '../../ui/index.ts';
+import { formatCount, Loading, Table, type Column } from '../../ui/index.ts';
+import { DiskNotice } from '../../widgets/disk-notice.tsx';
+import { DraftStatus, EditCopy, OverridesBar, SourceBar } from './editor-bars.tsx';
 import './editor.css';
 
+const RunText = lazy(async () => ({ default: (await import('./code-editor.tsx')).RunText }));
 const CodeEditor = lazy(async () => ({ default: (await import('./code-editor.tsx')).CodeEditor }));
 
 /** Monaco takes a moment to start, so at launch the rest of the window goes first. */
@@ -24,14 +25,48 @@ export function OverridesPanel(): ReactElement {
 }
 
 function EditorPanel({ id }: { id: EditorId }): ReactElement {
+  const run = useRun(useActiveRunId());
+  const showsRun = useSlice('draft', (state) => state.showsRun);
+  const applied = useApplied();
+  return (
+    <div className="pane">
+      <SourceBar id={id} />
+      {run && showsRun ? <SavedText id={id} run={run} applied={applied} /> : <DraftText id={id} applied={applied} />}
+    </div>
+  );
+}
+
+interface TextProps {
+  id: EditorId;
+  applied: Applied | undefined;
+}
+
+function SavedText({ id, run, applied }: TextProps & { run: RunInfo }): ReactElement {
+  const markedKeys = useMemo(() => applied?.amendments.map(({ key }) => key) ?? [], [applied]);
+  return (
+    <>
+      <div className="grow">
+        <Suspense fallback={<Loading />}>
+          <RunText id={id} text={applied?.draft[`${id}Text`] ?? ''} markedKeys={markedKeys} />
+        </Suspense>
+      </div>
+      <div className="editor-notes scroll">
+        <Amendments applied={applied} />
+      </div>
+      <div className="row footnote">
+        <span className="grow truncate muted">Read only. Run starts the draft.</span>
+        <EditCopy run={run}>Edit a copy</EditCopy>
+      </div>
+    </>
+  );
+}
+
+function DraftText({ id, applied: ofRun }: TextProps): ReactElement {
   const text = useSlice('draft', ({ draft }) => draft[`${id}Text`]);
   const check = useSlice('draft', (state) => state.check);
-  const unrelated = useSlice('draft', (state) => state.unrelated);
-  const applied = useApplied();
-  const rows = useMemo(
-    () => (check ? compareDraft(check, unrelated ? undefined : applied) : []),
-    [check, applied, unrelated],
-  );
+  const { scenarioFile, overridesFile, vehicleFile } = useSlice('draft', ({ draft }) => draft);
+  const applied = useWorkbench(({ draft, view }) => draft.owns(view.state.runId)) ? ofRun : undefined;
+  const rows = useMemo(() => (check ? compareDraft(check, applied) : []), [check, applied]);
   const listed = rows.filter((row) => (id === 'overrides' ? row.isOverride : row.changed));
   const changedKeys = useMemo(() => rows.filter((row) => row.changed).map((row) => row.key), [rows]);
 
@@ -43,8 +78,10 @@ function EditorPanel({ id }: { id: EditorId }): ReactElement {
   const preview = <pre className="editor-preview">{text.slice(0, 4000)}</pre>;
 
   return (
-    <div className="pane">
+    <>
       {id === 'overrides' && <OverridesBar />}
+      <DiskNotice token={(id === 'overrides' && overridesFile) || scenarioFile} />
+      {id === 'overrides' && <DiskNotice token={vehicleFile} />}
       <div className="grow">
         {due ? (
           <Suspense fallback={preview}>
@@ -62,12 +99,13 @@ function EditorPanel({ id }: { id: EditorId }): ReactElement {
           <ProblemRow key={describeProblem(problem)} problem={problem} tone="warning" />
         ))}
         {id === 'scenario' && check?.terrain && <p className="editor-terrain muted">{check.terrain}</p>}
+        <Amendments applied={applied} />
         {listed.length > 0 && (
           <Table label="Base, applied and draft values" columns={COLUMNS} rows={listed} rowKey={(row) => row.key} />
         )}
       </div>
       <DraftStatus changes={changedKeys.length} />
-    </div>
+    </>
   );
 }
 
@@ -105,61 +143,12 @@ function ProblemRow({ problem, tone }: { problem: Problem; tone: string }): Reac
   );
 }
 
-function DraftStatus({ changes }: { changes: number }): ReactElement {
-  const run = useRun(useActiveRunId());
-  const problems = useSlice('draft', ({ check }) => check?.problems.length ?? 0);
-  const unrelated = useSlice('draft', (state) => state.unrelated);
-  let [tone, text] = ['muted', `Applied in run #${run?.number}`];
-  if (problems > 0) [tone, text] = ['danger', `${plural(problems, 'problem')} to fix before it can run`];
-  else if (unrelated || !run) [tone, text] = ['warning', 'Draft, not run yet'];
-  else if (changes > 0) [tone, text] = ['warning', `Draft: ${plural(changes, 'change')} from run #${run.number}`];
-  return (
-    <div className="row footnote">
-      <span className={`grow truncate ${tone}`} role="status" data-testid="draft-status">
-        {text}
-      </span>
-      {run && tone !== 'muted' && (
-        <Button variant="link" onClick={() => void attempt(() => workbench.draft.loadOfRun(run.id))}>
-          Revert to #{run.number}
-        </Button>
-      )}
-    </div>
-  );
-}
-
-function OverridesBar(): ReactElement {
-  const [picking, setPicking] = useState(false);
-  const token = useSlice('draft', ({ draft }) => draft.vehicleFile);
-  const base = useSlice('draft', ({ check }) => check?.parameters);
-  const named = useSlice('draft', ({ check }) => check?.scenario?.vehicle.file);
-  const copied = useRun(useSlice('draft', ({ draft }) => draft.fromRun));
-  const opened = useLoad(token, () => desktop.recentFiles()).data?.find((file) => file.token === token);
-  const choices = PARAMETERS.map(({ key, unit, description, default: standard }) => ({
-    label: key,
-    group: key.split('.')[0],
-    detail: description,
-    end: formatValue(base?.[key] ?? standard, unit),
-    onSelect: () => workbench.draft.editOverride(key, base?.[key] ?? standard),
-  }));
-  return (
-    <div className="toolbar">
-      <span className="muted truncate" title={opened?.path}>
-        Base:{' '}
-        {token === null
-          ? (named ?? (copied ? `the values of run #${copied.number}` : 'built-in polaris.json'))
-          : (opened?.name ?? 'the opened file')}
-      </span>
-      {token !== null && (
-        <IconButton label="Stop using this file" icon={X} onClick={() => workbench.draft.edit({ vehicleFile: null })} />
-      )}
-      <span className="grow" />
-      <IconButton label="Add an override" icon={Plus} onClick={() => setPicking(true)}>
-        Add
-      </IconButton>
-      <Menu items={[useCommandItem('file.saveOverrides'), useCommandItem('file.copyFlags')]}>
-        <IconButton label="Export the overrides" icon={Download} />
-      </Menu>
-      {picking && <Picker label="Find a vehicle parameter" choices={choices} onClose={() => setPicking(false)} />}
-    </div>
-  );
+/** From which step each of a branch's changes applied. */
+function Amendments({ applied }: { applied: Applied | undefined }): ReactElement[] | undefined {
+  const brief = (value: unknown): string => (value === null ? 'its base value' : settingText(value).slice(0, 40));
+  return applied?.amendments.map(({ key, step, before, after }) => (
+    <button key={`${key} ${step}`} type="button" className="list-row problem muted" onClick={() => workbench.view.jumpTo(step)}>
+      From step {formatCount(step)}, the run's {key} is {brief(after)}. It was {brief(before)}.
+    </button>
+  ));
 }

@@ -4,6 +4,7 @@ import type { Problem } from '../../../core/errors.ts';
 import { overridesJsonSchema, scenarioJsonSchema } from '../../../core/scenario/json-schema.ts';
 import { OVERRIDE_PREFIX, pathOf } from '../../../core/scenario/settings.ts';
 import { DraftFile, type DraftCheck } from '../../../protocol/session.ts';
+import { replaceText } from '../../code/editor-frame.tsx';
 import { jsonDefaults, monaco } from '../../code/monaco.ts';
 import { workbench } from '../../hooks/workbench.ts';
 import type { EditorId } from '../../model/changes.ts';
@@ -22,11 +23,9 @@ function createModel(id: EditorId): monaco.editor.ITextModel {
   let loading = false;
   model.onDidChangeContent(() => loading || workbench.draft.edit({ [field]: model.getValue() }));
   workbench.draft.subscribe(({ draft }, before) => {
-    if (draft[field] === before.draft[field] || draft[field] === model.getValue()) return;
+    if (draft[field] === before.draft[field]) return;
     loading = true;
-    model.pushStackElement();
-    model.pushEditOperations(null, [{ range: model.getFullModelRange(), text: draft[field] }], () => null);
-    model.pushStackElement();
+    replaceText(model, draft[field]);
     loading = false;
   });
   return model;
@@ -63,9 +62,8 @@ export function rangeOf({ line = 1, column = 1, length = 1 }: Problem): monaco.I
   return { startLineNumber: line, startColumn: column, endLineNumber: line, endColumn: column + length };
 }
 
-/** Marks the lines of the keys that differ from the active run. */
-export function changedLines(id: EditorId, keys: readonly string[]): monaco.editor.IModelDeltaDecoration[] {
-  const model = MODELS[id];
+/** Marks the lines of some keys, as `--set` names them. */
+export function changedLines(model: monaco.editor.ITextModel, id: EditorId, keys: readonly string[]): monaco.editor.IModelDeltaDecoration[] {
   const root = parseTree(model.getValue());
   return keys.flatMap((key) => {
     const node =

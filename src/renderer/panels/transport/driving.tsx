@@ -2,7 +2,7 @@
 import { Gamepad2 } from 'lucide-react';
 import { useEffect, useState, type ReactElement } from 'react';
 import { Gear } from '../../../core/vehicle/command.ts';
-import { useCommand } from '../../hooks/commands.ts';
+import { useCommand, useTick } from '../../hooks/commands.ts';
 import { useActiveRunId, useApplied } from '../../hooks/runs.ts';
 import { useWorkbench, workbench } from '../../hooks/workbench.ts';
 import { isClaimed, reserveKeys } from '../../keyboard/keyboard.ts';
@@ -29,6 +29,7 @@ export function DriveButton(): ReactElement {
   const [choice, setChoice] = useState<{ runId: string | null; driving: boolean }>();
   const driving = openEnded && (choice?.runId === runId ? choice.driving : manual);
   useCommand('run.drive', () => setChoice({ runId, driving: !driving }), openEnded);
+  useTick('run.drive', driving);
   useEffect(() => (driving ? takeTheWheel() : undefined), [driving]);
   return (
     <CommandButton command="run.drive" icon={Gamepad2} pressed={driving}>

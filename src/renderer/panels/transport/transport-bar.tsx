@@ -19,6 +19,7 @@ import type { ReactElement } from 'react';
 import { DELIVERIES } from '../../../core/scenario/schema.ts';
 import { useActiveRunId, useRun, useShownRuns } from '../../hooks/runs.ts';
 import { useSlice, useWorkbench, workbench } from '../../hooks/workbench.ts';
+import { EMPTY_DRAFT } from '../../model/draft.ts';
 import { runLabel } from '../../model/library.ts';
 import { SPEEDS } from '../../model/transport.ts';
 import { attempt, Select, Swatch } from '../../ui/index.ts';
@@ -96,11 +97,18 @@ function SpeedSelect(): ReactElement {
   );
 }
 
-/** The draft's policy. Choosing another runs the draft under it. */
+/** Choosing another policy runs the draft under it. If the open run is not the draft's, it runs that one again. */
 function DeliverySelect(): ReactElement {
-  const delivery = useSlice('draft', ({ check }) => check?.scenario?.delivery);
-  const applied = useRun(useActiveRunId())?.summary.delivery;
+  const drafted = useSlice('draft', ({ check }) => check?.scenario?.delivery);
+  const run = useRun(useActiveRunId());
+  const applied = run?.summary.delivery;
+  const isOther = useWorkbench(({ draft }) => {
+    const isWaiting = draft.state.runIds.length === 0 && draft.state.draft !== EMPTY_DRAFT;
+    return run !== undefined && !draft.owns(run.id) && !isWaiting;
+  });
+  const delivery = isOther ? applied : drafted;
   const choose = (chosen: string): void => {
+    if (isOther) return void attempt(() => workbench.launch.runAgain(run!.id, { delivery: chosen }));
     workbench.draft.editScenario(['delivery'], chosen);
     void workbench.commands.run('run.start');
   };
