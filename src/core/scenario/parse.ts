@@ -51,7 +51,7 @@ function check(document: unknown, locate: (path: JsonPath) => Partial<Problem>):
   throw new InputError(describeMistakes(mistakes, locate));
 }
 
-function withStart(document: unknown, start: ParseOptions['start']): unknown {
+export function withStart(document: unknown, start: ParseOptions['start']): unknown {
   const given = isJsonObject(document) && isJsonObject(document.vehicle) ? document.vehicle.start : undefined;
   if (!start || (isJsonObject(given) && ('xM' in given || 'yM' in given))) return document;
   return withSettings(document, { 'vehicle.start.xM': start.xM, 'vehicle.start.yM': start.yM });

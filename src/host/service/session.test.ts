@@ -76,6 +76,12 @@ describe('a draft', () => {
     const child = await call('session.branch', { runId, step: 60, settings, sameArrivals: false, paused: true });
     rmSync(vehicle);
 
+    expect(await call('draft.amendments', { runId: child.runId })).toEqual(
+      expect.arrayContaining([
+        { key: 'delivery', step: 60, before: 'timed', after: 'lockstep' },
+        { key: 'polaris.brakes.lag_s', step: 60, before: null, after: 0.2 },
+      ]),
+    );
     const copy = await call('draft.ofRun', { runId: child.runId });
     expect(copy.scenarioText).toContain('// Mine.');
     expect(parseScenario(copy.scenarioText)).toMatchObject({ name: 's', durationS: 1, delivery: 'lockstep' });

@@ -71,11 +71,12 @@ function GroupButtons({ group }: { group: TabSetNode }): ReactElement | undefine
       <IconButton
         label={`${expanded ? 'Restore' : 'Expand'} ${front.getName()}`}
         accelerator={COMMANDS['view.maximize'].key}
+        side="top"
         icon={expanded ? Minimize2 : Maximize2}
         onClick={() => dock.toggleExpanded(group)}
       />
       <Menu items={movesOf(front, group)}>
-        <IconButton label={`Move ${front.getName()}`} icon={EllipsisVertical} />
+        <IconButton label={`Move ${front.getName()}`} icon={EllipsisVertical} side="top" />
       </Menu>
     </div>
   );

@@ -1,6 +1,7 @@
 /** Keeps the window's title and the native menu true to the model. */
 import { useEffect } from 'react';
 import { COMMAND_IDS } from '../../protocol/commands.ts';
+import { useTick } from '../hooks/commands.ts';
 import { desktop, useSlice, useWorkbench } from '../hooks/workbench.ts';
 
 export function useTitle(): void {
@@ -13,6 +14,7 @@ export function useTitle(): void {
 
 export function useNativeMenu(): void {
   const { handlers, ticked } = useSlice('commands');
+  useTick('view.follow', useSlice('view', ({ follow }) => follow));
   useEffect(() => {
     const enabled = COMMAND_IDS.filter((id) => handlers[id]);
     void desktop.setMenu(enabled, [...ticked]);

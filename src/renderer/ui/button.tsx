@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import { Tooltip as RadixTooltip } from 'radix-ui';
-import type { ComponentProps, ReactElement, ReactNode } from 'react';
+import type { ComponentProps, FocusEvent, ReactElement, ReactNode } from 'react';
 import { keyCaps } from './keys.ts';
 
 export function Keys({ accelerator }: { accelerator: string }): ReactElement {
@@ -16,15 +16,19 @@ export function Keys({ accelerator }: { accelerator: string }): ReactElement {
 interface TooltipProps {
   text: ReactNode;
   accelerator?: string;
-  side?: 'bottom' | 'right';
+  side?: 'top' | 'bottom' | 'right';
   children: ReactElement;
+}
+
+/** The focus also comes back from a closed dialog, or is placed by a panel that opens. Neither is a reason for a tip. */
+function isTabbedTo({ relatedTarget }: FocusEvent): boolean {
+  return relatedTarget !== null && document.documentElement.hasAttribute('data-tabbing');
 }
 
 export function Tooltip({ text, accelerator, side = 'bottom', children }: TooltipProps): ReactElement {
   return (
     <RadixTooltip.Root>
-      {/* Focus also comes back from a closed dialog, which is no reason for a tip. */}
-      <RadixTooltip.Trigger asChild onFocus={(event) => event.relatedTarget ?? event.preventDefault()}>
+            <RadixTooltip.Trigger asChild onFocus={(event) => isTabbedTo(event) || event.preventDefault()}>
         {children}
       </RadixTooltip.Trigger>
       <RadixTooltip.Portal>
@@ -64,11 +68,13 @@ export interface IconButtonProps extends ButtonProps {
   /** Its tooltip and accessible name. */
   label: string;
   accelerator?: string;
+  /** Where the tooltip goes, if it would cover something below. */
+  side?: TooltipProps['side'];
 }
 
-export function IconButton({ label, accelerator, children, ...rest }: IconButtonProps): ReactElement {
+export function IconButton({ label, accelerator, side, children, ...rest }: IconButtonProps): ReactElement {
   return (
-    <Tooltip text={label} accelerator={accelerator}>
+    <Tooltip text={label} accelerator={accelerator} side={side}>
       <Button variant="quiet" aria-label={label} className={children ? '' : 'button-square'} {...rest}>
         {children}
       </Button>

@@ -23,6 +23,7 @@ export interface Plot {
 }
 
 const [WIDTH, HEIGHT] = [520, 220];
+const TICK_DIGITS = 6;
 const AREA = { left: 62, right: 508, top: 10, bottom: 182 };
 
 type Extent = readonly [low: number, high: number];
@@ -43,11 +44,11 @@ export function drawPlot({ title, xLabel, curves, marks = [], equalScales }: Plo
 
   const columns = ticksOf(xs, 8).map(
     (x) => markup`<path class="grid" d="M${across(x)} ${AREA.top}V${AREA.bottom}"/>
-      <text x="${across(x)}" y="${AREA.bottom + 15}" text-anchor="middle">${x}</text>`,
+      <text x="${across(x)}" y="${AREA.bottom + 15}" text-anchor="middle">${figure(x, '', TICK_DIGITS)}</text>`,
   );
   const rows = ticksOf(ys, 6).map(
     (y) => markup`<path class="grid" d="M${AREA.left} ${up(y)}H${AREA.right}"/>
-      <text x="${AREA.left - 6}" y="${up(y) + 4}" text-anchor="end">${String(y).length > 8 ? figure(y) : y}</text>`,
+      <text x="${AREA.left - 6}" y="${up(y) + 4}" text-anchor="end">${figure(y, '', TICK_DIGITS)}</text>`,
   );
   return markup`<figure><figcaption>${title}</figcaption>
     <svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="${title}">${columns}${rows}

@@ -6,7 +6,8 @@ import type { Line } from '../../../core/analysis/difference.ts';
 import { leadingChannel } from '../../../core/analysis/metrics.ts';
 import { piecesOf, type Recording } from '../../../core/analysis/recording.ts';
 import { signedFigure, type TextTable } from '../../../core/analysis/wording.ts';
-import type { RunComparison } from '../../../protocol/compare.ts';
+import { whole } from '../../../core/numbers.ts';
+import type { RunComparison, RunLabel } from '../../../protocol/compare.ts';
 import { writeWhole } from '../../write-whole.ts';
 import { furrowVersion } from '../../installation.ts';
 import type { Store } from '../../store/store.ts';
@@ -19,17 +20,28 @@ const PLOTTED_CHANNELS = 6;
 const BUCKETS = 400;
 const PATH_POINTS = 1000;
 
+/** The window's, by a run's `colour`, on a light page and on a dark one. */
+export const RUN_COLOURS = [
+  ['#1667c7', '#62a8ff'],
+  ['#c2570a', '#f59b4c'],
+  ['#0b7f6a', '#43c9ac'],
+  ['#a63aa8', '#dc8ae0'],
+  ['#857000', '#d4c04e'],
+  ['#c22f5c', '#ff83a6'],
+  ['#5b50d6', '#a59dff'],
+  ['#0a7a9c', '#55c6e8'],
+];
+
 const STYLE = markup`
   :root { color-scheme: light dark; --grid: light-dark(#e3e6ea, #2b3139); --muted: light-dark(#59636f, #9aa4b0);
-    --baseline: light-dark(#1667c7, #62a8ff); --run: light-dark(#c2570a, #f59b4c);
     --good: light-dark(#17753c, #56c784); --bad: light-dark(#c22a2a, #ff7b72); }
   body { max-width: 1080px; margin: 32px auto; padding: 0 20px; font: 14px/1.5 system-ui, sans-serif;
     font-variant-numeric: tabular-nums; overflow-wrap: anywhere; }
   h2 { margin-top: 32px; padding-top: 16px; border-top: 1px solid var(--grid); }
   table { border-collapse: collapse; }
   th, td { padding: 3px 24px 3px 0; border-bottom: 1px solid var(--grid); text-align: left; }
-  th, figcaption, footer, .muted { color: var(--muted); font-weight: 500; }
-  summary, footer { margin-top: 20px; }
+  th, figcaption, .muted { color: var(--muted); font-weight: 500; }
+  summary { margin-top: 20px; }
   .identical, .within { color: var(--good); }
   .outside, .incomparable { color: var(--bad); }
   .plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(400px, 1fr)); gap: 12px 24px; }
@@ -53,21 +65,23 @@ export function writeReport(
 
 function renderReport(store: Store, comparisons: readonly RunComparison[], options: CompareOptions): string {
   const title = `Comparison with ${titleOf(comparisons[0].baseline)}`;
+  const made = new Date().toISOString().slice(0, 16).replace('T', ' ');
   return markup`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>${title}</title><style>${STYLE}</style></head>
 <body><h1>${title}</h1>
-<p class="muted">Aligned by ${describeAlignment(options.alignment)}. Steps and times are the baseline's.</p>
+<p class="muted">Made by Furrow ${furrowVersion()} on <time>${made}</time> UTC.
+Aligned by ${describeAlignment(options.alignment)}. Steps and times are the baseline's.</p>
 ${comparisons.map((comparison) => section(store, comparison, options))}
-<footer>Made by Furrow ${furrowVersion()}.</footer></body></html>
+</body></html>
 `.text;
 }
 
 function section(store: Store, comparison: RunComparison, options: CompareOptions): Markup {
   const { baseline, run, verdict, headline, anchor, channels } = comparison;
   const place = (label: string, at: Place | null): string[] =>
-    at ? [`${label} at step ${at.step}, in ${at.channel}.`] : [];
+    at ? [`${label} at step ${whole(at.step)}, in ${at.channel}.`] : [];
   const facts = [
     ...place('First differs', comparison.firstDivergence),
     ...place('First outside tolerance', comparison.firstViolation),
@@ -85,14 +99,19 @@ function section(store: Store, comparison: RunComparison, options: CompareOption
   const plotted = [...keys].flatMap((key) => channels.find((channel) => channel.key === key) ?? []);
   const key = (style: string, label: string): Markup =>
     markup`<svg width="28" height="8"><path class="${style}" d="M0 4h28"/></svg> ${label} `;
-  return markup`<h2>${titleOf(run)}: <span class="${verdict}">${VERDICTS[verdict]}</span></h2>
+  return markup`<section style="--baseline: ${colourOf(baseline)}; --run: ${colourOf(run)}">
+<h2>${titleOf(run)}: <span class="${verdict}">${VERDICTS[verdict]}</span></h2>
 <p><strong>${headline}</strong></p><ul>${facts.map((fact) => markup`<li>${fact}</li>`)}</ul>
 ${table('Changed inputs', changeTable(comparison))}${table('Metrics', metricTable(comparison))}
 <h3>Plots</h3><p class="muted">${key('baseline', titleOf(baseline))} ${key('run', titleOf(run))}
 <br>A shaded band is the tolerance, and a bar along the top marks where it is broken.</p>
 <div class="plots">${plotted.slice(0, PLOTTED_CHANNELS).map((channel) => channelPlots(store, comparison, channel, options))}
 ${pathPlot([baseline, run].map(({ id }) => recordingOf(store.run(id))))}</div>
-<details><summary>All ${channels.length} channels</summary>${table('Channels', channelTable(channels))}</details>`;
+<details><summary>All ${channels.length} channels</summary>${table('Channels', channelTable(channels))}</details></section>`;
+}
+
+function colourOf({ colour }: RunLabel): string {
+  return `light-dark(${RUN_COLOURS[colour].join(', ')})`;
 }
 
 function table(heading: string, [header, ...rows]: TextTable): Content {

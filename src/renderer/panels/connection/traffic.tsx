@@ -1,11 +1,12 @@
 import type { ReactElement } from 'react';
+import { fixed } from '../../../core/numbers.ts';
 import type { BridgeStatus, ClientStatus, TopicStatus } from '../../../protocol/bridge.ts';
 import { formatCount, formatValue, Table, type Column } from '../../ui/index.ts';
 
 const TOPIC_COLUMNS: readonly Column<TopicStatus>[] = [
   { header: 'Topic', cell: ({ name }) => <span className="mono selectable">{name}</span> },
   { header: 'Latest', numeric: true, cell: ({ latest }) => latest },
-  { header: 'Rate', numeric: true, cell: ({ rateHz }) => (rateHz > 0 ? `${rateHz.toFixed(1)} Hz` : '–') },
+  { header: 'Rate', numeric: true, cell: ({ rateHz }) => (rateHz > 0 ? `${fixed(rateHz, 1)} Hz` : '–') },
   { header: 'Worst gap', numeric: true, cell: ({ worstGapMs }) => formatValue(worstGapMs || null, 'ms', 3) },
   { header: 'Messages', numeric: true, cell: ({ count }) => formatCount(count) },
 ];

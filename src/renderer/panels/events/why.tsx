@@ -30,7 +30,7 @@ export function Why({ runId, event: asked, onBack }: WhyProps): ReactElement {
   return (
     <section className="pane" aria-label="Why">
       <div className="toolbar why-bar">
-        <IconButton label="Back to the events" icon={ArrowLeft} onClick={onBack} autoFocus />
+        <IconButton label="Back to the events" icon={ArrowLeft} side="top" onClick={onBack} autoFocus />
         <strong className="grow truncate">
           {EVENT_KINDS[event.kind]} at step {formatCount(event.step)}
         </strong>

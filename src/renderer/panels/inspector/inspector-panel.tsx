@@ -21,6 +21,7 @@ import {
 import { VirtualList } from '../../ui/virtual-list.tsx';
 import { RunGate } from '../../widgets/run-gate.tsx';
 import { hasChanged, outline, type Filter, type Line, type Reading } from './outline.ts';
+import { QueueTable } from './queue-table.tsx';
 import './inspector.css';
 
 const REFRESH_MS = 60;
@@ -81,6 +82,7 @@ function Readings({ inspection, filter, change }: ReadingsProps): ReactElement {
           The search covers the keys, such as timing.queueDepth.
         </EmptyState>
       )}
+      {stateHash && <QueueTable readings={readings} />}
       <div className="row footnote muted">
         <span className="grow">After step {formatCount(step)}</span>
         {stateHash && (

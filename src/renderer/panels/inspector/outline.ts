@@ -18,11 +18,25 @@ export function hasChanged({ value, before }: Reading): boolean {
   return before !== null && !Object.is(value, before);
 }
 
+export type QueueRow = Readonly<Record<string, Reading['value']>>;
+
+const QUEUED = /^state\.queue\[(\d+)\]\.(\w+)$/;
+
+export function queueOf(readings: readonly Reading[]): QueueRow[] {
+  const rows: Record<string, Reading['value']>[] = [];
+  for (const { key, value } of readings) {
+    const found = QUEUED.exec(key);
+    if (found) (rows[Number(found[1])] ??= {})[found[2]] = value;
+  }
+  return rows;
+}
+
+/** The queue has a table of its own, so only a search lists it here. */
 export function outline(readings: readonly Reading[], { search, changedOnly, open }: Filter): Line[] {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const kept = readings.filter(
     (reading) =>
-      (!changedOnly || hasChanged(reading)) && words.every((word) => reading.key.toLowerCase().includes(word)),
+      (words.length > 0 || !QUEUED.test(reading.key)) && (!changedOnly || hasChanged(reading)) && words.every((word) => reading.key.toLowerCase().includes(word)),
   );
   return [...Map.groupBy(kept, ({ key }) => groupOf(key))].flatMap(([group, members]) => {
     const unfolded = words.length > 0 || open.includes(group);

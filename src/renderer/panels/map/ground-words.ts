@@ -1,4 +1,5 @@
 /** The map in words: its legend, and the ground under the pointer. */
+import { fixed } from '../../../core/numbers.ts';
 import { RUT_CELLS, RUT_UNIT_M, TILE_M, tileKey } from '../../../core/world/tile.ts';
 import { SURFACE_NAMES, SurfaceSample } from '../../../core/world/world.ts';
 import type { LegendEntry } from '../../ground/legend.tsx';
@@ -58,16 +59,16 @@ function rutAt({ tiles }: Marks, { xM, yM }: Point): number {
 
 export function describePoint(backdrop: Backdrop, marks: Marks, point: Point): string {
   const { world } = backdrop;
-  const place = `${point.xM.toFixed(1)}, ${point.yM.toFixed(1)} m`;
+  const place = `${fixed(point.xM, 1)}, ${fixed(point.yM, 1)} m`;
   if (!world.contains(point.xM, point.yM)) return `${place} · off the map`;
   const sample = Object.assign(new SurfaceSample(), { xM: point.xM, yM: point.yM });
   world.surfaceAt(sample, backdrop);
   const rutM = rutAt(marks, point);
   return [
     place,
-    `height ${world.heightAt(point.xM, point.yM).toFixed(2)} m`,
+    `height ${fixed(world.heightAt(point.xM, point.yM), 2)} m`,
     inWords(SURFACE_NAMES[sample.surfaceClass]),
-    sample.soil && `soil water ${sample.soilWater.toFixed(2)}`,
+    sample.soil && `soil water ${fixed(sample.soilWater, 2)}`,
     sample.soil && `cone index ${formatValue(sample.coneIndexPa / 1000, 'kPa', 3)}`,
     sample.waterDepthM > 0 && `under ${formatValue(100 * sample.waterDepthM, 'cm', 2)} of water`,
     rutM > 0 && `rut ${formatValue(1000 * rutM, 'mm', 2)}`,

@@ -9,7 +9,7 @@ import { StageNote } from '../../ground/stage-note.tsx';
 import { builtInWorld, type Ground } from '../../ground/use-ground.ts';
 import { useKeyboardFocus } from '../../ground/view-keys.ts';
 import { useShownRuns } from '../../hooks/runs.ts';
-import { useSlice, workbench } from '../../hooks/workbench.ts';
+import { useSlice, useWorkbench, workbench } from '../../hooks/workbench.ts';
 import type { Tool } from '../../model/map.ts';
 import { useTheme } from '../../theme/theme.ts';
 import { useSize, type Size } from '../../ui/index.ts';
@@ -37,9 +37,10 @@ export function MapPanel(): ReactElement {
 /** What a tool edits: the draft on its own ground, or else why it cannot. */
 function useEdited(ground: Ground, tool: Tool): { shown: Pick<Ground, 'world' | 'scenario'>; obstacle?: string } {
   const text = useSlice('draft', ({ draft }) => (tool === 'look' ? null : draft.scenarioText));
+  const levelStart = useSlice('draft', ({ check }) => (tool === 'look' ? undefined : check?.scenario?.vehicle.start));
   return useMemo(() => {
     if (text === null) return { shown: ground };
-    const scenario = readScenario(text);
+    const scenario = readScenario(text, levelStart);
     if (!scenario || !SURFACE_NAMES.includes(scenario.world.surface)) {
       return { shown: ground, obstacle: 'The scenario has a mistake. Mend it in the editor first.' };
     }
@@ -47,16 +48,23 @@ function useEdited(ground: Ground, tool: Tool): { shown: Pick<Ground, 'world' | 
     return world
       ? { shown: { world, scenario } }
       : { shown: ground, obstacle: 'Run the draft once to load its terrain.' };
-  }, [ground, text]);
+  }, [ground, text, levelStart]);
 }
 
-function useViewport(size: Size, scenario: Scenario, tracks?: ByRun<Track>, vehicle?: Point): Viewport {
+function useViewport(size: Size, { scenario, world }: Pick<Ground, 'world' | 'scenario'>, tracks?: ByRun<Track>, vehicle?: Point): Viewport {
   const { camera, following, legend } = useSlice('map');
+  // Until a run has begun, there is nothing to see but its ground.
+  const grid = useWorkbench(({ view }) => view.head === 0 && !workbench.transport.isPlaying) ? world.terrain.grid : null;
+  const corners = useMemo(() => {
+    if (!grid) return [];
+    const [xM, yM] = [((grid.columns - 1) * grid.cellXM) / 2, ((grid.rows - 1) * grid.cellYM) / 2];
+    return [{ xM, yM }, { xM: -xM, yM: -yM }];
+  }, [grid]);
   const travelled = useMemo(() => {
     const planned = followsPath(scenario) ? scenario.controller.waypoints : [];
     const driven = [...(tracks?.values() ?? [])].flatMap(({ points }) => points);
-    return boundsAround([scenario.vehicle.start, ...planned, ...driven]);
-  }, [tracks, scenario]);
+    return boundsAround([scenario.vehicle.start, ...planned, ...driven, ...corners]);
+  }, [tracks, scenario, corners]);
   const { xM, yM, pxPerM } = { ...(camera ?? fit(travelled, size, legend)), ...(following && vehicle) };
   return useMemo(() => ({ xM, yM, pxPerM, ...size }), [xM, yM, pxPerM, size]);
 }
@@ -75,7 +83,7 @@ function MapView({ ground, marks: runMarks }: GroundViewProps): ReactElement {
   const { data: poses, error: posesError } = usePoses(runs);
   const activeId = runs.at(0)?.id ?? '';
   const [stage, size] = useSize();
-  const view = useViewport(size, scenario, tracks, poses?.get(activeId));
+  const view = useViewport(size, shown, tracks, poses?.get(activeId));
   const backdrop = useMemo(
     () => ({ world, soilWater: scenario.world.soilWater, theme, contourM: contourInterval(world, view.pxPerM) }),
     [world, scenario, theme, view.pxPerM],

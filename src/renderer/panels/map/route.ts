@@ -1,5 +1,6 @@
 /** The start and the waypoints of the draft scenario, as the map edits them. */
 import { parse, type ParseError } from 'jsonc-parser';
+import { withStart } from '../../../core/scenario/parse.ts';
 import { scenarioSchema, type Scenario } from '../../../core/scenario/schema.ts';
 import { workbench } from '../../hooks/workbench.ts';
 import type { Point } from './viewport.ts';
@@ -21,10 +22,10 @@ export function routeOf({ vehicle, controller }: Scenario): Route {
 }
 
 /** Read here, since the service's check follows too late for a marker that is being dragged. Null if it has a mistake. */
-export function readScenario(text: string): Scenario | null {
+export function readScenario(text: string, levelStart?: Point): Scenario | null {
   const errors: ParseError[] = [];
   const json: unknown = parse(text, errors, { allowTrailingComma: true });
-  return errors.length > 0 ? null : (scenarioSchema.safeParse(json).data ?? null);
+  return errors.length > 0 ? null : (scenarioSchema.safeParse(withStart(json, levelStart)).data ?? null);
 }
 
 function rounded({ xM, yM }: Point): Point {

@@ -1,4 +1,5 @@
 import { useEffect, useRef, type ReactElement } from 'react';
+import { fixed } from '../../../core/numbers.ts';
 import { workbench } from '../../hooks/workbench.ts';
 import { formatCount, Table, type Column } from '../../ui/index.ts';
 import type { CommandRecord } from './records.ts';
@@ -10,7 +11,7 @@ const COLUMNS: Column<CommandRecord>[] = [
   ...Object.entries(TIMES).map(([name, field]) => ({
     header: `${name}, s`,
     numeric: true,
-    cell: (command: CommandRecord) => (Number.isNaN(command[field]) ? '–' : command[field].toFixed(4)),
+    cell: (command: CommandRecord) => fixed(command[field], 4),
   })),
   { header: 'Step', numeric: true, cell: ({ step }) => (Number.isNaN(step) ? '–' : formatCount(step)) },
   {

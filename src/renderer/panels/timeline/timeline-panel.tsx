@@ -1,5 +1,6 @@
 import { Table2, ZoomIn, ZoomOut } from 'lucide-react';
 import { useState, type ReactElement, type WheelEvent } from 'react';
+import { fixed } from '../../../core/numbers.ts';
 import { useCursor, useRunVersion, useStepHz } from '../../hooks/runs.ts';
 import { useLoad } from '../../hooks/use-query.ts';
 import { call } from '../../hooks/workbench.ts';
@@ -109,9 +110,9 @@ function Commands({ runId }: { runId: string }): ReactElement {
 
 function Life({ command, inForce }: { command: CommandRecord; inForce: boolean }): ReactElement {
   const { sequence, sentS, arrivedS, readS, step, fate } = command;
-  const after = (seconds: number): string => `+${(1000 * (seconds - sentS)).toFixed(1)}`;
+  const after = (seconds: number): string => `+${fixed(1000 * (seconds - sentS), 1)}`;
   const parts = [
-    `sent ${sentS.toFixed(3)} s`,
+    `sent ${fixed(sentS, 3)} s`,
     !Number.isNaN(arrivedS) && `arrived ${after(arrivedS)}`,
     !Number.isNaN(readS) && `read ${after(readS)} ms`,
     Number.isNaN(step) ? fate : `${fate} at ${formatCount(step)}`,

@@ -75,7 +75,6 @@ function RunTitle(): ReactElement {
   const shown = useShownRuns().at(0);
   return (
     <h1 className="run-title row">
-      <title>{run ? `${runLabel(run)} - Furrow` : 'Furrow'}</title>
       {run && shown && <Swatch {...shown} />}
       <span className="truncate" title={run && runLabel(run)}>
         {run?.name ?? 'Furrow'}
