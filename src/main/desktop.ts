@@ -5,7 +5,14 @@ import { app, clipboard, dialog, ipcMain, nativeTheme, powerSaveBlocker, shell }
 import type { FileFilter, IpcMainEvent, IpcMainInvokeEvent } from 'electron';
 import * as z from 'zod/mini';
 import { COMMAND_IDS } from '../protocol/commands.ts';
-import { FILE_KINDS, IPC, OPENABLE_KINDS, type DesktopRequests, type FileGrant, type FileKind } from '../protocol/desktop.ts';
+import {
+  FILE_KINDS,
+  IPC,
+  OPENABLE_KINDS,
+  type DesktopRequests,
+  type FileGrant,
+  type FileKind,
+} from '../protocol/desktop.ts';
 import { showInMenu } from './menu.ts';
 import { isOwnPage } from './page.ts';
 import { fileKindSchema, themeSchema } from './settings.ts';

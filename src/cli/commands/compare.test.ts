@@ -80,9 +80,12 @@ describe('furrow compare', () => {
     expect(html).toMatch(/ on <time>\d{4}-\d\d-\d\d \d\d:\d\d<\/time> UTC/);
     // The first two runs have the window's first two colours, and the report knows all of them.
     const theme = readFileSync(new URL('../../renderer/theme/theme.css', import.meta.url), 'utf8');
-    const inWindow = (index) => [...theme.matchAll(new RegExp(`--series-${index}: (#\\w+)`, 'g'))].map(([, hex]) => hex);
+    const inWindow = (index) =>
+      [...theme.matchAll(new RegExp(`--series-${index}: (#\\w+)`, 'g'))].map(([, hex]) => hex);
     expect(RUN_COLOURS).toEqual(Array.from({ length: 8 }, (_, index) => inWindow(index)));
-    expect(html).toContain(`--baseline: light-dark(${inWindow(0).join(', ')}); --run: light-dark(${inWindow(1).join(', ')})`);
+    expect(html).toContain(
+      `--baseline: light-dark(${inWindow(0).join(', ')}); --run: light-dark(${inWindow(1).join(', ')})`,
+    );
     expect(html).toContain('First differs at step 0, in vehicle.massKg.');
     expect(html).toMatch(/<path class="run" d="M[\d. ]+L/);
     expect(html).not.toMatch(/<script|<img|<link|href=|https?:|NaN/);

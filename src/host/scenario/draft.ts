@@ -51,5 +51,7 @@ export function openInto(draft: Draft, { token, path }: FileGrant): Draft {
 function isOverrides(root: Node | undefined): boolean {
   const keys = root?.type === 'object' ? root.children!.map(({ children }) => String(children![0].value)) : [];
   const isParameter = (key: string): boolean => key.includes('.') && !(key.split('.')[0] in scenarioSchema.shape);
-  return keys.every((key) => key.includes('.')) && keys.some((key) => key in DEFAULT_PARAMETER_VALUES || isParameter(key));
+  return (
+    keys.every((key) => key.includes('.')) && keys.some((key) => key in DEFAULT_PARAMETER_VALUES || isParameter(key))
+  );
 }

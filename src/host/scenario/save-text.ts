@@ -38,12 +38,16 @@ export async function saveText(path: string, text: string): Promise<void> {
  * before: one that was not opened, does not lie with the scenario, and is not named by `sources` as they are on disk.
  */
 export function checkNames(text: string, target: FileGrant, sources: readonly FileGrant[], files: GrantedFiles): void {
-  const known = sources.flatMap(({ path }) => namesIn(readText(path) ?? '').map((name) => resolve(dirname(path), name)));
+  const known = sources.flatMap(({ path }) =>
+    namesIn(readText(path) ?? '').map((name) => resolve(dirname(path), name)),
+  );
   for (const name of namesIn(text)) {
     const path = resolve(dirname(target.path), name);
     const isNear = sources.some((source) => isInside(dirname(source.path), path));
     if (isNear || known.includes(path) || files.mayRead(path) || !existsSync(path)) continue;
-    throw new InputError(`${target.name} was not saved, since you have not opened "${name}". Drop it on the window first.`);
+    throw new InputError(
+      `${target.name} was not saved, since you have not opened "${name}". Drop it on the window first.`,
+    );
   }
 }
 

@@ -37,7 +37,10 @@ export function sessionFeature({ store, files, notify }: ServiceContext): Featur
       'session.start': ({ draft, settings, paused }) =>
         supervisor.switchTo(async () => {
           const { scenarioText, overridesText } = draft;
-          return prepareRun(store, { ...(await drafts.load(draft, settings)), source: { scenarioText, overridesText } });
+          return prepareRun(store, {
+            ...(await drafts.load(draft, settings)),
+            source: { scenarioText, overridesText },
+          });
         }, paused),
       'session.branch': ({ paused, ...branch }) => supervisor.switchTo(() => prepareBranch(store, branch), paused),
       'session.continue': ({ runId, paused }) => supervisor.switchTo(() => prepareContinue(store, runId), paused),

@@ -3,12 +3,15 @@ import { parseScenario } from '../../core/scenario/parse.ts';
 import { branchKeys, checkBranch } from './branch-plan.ts';
 
 const scenario = parseScenario('{ "delivery": "timed", "link": { "delayMs": 5 } }');
-const offered = (settings, sameArrivals) => branchKeys({ scenario, parameters: {} }, settings, sameArrivals).map(({ key }) => key);
+const offered = (settings, sameArrivals) =>
+  branchKeys({ scenario, parameters: {} }, settings, sameArrivals).map(({ key }) => key);
 
 test('only the keys that would take effect are offered', () => {
   const keys = offered({}, false);
   expect(keys).toEqual(expect.arrayContaining(['link.delayMs', 'controller.speedMps', 'polaris.chassis.dry_mass_kg']));
-  expect(keys.filter((key) => /^(world\.terrain|vehicle\.start|host\.stepHz|buffer|controller\.waypoints)/.test(key))).toEqual([]);
+  expect(
+    keys.filter((key) => /^(world\.terrain|vehicle\.start|host\.stepHz|buffer|controller\.waypoints)/.test(key)),
+  ).toEqual([]);
   expect(offered({}, true)).not.toContain('controller.speedMps');
   expect(offered({ delivery: 'buffered' }, true).some((key) => key.startsWith('buffer.'))).toBe(true);
   expect(offered({ delivery: 'lockstep' }, true)).not.toContain('link.delayMs');

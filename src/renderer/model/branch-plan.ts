@@ -45,13 +45,18 @@ export function obstacles(scenario: Scenario, settings: Settings, sameArrivals: 
 
 /** The keys that take effect in a branch that already has `settings`, with the run's values. */
 export function branchKeys({ scenario, parameters }: Resolved, settings: Settings, sameArrivals: boolean): BranchKey[] {
-  const own = [...scenarioKeys()].flatMap(([key, { properties, enum: choices, unit = '', type, anyOf }]): BranchKey[] => {
-    if (properties || key.includes('[]') || LABELS.test(key) || /^(name|delivery|vehicle\.overrides)$/.test(key)) return [];
-    const value = pathOf(key).reduce<unknown>((node, part) => (node as Settings | undefined)?.[part], scenario);
-    // Some other value, to see whether a change is taken.
-    const other = choices?.find((choice) => choice !== value) ?? otherValue(value, type ?? anyOf?.[0].type);
-    return obstacles(scenario, { ...settings, [key]: other }, sameArrivals).has(key) ? [] : [{ key, unit, value, choices }];
-  });
+  const own = [...scenarioKeys()].flatMap(
+    ([key, { properties, enum: choices, unit = '', type, anyOf }]): BranchKey[] => {
+      if (properties || key.includes('[]') || LABELS.test(key) || /^(name|delivery|vehicle\.overrides)$/.test(key))
+        return [];
+      const value = pathOf(key).reduce<unknown>((node, part) => (node as Settings | undefined)?.[part], scenario);
+      // Some other value, to see whether a change is taken.
+      const other = choices?.find((choice) => choice !== value) ?? otherValue(value, type ?? anyOf?.[0].type);
+      return obstacles(scenario, { ...settings, [key]: other }, sameArrivals).has(key)
+        ? []
+        : [{ key, unit, value, choices }];
+    },
+  );
   const vehicle = PARAMETERS.map(({ key, unit }) => {
     return { key: OVERRIDE_PREFIX + key, unit, value: scenario.vehicle.overrides[key] ?? parameters[key] };
   });

@@ -41,7 +41,9 @@ async function restoreDraft(workbench: Workbench, kept: z.output<typeof desk>): 
   const { base = kept.ranAs ? kept.draft : EMPTY_DRAFT, runIds = kept.ranAs ? [kept.ranAs] : [], files } = kept;
   workbench.draft.restore({ draft: kept.draft, base, runIds }, files);
   const unread = filesOf(kept.draft).filter((token) => !workbench.files.file(token));
-  await workbench.attempt(async () => workbench.files.adopt(await Promise.all(unread.map((token) => workbench.files.read(token)))));
+  await workbench.attempt(async () =>
+    workbench.files.adopt(await Promise.all(unread.map((token) => workbench.files.read(token)))),
+  );
 }
 
 export function keepDeskSaved(workbench: Workbench): void {
@@ -50,7 +52,9 @@ export function keepDeskSaved(workbench: Workbench): void {
     const value = desk.parse({ ...workbench.draft.state, ...workbench.files.state, ...workbench.view.state });
     return workbench.attempt(() => workbench.call('settings.set', { key: DESK_KEY, value }));
   };
-  workbench.draft.subscribe((now, before) => (now.draft !== before.draft || now.runIds !== before.runIds) && enqueue(save));
+  workbench.draft.subscribe(
+    (now, before) => (now.draft !== before.draft || now.runIds !== before.runIds) && enqueue(save),
+  );
   workbench.files.subscribe(() => enqueue(save));
   workbench.view.subscribe((now, before) => {
     if (now.runId !== before.runId || now.overlayIds !== before.overlayIds) enqueue(save);

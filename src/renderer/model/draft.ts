@@ -66,7 +66,10 @@ export class DraftSlice extends Slice<DraftState> {
     const { draft, base } = this.state;
     const { files } = this.workbench;
     if (filesOf(draft).some((token) => files.isModified(token))) return true;
-    return !draft.scenarioFile && !isSameText(draft, draft.overridesFile ? { ...draft, scenarioText: base.scenarioText } : base);
+    return (
+      !draft.scenarioFile &&
+      !isSameText(draft, draft.overridesFile ? { ...draft, scenarioText: base.scenarioText } : base)
+    );
   }
 
   /** Its file's name, or else the scenario's. */
@@ -120,7 +123,11 @@ export class DraftSlice extends Slice<DraftState> {
   /** An opened polaris.json or overrides file stays from one scenario to the next, until the user puts it away. */
   loadOverOpenFiles(draft: Draft): void {
     const { vehicleFile, overridesFile, overridesText } = this.state.draft;
-    this.load({ ...draft, ...(vehicleFile && { vehicleFile }), ...(overridesFile && { overridesFile, overridesText }) });
+    this.load({
+      ...draft,
+      ...(vehicleFile && { vehicleFile }),
+      ...(overridesFile && { overridesFile, overridesText }),
+    });
   }
 
   /** Makes the draft a copy of a run's text. */
@@ -133,7 +140,9 @@ export class DraftSlice extends Slice<DraftState> {
     return this.#inTurn(async () => {
       const { scenarioText, overridesText } = await this.workbench.call('draft.ofRun', { runId });
       // An opened polaris.json is no part of the text, though the run names it.
-      const text = this.state.draft.vehicleFile ? withValue(scenarioText, ['vehicle', 'file'], undefined) : scenarioText;
+      const text = this.state.draft.vehicleFile
+        ? withValue(scenarioText, ['vehicle', 'file'], undefined)
+        : scenarioText;
       this.#replacing(() => this.edit({ scenarioText: text, overridesText }));
     });
   }

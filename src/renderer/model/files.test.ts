@@ -24,7 +24,8 @@ let workbench, draft, files, launch, view, toast;
 const onDisk = (name) => readFileSync(join(folder, name), 'utf8');
 const write = (name, text) => writeFileSync(join(folder, name), text);
 const lastSetup = () => setups.get(service.status.runId);
-const pressInToast = (label) => toast.mock.calls.findLast(([, options]) => options?.action?.label === label)[1].action.run();
+const pressInToast = (label) =>
+  toast.mock.calls.findLast(([, options]) => options?.action?.label === label)[1].action.run();
 
 function grant(name, kind = 'scenario') {
   const file = { token: name, name: basename(name), path: join(folder, name), kind, access: 'read' };
@@ -54,7 +55,11 @@ async function launchWindow() {
 
 beforeEach(async () => {
   [folder, grants, service, setups] = [temporaryFolder(), new GrantedFiles(), new FakeService(), new Map()];
-  const [feature, loader, texts] = [fileFeature({ files: grants, notify() {} }), new DraftLoader(null, grants), new Map()];
+  const [feature, loader, texts] = [
+    fileFeature({ files: grants, notify() {} }),
+    new DraftLoader(null, grants),
+    new Map(),
+  ];
   onTestFinished(feature.close);
   let desk = { draft: draftOfText('{}'), ranAs: null, unrelated: true, runId: null, overlayIds: [] };
   Object.assign(service.handlers, feature.handlers, {
@@ -83,7 +88,10 @@ describe('a file that changes on disk', () => {
     expect(draft.state.draft.scenarioText).toContain('"durationS": 1');
     files.reload('s.json');
     await launch.runDraft();
-    expect(lastSetup().scenario).toMatchObject({ durationS: 2, vehicle: { overrides: { [MASS]: 950, 'brakes.lag_s': 0.3 } } });
+    expect(lastSetup().scenario).toMatchObject({
+      durationS: 2,
+      vehicle: { overrides: { [MASS]: 950, 'brakes.lag_s': 0.3 } },
+    });
     expect(draft.isModified).toBe(true);
   });
 
@@ -103,7 +111,9 @@ describe('a file that changes on disk', () => {
   test.each([false, true])('is noticed when Furrow opens again (with edits: %s)', async (edited) => {
     await open('s.json', '{ "durationS": 1 }');
     if (edited) draft.editScenario(['durationS'], 3);
-    await vi.waitFor(() => expect(service.handlers['settings.get']()).toMatchObject({ draft: draft.state.draft, files: [{}] }));
+    await vi.waitFor(() =>
+      expect(service.handlers['settings.get']()).toMatchObject({ draft: draft.state.draft, files: [{}] }),
+    );
     write('s.json', '{ "durationS": 2 }');
     await launchWindow();
     await files.refresh();
@@ -197,7 +207,11 @@ describe('the draft', () => {
     await open('s.json', '{ "controller": { "kind": "path", "waypoints": [{ "xM": 9, "yM": 0 }] } }');
     const before = draft.state.draft;
     await launch.runLive({ port: 9191 }, true);
-    expect(lastSetup().scenario).toMatchObject({ controller: { kind: 'bridge' }, bridge: { port: 9191 }, delivery: 'lockstep' });
+    expect(lastSetup().scenario).toMatchObject({
+      controller: { kind: 'bridge' },
+      bridge: { port: 9191 },
+      delivery: 'lockstep',
+    });
     expect(draft.state.draft).toBe(before);
   });
 

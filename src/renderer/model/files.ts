@@ -121,7 +121,8 @@ export class FilesSlice extends Slice<FilesState> {
       const tokens = this.state.files.map(({ token }) => token);
       if (tokens.length === 0) return;
       await this.workbench.call('files.watch', { files: tokens });
-      for (const { token, onDisk } of await Promise.all(tokens.map((each) => this.read(each)))) this.#saw(token, onDisk);
+      for (const { token, onDisk } of await Promise.all(tokens.map((each) => this.read(each))))
+        this.#saw(token, onDisk);
     });
   }
 

@@ -14,7 +14,10 @@ test.each([
 
 test('the Overrides editor wins over overrides typed into the scenario', () => {
   const scenarioText = '{ "vehicle": { "overrides": { "a.b": 1, "a.c": 2 } } }';
-  expect(parse(joinFile({ scenarioText, overridesText: '{ "a.c": 3 }' })).vehicle.overrides).toEqual({ 'a.b': 1, 'a.c': 3 });
+  expect(parse(joinFile({ scenarioText, overridesText: '{ "a.c": 3 }' })).vehicle.overrides).toEqual({
+    'a.b': 1,
+    'a.c': 3,
+  });
 });
 
 test('comments outside the braces are kept, and swallow nothing', () => {
@@ -25,5 +28,7 @@ test('comments outside the braces are kept, and swallow nothing', () => {
 
 test('overrides that cannot be placed are refused, never dropped', () => {
   expect(() => joinFile({ scenarioText: '{}', overridesText: '{ "a.b": ' })).toThrow('mistake in Overrides');
-  expect(() => joinFile({ scenarioText: '{ "vehicle": 1 }', overridesText: '{ "a.b": 1 }' })).toThrow('mistake in Scenario');
+  expect(() => joinFile({ scenarioText: '{ "vehicle": 1 }', overridesText: '{ "a.b": 1 }' })).toThrow(
+    'mistake in Scenario',
+  );
 });

@@ -14,7 +14,10 @@ export function useTitle(): void {
 
 export function useNativeMenu(): void {
   const { handlers, ticked } = useSlice('commands');
-  useTick('view.follow', useSlice('view', ({ follow }) => follow));
+  useTick(
+    'view.follow',
+    useSlice('view', ({ follow }) => follow),
+  );
   useEffect(() => {
     const enabled = COMMAND_IDS.filter((id) => handlers[id]);
     void desktop.setMenu(enabled, [...ticked]);

@@ -28,7 +28,7 @@ function isTabbedTo({ relatedTarget }: FocusEvent): boolean {
 export function Tooltip({ text, accelerator, side = 'bottom', children }: TooltipProps): ReactElement {
   return (
     <RadixTooltip.Root>
-            <RadixTooltip.Trigger asChild onFocus={(event) => isTabbedTo(event) || event.preventDefault()}>
+      <RadixTooltip.Trigger asChild onFocus={(event) => isTabbedTo(event) || event.preventDefault()}>
         {children}
       </RadixTooltip.Trigger>
       <RadixTooltip.Portal>

@@ -38,7 +38,9 @@ export function BranchDialog(): ReactElement | undefined {
   const sameArrivals = !canReact || (chosenSame ?? !changesController);
   const keys = useMemo(() => {
     const isTaped = !canReact || chosenSame === true;
-    return applied?.scenario ? branchKeys({ ...applied, scenario: applied.scenario }, { ...(delivery && { delivery }) }, isTaped) : [];
+    return applied?.scenario
+      ? branchKeys({ ...applied, scenario: applied.scenario }, { ...(delivery && { delivery }) }, isTaped)
+      : [];
   }, [applied, delivery, canReact, chosenSame]);
   if (!run) return undefined;
 
@@ -119,7 +121,9 @@ function sortEdits(edits: Settings, blocked: ReadonlyMap<string, string>): [take
 
 function listOf(settings: Settings): string {
   const all = Object.entries(settings).map(([key, value]) => `${key}=${settingText(value).slice(0, 32)}`);
-  return (all.length > MAX_LISTED ? [...all.slice(0, MAX_LISTED), `and ${all.length - MAX_LISTED} more`] : all).join(', ');
+  return (all.length > MAX_LISTED ? [...all.slice(0, MAX_LISTED), `and ${all.length - MAX_LISTED} more`] : all).join(
+    ', ',
+  );
 }
 
 function linesOf(settings: Settings): string {

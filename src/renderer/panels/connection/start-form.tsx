@@ -23,7 +23,10 @@ export function StartForm(): ReactElement {
     setError(null);
     setStarting(true);
     try {
-      await workbench.launch.runLive(mode === 'client' ? { connect: address.trim() } : { port: Number(port) }, lockstep);
+      await workbench.launch.runLive(
+        mode === 'client' ? { connect: address.trim() } : { port: Number(port) },
+        lockstep,
+      );
     } catch (failure) {
       setError(messageOf(failure));
     }

@@ -48,7 +48,15 @@ export function CodeEditor({ id, changedKeys }: { id: EditorId; changedKeys: rea
 }
 
 /** A run's text, with the values that a branch changed marked. */
-export function RunText({ id, text, markedKeys }: { id: EditorId; text: string; markedKeys: readonly string[] }): ReactElement {
+export function RunText({
+  id,
+  text,
+  markedKeys,
+}: {
+  id: EditorId;
+  text: string;
+  markedKeys: readonly string[];
+}): ReactElement {
   const host = useRef<HTMLDivElement>(null);
   const name = `The run's ${id}`;
   const model = useMemo(() => {

@@ -59,7 +59,8 @@ async function complete(
 /** A key's base value and unit, which stand at the end of its row. */
 function noteOn(parent: JsonPath, name: string): string {
   const isOverride = parent.join('.') === 'vehicle.overrides';
-  const { default: standard, unit = '' } = (isOverride ? PARAMETERS.find(({ key }) => key === name) : schemaAt([...parent, name])) ?? {};
+  const { default: standard, unit = '' } =
+    (isOverride ? PARAMETERS.find(({ key }) => key === name) : schemaAt([...parent, name])) ?? {};
   const value = (isOverride ? workbench.draft.state.check?.parameters[name] : undefined) ?? standard;
   if (typeof value === 'number') return formatValue(value, unit, 6);
   return typeof value === 'string' || typeof value === 'boolean' ? String(value) : unit;

@@ -42,7 +42,9 @@ const RUN = { label: 'Run', run: () => workbench.commands.run('run.start') };
 /** An untitled draft asks for a file only when nothing else needed saving. */
 async function saveAll(): Promise<void> {
   const { draft, files } = workbench;
-  const others = files.state.files.filter(({ token }) => token !== draft.state.draft.scenarioFile && files.isModified(token));
+  const others = files.state.files.filter(
+    ({ token }) => token !== draft.state.draft.scenarioFile && files.isModified(token),
+  );
   for (const { token } of others) await files.save(token);
   if (draft.state.draft.scenarioFile || others.length === 0) await draft.save();
 }

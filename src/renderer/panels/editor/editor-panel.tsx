@@ -147,7 +147,12 @@ function ProblemRow({ problem, tone }: { problem: Problem; tone: string }): Reac
 function Amendments({ applied }: { applied: Applied | undefined }): ReactElement[] | undefined {
   const brief = (value: unknown): string => (value === null ? 'its base value' : settingText(value).slice(0, 40));
   return applied?.amendments.map(({ key, step, before, after }) => (
-    <button key={`${key} ${step}`} type="button" className="list-row problem muted" onClick={() => workbench.view.jumpTo(step)}>
+    <button
+      key={`${key} ${step}`}
+      type="button"
+      className="list-row problem muted"
+      onClick={() => workbench.view.jumpTo(step)}
+    >
       From step {formatCount(step)}, the run's {key} is {brief(after)}. It was {brief(before)}.
     </button>
   ));

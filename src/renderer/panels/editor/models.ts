@@ -63,7 +63,11 @@ export function rangeOf({ line = 1, column = 1, length = 1 }: Problem): monaco.I
 }
 
 /** Marks the lines of some keys, as `--set` names them. */
-export function changedLines(model: monaco.editor.ITextModel, id: EditorId, keys: readonly string[]): monaco.editor.IModelDeltaDecoration[] {
+export function changedLines(
+  model: monaco.editor.ITextModel,
+  id: EditorId,
+  keys: readonly string[],
+): monaco.editor.IModelDeltaDecoration[] {
   const root = parseTree(model.getValue());
   return keys.flatMap((key) => {
     const node =

@@ -36,7 +36,9 @@ export function outline(readings: readonly Reading[], { search, changedOnly, ope
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const kept = readings.filter(
     (reading) =>
-      (words.length > 0 || !QUEUED.test(reading.key)) && (!changedOnly || hasChanged(reading)) && words.every((word) => reading.key.toLowerCase().includes(word)),
+      (words.length > 0 || !QUEUED.test(reading.key)) &&
+      (!changedOnly || hasChanged(reading)) &&
+      words.every((word) => reading.key.toLowerCase().includes(word)),
   );
   return [...Map.groupBy(kept, ({ key }) => groupOf(key))].flatMap(([group, members]) => {
     const unfolded = words.length > 0 || open.includes(group);

@@ -29,7 +29,12 @@ export function QueueTable({ readings }: { readings: readonly Reading[] }): Reac
   );
   return (
     <section className="queue" aria-label="Queue">
-      <button type="button" className="list-row reading-group" aria-expanded={open} onClick={() => change({ open: !open })}>
+      <button
+        type="button"
+        className="list-row reading-group"
+        aria-expanded={open}
+        onClick={() => change({ open: !open })}
+      >
         {open ? <ChevronDown /> : <ChevronRight />}
         <span className="grow">Queue</span>
         <span className="muted">{rows.length === 0 ? 'empty' : `${rows.length} listed`}</span>

@@ -51,14 +51,24 @@ function useEdited(ground: Ground, tool: Tool): { shown: Pick<Ground, 'world' | 
   }, [ground, text, levelStart]);
 }
 
-function useViewport(size: Size, { scenario, world }: Pick<Ground, 'world' | 'scenario'>, tracks?: ByRun<Track>, vehicle?: Point): Viewport {
+function useViewport(
+  size: Size,
+  { scenario, world }: Pick<Ground, 'world' | 'scenario'>,
+  tracks?: ByRun<Track>,
+  vehicle?: Point,
+): Viewport {
   const { camera, following, legend } = useSlice('map');
   // Until a run has begun, there is nothing to see but its ground.
-  const grid = useWorkbench(({ view }) => view.head === 0 && !workbench.transport.isPlaying) ? world.terrain.grid : null;
+  const grid = useWorkbench(({ view }) => view.head === 0 && !workbench.transport.isPlaying)
+    ? world.terrain.grid
+    : null;
   const corners = useMemo(() => {
     if (!grid) return [];
     const [xM, yM] = [((grid.columns - 1) * grid.cellXM) / 2, ((grid.rows - 1) * grid.cellYM) / 2];
-    return [{ xM, yM }, { xM: -xM, yM: -yM }];
+    return [
+      { xM, yM },
+      { xM: -xM, yM: -yM },
+    ];
   }, [grid]);
   const travelled = useMemo(() => {
     const planned = followsPath(scenario) ? scenario.controller.waypoints : [];
