@@ -39,6 +39,8 @@ export default defineConfig({
           service: 'src/main/service-process.ts',
           cli: 'src/cli/main.ts',
           core: 'src/core/index.ts',
+          'program-client': 'src/host/programs/program-client.ts',
+          'program-hook': 'src/host/programs/program-hook.ts',
           ...Object.fromEntries(threads),
         },
         // These load files of their own at run time. The last two are optional add-ons of `ws`.

@@ -54,13 +54,26 @@ export type { Facet, Terrain } from './world/terrain.ts';
 export { createWorld, SurfaceSample } from './world/world.ts';
 export type { Conditions, ElevationGrid, RutReader, World, WorldOptions } from './world/world.ts';
 
+// A controller of your own, as an object.
+export type {
+  Drawing,
+  MapPoint,
+  Params,
+  Program,
+  ProgramAnswer,
+  ProgramCycle,
+  ProgramStart,
+  RoutePoint,
+} from './control/program/protocol.ts';
+export type { TopicMessage } from './sensing/report-feed.ts';
+
 // A whole run.
 export type { Channel } from './kernel/channel.ts';
 export type { Cause, EventKind, Explanation, RunEvent } from './kernel/events.ts';
 export type { FateName } from './kernel/fates.ts';
 export type { Page } from './kernel/page.ts';
 export type { Snapshot } from './kernel/snapshot.ts';
-export type { Tape } from './kernel/tape.ts';
+export type { Tape, Turn } from './kernel/tape.ts';
 export type { Check, Ending, Percentiles, RunStatus, Silence, Summary, TimingSummary } from './measure/summary.ts';
 export { channelIndex, CHANNELS } from './run/channels.ts';
 export type { Reading } from './run/inspect.ts';

@@ -1,22 +1,10 @@
 import { Message } from '../link/message.ts';
 import type { InForce } from '../scenario/amend.ts';
-import type { Scenario } from '../scenario/schema.ts';
-import type { Cycle, Outbox } from './outbox.ts';
+import type { Controller } from './controller.ts';
+import type { Outbox } from './outbox.ts';
 import { Schedule } from './schedule.ts';
 import type { Source, SourceContext } from './source.ts';
 import { TapedSource } from './taped.ts';
-
-/** What decides the commands of each cycle. */
-export interface Controller {
-  /** Strict mode sets `aborted`, and the controller then brings the vehicle to a stop. */
-  readonly state: { aborted: boolean };
-  configure(scenario: Scenario): void;
-  /** At each frame, before the cycles that woke in it: sets the vehicle's reports on their way back. */
-  sense(): void;
-  /** Runs a cycle, and gives its messages, whose times it need not fill in. */
-  decide(cycle: Readonly<Cycle>): readonly Float64Array[];
-  describe(): object;
-}
 
 /**
  * A controller on the modelled clock. In a branch with the same arrivals the tape speaks for it, and it runs on
@@ -34,6 +22,10 @@ export class CyclicSource implements Source {
   private readonly recording: TapedSource;
   private taped = false;
   private maxSkippedCycles = Infinity;
+  /** How far the present read has come. It is `idle` between any two steps. */
+  private stage: 'idle' | 'sensing' | 'deciding' = 'idle';
+  private unheard = false;
+  private aborts = false;
 
   constructor(context: SourceContext, controller: Controller) {
     this.controller = controller;
@@ -41,6 +33,10 @@ export class CyclicSource implements Source {
     this.schedule = new Schedule(context);
     this.recording = new TapedSource(context);
     this.state = { schedule: this.schedule.state, controller: controller.state };
+  }
+
+  get waiting(): boolean {
+    return this.stage !== 'idle';
   }
 
   configure({ scenario, taped }: InForce): void {
@@ -51,22 +47,42 @@ export class CyclicSource implements Source {
   }
 
   read(): void {
-    const unheard = this.taped && this.recording.read();
-    this.controller.sense();
-    while (this.schedule.next()) this.runCycle(unheard);
+    if (this.stage === 'idle') this.unheard = this.taped && this.recording.read();
+    if (this.stage !== 'deciding') {
+      this.stage = 'sensing';
+      if (!this.controller.sense()) return;
+      this.stage = 'deciding';
+      if (!this.wake()) return;
+    }
+    while (this.runCycle() && this.wake());
   }
 
-  private runCycle(unheard: boolean): void {
-    const { controller, outbox } = this;
+  /** Whether another cycle wakes in this frame. */
+  private wake(): boolean {
+    const { controller, schedule } = this;
+    if (controller.wakeS) schedule.wakeAt(controller.wakeS);
+    controller.wakeS &&= null;
+    if (!schedule.next()) {
+      this.stage = 'idle';
+      return false;
+    }
+    this.aborts = !controller.state.aborted && schedule.cycle.skipped > this.maxSkippedCycles;
+    controller.state.aborted ||= this.aborts;
+    return true;
+  }
+
+  /** False if the controller has not decided yet. */
+  private runCycle(): boolean {
+    const { outbox } = this;
     const { cycle } = this.schedule;
-    const aborts = !controller.state.aborted && cycle.skipped > this.maxSkippedCycles;
-    controller.state.aborted ||= aborts;
-    const messages = controller.decide(cycle);
-    outbox.listener?.cycled(cycle, aborts);
-    if (unheard || cycle.timeS <= outbox.state.madeS) return;
+    const messages = this.controller.decide(cycle);
+    if (messages === null) return false;
+    outbox.listener?.cycled(cycle, this.aborts);
+    if (this.unheard || cycle.timeS <= outbox.state.madeS) return true;
     for (let i = 0; i < messages.length; i++) {
       messages[i][Message.madeS] = cycle.timeS;
       outbox.send(messages[i]);
     }
+    return true;
   }
 }

@@ -5,7 +5,7 @@ import type { Scenario } from '../scenario/schema.ts';
 import { sourceOf } from '../scenario/traits.ts';
 import { PoseFeed } from '../sensing/pose-feed.ts';
 import { createDbwCommand, SteeringCmdType, UlcCmdType } from '../vehicle/command.ts';
-import type { Controller } from './cyclic.ts';
+import { standStill, type Controller } from './controller.ts';
 import type { Cycle } from './outbox.ts';
 import { Pursuit } from './pursuit.ts';
 import { Script } from './script.ts';
@@ -44,8 +44,9 @@ export class Pilot implements Controller {
     this.shifts = reverses && !points.some((point) => point.gear);
   }
 
-  sense(): void {
+  sense(): boolean {
     if (this.followsPath) this.poses.send();
+    return true;
   }
 
   decide(cycle: Readonly<Cycle>): readonly Float64Array[] {
@@ -57,7 +58,7 @@ export class Pilot implements Controller {
       poses.receive(cycle.timeS);
       this.route.steer(poses.seen, command);
     }
-    if (this.state.aborted) this.standStill();
+    if (this.state.aborted) standStill(command);
     packMessage(command, this.messages[0]);
     return this.messages;
   }
@@ -79,12 +80,5 @@ export class Pilot implements Controller {
     ulc.limitAccel = settings.accelMps2 ?? 0;
     ulc.limitDecel = settings.decelMps2 ?? 0;
     ulc.enableShift = this.shifts;
-  }
-
-  private standStill(): void {
-    const { command } = this;
-    command.ulc.enable = true;
-    command.ulc.cmd = command.gearRequest = command.driveModeRequest = 0;
-    command.brake.enable = command.throttle.enable = false;
   }
 }

@@ -6,14 +6,18 @@ import type { Scenario } from '../scenario/schema.ts';
 import type { Cycle, Outbox } from './outbox.ts';
 import type { SourceContext } from './source.ts';
 
+/** A controller that names its own times cannot hold a frame up for ever. */
+const MIN_NAMED_GAP_S = 1e-5;
+
 /**
  * When a cyclic controller runs: a GameLoop on a modelled clock, with wake-up jitter, work time and stalls. A log
- * may lend its own times in place of the grid. Under lockstep the controller's clock is the solver's, and none of
+ * may lend its own times in place of the grid, and a program may name its own.
+ * Under lockstep the controller's clock is the solver's, and none of
  * those delays show on it.
  */
 export class Schedule implements CycleClock {
   readonly cycle: Cycle = { dueS: 0, timeS: 0, skipped: 0 };
-  private readonly clock = { nowNs: 0, cycles: 0, cadenceIndex: 0 };
+  private readonly clock = { nowNs: 0, cycles: 0, cadenceIndex: 0, namedS: 0 };
   private readonly loop: GameLoop;
   readonly state: object;
   private readonly outbox: Outbox;
@@ -36,12 +40,18 @@ export class Schedule implements CycleClock {
 
   /** Runs the next cycle into `cycle`, if it wakes by the present frame's read. */
   next(): boolean {
+    if (this.clock.namedS > 0) return this.nextNamed();
     if (this.cadenceS) return this.nextLent(this.cadenceS);
     this.loop.setPeriod(periodUsOf(this.settings));
     this.cycle.dueS = this.loop.timer.nextDeadlineNs() / 1e9;
     if (!this.wakes()) return false;
     this.loop.runCycle();
     return true;
+  }
+
+  /** Leaves the grid for good: the next cycle is due at this time. */
+  wakeAt(timeS: number): void {
+    this.clock.namedS = exact(Math.max(timeS, this.cycle.timeS + MIN_NAMED_GAP_S));
   }
 
   nowNs(): number {
@@ -77,6 +87,17 @@ export class Schedule implements CycleClock {
     const { waits, waitedS } = outbox.frames;
     clock.cycles++;
     if (!waits) clock.nowNs = Math.round((outbox.sentS(this.cycle.timeS) - waitedS) * 1e9);
+  }
+
+  /** A controller that is still at work wakes when it is free. If it names no other time, a period follows. */
+  private nextNamed(): boolean {
+    const { clock, cycle } = this;
+    cycle.dueS = Math.max(clock.namedS, exact(clock.nowNs / 1e9));
+    if (!this.wakes()) return false;
+    cycle.skipped = 0;
+    clock.namedS = exact(cycle.timeS + 1 / this.settings.rateHz);
+    this.finishCycle();
+    return true;
   }
 
   /** The log's times, over and over, with a mean interval before each lap. */

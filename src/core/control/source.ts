@@ -6,6 +6,7 @@ import type { InForce } from '../scenario/amend.ts';
 import type { Survey } from '../scenario/route.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import type { Polaris } from '../vehicle/polaris.ts';
+import type { Controller } from './controller.ts';
 import type { Outbox } from './outbox.ts';
 
 export interface Source extends Part<InForce> {
@@ -21,6 +22,7 @@ export interface SourceContext {
   readonly outbox: Outbox;
   readonly polaris: Polaris;
   readonly tape: Tape | null;
+  readonly program: Controller | null;
   /** The send times, in s from the first, that a log lends to a cyclic controller. */
   readonly cadenceS: Float64Array | null;
 }

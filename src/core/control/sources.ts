@@ -16,5 +16,6 @@ export const SOURCES: Readonly<Record<ControllerKind, SourceMaker>> = {
   script: builtIn,
   log: taped,
   bridge: taped,
+  program: (context) => new CyclicSource(context, context.program!),
   manual: () => null,
 };

@@ -19,6 +19,7 @@ export const EVENT_KINDS = {
   'left-map': 'Left the map',
   rollover: 'Rolled over',
   fault: 'Simulation fault',
+  program: 'Program warm-up',
 } as const;
 export type EventKind = keyof typeof EVENT_KINDS;
 

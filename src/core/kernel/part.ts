@@ -28,6 +28,8 @@ export interface Part<Settings = unknown> {
   beforeStep?(): void;
   /** At a frame's one read of the outside world. */
   read?(): void;
+  /** After `read`: it waits for a program, and must be read again before the frame goes on. */
+  readonly waiting?: boolean;
   /** Takes step `number`, which counts from 1. */
   step?(number: number): void;
   /** Reads all the run's signals: at the start, and once every part has taken a step. */

@@ -4,4 +4,20 @@ export interface Tape {
   message(index: number, row: Float64Array): boolean;
   /** The wall time at which frame `index` ended. Where it is undefined, the frame is modelled. */
   frameEndS(index: number): number | undefined;
+  /** What a program answered: turn 0 to its start, and turn N to its Nth cycle. */
+  turn?(index: number): Turn | undefined;
+}
+
+/** One answer of a program, with all that came with it. */
+export interface Turn {
+  /** The step that followed it. */
+  readonly step: number;
+  readonly answer?: unknown;
+  /** Why there was no answer. The run ends with it. */
+  readonly failure?: string;
+  readonly log?: readonly string[];
+  /** What Furrow found while it warmed the program up for this turn. */
+  readonly note?: string;
+  /** On the real clock. No result depends on it. */
+  readonly tookMs?: number;
 }

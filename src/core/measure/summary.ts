@@ -86,6 +86,15 @@ export interface MeasureDetail {
   missing?: string;
 }
 
+export interface ProgramSummary {
+  cycles: number;
+  /** Of the code that answered last. Null for one that was given as an object. */
+  digest: string | null;
+  commit: string | null;
+  /** That its code changed on the way, or that it is not deterministic. */
+  notes: string[];
+}
+
 /** A run in figures. The store adds the `id`. One that release 0.1.0 saved lacks what is optional here. */
 export interface Summary {
   name: string;
@@ -93,7 +102,7 @@ export interface Summary {
   ending: Ending | null;
   /** Set where it was `stopped` by its controller, to begin again, and not by hand. */
   reset?: true;
-  /** For a faulted run: the field that is not finite, and the step. */
+  /** For a faulted run: the field that is not finite and the step, or why its program failed. */
   error?: string;
   steps: number;
   stepHz: number;
@@ -102,9 +111,11 @@ export interface Summary {
   controller?: ControllerKind;
   modelVersion: number;
   stateHash: string;
-  /** Two hashes can be compared only where this is the same. Release 0.1.0 has none. */
+  /** Two hashes can be compared only where this is the same. Release 0.1.0 has none, nor has a step half taken. */
   stateLayout?: string;
   timing: TimingSummary;
+  /** Where the controller is a program. */
+  program?: ProgramSummary;
   vehicle: { distanceM: number; speedMps: number; maxSpeedMps: number; xM: number; yM: number; yawRad: number };
   /** How far the vehicle strayed from the route, or else from a path controller's waypoints. Zero with neither. */
   path: { rmsErrorM: number; maxErrorM: number };

@@ -1,5 +1,5 @@
 /** From ds_dbw command messages to the rows that the simulation reads. */
-import { MESSAGE_WIDTH, packMessage } from '../link/message.ts';
+import { Message, MESSAGE_WIDTH, packMessage } from '../link/message.ts';
 import {
   BrakeCmdType,
   createDbwCommand,
@@ -62,17 +62,19 @@ const DiffLock = { unlocked: 1, locked: 2 } as const;
 /** The row for one message, with its times left at 0. Null if it asks for nothing, as a gear of NONE does. */
 export function commandRow(kind: CommandKind, message: RosMessage): Float64Array | null {
   const command = createDbwCommand();
+  readCommand(kind, message, command);
+  const row = new Float64Array(MESSAGE_WIDTH);
+  packMessage(command, row);
+  return row[Message.streams] === 0 && row[Message.edges] === 0 ? null : row;
+}
+
+/** Adds what one message asks for to a command. */
+export function readCommand(kind: CommandKind, message: RosMessage, command: DbwCommand): void {
   if (isStreamed(kind)) readStreamed(kind, message, command);
   else if (kind === 'enable') command.enableRequest = true;
   else if (kind === 'disable') command.disableRequest = true;
-  else {
-    if (kind === 'gear') command.gearRequest = gearOf(message);
-    else command.driveModeRequest = driveModeOf(message);
-    if (command.gearRequest === 0 && command.driveModeRequest === 0) return null;
-  }
-  const row = new Float64Array(MESSAGE_WIDTH);
-  packMessage(command, row);
-  return row;
+  else if (kind === 'gear') command.gearRequest = gearOf(message);
+  else command.driveModeRequest = driveModeOf(message);
 }
 
 function readStreamed(kind: StreamedKind, message: RosMessage, command: DbwCommand): void {

@@ -96,12 +96,9 @@ export function wholeMessage(type: string, fields: RosMessage, timeS: number, fr
 /** Follows one Ranger through a run, and makes its reports. Stamps are solver time. */
 export class Reporter {
   readonly origin: Origin;
-  readonly wheelTurns = [0, 0, 0, 0];
+  readonly state = { step: 0, wasEnabled: false, enabledChanged: false, wheelTurns: [0, 0, 0, 0] };
   readonly #polaris: Polaris;
   readonly #stepHz: number;
-  #step = 0;
-  #wasEnabled = false;
-  #enabledChanged = false;
 
   constructor(polaris: Polaris, stepHz: number, origin: Origin) {
     this.origin = origin;
@@ -110,7 +107,7 @@ export class Reporter {
   }
 
   get timeS(): number {
-    return this.#step / this.#stepHz;
+    return this.state.step / this.#stepHz;
   }
 
   /** Call it after every step. */
@@ -119,10 +116,11 @@ export class Reporter {
       wheels,
       dbw: { enabled },
     } = this.#polaris.state;
-    this.#step++;
-    this.#enabledChanged = enabled !== this.#wasEnabled;
-    this.#wasEnabled = enabled;
-    for (let i = 0; i < wheels.length; i++) this.wheelTurns[i] += wheels[i].spinRadPerS / (2 * Math.PI * this.#stepHz);
+    this.state.step++;
+    this.state.enabledChanged = enabled !== this.state.wasEnabled;
+    this.state.wasEnabled = enabled;
+    for (let i = 0; i < wheels.length; i++)
+      this.state.wheelTurns[i] += wheels[i].spinRadPerS / (2 * Math.PI * this.#stepHz);
   }
 
   /** A report goes out with the step in which its period ends, so 100 Hz is five steps out of every six. */
@@ -130,8 +128,8 @@ export class Reporter {
     const periodsBy = (step: number): number => Math.floor((1000 * step) / (this.#stepHz * periodMs));
     return (
       periodMs === 0 ||
-      periodsBy(this.#step) > periodsBy(this.#step - 1) ||
-      (this.#enabledChanged && topic === DBW_ENABLED)
+      periodsBy(this.state.step) > periodsBy(this.state.step - 1) ||
+      (this.state.enabledChanged && topic === DBW_ENABLED)
     );
   }
 
@@ -183,8 +181,8 @@ function imu(polaris: Polaris): RosMessage {
 }
 
 /** The counters are 16 bits wide, and wrap. */
-function wheelPositions(_polaris: Polaris, { wheelTurns }: Reporter): RosMessage {
-  const [front_left, front_right, rear_left, rear_right] = wheelTurns.map(
+function wheelPositions(_polaris: Polaris, { state }: Reporter): RosMessage {
+  const [front_left, front_right, rear_left, rear_right] = state.wheelTurns.map(
     (turns) => (Math.round(turns * COUNTS_PER_TURN) << 16) >> 16,
   );
   return { front_left, front_right, rear_left, rear_right };

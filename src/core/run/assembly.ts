@@ -1,5 +1,7 @@
 import { HostLoop } from '../clock/clocks.ts';
 import { Outbox } from '../control/outbox.ts';
+import type { ProgramController } from '../control/program/controller.ts';
+import type { Program } from '../control/program/protocol.ts';
 import type { SourceContext } from '../control/source.ts';
 import { Transport } from '../delivery/transport.ts';
 import { InputError } from '../errors.ts';
@@ -16,6 +18,7 @@ import { createWorld, type World } from '../world/world.ts';
 import { Endings } from './endings.ts';
 import { InputPlayer } from './input-player.ts';
 import { Peaks } from './peaks.ts';
+import { assembleProgram } from './program.ts';
 import { Ranger } from './ranger.ts';
 import { modelVersionOf, type RunInput, type RunSetup } from './setup.ts';
 
@@ -24,6 +27,7 @@ export interface Assembly extends SourceContext {
   readonly setup: RunSetup;
   readonly corrections: Corrections;
   readonly world: World;
+  readonly program: ProgramController | null;
   readonly events: EventLog;
   readonly host: HostLoop;
   readonly transport: Transport;
@@ -38,7 +42,12 @@ export interface Assembly extends SourceContext {
   readonly endings: Endings;
 }
 
-export function assemble(setup: RunSetup, recorded: readonly RunInput[], tape: Tape | null): Assembly {
+export function assemble(
+  setup: RunSetup,
+  recorded: readonly RunInput[],
+  tape: Tape | null,
+  given: Program | null,
+): Assembly {
   const { scenario, survey } = setup;
   const corrections = correctionsOf(modelVersionOf(setup));
   const world = worldOf(setup);
@@ -56,13 +65,14 @@ export function assemble(setup: RunSetup, recorded: readonly RunInput[], tape: T
   const tracking = new Tracking(polaris, survey, corrections.tidiesWaypoints);
   const stops = new StopWatch(polaris, host.frames, transport.inbox.driver, scenario.host.stepHz);
   outbox.onMade = (message) => stops.made(message);
+  const program = assembleProgram(setup, recorded, { program: given, tape, events, polaris, frames: host.frames });
   return {
-    ...{ setup, corrections, scenario, survey, tape, cadenceS: setup.cadence, world, polaris },
+    ...{ program, setup, corrections, scenario, survey, tape, cadenceS: setup.cadence, world, polaris },
     ...{ events, host, transport, outbox, inputs, marks, ranger, timing },
     ...{ tracking, stops },
     peaks: new Peaks({ polaris, tracking, marks, timing }),
     meter: new Meter(scenario.measures, scenario.host.stepHz),
-    endings: new Endings(events, polaris),
+    endings: new Endings(events, polaris, program),
   };
 }
 

@@ -2,6 +2,7 @@
 import type { Channel } from '../kernel/channel.ts';
 import type { Snapshot } from '../kernel/snapshot.ts';
 import type { RunEvent } from '../kernel/events.ts';
+import type { Turn } from '../kernel/tape.ts';
 import type { RunInput } from './setup.ts';
 import type { Summary } from '../measure/summary.ts';
 
@@ -26,6 +27,8 @@ export interface Batch {
   /** New events, and earlier ones that have grown. */
   readonly events: readonly RunEvent[];
   readonly inputs: readonly RunInput[];
+  /** A program's answers that are not on the tape yet. */
+  readonly turns: readonly Turn[];
   /**
    * The state at `firstStep`, when that is a multiple of KEYFRAME_STEPS. It holds only the pages that changed since
    * this Recorder's previous keyframe.

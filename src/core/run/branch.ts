@@ -31,6 +31,8 @@ export function branchInputs(setup: RunSetup, parent: readonly RunInput[], branc
     throw new InputError([{ key: 'durationS', message }]);
   }
 
+  // The parent's program answers no more from here on, unless the tape speaks for it.
+  if (!taped) parent = parent.filter((input) => input.kind !== 'code' || input.step < step);
   const later = parent.filter((input) => input.step > step);
   return [
     ...parent.filter((input) => input.step <= step),

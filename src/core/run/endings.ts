@@ -15,8 +15,10 @@ export class Endings implements Part {
   readonly state = { steps: 0, halt: 0 };
   private readonly events: EventLog;
   private readonly polaris: Polaris;
+  private readonly program: { readonly failure: string | null } | null;
 
-  constructor(events: EventLog, polaris: Polaris) {
+  constructor(events: EventLog, polaris: Polaris, program: Endings['program']) {
+    this.program = program;
     this.events = events;
     this.polaris = polaris;
   }
@@ -30,13 +32,14 @@ export class Endings implements Part {
     // Every other number feeds one of these within the step.
     const { comM, orientation, engine, energy, offMap } = this.polaris.state;
     const sum = comM.x + comM.y + comM.z + orientation.w + engine.speedRadPerS + energy.kineticJ + energy.fuelJ;
-    if (!Number.isFinite(sum)) this.end('fault', this.describeFault());
+    if (!Number.isFinite(sum) || this.program?.failure) this.end('fault', this.describeFault().split('\n')[0]);
     else if (offMap) this.end('left-map', 'The vehicle left the map');
     else if (this.polaris.rolledOver()) this.end('rollover', 'The vehicle rolled over');
   }
 
-  /** Which number is not finite, and when. */
+  /** Which number is not finite, and when, or why the program failed. */
   describeFault(): string {
+    if (this.program?.failure) return this.program.failure;
     const bad = [...leaves(this.polaris.state, 'vehicle')].find(([, value]) => !Number.isFinite(Number(value)));
     return `${bad?.[0]} became ${bad?.[1]} at step ${this.state.steps}`;
   }

@@ -2,6 +2,7 @@ import type { EventLog } from '../kernel/event-log.ts';
 import type { Part } from '../kernel/part.ts';
 import type { DriverInput } from '../vehicle/command.ts';
 import { duration } from '../wording.ts';
+import { codeChangeOf } from './program.ts';
 import type { RunInput } from './setup.ts';
 
 /** Does again, each at its step, what was done to the run from outside. */
@@ -55,6 +56,9 @@ export class InputPlayer implements Part {
         break;
       case 'fault':
         events.add('change', input.step, `Injected ${duration(input.ms / 1000)}: ${input.fault.replace('-', ' ')}`);
+        break;
+      case 'code':
+        events.add('change', input.step, codeChangeOf(input));
         break;
       case 'sleep':
         events.add('sleep', input.step, `Paused while the computer slept for ${duration(input.seconds)}`);

@@ -2,6 +2,7 @@
 import type { Part } from '../kernel/part.ts';
 import type { Signals } from '../kernel/signals.ts';
 import { leaves } from '../kernel/tree.ts';
+import { unitOfName } from '../kernel/units.ts';
 
 /** One line of the Inspector. */
 export interface Reading {
@@ -10,13 +11,6 @@ export interface Reading {
   readonly value: number | boolean | string;
   readonly unit: string;
 }
-
-/** A name ends in its unit. Longer endings come first. */
-// prettier-ignore
-const UNITS = Object.entries({
-  RadPerS: 'rad/s', DegPerS: 'deg/s', Percent: '%', Mps2: 'm/s²', Mps: 'm/s', Rad: 'rad', Deg: 'deg', Rpm: 'rpm',
-  Bar: 'bar', Steps: 'steps', Nm: 'N·m', Kg: 'kg', M2: 'm²', M: 'm', N: 'N', J: 'J', W: 'W', S: 's',
-});
 
 export class Inspector {
   private readonly signals: Signals;
@@ -35,7 +29,7 @@ export class Inspector {
       value: states?.[row[i]] ?? row[i],
     }));
     for (const [name, view] of this.views) {
-      for (const [key, value] of leaves(view(), `state.${name}`)) readings.push({ key, value, unit: unitOf(key) });
+      for (const [key, value] of leaves(view(), `state.${name}`)) readings.push({ key, value, unit: unitOfName(key) });
     }
     return readings;
   }
@@ -50,9 +44,4 @@ export class Inspector {
     }
     return typeof node === 'number' || typeof node === 'boolean' ? Number(node) : NaN;
   }
-}
-
-function unitOf(key: string): string {
-  const name = key.replace(/(\.[xyz]|\[\d+\])$/, '');
-  return UNITS.find(([ending]) => name.endsWith(ending))?.[1] ?? '';
 }

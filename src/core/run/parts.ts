@@ -5,7 +5,7 @@ import type { InForce } from '../scenario/amend.ts';
 import type { Assembly } from './assembly.ts';
 
 /** Gives null where the scenario has no use for the part. */
-export type PartMaker = (run: Assembly) => Part<InForce> | null;
+export type PartMaker = (run: Assembly) => Part<InForce> | readonly Part<InForce>[] | null;
 
 /** What a run is made of, in the order in which a command meets it: from the clock and the controller to the ground. */
 export const PARTS: readonly PartMaker[] = [
@@ -17,6 +17,7 @@ export const PARTS: readonly PartMaker[] = [
   (run) => run.inputs,
   (run) => run.ranger,
   (run) => run.marks,
+  (run) => run.program?.parts ?? null,
   (run) => run.timing,
   (run) => new VehicleWatch(run.events, run.polaris, run.transport.inbox),
   (run) => run.tracking,

@@ -2,6 +2,7 @@ import type { HostFrame } from '../clock/frames.ts';
 import type { Channel } from '../kernel/channel.ts';
 import { changedPages, type Page } from '../kernel/page.ts';
 import type { Snapshot } from '../kernel/snapshot.ts';
+import type { Turn } from '../kernel/tape.ts';
 import { COMMAND_WIDTH, type CommandRecord } from '../link/record.ts';
 import { Frame, FRAME_WIDTH, KEYFRAME_STEPS, type Batch } from './batch.ts';
 import { Rows } from './rows.ts';
@@ -19,6 +20,7 @@ export class Recorder {
   private readonly frames = new Rows();
   private savedPages: readonly Page[] = [];
   private inputs: RunInput[] = [];
+  private readonly turns: Turn[] = [];
   private keyframe: Snapshot | null = null;
   private firstStep: number;
   private rows = 0;
@@ -32,6 +34,7 @@ export class Recorder {
     sim.assembly.transport.commands.listeners.push({ retired: (command) => this.addCommand(command) });
     sim.onFrame = (frame) => this.addFrame(frame);
     sim.onInput = (input) => this.inputs.push(input);
+    if (sim.assembly.program) sim.assembly.program.dialogue.onTurn = (turn) => this.turns.push(turn);
     if (!resume) this.addRow();
   }
 
@@ -64,7 +67,8 @@ export class Recorder {
     this.keyframe = null;
     this.inputs = [];
     const [commands, frames, events] = [this.commands.take(), this.frames.take(), sim.assembly.events.takeChanged()];
-    return { firstStep, signals: this.signals, channels, commands, frames, events, inputs, keyframe };
+    const turns = this.turns.splice(0);
+    return { firstStep, signals: this.signals, channels, commands, frames, events, inputs, turns, keyframe };
   }
 
   /** Gives back a batch that nothing will read again. An hour of fresh ones would keep the collector busy. */

@@ -8,6 +8,16 @@ import type { ElevationGrid } from '../world/world.ts';
 
 export { isKnownModel, MODEL_VERSION };
 
+/** Which version of a program ran. */
+export interface Code {
+  /** Of its command and its files. */
+  readonly digest: string;
+  /** Relative to its folder. */
+  readonly files: readonly string[];
+  /** The git commit, with a + if those files differ from it. */
+  readonly commit: string | null;
+}
+
 /** A scenario together with the contents of the files it names, so that the run outlives them. */
 export interface RunSetup {
   readonly scenario: Scenario;
@@ -23,6 +33,10 @@ export interface RunSetup {
   readonly trace: Float64Array | null;
   /** The send times, in s from the first, that a log lends to a built-in controller. */
   readonly cadence: Float64Array | null;
+  /** For a program: the code that the run began with. */
+  readonly code?: Code;
+  /** Where it is run. Only a scenario file on this computer gives one, and without one nothing is ever run. */
+  readonly programFolder?: string;
 }
 
 /** The setup of a scenario that names no files. */
@@ -50,9 +64,11 @@ export type Fault = (typeof FAULTS)[number];
  *
  * An `amend` puts another scenario in force, as a branch does. With `taped`, a built-in controller's commands come
  * from the tape for as long as it lasts ("same arrivals"). A `fault` adds a stall or an outage to whatever is in force.
+ * From a `code` on, another version of the program answered.
  */
 export type RunInput =
   | { kind: 'amend'; step: number; scenario: Scenario; taped: boolean; label: string }
   | { kind: 'fault'; step: number; fault: Fault; atS: number; ms: number }
   | { kind: 'driver'; step: number; driver: DriverInput }
+  | { kind: 'code'; step: number; code: Code }
   | { kind: 'sleep'; step: number; seconds: number };

@@ -1,4 +1,6 @@
 import type { HostFrame } from '../clock/frames.ts';
+import type { Program } from '../control/program/protocol.ts';
+import { InputError } from '../errors.ts';
 import type { Channel } from '../kernel/channel.ts';
 import type { EventKind, RunEvent } from '../kernel/events.ts';
 import type { Part } from '../kernel/part.ts';
@@ -25,6 +27,8 @@ import { summarise } from './summarise.ts';
 export interface SimulationOptions {
   readonly inputs?: readonly RunInput[];
   readonly tape?: Tape | null;
+  /** The controller of a scenario whose kind is `program`. It keeps its own state, which no snapshot has. */
+  readonly program?: Program | null;
 }
 
 /** One run: a list of parts, stepped together. It can stop between any two steps. */
@@ -46,7 +50,10 @@ export class Simulation {
 
   private readonly parts: readonly Part<InForce>[];
   /** Each hook of the step, from the parts that have it. */
-  private readonly hooks: Readonly<Record<'beforeStep' | 'read' | 'step', readonly ((number: number) => void)[]>>;
+  private readonly hooks: Readonly<Record<'beforeStep' | 'step', readonly ((number: number) => void)[]>>;
+  private readonly readers: readonly Part<InForce>[];
+  /** The reader at which the present frame waits, or -1. */
+  private waitingAt = -1;
   private readonly watchers: readonly Part<InForce>[];
   private readonly sections: Sections;
   private readonly signalTable: Signals;
@@ -54,8 +61,8 @@ export class Simulation {
   private inForce!: InForce;
   private stopped = false;
 
-  constructor(setup: RunSetup, { inputs = [], tape = null }: SimulationOptions = {}) {
-    const assembly = (this.assembly = assemble(setup, inputs, tape));
+  constructor(setup: RunSetup, { inputs = [], tape = null, program = null }: SimulationOptions = {}) {
+    const assembly = (this.assembly = assemble(setup, inputs, tape, program));
     const parts = (this.parts = PARTS.flatMap((make) => make(assembly) ?? []));
     const bound = (hook: keyof Simulation['hooks']): ((number: number) => void)[] =>
       parts.flatMap((part) => part[hook]?.bind(part) ?? []);
@@ -64,7 +71,8 @@ export class Simulation {
     this.world = assembly.world;
     this.polaris = assembly.polaris;
     this.farm = assembly.marks.farm;
-    this.hooks = { beforeStep: bound('beforeStep'), read: bound('read'), step: bound('step') };
+    this.hooks = { beforeStep: bound('beforeStep'), step: bound('step') };
+    this.readers = parts.filter((part) => part.read);
     this.sections = new Sections(parts);
     this.signalTable = new Signals(parts.toSorted((a, b) => firstColumnOf(a) - firstColumnOf(b)));
     this.inspector = new Inspector(parts, this.signalTable);
@@ -106,6 +114,11 @@ export class Simulation {
     return this.assembly.timing.timeoutSteps;
   }
 
+  /** The latest call of `step` took none, since a program had not answered. The next goes on from there. */
+  get waiting(): boolean {
+    return this.waitingAt >= 0;
+  }
+
   /** Frames begun. */
   get frames(): number {
     return this.assembly.host.frames.frame.count;
@@ -124,6 +137,11 @@ export class Simulation {
   /** Also the number of messages that have been read from the tape. */
   get commandsSent(): number {
     return this.assembly.outbox.state.sequence;
+  }
+
+  /** A program's answers so far, with that to its start. */
+  get turns(): number {
+    return this.assembly.program?.dialogue.state.turns ?? 0;
   }
 
   /** Commands below this id have their fates, and have been recorded. */
@@ -161,16 +179,17 @@ export class Simulation {
     const { hooks } = this;
     const number = this.steps + 1;
 
-    callEach(hooks.beforeStep, number);
+    if (!this.waiting) callEach(hooks.beforeStep, number);
     // Frames pass until one pays for a step. Each reads, once, what has been sent and has arrived.
-    while (this.frameEnded) {
-      host.clock.begin(number - 1);
-      callEach(hooks.read, number);
+    while (this.frameEnded || this.waiting) {
+      if (!this.waiting) host.clock.begin(number - 1);
+      if (!this.readFrame()) return;
       host.clock.end?.();
       this.onFrame?.(host.frames.frame);
     }
     callEach(hooks.step, number);
     if (inputs.amendsAt(number)) this.configure();
+    if (this.assembly.program && this.ending) this.close();
     this.watch();
   }
 
@@ -178,11 +197,18 @@ export class Simulation {
   stop({ reset = false } = {}): void {
     if (this.ending === null) this.wasReset = reset;
     this.stopped = true;
+    this.close();
+  }
+
+  /** Lets go of the program. A run that has ended has done so by itself. */
+  close(): void {
+    this.assembly.program?.dialogue.close();
   }
 
   /** Records an input at the present step. It acts from the next step on. */
   input(input: RunInput): void {
     if (input.step !== this.steps) throw new RangeError(`An input for step ${input.step} came at step ${this.steps}.`);
+    if (this.waiting) throw new InputError('The run is waiting for its controller. Try again once that has answered.');
     this.assembly.inputs.add(input);
     if (amends(input)) this.configure();
     this.onInput?.(input);
@@ -241,6 +267,17 @@ export class Simulation {
   private watch(): void {
     const { watchers } = this;
     for (let i = 0; i < watchers.length; i++) watchers[i].watch!(this.signals, this.channels(), this.steps);
+  }
+
+  /** False if a part has to wait. */
+  private readFrame(): boolean {
+    const { readers } = this;
+    for (let i = Math.max(0, this.waitingAt); i < readers.length; i++) {
+      readers[i].read!();
+      this.waitingAt = readers[i].waiting ? i : -1;
+      if (this.waiting) return false;
+    }
+    return true;
   }
 
   /** Hands the scenario that is in force to every part. */

@@ -1,5 +1,6 @@
 import { Fate, FATES, type FateName } from '../kernel/fates.ts';
 import type { RunEvent } from '../kernel/events.ts';
+import { summariseProgram } from './program.ts';
 import { modelVersionOf } from './setup.ts';
 import type { Simulation } from './simulation.ts';
 import type { Facts } from '../measure/figures.ts';
@@ -14,6 +15,7 @@ export function summarise(sim: Simulation): Summary {
   const tracking = sim.assembly.tracking.state;
   const route = sim.assembly.tracking.summary();
   const { stops, peaks, meter } = sim.assembly;
+  const { program, inputs } = sim.assembly;
   const pose = { xM: 0, yM: 0, yawRad: 0, speedMps: 0 };
   polaris.observe(pose);
   const { xM, yM, yawRad, speedMps } = pose;
@@ -33,7 +35,8 @@ export function summarise(sim: Simulation): Summary {
     controller: scenario.controller.kind,
     modelVersion: modelVersionOf(sim.setup),
     stateHash: sim.stateHash(),
-    stateLayout: sim.stateLayout,
+    ...(!sim.waiting && { stateLayout: sim.stateLayout }),
+    ...(program && { program: summariseProgram(program, sim.setup, inputs.inputs, steps) }),
     timing: summariseTiming(sim),
     vehicle: { distanceM, speedMps, maxSpeedMps, xM, yM, yawRad },
     path: { rmsErrorM: Math.sqrt(tracking.squaresM2 / Math.max(1, steps)), maxErrorM: tracking.maxErrorM },

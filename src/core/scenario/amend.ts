@@ -42,12 +42,12 @@ export function checkAmendment(before: Scenario, after: Scenario, { taped }: { t
       FIXED.test(key) ||
       (key === 'seed' && before.world.terrain === 'farm') ||
       (key === 'link.trace' && after.link.trace !== undefined) ||
-      (key === 'controller.kind' && !(sourceOf(before).cyclic && sourceOf(after).cyclic));
+      (key === 'controller.kind' && ![before, after].map(sourceOf).every(({ cyclic, program }) => cyclic && !program));
     if (fixed) {
       problems.push({ key, message: 'This cannot change in mid-run. Start a fresh run with it instead.' });
     } else if (/^host\.(frameHz|stalls)/.test(key) && sourceOf(before).live) {
       problems.push({ key, message: "A live run's frames are recorded, so this would do nothing. Start a fresh run." });
-    } else if (/^controller\.(?!stalls|workMs)/.test(key) && (taped || sourceOf(before).taped)) {
+    } else if (/^controller\.(?!stalls|workMs|answerLimitS)/.test(key) && (taped || sourceOf(before).taped)) {
       const message = 'Recorded commands do not change with this. Let the controller react, or start a fresh run.';
       problems.push({ key, message });
     }

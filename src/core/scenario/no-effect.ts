@@ -25,8 +25,19 @@ const RULES: readonly Rule[] = [
   { keys: under('controller', 'waypoints', 'lookaheadM'), why: needs(({ followsPath }) => followsPath, '"path"') },
   { keys: ['controller.loop'], why: needs((each) => each.followsPath || each.playsScript, '"path" or "script"') },
   {
-    keys: under('controller', 'speedMps', 'steeringDeg', 'accelMps2', 'decelMps2', 'wakeJitterMs', 'maxSkippedCycles'),
-    why: needs(({ cyclic }) => cyclic, 'a built-in controller'),
+    keys: under('controller', 'speedMps', 'steeringDeg', 'accelMps2', 'decelMps2'),
+    why: needs(
+      ({ cyclic, program }) => cyclic && !program,
+      'a built-in controller, or controller.params for a program',
+    ),
+  },
+  {
+    keys: under('controller', 'wakeJitterMs', 'maxSkippedCycles'),
+    why: needs(({ cyclic }) => cyclic, 'a built-in controller or a program'),
+  },
+  {
+    keys: under('controller', 'command', 'params', 'sources', 'answerLimitS'),
+    why: needs(({ program }) => program, '"program"'),
   },
   {
     keys: ['controller.steeringDeg'],

@@ -62,6 +62,10 @@ function* brokenControllerRules(
       'A path needs somewhere to go. Add at least one point, as in [{ "xM": 40, "yM": 10 }], or give the scenario a route.';
     yield { path: ['controller', 'waypoints'], message };
   }
+  if (sourceOf({ controller }).program && !controller.command?.[0]) {
+    const message = 'A program needs a command. Add one, as in "command": ["python3", "follower.py"].';
+    yield { path: ['controller', 'command'], message };
+  }
   if (fromLog && file === undefined) {
     yield { path: ['controller', 'file'], message: 'A log controller needs a file. Name an MCAP, .db3 or CSV log.' };
   }

@@ -4,6 +4,7 @@ import { count, intervals, MAX_DURATION_S, MAX_LIST_LENGTH, quantity } from './f
 import { linkSettings } from './link-settings.ts';
 import { measureSettings } from './measures.ts';
 import { bridgeOptions, logOptions } from './outside.ts';
+import { programKeys } from './program.ts';
 import { east, north, routeOptions } from './route.ts';
 
 export const DELIVERIES = ['timed', 'per-frame', 'buffered', 'lockstep'] as const;
@@ -63,9 +64,12 @@ const scriptPoint = z.strictObject({
 
 const controller = z.strictObject({
   kind: z
-    .enum(['cruise', 'path', 'script', 'manual', 'log', 'bridge'])
+    .enum(['cruise', 'path', 'script', 'manual', 'log', 'bridge', 'program'])
     .default('cruise')
-    .describe('Hold a speed, follow waypoints, play a script, drive by keyboard, replay a log, or serve rosbridge.'),
+    .describe(
+      'Hold a speed, follow waypoints, play a script, drive by keyboard, replay a log, serve rosbridge, or run a program of your own.',
+    ),
+  ...programKeys,
   speedMps: speed.default(3),
   steeringDeg: steering.default(0),
   accelMps2: quantity(
@@ -80,7 +84,7 @@ const controller = z.strictObject({
     'm/s²',
     'How fast the speed may fall. The drive-by-wire default is used without it.',
   ).optional(),
-  rateHz: quantity(1.001, 1000, 'Hz', 'Cycles of a built-in controller each second.').default(50),
+  rateHz: quantity(1.001, 1000, 'Hz', 'Cycles of a built-in controller or a program each second.').default(50),
   workMs: quantity(0, 10_000, 'ms', 'How long a cycle works before its command is sent.').default(0),
   wakeJitterMs: quantity(0, 10_000, 'ms', 'A cycle wakes up to this much after its deadline.').default(0),
   stalls: intervals('The controller is frozen, and sends nothing.'),

@@ -16,6 +16,8 @@ export interface SourceTraits {
   readonly followsPath: boolean;
   readonly playsScript: boolean;
   readonly keyboard: boolean;
+  /** Its cycles are those of `controller.command`, whose answers are recorded. */
+  readonly program: boolean;
 }
 
 const NONE = {
@@ -26,6 +28,7 @@ const NONE = {
   followsPath: false,
   playsScript: false,
   keyboard: false,
+  program: false,
 };
 
 const SOURCES: Readonly<Record<ControllerKind, SourceTraits>> = {
@@ -35,6 +38,7 @@ const SOURCES: Readonly<Record<ControllerKind, SourceTraits>> = {
   manual: { ...NONE, keyboard: true },
   log: { ...NONE, taped: true, fromLog: true },
   bridge: { ...NONE, taped: true, live: true },
+  program: { ...NONE, cyclic: true, program: true },
 };
 
 export function sourceOf({ controller }: { readonly controller: { readonly kind: ControllerKind } }): SourceTraits {

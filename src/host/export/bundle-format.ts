@@ -3,9 +3,11 @@
  * only, and a reader trusts none of it until it has passed these schemas.
  */
 import { z } from 'zod';
+import { isSoundAnswer } from '../../core/control/program/answer.ts';
 import type { Channel } from '../../core/kernel/channel.ts';
 import { ENDINGS, type Ending } from '../../core/kernel/endings.ts';
 import { FATES } from '../../core/kernel/fates.ts';
+import type { Turn } from '../../core/kernel/tape.ts';
 import { REDUCERS } from '../../core/scenario/measures.ts';
 import { DELIVERIES, scenarioSchema } from '../../core/scenario/schema.ts';
 import type { Snapshot } from '../../core/kernel/snapshot.ts';
@@ -16,6 +18,7 @@ import { bookmark, runLabels } from '../../protocol/library.ts';
 import { step } from '../../protocol/rpc.ts';
 import { RUN_ID } from '../store/new-run.ts';
 import { CHUNK_ROWS, TABLE_NAMES } from '../store/table.ts';
+import { PIECE_TURNS } from '../store/transcript.ts';
 import { withoutAddresses } from './foreign.ts';
 
 export const BUNDLE_NAME = 'furrow-run';
@@ -78,6 +81,9 @@ export const summarySchema: z.ZodType<Summary> = z.looseObject({
   modelVersion: z.int(),
   stateHash: words,
   stateLayout: words.optional(),
+  program: z
+    .object({ cycles: step, digest: words.nullable(), commit: words.nullable(), notes: z.array(words) })
+    .optional(),
   timing: figures(
     ...(['sent', 'timeoutCount', 'maxCommandAgeS', 'worstStep', 'maxQueueDepth', 'lowWater'] as const),
     ...(['repeatedTicks', 'skippedCommands', 'skippedCycles', 'discardedS'] as const),
@@ -115,7 +121,9 @@ const channel: z.ZodType<Channel> = z.looseObject({
 
 const scenario = scenarioSchema.transform(withoutAddresses);
 
-/** It drops `vehiclePath`, as it does every key that it does not list. */
+const code = z.object({ digest: words, files: z.array(words).readonly(), commit: words.nullable() });
+
+/** It drops `vehiclePath` and `programFolder`, as it does every key that it does not list. */
 export const setupSchema: z.ZodType<RunSetup> = z.object({
   scenario,
   modelVersion: z.int().default(1),
@@ -132,12 +140,14 @@ export const setupSchema: z.ZodType<RunSetup> = z.object({
     .nullable(),
   trace: doubles.nullable(),
   cadence: doubles.nullable(),
+  code: code.optional(),
 });
 
 const input: z.ZodType<RunInput> = z.discriminatedUnion('kind', [
   z.looseObject({ kind: z.literal('amend'), step, scenario, taped: z.boolean(), label: words }),
   z.looseObject({ kind: z.literal('fault'), step, fault: z.enum(FAULTS), atS: z.number(), ms: z.number() }),
   z.looseObject({ kind: z.literal('driver'), step, driver: figures('steering', 'throttle', 'brake', 'gear') }),
+  z.looseObject({ kind: z.literal('code'), step, code }),
   z.looseObject({ kind: z.literal('sleep'), step, seconds: z.number() }),
 ]);
 
@@ -160,6 +170,15 @@ const event: z.ZodType<RunEvent> = z
     silenceS: figure.optional(),
   })
   .refine(({ kind, why }) => why || !['timeout', 'hidden-silence'].includes(kind), { path: ['why'] });
+
+const turn: z.ZodType<Turn> = z.object({
+  step,
+  answer: z.unknown().refine(isSoundAnswer).optional(),
+  failure: words.optional(),
+  log: z.array(words).optional(),
+  note: words.optional(),
+  tookMs: z.number().optional(),
+});
 
 const keyframe: z.ZodType<Snapshot> = z.object({
   step,
@@ -189,6 +208,7 @@ export const bundleRecord = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('inputs'), inputs: z.array(input).max(LIST_ITEMS) }),
   z.object({ kind: z.literal('events'), events: z.array(event).max(LIST_ITEMS) }),
   z.object({ kind: z.literal('rows'), table: z.enum(TABLE_NAMES), rows: z.int().min(1).max(CHUNK_ROWS), block: bytes }),
+  z.object({ kind: z.literal('turns'), turns: z.array(turn).max(PIECE_TURNS).readonly() }),
   z.object({ kind: z.literal('keyframe'), keyframe }),
   z.object({ kind: z.literal('end') }),
 ]);

@@ -50,5 +50,6 @@ function* recordsOf(run: SavedRun, onProgress: Progress['onProgress']): Generato
     const keyframe = run.keyframes.changes(step);
     if (keyframe) yield { kind: 'keyframe', keyframe };
   }
+  for (const { turns } of run.transcript.pieces()) yield { kind: 'turns', turns };
   yield { kind: 'end' };
 }

@@ -3,8 +3,11 @@ import { bridgeOptions } from '../../core/scenario/outside.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import type { RunSetup } from '../../core/run/setup.ts';
 
-/** Where a file lay on one computer means something else on another, and may say more than the sender meant to. */
-export function withoutPaths({ vehiclePath, ...setup }: RunSetup): RunSetup {
+/**
+ * Where a file lay on one computer means something else on another, and may say more than the sender meant to.
+ * Without its folder, a program is never started.
+ */
+export function withoutPaths({ vehiclePath, programFolder, ...setup }: RunSetup): RunSetup {
   return setup;
 }
 

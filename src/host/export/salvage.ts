@@ -62,7 +62,8 @@ async function copyRuns(source: DamagedStore, store: Store, progress: Progress):
   const relisted = source.hurt.has('runs') ? relist(store) : [];
   db.script(`DELETE FROM chunks WHERE name LIKE 'extremes%';
              INSERT INTO sizes SELECT number, ifnull((SELECT sum(length(data)) FROM chunks WHERE run = number), 0)
-               + ifnull((SELECT sum(length(data)) FROM keyframes WHERE run = number), 0) FROM runs`);
+               + ifnull((SELECT sum(length(data)) FROM keyframes WHERE run = number), 0)
+               + ifnull((SELECT sum(length(data)) FROM turns WHERE run = number), 0) FROM runs`);
   // A run without its setup, terrain or trace loses the row that refers to them, and so is found to be lost.
   for (const { table, rowid } of db.all<{ table: string; rowid: number }>('PRAGMA foreign_key_check')) {
     db.run(`DELETE FROM ${table} WHERE rowid = ?`, rowid);
@@ -107,7 +108,13 @@ function mend(
   const { channels, commands, frames, tapeMessages, tapeFrames } = run.tables;
   const [setup, inputs] = [run.setup(), run.inputs()];
   const taped = sourceOf(setup.scenario).taped || inputs.some((input) => input.kind === 'amend' && input.taped);
-  if (lost('inputs') || (taped && !(isWhole(tapeMessages) && isWhole(tapeFrames)))) return null;
+  if (
+    lost('inputs') ||
+    lost('turns') ||
+    !unlessDamaged(() => readTurns(run)) ||
+    (taped && !(isWhole(tapeMessages) && isWhole(tapeFrames)))
+  )
+    return null;
 
   const { summary } = run.outline();
   const step = Math.min(
@@ -160,6 +167,12 @@ function readStates(run: SavedRun): true {
   for (let step = 0; step <= run.lastStep(); step += KEYFRAME_STEPS) run.keyframes.changes(step);
   run.events();
   return true;
+}
+
+function readTurns({ transcript }: SavedRun): boolean {
+  let turns = 0;
+  for (const piece of transcript.pieces()) turns += piece.turns.length;
+  return turns === transcript.length();
 }
 
 /** Leaves the simulation at `lastStep`. */

@@ -10,6 +10,7 @@ import { branchInputs, scenarioAt } from '../../core/run/branch.ts';
 import { stepsOf } from '../../core/run/inputs.ts';
 import type { RunInput, RunSetup } from '../../core/run/setup.ts';
 import type { Simulation } from '../../core/run/simulation.ts';
+import { codeChangeAt, launchOf, withPresentCode } from '../programs/launch.ts';
 import { copyBeginning } from '../store/copy.ts';
 import type { RowCounts, RunWriter } from '../store/run-writer.ts';
 import type { RunSource, SavedRun } from '../store/saved-run.ts';
@@ -38,7 +39,8 @@ export interface Branch {
   readonly name?: string;
 }
 
-export function prepareRun(store: Store, run: UnsavedRun & { readonly source?: RunSource | null }): PreparedRun {
+export function prepareRun(store: Store, given: UnsavedRun & { readonly source?: RunSource | null }): PreparedRun {
+  const run = withPresentCode(given);
   const { setup, tape, inputs = [], source } = run;
   const sim = createSimulation(run);
   const writer = store.create(
@@ -52,11 +54,8 @@ export function prepareRun(store: Store, run: UnsavedRun & { readonly source?: R
 }
 
 /** A fresh run of the given setup and inputs, on the tape of a saved one, which may be in another store. */
-export function prepareRerun(
-  store: Store,
-  original: SavedRun,
-  { setup, inputs = [] }: Omit<UnsavedRun, 'tape'>,
-): PreparedRun {
+export function prepareRerun(store: Store, original: SavedRun, rerun: Omit<UnsavedRun, 'tape'>): PreparedRun {
+  const { setup, inputs = [] } = withPresentCode(rerun);
   const sim = createSimulation({ setup, inputs });
   const writer = store.create(
     { setup, source: original.source(), channels: sim.signals, summary: sim.summary(), totalSteps: sim.totalSteps },
@@ -72,9 +71,10 @@ export function prepareRerun(
 
 /** The child gets its own copy of all that came before the step, so it is whole without its parent. */
 export function prepareBranch(store: Store, branch: Branch): PreparedRun {
-  const { step, sameArrivals } = branch;
+  const { sameArrivals } = branch;
   const parent = store.run(branch.runId);
-  checkStep(parent, step);
+  checkStep(parent, branch.step);
+  const step = Math.min(branch.step, lastStepBeforeFailure(parent));
   const setup = parent.setup();
   const before = scenarioAt(setup, parent.inputs(), step);
   const changes = { ...(branch.scenario && differences(before, branch.scenario)), ...branch.settings };
@@ -83,10 +83,14 @@ export function prepareBranch(store: Store, branch: Branch): PreparedRun {
   const length = parent.wasLive() && steps > 0 ? { durationS: steps / stepHz } : {};
   const inputs = branchInputs(setup, parent.inputs(), { step, sameArrivals, settings: { ...length, ...changes } });
   const totalSteps = stepsOf(scenarioAt(setup, inputs, step));
+  // The recording of a program is enough for the same arrivals, for as long as it lasts.
+  const recorded = sameArrivals && totalSteps <= (parent.summary().ending === 'duration' ? steps : Infinity);
+  const codeChange = recorded ? [] : codeChangeAt({ setup, inputs }, step);
+  inputs.splice(inputs.findLastIndex((input) => input.step <= step) + 1, 0, ...codeChange);
 
   // Step 0 needs no replay, so a run from another version of the model can still be branched there.
   const sim = step > 0 ? new Replay(parent).detach(step) : createSimulation({ setup, inputs });
-  const name = branch.name ?? nameOfBranch(parentName, changes);
+  const name = branch.name ?? nameOfBranch(parentName, changes, codeChange.length > 0);
   const channels = step > 0 ? signalsBefore(parent.channels, step) : sim.signals;
   const summary = { ...sim.summary(), name, status: 'running', ending: null } as const;
   const writer = store.create(
@@ -95,11 +99,13 @@ export function prepareBranch(store: Store, branch: Branch): PreparedRun {
       copy: (child) => (step > 0 ? copyBeginning(parent, child, rowsBefore(sim, step)) : {}),
       write: (child) => {
         child.write({ inputs, events: sim.events });
+        child.run.transcript.copy(parent.transcript, sameArrivals ? Infinity : sim.turns);
         copyTape(parent, child, sameArrivals && !sourceOf(setup.scenario).taped);
       },
     },
   );
-  return { writer, start: startOf(writer, setup, inputs, step > 0 ? stateOf(sim, false) : null) };
+  const start = startOf(writer, setup, inputs, step > 0 ? stateOf(sim, false) : null);
+  return { writer, start: recorded ? { ...start, launch: null } : start };
 }
 
 /** Goes on with an interrupted run from its last saved step, to the end that it would have reached. */
@@ -112,12 +118,21 @@ export function prepareContinue(store: Store, reference: string): PreparedRun {
   }
   const step = run.lastStep();
   const sim = step >= 0 ? new Replay(run).detach(step) : null;
+  const codeChange = codeChangeAt({ setup: run.setup(), inputs: run.inputs() }, Math.max(0, step));
   const writer = store.resume(run.id, sim ? rowsBefore(sim, step + 1) : {});
+  if (codeChange.length > 0) writer.write({ inputs: codeChange });
   return { writer, start: startOf(writer, run.setup(), run.inputs(), sim && stateOf(sim, true)) };
 }
 
 function startOf(writer: RunWriter, setup: RunSetup, inputs: readonly RunInput[], from: RunStart['from']): RunStart {
-  return { storeFile: writer.run.db.file, runId: writer.id, setup, inputs, from, live: false };
+  const launch = launchOf({ setup, inputs });
+  return { storeFile: writer.run.db.file, runId: writer.id, setup, inputs, launch, from, live: false };
+}
+
+/** A branch from the step at which a program failed would only fail with it, so it begins one step sooner. */
+function lastStepBeforeFailure({ transcript }: SavedRun): number {
+  const last = transcript.turn(transcript.length() - 1);
+  return last?.failure === undefined ? Infinity : last.step - 1;
 }
 
 function stateOf(sim: Simulation, saved: boolean): RunStart['from'] {
@@ -128,13 +143,18 @@ export function rowsBefore(sim: Simulation, channels: number): RowCounts {
   return { channels, commands: sim.settledCommands, frames: sim.frames };
 }
 
-function nameOfBranch(parentName: string, { name, ...changes }: Readonly<Record<string, unknown>>): string {
+function nameOfBranch(
+  parentName: string,
+  { name, ...changes }: Readonly<Record<string, unknown>>,
+  newCode: boolean,
+): string {
   if (typeof name === 'string') return name;
   const words = Object.entries(changes).map(([key, value]) => {
-    const label = key.replace(/^polaris\./, '');
+    const label = key.replace(/^(polaris|controller\.params)\./, '');
     if (key === 'delivery') return String(value);
     return typeof value === 'object' ? label : `${label}=${String(value)}`;
   });
+  if (newCode) words.push('new code');
   return (words.length > 0 ? `${parentName}, ${words.join(', ')}` : `${parentName}, unchanged`).slice(0, 200);
 }
 

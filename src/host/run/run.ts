@@ -3,18 +3,21 @@ import type { RunInput, RunSetup } from '../../core/run/setup.ts';
 import { Simulation } from '../../core/run/simulation.ts';
 import { MemoryTape } from '../../core/run/tape.ts';
 import type { RunSummary } from '../../protocol/library.ts';
+import { checkSameCode, launchOf } from '../programs/launch.ts';
+import { PipedProgram } from '../programs/piped-program.ts';
 import { drive, driveInSlices, HEADLESS_SLICE_MS } from './drive.ts';
 import type { PreparedRun } from './prepare.ts';
 import { reportAndYield, type Progress } from './progress.ts';
-import { startRecording } from './start.ts';
+import { startRecording, type Recording } from './start.ts';
 
 /** Batches in one transaction, which is all that a kill loses. A slow run saves sooner, after each slice. */
 const BATCHES_AT_ONCE = 8;
 
 /** Saves as it goes, and closes the writer. A run that is aborted is kept as interrupted, and can be continued. */
 export async function runToEnd({ writer, start }: PreparedRun, progress: Progress = {}): Promise<RunSummary> {
+  let recording: Recording | undefined;
   try {
-    const { sim, recorder } = startRecording(start, { tape: writer.run.tape() });
+    const { sim, recorder } = (recording = await startRecording(start, { tape: writer.run.tape(), ...progress }));
     const slice = { step: () => recorder.step(), until: () => recorder.full, forMs: HEADLESS_SLICE_MS };
     // The first batch is saved by itself, so that the run can be looked at as soon as it is listed.
     for (let going = true, most = 1; going; most = BATCHES_AT_ONCE) {
@@ -28,7 +31,10 @@ export async function runToEnd({ writer, start }: PreparedRun, progress: Progres
       writer.appendAll(batches, sim.summary());
       for (const batch of batches) recorder.recycle(batch);
     }
+  } catch (error) {
+    if (error !== progress.signal?.reason) throw error;
   } finally {
+    recording?.close();
     writer.close();
   }
   return writer.run.summary();
@@ -41,13 +47,21 @@ export interface UnsavedRun {
   readonly inputs?: readonly RunInput[];
 }
 
-export function createSimulation({ setup, tape, inputs }: UnsavedRun): Simulation {
-  return new Simulation(setup, { inputs, tape: tape ? new MemoryTape(tape) : undefined });
+/** Its program starts with its first step. Close one that is left before its end. */
+export function createSimulation(run: UnsavedRun): Simulation {
+  const { setup, tape, inputs } = run;
+  const launch = launchOf(run);
+  return new Simulation(setup, {
+    inputs,
+    tape: tape && new MemoryTape(tape),
+    program: launch && new PipedProgram(launch),
+  });
 }
 
 export async function runUnsaved(run: UnsavedRun, progress: Progress = {}): Promise<RunSummary> {
+  checkSameCode(run.setup);
   const sim = createSimulation(run);
-  await driveInSlices(sim, progress);
+  await driveInSlices(sim, progress).finally(() => sim.close());
   const summary = sim.summary();
   return { id: null, ...summary, status: sim.ending ? summary.status : 'interrupted' };
 }

@@ -39,6 +39,7 @@ export class DraftLoader {
       },
       defaults: scenarioPath === null ? {} : { name: nameOfFile(scenarioPath) },
       earlier: last?.loaded ?? this.#filesOfRun(draft.fromRun),
+      folder: scenarioPath === null ? undefined : dirname(scenarioPath),
       locate: (named, key) => {
         const path = this.#permit(named, key, scenarioPath);
         stamps.set(path, stampOf(path));

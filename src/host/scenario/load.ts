@@ -11,6 +11,7 @@ import { setupOf, type RunSetup } from '../../core/run/setup.ts';
 import { sourceOf } from '../../core/scenario/traits.ts';
 import { DEFAULT_PARAMETER_VALUES, readPolarisFile } from '../../core/vehicle/parameters.ts';
 import { findLevelStart } from '../../core/world/level-start.ts';
+import { programOf } from '../programs/launch.ts';
 import type { ElevationFile } from '../terrain/elevation-file.ts';
 import { readTextFile } from '../text.ts';
 
@@ -24,6 +25,8 @@ export interface LoadedScenario {
 export interface LoadOptions extends ParseOptions {
   /** Turns a path in the scenario into one that may be read, or throws an InputError. */
   readonly locate: (path: string, key: string) => string;
+  /** Where the scenario's file lies, and so where its program would be run. */
+  readonly folder?: string | undefined;
   /** An earlier load. A file that it names under the same key and path is not read again. */
   readonly earlier?: Pick<LoadedScenario, 'setup' | 'tape'> | null;
 }
@@ -37,6 +40,7 @@ export async function loadScenarioFile(path: string, settings: Settings = {}): P
       settings,
       defaults: { name: nameOfFile(path) },
       locate: (named) => resolve(dirname(path), named),
+      folder: resolve(dirname(path)),
     });
   } catch (error) {
     const { mistakenKind } = await import('./mistaken.ts');
@@ -96,7 +100,12 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
     warnings.push({ file: options.file, key: 'vehicle.start', message });
   }
   warnings.push(...noEffectWarnings(scenario).map((warning) => ({ file: options.file, ...warning })));
-  return { setup: { ...setupOf(scenario), parameters, vehiclePath, terrain, trace, cadence }, tape, warnings };
+  const program = programOf(scenario, options.folder ?? earlier?.setup.programFolder);
+  return {
+    setup: { ...setupOf(scenario), ...program, parameters, vehiclePath, terrain, trace, cadence },
+    tape,
+    warnings,
+  };
 }
 
 // The readers below are large, so they load only when a scenario needs them.

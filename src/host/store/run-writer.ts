@@ -18,7 +18,7 @@ import { TableWriter } from './table-writer.ts';
 export type RowCounts = Partial<Record<TableName, number>>;
 
 /** Some of a run, in any cut. Tables are row-major. */
-export interface Portion extends Partial<Pick<Batch, 'events' | 'inputs' | 'keyframe' | 'summary'>> {
+export interface Portion extends Partial<Pick<Batch, 'events' | 'inputs' | 'turns' | 'keyframe' | 'summary'>> {
   readonly rows?: Partial<Record<TableName, Column>>;
   /** The columns of `rows.channels`, which are matched to the run's by key. Without it they are the run's. */
   readonly signals?: readonly Channel[];
@@ -105,13 +105,14 @@ export class RunWriter {
     }
   }
 
-  #add({ rows = {}, signals, events = [], inputs = [], keyframe, summary }: Portion): void {
+  #add({ rows = {}, signals, events = [], inputs = [], turns = [], keyframe, summary }: Portion): void {
     const { db, number } = this.run;
     if (signals && rows.channels?.length)
       rows = { ...rows, channels: this.#match(signals, rows.channels as Float32Array) };
     for (const name of TABLE_NAMES) if (rows[name]) this.#tables[name].append(rows[name]);
     for (const event of events) saveEvent(db, number, event);
     for (const input of inputs) db.run('INSERT INTO inputs (run, body) VALUES (?, ?)', number, toText(input));
+    this.run.transcript.append(turns);
     if (keyframe) saveKeyframe(db, number, keyframe);
     if (summary) updateRun(db, this.run, 'status = ?, summary = ?', summary.status, summaryText(summary));
   }

@@ -13,6 +13,7 @@ import { toText } from './serialize.ts';
 import { readSignals, type Signals } from './signals.ts';
 import { StoredTape } from './stored-tape.ts';
 import { SHAPES, Table } from './table.ts';
+import { Transcript } from './transcript.ts';
 
 /** The editors' texts as the user wrote them, comments and all. */
 export interface RunSource {
@@ -32,6 +33,7 @@ export class SavedRun implements RunKey {
   readonly tables: RunTables;
   readonly keyframes: Keyframes;
   readonly eventLog: EventLog;
+  readonly transcript: Transcript;
   #signals: Signals;
 
   constructor(db: Connection, { number, id }: RunKey) {
@@ -51,6 +53,7 @@ export class SavedRun implements RunKey {
     };
     this.keyframes = new Keyframes(db, number);
     this.eventLog = new EventLog(db, number);
+    this.transcript = new Transcript(db, number);
   }
 
   /** The run's own signals, as of now: one that is being written may gain more. The object changes only then. */
@@ -110,7 +113,8 @@ export class SavedRun implements RunKey {
   }
 
   tape(): StoredTape {
-    return new StoredTape(this.tables.tapeMessages, this.wasLive() ? this.tables.frames : this.tables.tapeFrames);
+    const { tapeMessages, frames, tapeFrames } = this.tables;
+    return new StoredTape(tapeMessages, this.wasLive() ? frames : tapeFrames, this.transcript);
   }
 
   channelIndex(key: string): number | undefined {

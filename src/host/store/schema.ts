@@ -86,12 +86,24 @@ export const MIGRATIONS: readonly string[] = [
 
   // From here on a run may gain signals on its way, so its blocks need not all be as wide as its list.
   `CREATE TABLE traces (hash TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
-   ALTER TABLE setups ADD COLUMN trace TEXT REFERENCES traces;`,
+   ALTER TABLE setups ADD COLUMN trace TEXT REFERENCES traces;
+   CREATE TABLE turns (
+     ${OF_RUN},
+     first_turn INTEGER NOT NULL,
+     turns INTEGER NOT NULL,
+     first_line INTEGER NOT NULL,
+     lines INTEGER NOT NULL,
+     took BLOB NOT NULL,
+     data BLOB NOT NULL,
+     UNIQUE (run, first_turn)
+   ) STRICT;
+   ${countBytes('turns')}`,
 ];
 
 /** Entry N lets format N be read as if it were migrated. It changes nothing in the file. */
 const STAND_INS: Readonly<Record<number, string>> = {
   1: `CREATE TEMP TABLE traces (hash TEXT, body TEXT);
+      CREATE TEMP TABLE turns (run, first_turn, turns, first_line, lines, took, data);
       CREATE TEMP VIEW setups AS SELECT *, NULL AS trace FROM main.setups;`,
 };
 

@@ -1,15 +1,18 @@
 import { Frame } from '../../core/run/batch.ts';
-import type { Tape } from '../../core/kernel/tape.ts';
+import type { Tape, Turn } from '../../core/kernel/tape.ts';
 import { CHUNK_ROWS, type Table } from './table.ts';
+import type { Transcript } from './transcript.ts';
 
 /** A run's tape, read one chunk at a time. It ends where its tables ended when it was made or last refreshed. */
 export class StoredTape implements Tape {
   readonly #messages: Pager;
   readonly #frames: Pager;
   readonly #endColumn: number;
+  readonly #transcript: Transcript;
 
   /** `frames` is either a table of end times, or the records of the run's own frames. */
-  constructor(messages: Table<Float64Array>, frames: Table<Float64Array>) {
+  constructor(messages: Table<Float64Array>, frames: Table<Float64Array>, transcript: Transcript) {
+    this.#transcript = transcript;
     this.#messages = new Pager(messages);
     this.#frames = new Pager(frames);
     this.#endColumn = frames.shape.width === 1 ? 0 : Frame.endS;
@@ -26,6 +29,10 @@ export class StoredTape implements Tape {
     if (!columns) return false;
     for (let column = 0; column < columns.length; column++) row[column] = columns[column][index % CHUNK_ROWS];
     return true;
+  }
+
+  turn(index: number): Turn | undefined {
+    return this.#transcript.turn(index);
   }
 
   frameEndS(index: number): number | undefined {

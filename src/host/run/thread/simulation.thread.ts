@@ -49,7 +49,7 @@ async function begin({ start, paused, speed, conditions }: Order & { kind: 'begi
   recording?.close();
   session = recording = suspendedAtMs = null;
   const feed = await connect(start);
-  const { sim } = (recording = startRecording(start, { tape: feed?.tape }));
+  const { sim } = (recording = await startRecording(start, { tape: feed?.tape }));
   session = new Session({
     runId: start.runId,
     recorder: recording.recorder,

@@ -1,5 +1,7 @@
 /** Everything that a run is a function of, by key, and what differs between two runs. */
 import { resolvedValues } from '../../../core/analysis/resolved.ts';
+import { scenarioAt } from '../../../core/run/branch.ts';
+import { codeAt } from '../../../core/run/program.ts';
 import { sourceOf } from '../../../core/scenario/traits.ts';
 import type { RunSetup } from '../../../core/run/setup.ts';
 import type { InputChange } from '../../../protocol/compare.ts';
@@ -35,12 +37,17 @@ export function inputHistory(run: SavedRun): InputHistory {
     .map(([name, contents]) => [`recorded.${name}`, digest(contents)] as const);
   const scenarios = new Map([[0, setup.scenario]]);
   for (const input of inputs) if (input.kind === 'amend') scenarios.set(input.step, input.scenario);
-  return [...scenarios].map(([step, scenario]) => {
-    const values = new Map([...resolvedValues(scenario, setup.parameters), ...recorded]);
-    for (const [key, value] of values)
-      if (Array.isArray(value)) values.set(key, `${value.length} items, ${digest(value)}`);
-    return { step, values };
-  });
+  for (const { kind, step } of inputs) if (kind === 'code') scenarios.set(step, scenarioAt(setup, inputs, step));
+  return [...scenarios]
+    .sort(([a], [b]) => a - b)
+    .map(([step, scenario]) => {
+      const values = new Map([...resolvedValues(scenario, setup.parameters), ...recorded]);
+      const code = codeAt(setup, inputs, step);
+      if (code) values.set('recorded.code', code.digest);
+      for (const [key, value] of values)
+        if (Array.isArray(value)) values.set(key, `${value.length} items, ${digest(value)}`);
+      return { step, values };
+    });
 }
 
 function differingKeys(a: Values, b: Values): string[] {

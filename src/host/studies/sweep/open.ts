@@ -5,6 +5,7 @@ import type { Summary } from '../../../core/measure/summary.ts';
 import { metricsOf, worstStepOf } from '../../../core/measure/figures.ts';
 import { verdictOf } from '../../../core/measure/verdict.ts';
 import type { Opened } from '../../../protocol/sweep.ts';
+import { checkSameCode } from '../../programs/launch.ts';
 import { prepareRun } from '../../run/prepare.ts';
 import type { Progress } from '../../run/progress.ts';
 import { runToEnd } from '../../run/run.ts';
@@ -44,5 +45,6 @@ export async function openVariant(
     const earlier = store.list().find((run) => run.name === name && run.summary.stateHash === result.stateHash);
     if (earlier) return { runId: earlier.id, step: stepToOpen(result, metric) };
   }
+  checkSameCode(base.setup);
   return saveInFull(store, base, progress, metric);
 }

@@ -30,6 +30,10 @@ export function saveSweep({ db }: Store, sweep: Sweep): SavedSweep {
   const id = sweepIdOf(sweep);
   const sql = 'INSERT INTO sweeps VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET created_at = excluded.created_at';
   db.run(sql, id, plan.name, new Date().toISOString(), toText(plan), Buffer.from(toText(bases)));
+  // The same program may lie elsewhere by now. An imported sweep says nothing of where.
+  if (bases.some((base) => typeof base === 'object' && base.setup.programFolder !== undefined)) {
+    db.run('UPDATE sweeps SET source = ? WHERE id = ?', Buffer.from(toText(bases)), id);
+  }
   return new SavedSweep(db, id);
 }
 

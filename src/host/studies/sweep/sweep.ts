@@ -35,7 +35,8 @@ export interface Sweep extends SweepPlan {
 /** Each base may hold an elevation grid or a log, and every worker has a copy of them all. */
 const MAX_BASES = 200;
 
-const NAMES_A_FILE = /^(vehicle(\.file)?|world(\.terrain)?|link(\.trace)?|controller(\.(kind|file|log\b.*))?)$/;
+const NAMES_A_FILE =
+  /^(vehicle(\.file)?|world(\.terrain)?|link(\.trace)?|controller(\.(kind|command\b.*|sources\b.*|file|log\b.*))?)$/;
 
 export function fileAxesOf(axes: readonly Axis[]): Axis[] {
   return axes.filter(({ key }) => NAMES_A_FILE.test(key));
@@ -51,7 +52,15 @@ export function sweepIdOf({ modelVersion, axes, bases }: Sweep): string {
       'controller.file': null,
       ...(terrain && { 'world.terrain': null }),
     };
-    return [withSettings(scenario, paths), parameters, terrain, trace, cadence, tape];
+    return [
+      withSettings(scenario, paths),
+      parameters,
+      terrain,
+      trace,
+      cadence,
+      tape,
+      ...(setup.code ? [setup.code.digest] : []),
+    ];
   };
   return digest([modelVersion, axes, bases.map((base) => typeof base === 'object' && digest(contentsOf(base)))]);
 }

@@ -1,0 +1,134 @@
+import type { Frames } from '../../clock/frames.ts';
+import { Kept } from '../../kernel/kept.ts';
+import type { Part } from '../../kernel/part.ts';
+import { MESSAGE_WIDTH, packMessage } from '../../link/message.ts';
+import { hashText } from '../../math/random.ts';
+import type { InForce } from '../../scenario/amend.ts';
+import type { Scenario } from '../../scenario/schema.ts';
+import { ReportFeed } from '../../sensing/report-feed.ts';
+import { createDbwCommand } from '../../vehicle/command.ts';
+import type { Polaris } from '../../vehicle/polaris.ts';
+import { standStill, type Controller } from '../controller.ts';
+import type { Cycle } from '../outbox.ts';
+import type { Answer } from './answer.ts';
+import { Dialogue, type DialogueParties, type Told } from './dialogue.ts';
+import { Outputs } from './outputs.ts';
+import { PROGRAM_PROTOCOL, type ProgramCycle, type ProgramStart, type RoutePoint } from './protocol.ts';
+
+/** What a program is told at its start, and again when a branch changes it. */
+type Briefing = Pick<ProgramStart, 'params' | 'rateHz' | 'route'>;
+
+export interface ProgramContext extends Omit<DialogueParties, 'outputs'> {
+  readonly scenario: Scenario;
+  readonly polaris: Polaris;
+  readonly frames: Frames;
+  routeOf(scenario: Scenario): readonly RoutePoint[];
+}
+
+const NOTHING: readonly Float64Array[] = [];
+
+/** A user's program, sitting where a built-in controller does. */
+export class ProgramController implements Controller {
+  readonly state = { aborted: false };
+  readonly dialogue: Dialogue;
+  readonly outputs = new Outputs();
+  /** They follow the vehicle in a run's list, and none is in its hash: the program's own state cannot be. */
+  readonly parts: readonly Part<InForce>[];
+  wakeS: number | null = null;
+  private readonly feed: ReportFeed;
+  private readonly context: ProgramContext;
+  private readonly messages = [new Float64Array(MESSAGE_WIDTH)];
+  /** A digest of each piece of the briefing as it was last told. */
+  private readonly briefed = new Kept<Partial<Record<keyof Briefing, number>>>({});
+  private scenario!: Scenario;
+  private reconfigured = false;
+  /** The question that has not been answered yet. */
+  private pending: Told | null = null;
+
+  constructor(context: ProgramContext) {
+    this.context = context;
+    this.feed = new ReportFeed(context.scenario, context.polaris, context.frames);
+    this.dialogue = new Dialogue({ ...context, outputs: this.outputs });
+    const briefing = { id: 'briefing', version: 1, role: 'account', state: { briefed: this.briefed } } as const;
+    this.parts = [this.feed, briefing, this.dialogue, this.outputs];
+  }
+
+  /** Why the program can go on no longer. */
+  get failure(): string | null {
+    return this.dialogue.state.failure.value;
+  }
+
+  configure(scenario: Scenario): void {
+    this.scenario = scenario;
+    this.reconfigured = true;
+  }
+
+  sense(): boolean {
+    if (this.dialogue.state.turns === 0 && !this.ask(this.pending ?? this.startMessage())) return false;
+    this.feed.send();
+    return true;
+  }
+
+  decide(cycle: Readonly<Cycle>): readonly Float64Array[] | null {
+    if (this.failure !== null) return NOTHING;
+    const answer = this.ask(this.pending ?? this.cycleMessage(cycle));
+    if (!answer) return null;
+    let { command } = answer;
+    if (this.state.aborted) standStill((command ??= createDbwCommand()));
+    if (!command) return NOTHING;
+    packMessage(command, this.messages[0]);
+    return this.messages;
+  }
+
+  describe(): object {
+    const { turns, latest } = this.dialogue.state;
+    return { cycles: Math.max(0, turns - 1), aborted: this.state.aborted, ...inspectable(latest.value) };
+  }
+
+  private ask(told: Told): Answer | null {
+    const answer = this.dialogue.ask(told, this.context.frames.frame.firstStep + 1);
+    this.pending = answer ? null : told;
+    if (!answer) return null;
+    if (answer.subscribe) this.feed.subscribe(answer.subscribe);
+    this.outputs.take(answer);
+    this.wakeS = answer.wakeS;
+    return answer;
+  }
+
+  private startMessage(): ProgramStart {
+    return { op: 'start', protocol: PROGRAM_PROTOCOL, seed: this.scenario.seed, ...(this.news() as Briefing) };
+  }
+
+  private cycleMessage({ timeS, skipped }: Readonly<Cycle>): ProgramCycle {
+    const cycle = { op: 'cycle', timeS, skipped, messages: this.feed.receive(timeS) } as const;
+    return this.reconfigured ? { ...cycle, ...this.news() } : cycle;
+  }
+
+  /** The pieces of the briefing that the program has not been told as they are now. */
+  private news(): Partial<Briefing> {
+    const { params, rateHz } = this.scenario.controller;
+    const briefing: Briefing = { params, rateHz, route: this.context.routeOf(this.scenario) };
+    const news: Record<string, unknown> = {};
+    this.reconfigured = false;
+    for (const key of ['params', 'rateHz', 'route'] as const) {
+      const text = JSON.stringify(briefing[key]);
+      if (this.briefed.value[key] !== hashText(text)) news[key] = JSON.parse(text);
+      this.briefed.value[key] = hashText(text);
+    }
+    return news;
+  }
+}
+
+/** For the Inspector: the newest message of each topic, under a name that a key can hold. */
+function inspectable(latest: { told: Told; answered: unknown } | null): object {
+  if (latest?.told.op !== 'cycle') return {};
+  const byTopic = (messages: ProgramCycle['messages'] = []): object =>
+    Object.fromEntries(messages.map(({ topic, msg }) => [topic.slice(1).replaceAll('/', '_'), withoutCovariance(msg)]));
+  const { timeS, skipped, messages } = latest.told;
+  const answered = (latest.answered as Pick<ProgramCycle, 'messages'> | undefined)?.messages ?? [];
+  return { told: { timeS, skipped, messages: messages.length, ...byTopic(messages) }, answered: byTopic(answered) };
+}
+
+function withoutCovariance(message: unknown = {}): unknown {
+  return JSON.parse(JSON.stringify(message, (key, value: unknown) => (key.endsWith('covariance') ? undefined : value)));
+}

@@ -1,0 +1,79 @@
+/** Which files a program is made of, and which version of them. */
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { dirname, extname, join, relative, resolve, sep } from 'node:path';
+import type { Code } from '../../core/run/setup.ts';
+import type { Scenario } from '../../core/scenario/schema.ts';
+
+const MAX_FILES = 500;
+/** A larger file counts by its size alone. */
+const MAX_READ_BYTES = 64 * 2 ** 20;
+
+const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|.*)/gm;
+const SCRIPT_IMPORT = /\b(?:from|import|require)[\s(]*['"](\.\.?\/[^'"]+)['"]/g;
+
+/** The files that the command or `sources` names, and those of the user's own that they import. Nothing is run but git. */
+export function codeOf({ command = [], sources = [] }: Scenario['controller'], folder: string): Code {
+  const named = command.flatMap((word, at) => {
+    if (command[at - 1] === '-m') return [...pythonModule(folder, word), ...pythonModule(folder, `${word}.__main__`)];
+    // An interpreter is not the user's code, and lies elsewhere on the next computer.
+    return at === 0 && /(^|[\\/])(python[\d.]*|node)(\.exe)?$/.test(word) ? [] : [resolve(folder, word)];
+  });
+  const found = new Set([...named, ...sources.map((path) => resolve(folder, path))].filter(isFile));
+  const roots = [folder, ...[...found].slice(0, 1).map((path) => dirname(path))];
+  const hash = createHash('sha256').update(JSON.stringify(command));
+  for (const path of found) {
+    const bytes = contentsOf(path);
+    hash.update(`\n${bytes.length}\n`).update(bytes);
+    for (const other of importsOf(path, bytes, roots)) if (found.size < MAX_FILES && isFile(other)) found.add(other);
+  }
+  const files = [...found].map((path) => relative(folder, path).replaceAll(sep, '/'));
+  return { digest: hash.digest('hex').slice(0, 12), files, commit: null };
+}
+
+/** The commit that is checked out where a folder lies, if any is. */
+export function commitOf(folder: string): string | null {
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const { stdout, status } = spawnSync('git', ['-C', folder, 'rev-parse', 'HEAD'], { encoding: 'utf8', timeout: 5000 });
+  return status === 0 ? stdout.trim() : null;
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+function contentsOf(path: string): Buffer {
+  try {
+    const { size } = statSync(path);
+    return size > MAX_READ_BYTES ? Buffer.from(String(size)) : readFileSync(path);
+  } catch {
+    return Buffer.alloc(0);
+  }
+}
+
+/** Paths that may be there. */
+function importsOf(path: string, bytes: Buffer, roots: readonly string[]): string[] {
+  if (/^\.[cm]?[jt]s$/.test(extname(path))) {
+    return [...bytes.toString().matchAll(SCRIPT_IMPORT)].map(([, name]) => resolve(dirname(path), name));
+  }
+  if (extname(path) !== '.py') return [];
+  return [...bytes.toString().matchAll(PYTHON_IMPORT)].flatMap(([, from, list]) => {
+    const names = list.split(',').flatMap((item) => /[\w.]+/.exec(item)?.[0] ?? []);
+    const [, dots, parent] = /^(\.*)(.*)$/.exec(from ?? '')!;
+    const bases = dots ? [resolve(path, '../'.repeat(dots.length))] : roots;
+    return bases.flatMap((base) => names.flatMap((name) => pythonModule(base, `${parent}.${name}`)));
+  });
+}
+
+/** Importing `a.b` runs `a` too. */
+function pythonModule(base: string, name: string): string[] {
+  const parts = name.split('.').filter(Boolean);
+  return parts.flatMap((_, at) => {
+    const path = join(base, ...parts.slice(0, at + 1));
+    return [`${path}.py`, join(path, '__init__.py')];
+  });
+}

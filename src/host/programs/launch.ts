@@ -1,0 +1,78 @@
+/** What is needed to start a run's program, and the one rule for whether it may be. */
+import { InputError } from '../../core/errors.ts';
+import { inForceAt } from '../../core/run/inputs.ts';
+import { codeAt } from '../../core/run/program.ts';
+import type { Code, RunInput, RunSetup } from '../../core/run/setup.ts';
+import type { Scenario } from '../../core/scenario/schema.ts';
+import { sourceOf } from '../../core/scenario/traits.ts';
+import { codeOf, commitOf } from './code.ts';
+
+/** Plain data, so it can be sent to another thread. */
+export interface Launch {
+  readonly command: readonly string[];
+  readonly folder: string;
+  /** Infinity under a debugger. */
+  readonly limitS: number;
+}
+
+interface Run {
+  readonly setup: RunSetup;
+  readonly inputs?: readonly RunInput[];
+}
+
+/** One process answers for a whole run, so it is the one that the last branch asks for. */
+function lastScenario({ setup, inputs = [] }: Run): Scenario {
+  return inForceAt(setup.scenario, inputs, Infinity).scenario;
+}
+
+/** Null where there is no program, or none that may be run. */
+export function launchOf(run: Run): Launch | null {
+  const { scenario, programFolder: folder } = run.setup;
+  if (!sourceOf(scenario).program || folder === undefined) return null;
+  const { command = [], answerLimitS } = lastScenario(run).controller;
+  return { command, folder, limitS: answerLimitS || Infinity };
+}
+
+/** Throws an InputError for a run that needs its program, and may not start it. */
+export function checkRunnable({ scenario, programFolder }: RunSetup): void {
+  if (!sourceOf(scenario).program || programFolder !== undefined) return;
+  const message =
+    'Furrow starts a program only for a scenario file on this computer, and never for a run or a sweep that was imported. ' +
+    'Run the scenario from its file, beside the program. A recorded run can still be branched with the same arrivals.';
+  throw new InputError([{ key: 'controller.command', message }]);
+}
+
+/** What the setup of a scenario that lies in a folder says of its program. */
+export function programOf(scenario: Scenario, folder: string | undefined): Pick<RunSetup, 'code' | 'programFolder'> {
+  if (!sourceOf(scenario).program || folder === undefined) return {};
+  return { code: { ...codeOf(scenario.controller, folder), commit: commitOf(folder) }, programFolder: folder };
+}
+
+function presentCode(run: Run): Code {
+  checkRunnable(run.setup);
+  return programOf(lastScenario(run), run.setup.programFolder).code!;
+}
+
+/** A run that begins at its start, with the program's files as they are now. */
+export function withPresentCode<Fresh extends Run>(run: Fresh): Fresh {
+  if (!sourceOf(run.setup.scenario).program) return run;
+  const inputs = run.inputs?.filter(({ kind }) => kind !== 'code');
+  return { ...run, setup: { ...run.setup, code: presentCode(run) }, ...(inputs && { inputs }) };
+}
+
+/** The input that says so, if a run goes on from a step with other code than it had there. */
+export function codeChangeAt(run: Required<Run>, step: number): RunInput[] {
+  if (!sourceOf(run.setup.scenario).program) return [];
+  const code = presentCode(run);
+  return code.digest === codeAt(run.setup, run.inputs, step)?.digest ? [] : [{ kind: 'code', step, code }];
+}
+
+/** Throws an InputError if the program's files are no longer those that a study began with. */
+export function checkSameCode(setup: RunSetup): void {
+  checkRunnable(setup);
+  const { scenario, programFolder, code } = setup;
+  if (!sourceOf(scenario).program || codeOf(scenario.controller, programFolder!).digest === code?.digest) return;
+  throw new InputError(
+    "The program's files have changed since this began, so its runs would not compare. Start it afresh.",
+  );
+}
