@@ -6,6 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { SingleBar } from 'cli-progress';
 import { describeProblem, type Problem } from '../core/errors.ts';
 import { parseSetting } from '../core/scenario/settings.ts';
+import { describeSite } from '../core/scenario/site-checks.ts';
 import { describeGrid } from '../core/world/describe-grid.ts';
 import type { Progress } from '../host/run/progress.ts';
 import type { LoadedScenario } from '../host/scenario/load.ts';
@@ -119,8 +120,9 @@ export class Cli {
   }
 
   /** Says what the files of a scenario turned out to hold. */
-  loaded({ setup: { terrain }, warnings }: Pick<LoadedScenario, 'setup' | 'warnings'>): void {
-    if (terrain) this.note(describeGrid(terrain));
+  loaded({ setup, warnings }: Pick<LoadedScenario, 'setup' | 'warnings'>): void {
+    if (setup.terrain) this.note(describeGrid(setup.terrain));
+    for (const line of describeSite(setup)) this.note(line);
     this.warn(warnings);
   }
 

@@ -9,6 +9,8 @@ export const FILE_KINDS = {
   sweep: { label: 'Sweep results', extensions: ['sweep'] },
   log: { label: 'Command log', extensions: ['mcap', 'db3', 'csv', 'tsv', 'txt', 'log', 'zstd', 'yaml', 'bag'] },
   terrain: { label: 'Elevation file', extensions: ['asc', 'tif', 'tiff'] },
+  field: { label: 'Boundary or route', extensions: ['geojson', 'kml', 'kmz', 'gpx'] },
+  soils: { label: 'Soils', extensions: ['json', 'jsonc'] },
   trace: { label: 'Link trace', extensions: ['up', 'down', 'trace'] },
   csv: { label: 'CSV', extensions: ['csv'] },
   mcap: { label: 'MCAP', extensions: ['mcap'] },
@@ -19,7 +21,17 @@ export const FILE_KINDS = {
 export type FileKind = keyof typeof FILE_KINDS;
 
 /** What can be opened or dropped. A file takes the first of these that lists its extension. */
-export const OPENABLE_KINDS = ['scenario', 'vehicle', 'bundle', 'sweep', 'log', 'terrain', 'trace'] as const;
+export const OPENABLE_KINDS = [
+  'scenario',
+  'vehicle',
+  'bundle',
+  'sweep',
+  'log',
+  'terrain',
+  'field',
+  'soils',
+  'trace',
+] as const;
 export type OpenableKind = (typeof OPENABLE_KINDS)[number];
 
 /** The text files that the window edits. Once one is opened, it may be saved without asking again. */

@@ -14,7 +14,9 @@ const endOf = (report: string): number => Number(/Left the map[^]*ending at \((-
 it('says what it read, and drives as far on metre cells whose heights are in feet', async () => {
   const keys = geoKeys({ ...UTM, [Key.vertical]: 8228, [Key.citation]: 'UTM + NAVD88 height (ft)' });
   const { stdout, stderr } = await driveEast('feet.tif', tiff(image([16, 8], (column) => 1000 + column / 10, keys)));
-  expect(stderr).toBe('Terrain: 16 x 8 cells of 2 m, heights 304.80 to 305.26 m, no holes.\n');
+  expect(stderr).toBe(
+    'Terrain: 16 x 8 cells of 2 m, heights 304.80 to 305.26 m, no holes.\nOrigin: 40.65078° N, 86.99981° W, from the terrain.\n',
+  );
   // The last column is 15 m out, and the front axle is 2.97 m ahead.
   expect(endOf(stdout)).toBeCloseTo(12.05, 0);
 });

@@ -1,7 +1,7 @@
 import { clearInbox } from '../delivery/inbox.ts';
 import { MESSAGE_WIDTH, packMessage } from '../link/message.ts';
-import type { Survey } from '../scenario/route.ts';
 import type { Scenario } from '../scenario/schema.ts';
+import type { Survey } from '../scenario/survey.ts';
 import { sourceOf } from '../scenario/traits.ts';
 import { PoseFeed } from '../sensing/pose-feed.ts';
 import { createDbwCommand, SteeringCmdType, UlcCmdType } from '../vehicle/command.ts';

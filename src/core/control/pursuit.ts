@@ -1,7 +1,8 @@
 import { cos, sin } from '../math/elementary.ts';
 import { clamp } from '../math/scalar.ts';
 import { Place } from '../route/place.ts';
-import { pathCourse, routeCourse, type Routed } from '../scenario/route.ts';
+import { pathCourse, routeCourse } from '../scenario/route.ts';
+import type { Surveyed } from '../scenario/survey.ts';
 import { SteeringCmdType, type DbwCommand } from '../vehicle/command.ts';
 import type { Observation } from '../vehicle/polaris.ts';
 
@@ -23,9 +24,9 @@ export class Pursuit {
     this.tidiesWaypoints = tidiesWaypoints;
   }
 
-  configure(routed: Routed): void {
-    const { scenario } = routed;
-    const route = scenario.controller.waypoints.length === 0 ? routeCourse(routed) : null;
+  configure(surveyed: Surveyed): void {
+    const { scenario } = surveyed;
+    const route = scenario.controller.waypoints.length === 0 ? routeCourse(surveyed) : null;
     this.place.line = (route ?? pathCourse(scenario, !this.tidiesWaypoints)).line;
     this.slides = this.tidiesWaypoints || route !== null;
     this.lookaheadM = scenario.controller.lookaheadM;

@@ -1,12 +1,9 @@
 /** What the vehicle publishes, and how often. */
-import type { BridgeOptions } from '../scenario/outside.ts';
 import type { Polaris } from '../vehicle/polaris.ts';
 import * as dbw from '../vehicle/reports.ts';
-import { metresPerDegree } from '../world/earth.ts';
+import { toDegrees, type Origin } from '../world/earth.ts';
 import { driveModeParts, NAMESPACE, type RosMessage } from './commands.ts';
 import { zeroMessage } from './definitions.ts';
-
-export type Origin = Pick<BridgeOptions, 'latitudeDeg' | 'longitudeDeg'>;
 
 export interface Report {
   readonly topic: string;
@@ -219,11 +216,11 @@ function propulsionInfo({ state }: Polaris): RosMessage {
 /** Without noise, on the plane that touches the ellipsoid at the origin. */
 function fix(polaris: Polaris, { origin }: Reporter): RosMessage {
   const { x, y, z } = polaris.baseFootprint();
-  const [eastM, northM] = metresPerDegree(origin.latitudeDeg);
+  const { latitudeDeg, longitudeDeg } = toDegrees(origin, x, y);
   return {
     status: { status: 0, service: 1 },
-    latitude: origin.latitudeDeg + y / northM,
-    longitude: origin.longitudeDeg + x / eastM,
+    latitude: latitudeDeg,
+    longitude: longitudeDeg,
     altitude: z,
   };
 }

@@ -4,7 +4,6 @@ import type { ProgramController } from '../control/program/controller.ts';
 import type { Program } from '../control/program/protocol.ts';
 import type { SourceContext } from '../control/source.ts';
 import { Transport } from '../delivery/transport.ts';
-import { InputError } from '../errors.ts';
 import { EventLog } from '../kernel/event-log.ts';
 import { correctionsOf, type Corrections } from '../kernel/model.ts';
 import type { Tape } from '../kernel/tape.ts';
@@ -12,9 +11,10 @@ import { Meter } from '../measure/meter.ts';
 import { StopWatch } from '../measure/stop-watch.ts';
 import { TimingWatch } from '../measure/timing-watch.ts';
 import { Tracking } from '../measure/tracking.ts';
+import { worldOf } from '../scenario/site.ts';
 import { FarmState } from '../world/farm-state.ts';
 import { Marks } from '../world/marks.ts';
-import { createWorld, type World } from '../world/world.ts';
+import type { World } from '../world/world.ts';
 import { Endings } from './endings.ts';
 import { InputPlayer } from './input-player.ts';
 import { Peaks } from './peaks.ts';
@@ -50,7 +50,7 @@ export function assemble(
 ): Assembly {
   const { scenario, survey } = setup;
   const corrections = correctionsOf(modelVersionOf(setup));
-  const world = worldOf(setup);
+  const world = worldOf(setup, setup.terrain);
   const events = new EventLog(scenario.host.stepHz);
   const host = new HostLoop(tape);
   const transport = new Transport(scenario.delivery, host.frames, setup.trace);
@@ -74,11 +74,4 @@ export function assemble(
     meter: new Meter(scenario.measures, scenario.host.stepHz),
     endings: new Endings(events, polaris, program),
   };
-}
-
-function worldOf({ scenario, terrain: grid }: RunSetup): World {
-  const { terrain, surface, crop } = scenario.world;
-  const builtIn = typeof terrain !== 'string' || terrain === 'flat' || terrain === 'farm';
-  if (!builtIn && !grid) throw new InputError([{ key: 'world.terrain', message: `Load "${terrain}" into the setup.` }]);
-  return createWorld({ terrain: builtIn ? terrain : grid!, surface, crop, seed: scenario.seed });
 }

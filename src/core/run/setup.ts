@@ -1,7 +1,7 @@
 /** What a run is a pure function of: its setup, its inputs and, if commands came from outside, its tape. */
 import { isKnownModel, MODEL_VERSION } from '../kernel/model.ts';
-import type { Survey } from '../scenario/route.ts';
 import type { Scenario } from '../scenario/schema.ts';
+import type { Survey } from '../scenario/survey.ts';
 import type { DriverInput } from '../vehicle/command.ts';
 import { DEFAULT_PARAMETER_VALUES } from '../vehicle/parameters.ts';
 import type { ElevationGrid } from '../world/world.ts';
@@ -28,6 +28,7 @@ export interface RunSetup {
   /** Where that file lay, so that a baseline can be run again with its present contents. No result depends on it. */
   readonly vehiclePath?: string;
   readonly terrain: ElevationGrid | null;
+  /** What its boundary, route and soil files held. */
   readonly survey?: Survey | undefined;
   /** `link.trace`: the times, in ms, at which 1500 bytes may cross. */
   readonly trace: Float64Array | null;

@@ -15,6 +15,7 @@ export interface JsonSchema {
   advice?: string;
   default?: unknown;
   enum?: readonly unknown[];
+  examples?: readonly unknown[];
   minimum?: number;
   maximum?: number;
   maxItems?: number;
@@ -91,7 +92,9 @@ export function scenarioJsonSchema(baseValues: Values): JsonSchema {
   }
   const { vehicle, world, expect } = root.properties!;
   vehicle.properties!.overrides.properties = overridesJsonSchema(baseValues).properties;
-  world.properties!.surface.enum = SURFACE_NAMES;
+  // Offered, and not enforced, since a tractor.json may add more.
+  const { surface, fields } = world.properties!;
+  surface.examples = fields.items!.properties!.soil.examples = SURFACE_NAMES;
   expect.properties = Object.fromEntries(SUMMARY_FIELDS.map((key) => [key, expect.additionalProperties as JsonSchema]));
   return root;
 }

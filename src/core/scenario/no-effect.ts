@@ -2,7 +2,9 @@
 import type { Problem } from '../errors.ts';
 import { listed } from '../wording.ts';
 import { differences } from './amend.ts';
+import { hasRoute } from './route.ts';
 import { scenarioSchema, type Scenario } from './schema.ts';
+import { shapeUses } from './survey.ts';
 import { deliveryOf, sourceOf, type SourceTraits } from './traits.ts';
 
 interface Rule {
@@ -57,6 +59,21 @@ const RULES: readonly Rule[] = [
   {
     keys: under('host', 'frameHz', 'timeScale', 'maxCatchUpSteps'),
     why: (scenario) => deliveryOf(scenario).lockstep && 'under lockstep a frame is one step. Use timed delivery.',
+  },
+  {
+    keys: under('route', 'loop', 'point'),
+    why: ({ route }) => !hasRoute(route) && 'the route has no waypoints, file or passes.',
+  },
+  {
+    keys: ['controller.loop'],
+    why: (scenario) =>
+      sourceOf(scenario).followsPath &&
+      scenario.controller.waypoints.length === 0 &&
+      'it follows the route. Use route.loop.',
+  },
+  {
+    keys: ['world.crs'],
+    why: (scenario) => shapeUses(scenario).length === 0 && 'no boundary or route comes from a file.',
   },
   { keys: ['buffer'], why: (scenario) => !deliveryOf(scenario).paced && 'delivery is not "buffered".' },
   { keys: under('world', 'surface', 'crop'), why: ({ world }) => world.terrain === 'farm' && 'the farm has its own.' },

@@ -45,7 +45,7 @@ export const bridgeOptions = z.strictObject({
     .boolean()
     .default(false)
     .describe('Hold the run at its start until a controller connects, so that none of durationS is lost.'),
-  latitudeDeg: quantity(-89, 89, 'deg', "Where the world's origin lies, for /vehicle/gps/fix.").default(40),
-  longitudeDeg: quantity(-180, 180, 'deg', "Where the world's origin lies, for /vehicle/gps/fix.").default(-87),
+  latitudeDeg: quantity(-89, 89, 'deg', 'The older name of world.origin, which outranks it.').default(40),
+  longitudeDeg: quantity(-180, 180, 'deg', 'The older name of world.origin, which outranks it.').default(-87),
 });
 export type BridgeOptions = z.output<typeof bridgeOptions>;

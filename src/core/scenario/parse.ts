@@ -15,7 +15,7 @@ export interface ParseOptions {
   /** Used where the scenario is silent. */
   readonly defaults?: Partial<Pick<Scenario, 'name' | 'durationS'>>;
   /** Used where it gives neither coordinate of the start. */
-  readonly start?: { readonly xM: number; readonly yM: number } | null;
+  readonly start?: { readonly xM: number; readonly yM: number; readonly yawRad?: number } | null;
 }
 
 /** Reads a scenario's text. An InputError lists the first mistakes, each with its key and line. */
@@ -54,7 +54,8 @@ function check(document: unknown, locate: (path: JsonPath) => Partial<Problem>):
 export function withStart(document: unknown, start: ParseOptions['start']): unknown {
   const given = isJsonObject(document) && isJsonObject(document.vehicle) ? document.vehicle.start : undefined;
   if (!start || (isJsonObject(given) && ('xM' in given || 'yM' in given))) return document;
-  return withSettings(document, { 'vehicle.start.xM': start.xM, 'vehicle.start.yM': start.yM });
+  const left = Object.entries(start).filter(([key]) => !(isJsonObject(given) && key in given));
+  return withSettings(document, Object.fromEntries(left.map(([key, value]) => [`vehicle.start.${key}`, value])));
 }
 
 /** A preset fills in what the link leaves out, key by key. */

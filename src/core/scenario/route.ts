@@ -2,12 +2,12 @@
 import { z } from 'zod';
 import { courseOf, type Course } from '../route/course.ts';
 import { distanceBetween, type Waypoint } from '../route/waypoints.ts';
+import { east, north, shapeFile } from './field-settings.ts';
 import { MAX_LIST_LENGTH, quantity } from './fields.ts';
 import type { Mistake } from './mistakes.ts';
 import type { Scenario } from './schema.ts';
-
-export const east = quantity(-1e6, 1e6, 'm', 'East of the origin.');
-export const north = quantity(-1e6, 1e6, 'm', 'North of the origin.');
+import { siteOf } from './site.ts';
+import type { Surveyed } from './survey.ts';
 
 const turn = z.boolean().optional().describe('The leg to here is part of a turn. If no point says, the bends decide.');
 
@@ -17,6 +17,16 @@ export const routeOptions = z.strictObject({
     .max(MAX_LIST_LENGTH)
     .default([])
     .describe('The points to pass, in order.'),
+  file: shapeFile.optional(),
+  passes: z
+    .strictObject({
+      field: z.string().max(200).optional().describe("The field's name. The first is used without it."),
+      spacingM: quantity(0.25, 200, 'm', 'From pass to pass. Without it, the fewest rows that span a turn.').optional(),
+      turnRadiusM: quantity(2, 50, 'm', 'Of the turns between them.').default(6),
+      offsetM: quantity(-200, 200, 'm', 'Moves them all to the left of the AB line.').default(0),
+    })
+    .optional()
+    .describe('Lay the route out over a field: passes along its rows, and turns in its headland.'),
   loop: z.boolean().default(false).describe('The last point leads back to the first.'),
   wanderM: quantity(0, 100, 'm', 'A step back or aside that is shorter is taken for GPS noise, and left out.').default(
     2,
@@ -31,34 +41,26 @@ export const routeOptions = z.strictObject({
 });
 
 export function hasRoute(route: Scenario['route']): boolean {
-  return route.waypoints.length > 0;
+  return route.waypoints.length > 0 || route.file !== undefined || route.passes !== undefined;
 }
 
-export function* brokenRouteRules({ waypoints }: Scenario['route']): Generator<Mistake> {
+export function* brokenRouteRules({ waypoints, file, passes }: Scenario['route']): Generator<Mistake> {
+  if ([waypoints.length > 0, file !== undefined, passes !== undefined].filter(Boolean).length > 1) {
+    yield { path: ['route'], message: 'A route comes from waypoints, a file or passes. Keep one of them.' };
+  }
   if (waypoints.length > 0 && waypoints.every((point) => distanceBetween(point, waypoints[0]) === 0)) {
     yield { path: ['route', 'waypoints'], message: 'A route needs a direction. Give at least two different points.' };
   }
 }
 
-/** What a run's files held of the land and the way across it, in metres from the origin. */
-export interface Survey {
-  readonly route: readonly Waypoint[];
-}
-
-/** The part of a RunSetup that says where the route is. */
-export interface Routed {
-  readonly scenario: Scenario;
-  readonly survey?: Survey | undefined;
-}
-
 /** The points of `route`, wherever they came from. None where the scenario has no route. */
-export function routeWaypoints({ scenario, survey }: Routed): readonly Waypoint[] {
-  return survey?.route.length ? survey.route : scenario.route.waypoints;
+export function routeWaypoints(surveyed: Surveyed): readonly Waypoint[] {
+  return siteOf(surveyed).route;
 }
 
-export function routeCourse(routed: Routed): Course | null {
-  const waypoints = routeWaypoints(routed);
-  return waypoints.length > 0 ? courseOf(waypoints, routed.scenario.route) : null;
+export function routeCourse(surveyed: Surveyed): Course | null {
+  const waypoints = routeWaypoints(surveyed);
+  return waypoints.length > 0 ? courseOf(waypoints, surveyed.scenario.route) : null;
 }
 
 /** A path controller's own waypoints, reached from the start. With `asGiven`, standstills and backward steps stay in. */

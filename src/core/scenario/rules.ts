@@ -19,9 +19,11 @@ export function* brokenRules(scenario: Scenario): Generator<Mistake> {
     const message = `This is ${occupants}, but the override occupants.count is ${overrides['occupants.count']}. Keep one of the two.`;
     yield { path: ['vehicle', 'occupants'], message };
   }
-  if (!SURFACE_NAMES.includes(world.surface)) {
-    const message = `There is no surface "${world.surface}". Use one of ${SURFACE_NAMES.join(', ')}.`;
-    yield { path: ['world', 'surface'], message };
+  // A tractor.json may add names, so they are checked once it has been read.
+  if (world.soils === undefined) yield* unknownSurfaces(world, SURFACE_NAMES);
+  if (world.fields.length > 0 && (world.terrain === 'farm' || world.crop)) {
+    const other = world.crop ? 'world.crop plants all the ground' : 'The farm has fields of its own';
+    yield { path: ['world', 'fields'], message: `${other}. Keep one of the two.` };
   }
   if (paced && host.stepHz > NET_MAX_TICK_RATE_HZ) {
     const message = `Buffered delivery stops at ${NET_MAX_TICK_RATE_HZ} Hz, where each of its 64 packets a second already carries two new commands. Lower this, or use timed delivery.`;
@@ -43,6 +45,14 @@ function* brokenBounds(scenario: Scenario, list: 'expect' | 'margin'): Generator
     } else if (min > max) {
       yield { path: [list, key], message: 'Nothing can pass, since min is above max. Swap them.' };
     }
+  }
+}
+
+export function* unknownSurfaces({ surface, fields }: Scenario['world'], names: readonly string[]): Generator<Mistake> {
+  const unknown = (name: string): string => `There is no surface "${name}". Use one of ${names.join(', ')}.`;
+  if (!names.includes(surface)) yield { path: ['world', 'surface'], message: unknown(surface) };
+  for (const [i, { soil }] of fields.entries()) {
+    if (!names.includes(soil)) yield { path: ['world', 'fields', i, 'soil'], message: unknown(soil) };
   }
 }
 

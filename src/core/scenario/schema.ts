@@ -1,11 +1,12 @@
 /** The one table of scenario keys. Validation, the editor's completion and hovers, and the reference come from it. */
 import { z } from 'zod';
+import { east, north, siteSettings } from './field-settings.ts';
 import { count, intervals, MAX_DURATION_S, MAX_LIST_LENGTH, quantity } from './fields.ts';
 import { linkSettings } from './link-settings.ts';
 import { measureSettings } from './measures.ts';
 import { bridgeOptions, logOptions } from './outside.ts';
 import { programKeys } from './program.ts';
-import { east, north, routeOptions } from './route.ts';
+import { routeOptions } from './route.ts';
 
 export const DELIVERIES = ['timed', 'per-frame', 'buffered', 'lockstep'] as const;
 export type Delivery = (typeof DELIVERIES)[number];
@@ -49,6 +50,7 @@ const world = z.strictObject({
   soilWater: quantity(0, 1, '', '0 at wilting point, 1 at saturation.').default(0.5),
   crop: z.boolean().default(false).describe('Cover all the ground with crop. The farm has its own.'),
   marks: z.boolean().default(true).describe('Keep ruts and crushed crop.'),
+  ...siteSettings,
 });
 
 const scriptPoint = z.strictObject({

@@ -24,8 +24,8 @@ function bitsBetween(first: number, last: number): number {
   return (first > 0 ? -1 << first : -1) & (last < 31 ? ~(-2 << last) : -1);
 }
 
-/** Crushes what stands under the footprint's spans, and returns how many cells that was. */
-export function crushTile(tile: Tile, crop: Crop, footprint: Footprint): number {
+/** Crushes what stands under the footprint's spans, and returns how many cells that was. A plot says what is `planted`. */
+export function crushTile(tile: Tile, crop: Crop, planted: Int32Array | null, footprint: Footprint): number {
   const { firstRow, spans } = footprint;
   const { crushed } = tile;
   const westColumn = tile.east << 6;
@@ -36,8 +36,9 @@ export function crushTile(tile: Tile, crop: Crop, footprint: Footprint): number 
     const last = Math.min(spans[2 * (row - firstRow) + 1] - westColumn, 63);
     for (let word = first >> 5; word <= last >> 5; word++) {
       const at = ((row & 63) << 1) | word;
-      const standing = bitsBetween(first - (word << 5), last - (word << 5)) & ~crushed[at];
-      if (standing === 0 || !isPlanted(crop, row)) continue;
+      const sown = planted === null ? -1 : planted[at];
+      const standing = bitsBetween(first - (word << 5), last - (word << 5)) & sown & ~crushed[at];
+      if (standing === 0 || (planted === null && !isPlanted(crop, row))) continue;
       crushed[at] |= standing;
       tile.changed = true;
       cells += countBits(standing);

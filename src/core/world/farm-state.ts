@@ -2,6 +2,7 @@ import { ZERO } from '../math/scalar.ts';
 import type { Page } from '../kernel/page.ts';
 import { CROP_CELLS_PER_M, crushTile, isFlattened } from './crush.ts';
 import { Footprint } from './footprint.ts';
+import type { Plot } from './plot.ts';
 import { cropOfCell, type SurfaceMap } from './surface-map.ts';
 import { RUT_CELLS, RUT_UNIT_M, TILE_M } from './tile.ts';
 import { TileStore } from './tile-store.ts';
@@ -82,10 +83,12 @@ export class FarmState implements RutReader {
   /** With the pages, all that a snapshot needs. */
   readonly state = new FarmTotals();
   readonly #map: SurfaceMap;
+  readonly #plots: readonly Plot[];
   readonly #tiles = new TileStore();
 
   constructor(world: World) {
     this.#map = world.map;
+    this.#plots = world.plots;
   }
 
   /** Applies one step's stamps: four tyres, then the body. */
@@ -205,6 +208,7 @@ export class FarmState implements RutReader {
 
   /** Crushes the standing crop under the footprint, a tile at a time. */
   #crush(stamp: FarmStamp): number {
+    if (this.#plots.length > 0) return this.#crushPlots(stamp);
     if (this.#map.fields.length === 0) return 0;
     let cells = 0;
     let covered = false;
@@ -217,7 +221,24 @@ export class FarmState implements RutReader {
         if (isFlattened(tile, footprint)) continue;
         if (!covered) footprint.cover(CROP_CELLS_PER_M);
         covered = true;
-        cells += crushTile(tile, crop, footprint);
+        cells += crushTile(tile, crop, null, footprint);
+      }
+    }
+    return cells;
+  }
+
+  #crushPlots(stamp: FarmStamp): number {
+    let cells = 0;
+    footprint.bound(CROP_CELLS_PER_M);
+    footprint.cover(CROP_CELLS_PER_M);
+    for (const plot of this.#plots) {
+      const { crop } = plot.plan;
+      if (crop === null || crop.heightM <= stamp.clearanceM) continue;
+      for (let north = footprint.firstRow >> 6; north <= footprint.lastRow >> 6; north++) {
+        for (let east = footprint.firstColumn >> 6; east <= footprint.lastColumn >> 6; east++) {
+          const planted = plot.planted(east, north);
+          if (planted !== null) cells += crushTile(this.#tiles.at(east, north), crop, planted, footprint);
+        }
       }
     }
     return cells;

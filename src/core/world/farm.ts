@@ -1,7 +1,8 @@
 import { randomStream, uniform } from '../math/random.ts';
 import { hypot, lerp, smoothstep } from '../math/scalar.ts';
+import { CROPS } from './crops.ts';
 import { SURFACE_NAMES } from './soil.ts';
-import { RASTER_M, rasterIndex, WHEAT, type Bounds, type Crop, type SurfaceMap } from './surface-map.ts';
+import { RASTER_M, rasterIndex, type Bounds, type SurfaceMap } from './surface-map.ts';
 import type { ElevationGrid } from './terrain.ts';
 
 /** A round basin that holds standing water. */
@@ -27,18 +28,13 @@ const CELL_M = 2;
 const LANE: Bounds = { westM: -WIDTH_M / 2, eastM: WIDTH_M / 2, southM: -4, northM: 4 };
 const POND: Pond = { xM: 72, yM: -58, radiusM: 26, bottomM: -3.5, fullDepthM: 0.35 };
 
-const MAIZE: Crop = { name: 'maize', heightM: 1.4, rowSpacingM: 0.75, rowWidthM: 0.375 };
-// The Ranger's wheels fit the gaps either side of one of these rows, and its floor clears them.
-const LETTUCE: Crop = { name: 'lettuce', heightM: 0.22, rowSpacingM: 1.25, rowWidthM: 0.5 };
-const BEANS: Crop = { name: 'beans', heightM: 0.3, rowSpacingM: 1.25, rowWidthM: 0.625 };
-
 const NORTH = { southM: 12, northM: 104 };
 const SOUTH = { southM: -104, northM: -12 };
 const FIELDS = [
-  { name: 'Maize', bounds: { westM: -144, eastM: -16, ...NORTH }, crop: MAIZE },
-  { name: 'Lettuce', bounds: { westM: 8, eastM: 72, ...NORTH }, crop: LETTUCE },
-  { name: 'Wheat', bounds: { westM: 96, eastM: 144, ...NORTH }, crop: WHEAT },
-  { name: 'Beans', bounds: { westM: -144, eastM: -16, ...SOUTH }, crop: BEANS },
+  { name: 'Maize', bounds: { westM: -144, eastM: -16, ...NORTH }, crop: CROPS.maize },
+  { name: 'Lettuce', bounds: { westM: 8, eastM: 72, ...NORTH }, crop: CROPS.lettuce },
+  { name: 'Wheat', bounds: { westM: 96, eastM: 144, ...NORTH }, crop: CROPS.wheat },
+  { name: 'Beans', bounds: { westM: -144, eastM: -16, ...SOUTH }, crop: CROPS.beans },
   { name: 'Fallow', bounds: { westM: 8, eastM: 144, ...SOUTH }, crop: null },
 ];
 const CROP_SOILS = ['clay-loam', 'sandy-loam', 'silt-loam', 'loamy-sand', 'silty-clay-loam', 'sandy-clay-loam'];

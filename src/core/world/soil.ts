@@ -1,10 +1,11 @@
-import tractor from '../../../resources/tractor.json' with { type: 'json' };
+import builtIn from '../../../resources/tractor.json' with { type: 'json' };
 import { exp, log } from '../math/elementary.ts';
 import { clamp, lerp } from '../math/scalar.ts';
+import type { TractorFile } from './tractor-file.ts';
 
 /** How a kind of ground grips. Only `soil` deforms, and there the cone index decides traction instead. */
 export interface SurfaceTemplate {
-  readonly name: 'asphalt' | 'gravel' | 'grass' | 'soil';
+  readonly name: string;
   /** Peak friction coefficients. */
   readonly dryFriction: number;
   readonly wetFriction: number;
@@ -47,12 +48,25 @@ export interface WaterDrag {
   readonly bodyCd: number;
 }
 
-type SoilEntry = (typeof tractor.soils)[number];
+/** All that a tractor.json says. */
+export interface GroundTable {
+  /** By class. The built-in classes keep their numbers in every table. */
+  readonly surfaces: readonly Surface[];
+  readonly ground: Ground;
+  readonly waterDrag: WaterDrag;
+}
+
+type SoilEntry = (typeof builtIn.soils)[number];
+
+export interface Tractor extends Pick<typeof builtIn, 'soils' | 'ground' | 'water_drag'> {
+  readonly templates: Readonly<Record<string, typeof builtIn.templates.soil>>;
+  readonly cone_index: Omit<typeof builtIn.cone_index, 'fits'> & { fits: Record<string, { c1: number; c2: number }> };
+}
 
 export const WATER_LEVELS = 100;
 const PA_PER_PSI = 6895;
 
-function readTemplate(name: SurfaceTemplate['name']): SurfaceTemplate {
+function readTemplate(tractor: Tractor, name: string): SurfaceTemplate {
   const entry = tractor.templates[name];
   return {
     name,
@@ -68,9 +82,9 @@ function readTemplate(name: SurfaceTemplate['name']): SurfaceTemplate {
  * The fit for undisturbed ground, weakened by tillage and, above field capacity, by the tyre's own kneading. The fit
  * grows without bound as the soil dries, so it is joined in series with a limit: wetter is then always softer.
  */
-function coneIndexPa(soil: SoilEntry, soilWater: number): number {
+function coneIndexPa(tractor: Tractor, soil: SoilEntry, soilWater: number): number {
   const { fits, tilled_share, remoulded_share } = tractor.cone_index;
-  const { c1, c2 } = fits[soil.unified_class as keyof typeof fits];
+  const { c1, c2 } = fits[soil.unified_class];
   const volumeShare = lerp(soil.wilting, soil.saturation, soilWater);
   const undisturbedPa = PA_PER_PSI * exp(c1 + c2 * log((100 * volumeShare) / soil.dry_density_g_cm3));
   const excess = clamp((volumeShare - soil.field_capacity) / (soil.saturation - soil.field_capacity), 0, 1);
@@ -78,29 +92,54 @@ function coneIndexPa(soil: SoilEntry, soilWater: number): number {
   return 1 / (1 / workedPa + 1 / (1000 * soil.dry_limit_kpa));
 }
 
-function readSoil(entry: SoilEntry): Soil {
+function readSoil(tractor: Tractor, entry: SoilEntry): Soil {
   return {
     name: entry.name,
     passExponent: entry.pass_exponent,
     coneIndexPa: Float64Array.from({ length: WATER_LEVELS + 1 }, (_, level) =>
-      coneIndexPa(entry, level / WATER_LEVELS),
+      coneIndexPa(tractor, entry, level / WATER_LEVELS),
     ),
   };
 }
 
-/** Every surface, by class: the firm ones, then the soils. */
-export const SURFACES: readonly Surface[] = [
-  ...(['asphalt', 'gravel', 'grass'] as const).map((name) => ({ name, template: readTemplate(name), soil: null })),
-  ...tractor.soils.map((entry) => ({ name: entry.name, template: readTemplate('soil'), soil: readSoil(entry) })),
-];
+/** The built-in file with the user's laid over it, figure by figure. Whatever has a new name comes last. */
+export function mergeTractor({ templates = {}, soils = [], cone_index, ground, water_drag }: TractorFile): Tractor {
+  const usual: Tractor = builtIn;
+  const names = (...lists: readonly string[][]): string[] => [...new Set(lists.flat())];
+  const named = <Entry extends { name: string }>(list: readonly Entry[], name: string): Entry | undefined =>
+    list.findLast((entry) => entry.name === name);
+  const templateNames = names(Object.keys(usual.templates), Object.keys(templates));
+  const soilNames = names(...[usual.soils, soils].map((list) => list.map(({ name }) => name)));
+  return {
+    templates: Object.fromEntries(
+      templateNames.map((name) => [name, { ...usual.templates[name], ...templates[name] }]),
+    ),
+    soils: soilNames.map((name) => ({ ...named(usual.soils, name), ...named(soils, name) })),
+    cone_index: { ...usual.cone_index, ...cone_index, fits: { ...usual.cone_index.fits, ...cone_index?.fits } },
+    ground: { ...usual.ground, ...ground },
+    water_drag: { ...usual.water_drag, ...water_drag },
+  } as Tractor;
+}
 
+export function readGroundTable(file: TractorFile): GroundTable {
+  const tractor = mergeTractor(file);
+  const firm = Object.keys(tractor.templates)
+    .filter((name) => name !== 'soil')
+    .map((name) => ({ name, template: readTemplate(tractor, name), soil: null }));
+  const template = readTemplate(tractor, 'soil');
+  const soils = tractor.soils.map((entry) => ({ name: entry.name, template, soil: readSoil(tractor, entry) }));
+  const usualFirm = Object.keys(builtIn.templates).length - 1;
+  const { peak_traction: peakTraction, ...fit } = tractor.ground;
+  const { density_kg_m3, tyre_cd, body_cd } = tractor.water_drag;
+  return {
+    surfaces: [...firm.slice(0, usualFirm), ...soils, ...firm.slice(usualFirm)],
+    ground: { peakTraction, a: fit.a, m: fit.m, r0: fit.r0, q: fit.q },
+    waterDrag: { densityKgM3: density_kg_m3, tyreCd: tyre_cd, bodyCd: body_cd },
+  };
+}
+
+export const BUILT_IN_GROUND = readGroundTable({});
+/** The built-in surfaces, by class: the firm ones, then the soils. */
+export const SURFACES = BUILT_IN_GROUND.surfaces;
 export const SURFACE_NAMES: readonly string[] = SURFACES.map(({ name }) => name);
-
-const { peak_traction, a, m, r0, q } = tractor.ground;
-export const GROUND: Ground = { peakTraction: peak_traction, a, m, r0, q };
-
-export const WATER_DRAG: WaterDrag = {
-  densityKgM3: tractor.water_drag.density_kg_m3,
-  tyreCd: tractor.water_drag.tyre_cd,
-  bodyCd: tractor.water_drag.body_cd,
-};
+export const GROUND = BUILT_IN_GROUND.ground;

@@ -1,7 +1,7 @@
 /** The side of one cell of the surface map. */
 export const RASTER_M = 4;
 
-/** Rows run east and west, and one is centred on y = 0. Both measures are even multiples of 1/16 m. */
+/** In a Field, rows run east and west, one is centred on y = 0, and both measures are even multiples of 1/16 m. */
 export interface Crop {
   readonly name: string;
   /** The body crushes it only if it is taller than the vehicle's clearance. */

@@ -3,11 +3,13 @@ import { tan } from '../math/elementary.ts';
 import { DEGREE, ZERO } from '../math/scalar.ts';
 import { generateFarm, type Pond } from './farm.ts';
 import { mapHollows } from './hollows.ts';
+import type { Plot } from './plot.ts';
 import { castRay, type GroundRay } from './ray.ts';
-import { GROUND, SURFACE_NAMES, SURFACES, WATER_DRAG, WATER_LEVELS } from './soil.ts';
-import type { Ground, Soil, SurfaceTemplate, WaterDrag } from './soil.ts';
+import { BUILT_IN_GROUND, readGroundTable, SURFACES, WATER_LEVELS } from './soil.ts';
+import type { Ground, GroundTable, Soil, Surface, SurfaceTemplate, WaterDrag } from './soil.ts';
 import { cellAt, uniformMap, type SurfaceMap } from './surface-map.ts';
 import { Facet, follow, GridTerrain, OFF_MAP, PlaneTerrain, type ElevationGrid, type Terrain } from './terrain.ts';
+import type { TractorFile } from './tractor-file.ts';
 
 export { GroundRay } from './ray.ts';
 export { SURFACE_NAMES, type Ground, type WaterDrag } from './soil.ts';
@@ -20,6 +22,9 @@ export interface WorldOptions {
   readonly surface?: string;
   readonly crop?: boolean;
   readonly seed?: number;
+  /** The user's own fields. Where two overlap, the first has the ground. */
+  readonly plots?: readonly Plot[];
+  readonly soils?: TractorFile | undefined;
 }
 
 export interface Conditions {
@@ -32,9 +37,9 @@ export class SurfaceSample {
   xM = ZERO;
   yM = ZERO;
 
-  /** An index into `SURFACE_NAMES`. */
+  /** An index into the world's `surfaces`. */
   surfaceClass = 0;
-  /** From 1, or 0 outside any field. */
+  /** From 1, among the world's plots or else its map's fields. 0 outside any. */
   field = 0;
   template: SurfaceTemplate = SURFACES[0].template;
   /** Null on firm ground. */
@@ -68,14 +73,28 @@ export class World {
   readonly terrain: Terrain;
   readonly map: SurfaceMap;
   readonly pond: Pond | null;
-  readonly ground: Ground = GROUND;
-  readonly waterDrag: WaterDrag = WATER_DRAG;
+  readonly plots: readonly Plot[];
+  readonly surfaces: readonly Surface[];
+  readonly ground: Ground;
+  readonly waterDrag: WaterDrag;
+  readonly #plotClasses: readonly number[];
   readonly #hollows: Terrain | null;
 
-  constructor(terrain: Terrain, map: SurfaceMap, pond: Pond | null = null) {
+  constructor(
+    terrain: Terrain,
+    map: SurfaceMap,
+    pond: Pond | null = null,
+    table = BUILT_IN_GROUND,
+    plots: readonly Plot[] = [],
+  ) {
     this.terrain = terrain;
     this.map = map;
     this.pond = pond;
+    this.plots = plots;
+    this.surfaces = table.surfaces;
+    this.ground = table.ground;
+    this.waterDrag = table.waterDrag;
+    this.#plotClasses = plots.map(({ plan }) => classOf(table, plan.surface));
     this.#hollows = terrain instanceof GridTerrain ? mapHollows(terrain) : null;
   }
 
@@ -98,8 +117,12 @@ export class World {
   surfaceAt(sample: SurfaceSample, conditions: Conditions, farm: RutReader | null = null, wheel = -1): void {
     const { map } = this;
     const cell = cellAt(map, sample);
-    if (sample.surfaceClass !== map.classes[cell]) setSurface(sample, map.classes[cell]);
-    sample.field = map.fieldNumbers[cell];
+    const plot = this.plots.length > 0 ? this.#plotAt(sample) : -1;
+    sample.surfaceClass = plot < 0 ? map.classes[cell] : this.#plotClasses[plot];
+    sample.field = plot < 0 ? map.fieldNumbers[cell] : plot + 1;
+    const surface = this.surfaces[sample.surfaceClass];
+    if (sample.template !== surface.template) sample.template = surface.template;
+    if (sample.soil !== surface.soil) sample.soil = surface.soil;
     sample.soilWater = conditions.soilWater;
     sample.waterDepthM = 0;
     if (this.#hollows !== null) gatherWater(this.#hollows, sample);
@@ -125,6 +148,11 @@ export class World {
     return bottomM + (fullDepthM * Math.max(0, soilWater - POND_FORMS_AT)) / (1 - POND_FORMS_AT);
   }
 
+  #plotAt(sample: SurfaceSample): number {
+    for (let i = 0; i < this.plots.length; i++) if (this.plots[i].outline.contains(sample)) return i;
+    return -1;
+  }
+
   #flood(pond: Pond, sample: SurfaceSample, conditions: Conditions): void {
     const eastM = sample.xM - pond.xM;
     const northM = sample.yM - pond.yM;
@@ -144,10 +172,10 @@ export class World {
   }
 }
 
-function setSurface(sample: SurfaceSample, surfaceClass: number): void {
-  sample.surfaceClass = surfaceClass;
-  sample.template = SURFACES[surfaceClass].template;
-  sample.soil = SURFACES[surfaceClass].soil;
+function classOf({ surfaces }: GroundTable, surface: string): number {
+  const names = surfaces.map(({ name }) => name);
+  if (!names.includes(surface)) throw new InputError(`There is no surface "${surface}". Use ${names.join(', ')}.`);
+  return names.indexOf(surface);
 }
 
 /** In the deepest hollow the room left for water is cubed: dry stays dry, and half wet becomes seven eighths. */
@@ -161,16 +189,20 @@ function gatherWater(hollows: Terrain, sample: SurfaceSample): void {
 }
 
 export function createWorld(options: WorldOptions = {}): World {
-  const { terrain = 'flat', surface = 'asphalt', crop = false, seed = 1 } = options;
+  const { terrain = 'flat', surface = 'asphalt', crop = false, seed = 1, plots, soils } = options;
+  const table = soils ? readGroundTable(soils) : BUILT_IN_GROUND;
   if (terrain === 'farm') {
     const { grid, map, pond } = generateFarm(seed);
-    return new World(new GridTerrain(grid), map, pond);
+    return new World(new GridTerrain(grid), map, pond, table);
   }
 
-  const surfaceClass = SURFACE_NAMES.indexOf(surface);
-  if (surfaceClass < 0) throw new InputError(`There is no surface "${surface}". Use ${SURFACE_NAMES.join(', ')}.`);
-  const map = uniformMap(surfaceClass, crop);
-  if (terrain === 'flat') return new World(new PlaneTerrain(0), map);
-  if ('slopeDeg' in terrain) return new World(new PlaneTerrain(tan(terrain.slopeDeg * DEGREE)), map);
-  return new World(new GridTerrain(terrain), map);
+  const map = uniformMap(classOf(table, surface), crop);
+  const slope = terrain === 'flat' ? 0 : 'slopeDeg' in terrain ? tan(terrain.slopeDeg * DEGREE) : terrain;
+  return new World(
+    typeof slope === 'number' ? new PlaneTerrain(slope) : new GridTerrain(slope),
+    map,
+    null,
+    table,
+    plots,
+  );
 }

@@ -13,6 +13,7 @@ import { DELIVERIES, scenarioSchema } from '../../core/scenario/schema.ts';
 import type { Snapshot } from '../../core/kernel/snapshot.ts';
 import { CAUSES, EVENT_KINDS, type EventKind, type RunEvent } from '../../core/kernel/events.ts';
 import { FAULTS, type RunInput, type RunSetup } from '../../core/run/setup.ts';
+import { surveySchema } from '../../core/scenario/survey.ts';
 import type { Summary } from '../../core/measure/summary.ts';
 import { bookmark, runLabels } from '../../protocol/library.ts';
 import { step } from '../../protocol/rpc.ts';
@@ -141,6 +142,7 @@ export const setupSchema: z.ZodType<RunSetup> = z.object({
   trace: doubles.nullable(),
   cadence: doubles.nullable(),
   code: code.optional(),
+  survey: surveySchema.optional(),
 });
 
 const input: z.ZodType<RunInput> = z.discriminatedUnion('kind', [

@@ -1,4 +1,5 @@
 /** A run as a ROS 2 bag, for Foxglove and PlotJuggler. Log times are solver time. */
+import { originOf } from '../../core/scenario/survey.ts';
 import { open } from 'node:fs/promises';
 import { endianness } from 'node:os';
 import { InputError } from '../../core/errors.ts';
@@ -168,7 +169,7 @@ function reportSource(run: SavedRun, bag: Bag): Source {
     if (step === 0) {
       try {
         const sim = new Replay(run).detach(0);
-        replay = { sim, reporter: new Reporter(sim.polaris, sim.scenario.host.stepHz, sim.scenario.bridge) };
+        replay = { sim, reporter: new Reporter(sim.polaris, sim.scenario.host.stepHz, originOf(sim.setup)) };
       } catch (error) {
         if (!(error instanceof ReplayError)) throw error;
         giveUp(step, error.message);

@@ -2,7 +2,8 @@ import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { isJsonObject, parseJsonc } from '../../core/jsonc.ts';
 import { amendScenario } from '../../core/scenario/parse.ts';
-import { OVERRIDE_PREFIX, type Settings } from '../../core/scenario/settings.ts';
+import { OVERRIDE_PREFIX, pathOf, type Settings } from '../../core/scenario/settings.ts';
+import { shapeUse } from '../../core/scenario/survey.ts';
 import { sourceOf } from '../../core/scenario/traits.ts';
 import { checkOverrides, readPolarisFile } from '../../core/vehicle/parameters.ts';
 import { DraftFile, type Draft } from '../../protocol/session.ts';
@@ -99,7 +100,8 @@ export function isInside(folder: string, path: string): boolean {
 
 function namesOnDisk(scenarioPath: string, key: string, named: string): boolean {
   const { value } = parseJsonc(readTextFile(scenarioPath), scenarioPath);
-  return key.split('.').reduce((node, name) => (isJsonObject(node) ? node[name] : undefined), value) === named;
+  const written = pathOf(key).reduce((node: unknown, name) => (node as Record<string, unknown> | null)?.[name], value);
+  return written === named || (typeof written === 'string' && shapeUse(key, written).file === named);
 }
 
 /** The Overrides editor's text as settings. */

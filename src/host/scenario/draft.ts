@@ -4,6 +4,7 @@ import { InputError } from '../../core/errors.ts';
 import { parseJsonc } from '../../core/jsonc.ts';
 import { pathOf } from '../../core/scenario/settings.ts';
 import { scenarioSchema } from '../../core/scenario/schema.ts';
+import { describeSite } from '../../core/scenario/site-checks.ts';
 import { DEFAULT_PARAMETER_VALUES } from '../../core/vehicle/parameters.ts';
 import { describeGrid } from '../../core/world/describe-grid.ts';
 import type { FileGrant } from '../../protocol/desktop.ts';
@@ -19,7 +20,8 @@ export function draftOfText(scenarioText: string): Draft {
 export async function checkDraft(drafts: DraftLoader, draft: Draft): Promise<DraftCheck> {
   try {
     const { setup, warnings } = await drafts.load(draft);
-    const terrain = setup.terrain ? describeGrid(setup.terrain) : undefined;
+    const terrain =
+      [setup.terrain ? describeGrid(setup.terrain) : [], describeSite(setup)].flat().join(' ') || undefined;
     return { problems: [], warnings, terrain, scenario: setup.scenario, parameters: setup.parameters };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -37,7 +39,7 @@ export function openInto(draft: Draft, { token, path }: FileGrant): Draft {
   const text = readTextFile(path);
   if (text.includes('\0')) {
     const message =
-      'Furrow does not know this kind of file. It opens scenarios, bundles, logs, terrain and link traces.';
+      'Furrow does not know this kind of file. It opens scenarios, bundles, logs, terrain, boundaries, routes and link traces.';
     throw new InputError([{ file: path, message }]);
   }
   if (isVehicleText(text)) return { ...draft, vehicleFile: token };

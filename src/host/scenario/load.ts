@@ -7,13 +7,16 @@ import { noEffectWarnings } from '../../core/scenario/no-effect.ts';
 import { parseScenario, type ParseOptions } from '../../core/scenario/parse.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import type { Settings } from '../../core/scenario/settings.ts';
+import { checkSite, startOfRoute } from '../../core/scenario/site-checks.ts';
 import { setupOf, type RunSetup } from '../../core/run/setup.ts';
 import { sourceOf } from '../../core/scenario/traits.ts';
 import { DEFAULT_PARAMETER_VALUES, readPolarisFile } from '../../core/vehicle/parameters.ts';
 import { findLevelStart } from '../../core/world/level-start.ts';
 import { programOf } from '../programs/launch.ts';
 import type { ElevationFile } from '../terrain/elevation-file.ts';
+import { originOfGrid } from '../terrain/origin.ts';
 import { readTextFile } from '../text.ts';
+import { loadSurvey } from './survey.ts';
 
 export interface LoadedScenario {
   readonly setup: RunSetup;
@@ -64,6 +67,7 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
   const { vehicle, world, link } = scenario;
   let { parameters, vehiclePath, terrain, trace, cadence } = earlier?.setup ?? setupOf(scenario);
   let tape = earlier?.tape ?? null;
+  let terrainOrigin = earlier?.setup.survey?.terrainOrigin;
   // An older run may have lent them, and lacks those that have been added since.
   parameters = { ...DEFAULT_PARAMETER_VALUES, ...parameters };
   if (!isKept((each) => each.vehicle.file)) {
@@ -76,8 +80,11 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
   if (!isKept((each) => each.world.terrain)) {
     const file = await loadTerrain(world.terrain, locate);
     terrain = file?.grid ?? null;
+    terrainOrigin = file ? await originOfGrid(file) : undefined;
     warnings.push(...(file?.warnings ?? []));
   }
+  const survey = await loadSurvey(scenario, { locate, earlier: earlier?.setup, terrainOrigin, warnings });
+  warnings.push(...checkSite({ scenario, survey, terrain }).map((warning) => ({ file: options.file, ...warning })));
   if (!isKept((each) => each.link.trace)) {
     const path = link.trace === undefined ? null : locate(link.trace, 'link.trace');
     trace = path === null ? null : parseTrace(readTextFile(path), path);
@@ -92,20 +99,18 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
 
   // Two defaults follow from the files.
   const defaults = sourceOf(scenario).fromLog ? { ...options.defaults, durationS: logS } : options.defaults;
-  const start = terrain && findLevelStart(terrain, vehicle.start.yawRad);
+  const onRoute = startOfRoute({ scenario, survey });
+  const start = onRoute ?? (terrain && findLevelStart(terrain, vehicle.start.yawRad));
   if (start || sourceOf(scenario).fromLog) scenario = parseScenario(text, { ...options, defaults, start });
   const { xM, yM } = scenario.vehicle.start;
-  if (xM !== vehicle.start.xM || yM !== vehicle.start.yM) {
+  if (!onRoute && (xM !== vehicle.start.xM || yM !== vehicle.start.yM)) {
     const message = `The middle of the terrain is steep or has no data, so the run starts on level ground at (${xM}, ${yM}). Give xM and yM to choose another place.`;
     warnings.push({ file: options.file, key: 'vehicle.start', message });
   }
   warnings.push(...noEffectWarnings(scenario).map((warning) => ({ file: options.file, ...warning })));
   const program = programOf(scenario, options.folder ?? earlier?.setup.programFolder);
-  return {
-    setup: { ...setupOf(scenario), ...program, parameters, vehiclePath, terrain, trace, cadence },
-    tape,
-    warnings,
-  };
+  const files = { parameters, vehiclePath, terrain, trace, cadence, ...(survey && { survey }) };
+  return { setup: { ...setupOf(scenario), ...program, ...files }, tape, warnings };
 }
 
 // The readers below are large, so they load only when a scenario needs them.

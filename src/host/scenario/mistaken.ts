@@ -12,6 +12,9 @@ const ADVICE: Partial<Record<OpenableKind, string>> = {
   sweep: 'These are the results of a sweep, not a scenario. Add them with "furrow import".',
   log: 'This is a log, not a scenario. Try "furrow inspect", or name it in a scenario as controller.file.',
   terrain: 'This is an elevation file, not a scenario. Name it in a scenario as world.terrain.',
+  field:
+    "This holds a boundary or a route, not a scenario. Name it in a scenario as route.file, or as a field's boundary.",
+  soils: 'This holds soils, not a scenario. Name it in a scenario as world.soils.',
   trace: 'This is a link trace, not a scenario. Name it in a scenario as link.trace.',
 };
 
@@ -26,7 +29,7 @@ function trueKind(path: string): OpenableKind {
   const kind = kindOfFile(path);
   try {
     const isJson = kind === 'vehicle' || /^\s*[{/]/.test(decodeText(readStart(path, 256)));
-    if (!isJson || kind === 'sweep') return kind;
+    if (!isJson || ['sweep', 'field', 'soils'].includes(kind)) return kind;
     return isVehicleText(readTextFile(path)) ? 'vehicle' : 'scenario';
   } catch {
     return 'scenario';

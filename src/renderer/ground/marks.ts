@@ -1,4 +1,3 @@
-import { SURFACES } from '../../core/world/soil.ts';
 import { decodeTile, type Tile } from '../../core/world/tile.ts';
 import { useLoad } from '../hooks/use-query.ts';
 import { call } from '../hooks/workbench.ts';
@@ -30,7 +29,7 @@ async function loadMarks(runId: string, step: number): Promise<Marks> {
 
 function takesMarks({ scenario, world }: Ground): boolean {
   const { classes, fields } = world.map;
-  return scenario.world.marks && (fields.length > 0 || SURFACES[classes[0]].soil !== null);
+  return scenario.world.marks && (fields.length + world.plots.length > 0 || world.surfaces[classes[0]].soil !== null);
 }
 
 /** The marks on the ground at a step, and why they are missing if the run does not replay. */

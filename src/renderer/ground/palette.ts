@@ -1,10 +1,10 @@
 /** The natural colours of the ground, which the map and the 3D view share. They are sRGB, from 0 to 255. */
-import { SURFACE_NAMES } from '../../core/world/soil.ts';
+import type { Surface } from '../../core/world/soil.ts';
 import type { Crop } from '../../core/world/surface-map.ts';
 
 export type Rgb = readonly [red: number, green: number, blue: number];
 
-const GROUNDS: Partial<Record<string, Rgb>> = {
+export const GROUNDS: Readonly<Record<string, Rgb>> = {
   asphalt: [134, 132, 128],
   gravel: [180, 170, 152],
   grass: [120, 150, 84],
@@ -40,8 +40,10 @@ export function css([red, green, blue]: Rgb, alpha = 1): string {
   return `rgb(${red} ${green} ${blue} / ${alpha})`;
 }
 
-/** By surface class. A soil added to tractor.json looks like loam. */
-export const SURFACE_COLORS: readonly Rgb[] = SURFACE_NAMES.map((name) => GROUNDS[name] ?? GROUNDS.loam!);
+/** A soil that a tractor.json adds looks like loam, and a firm surface like gravel. */
+export function surfaceColor({ name, soil }: Surface): Rgb {
+  return Object.hasOwn(GROUNDS, name) ? GROUNDS[name] : soil ? GROUNDS.loam : GROUNDS.gravel;
+}
 
 export function cropColor({ name }: Crop): Rgb {
   return CROPS[name] ?? [80, 140, 60];

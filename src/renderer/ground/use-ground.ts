@@ -1,11 +1,13 @@
 import { useMemo } from 'react';
 import type { Scenario } from '../../core/scenario/schema.ts';
-import { createWorld, type ElevationGrid, type World, type WorldOptions } from '../../core/world/world.ts';
-import type { Setting } from '../../protocol/world.ts';
+import { siteOf, worldOf } from '../../core/scenario/site.ts';
+import type { Surveyed } from '../../core/scenario/survey.ts';
+import type { World } from '../../core/world/world.ts';
+import type { RunGround, Setting } from '../../protocol/world.ts';
 import { useLoad, type Query } from '../hooks/use-query.ts';
 import { call } from '../hooks/workbench.ts';
 
-export interface Ground extends Setting {
+export interface Ground extends Setting, Omit<RunGround, 'settings'> {
   readonly world: World;
 }
 
@@ -22,27 +24,34 @@ function keep(key: string, make: () => World): World {
   return world;
 }
 
-function keyOf({ world: { terrain, surface, crop }, seed }: Scenario, digest: string | null): string {
-  return JSON.stringify(terrain === 'farm' ? [terrain, seed] : [digest ?? terrain, surface, crop]);
+function keyOf({ scenario, survey }: Surveyed, digest: string | null): string {
+  const { terrain, surface, crop } = scenario.world;
+  const plans = siteOf({ scenario, survey }).plots.map(({ plan }) => plan);
+  const land = terrain === 'farm' ? [terrain, scenario.seed] : [digest ?? terrain, surface, crop];
+  return JSON.stringify([land, plans, survey?.soils]);
 }
 
-function worldOf(scenario: Scenario, digest: string | null, grid: ElevationGrid | null): World {
-  const terrain = grid ?? (scenario.world.terrain as WorldOptions['terrain']);
-  return keep(keyOf(scenario, digest), () => createWorld({ ...scenario.world, terrain, seed: scenario.seed }));
-}
-
-/** The ground that a scenario describes, or null if that takes a file. */
-export function builtInWorld(scenario: Scenario): World | null {
-  const { terrain } = scenario.world;
-  return typeof terrain === 'string' && terrain !== 'flat' && terrain !== 'farm' ? null : worldOf(scenario, null, null);
+/** The ground of a draft, as far as a run's files give it. Throws an InputError if it needs others, or has a mistake. */
+export function draftGround(scenario: Scenario, run: Ground): Ground {
+  const [now, was] = [scenario.world, run.scenario.world];
+  const sameTerrain = run.terrainDigest !== null && now.terrain === was.terrain;
+  const survey = {
+    files: run.survey?.files ?? [],
+    terrainOrigin: sameTerrain ? run.survey?.terrainOrigin : undefined,
+    soils: now.soils === was.soils ? run.survey?.soils : undefined,
+  };
+  const [terrainDigest, grid] = sameTerrain ? [run.terrainDigest, run.world.terrain.grid] : [null, null];
+  const world = keep(keyOf({ scenario, survey }, terrainDigest), () => worldOf({ scenario, survey }, grid));
+  return { ...run, scenario, survey, terrainDigest, world };
 }
 
 async function loadGrounds(runId: string): Promise<Ground[]> {
-  const { settings, terrainDigest } = await call('world.ground', { runId });
-  const [{ scenario }] = settings;
-  const needsGrid = terrainDigest !== null && !kept.has(keyOf(scenario, terrainDigest));
-  const world = worldOf(scenario, terrainDigest, needsGrid ? await call('world.terrain', { runId }) : null);
-  return settings.map((setting) => ({ ...setting, world }));
+  const { settings, terrainDigest, survey } = await call('world.ground', { runId });
+  const surveyed = { scenario: settings[0].scenario, survey };
+  const key = keyOf(surveyed, terrainDigest);
+  const grid = terrainDigest !== null && !kept.has(key) ? await call('world.terrain', { runId }) : null;
+  const world = keep(key, () => worldOf(surveyed, grid));
+  return settings.map((setting) => ({ ...setting, terrainDigest, survey, world }));
 }
 
 /** A run's ground at a step. The last run's stays until the next has loaded, so that a re-run does not blink. */

@@ -2,7 +2,7 @@ import { InputError } from '../../errors.ts';
 import { correctionsOf, MODEL_VERSION } from '../../kernel/model.ts';
 import { DEGREE, GRAVITY_MPS2, RPM, square } from '../../math/scalar.ts';
 import { vec3, type Vec3 } from '../../math/vec3.ts';
-import { GROUND, WATER_DRAG } from '../../world/soil.ts';
+import { BUILT_IN_GROUND } from '../../world/soil.ts';
 import type { World } from '../../world/world.ts';
 import { checkOverrides, readPolarisFile } from './read.ts';
 import { absentValuesOf, type ParameterPath, type ParameterValues } from './table.ts';
@@ -44,8 +44,8 @@ export function resolvePolarisParameters(
   return frozenCopy({
     values,
     corrections: correctionsOf(modelVersion),
-    ground: { ...(world?.ground ?? GROUND) },
-    waterDrag: { ...(world?.waterDrag ?? WATER_DRAG) },
+    ground: { ...(world ?? BUILT_IN_GROUND).ground },
+    waterDrag: { ...(world ?? BUILT_IN_GROUND).waterDrag },
     chassis,
     wheels,
     longestStableStepS: longestStableStep(chassis, wheels),

@@ -25,11 +25,13 @@ function digestOfTape(run: SavedRun, { scenario }: RunSetup): string[] | null {
 export function inputHistory(run: SavedRun): InputHistory {
   const [setup, inputs] = [run.setup(), run.inputs()];
   const driving = inputs.filter(({ kind }) => kind === 'driver');
-  const { terrain, trace, cadence } = setup;
+  const { terrain, trace, cadence, survey } = setup;
   const recorded = Object.entries({
     terrain,
     trace,
     cadence,
+    shapes: survey?.files.length ? survey.files.map(({ shapes }) => shapes) : null,
+    soils: survey?.soils ?? null,
     commands: digestOfTape(run, setup),
     driving: driving.length ? driving : null,
   })

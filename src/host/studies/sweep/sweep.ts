@@ -36,7 +36,7 @@ export interface Sweep extends SweepPlan {
 const MAX_BASES = 200;
 
 const NAMES_A_FILE =
-  /^(vehicle(\.file)?|world(\.terrain)?|link(\.trace)?|controller(\.(kind|command\b.*|sources\b.*|file|log\b.*))?)$/;
+  /^(vehicle(\.file)?|world(\.(terrain|soils|crs|(origin|fields)\b.*))?|route(\.(file|passes\b.*))?|link(\.trace)?|controller(\.(kind|command\b.*|sources\b.*|file|log\b.*))?)$/;
 
 export function fileAxesOf(axes: readonly Axis[]): Axis[] {
   return axes.filter(({ key }) => NAMES_A_FILE.test(key));
@@ -45,7 +45,7 @@ export function fileAxesOf(axes: readonly Axis[]): Axis[] {
 /** A file counts by its contents and not its path, which differs between the machines that run the shards. */
 export function sweepIdOf({ modelVersion, axes, bases }: Sweep): string {
   const contentsOf = ({ setup, tape }: Base): unknown => {
-    const { scenario, parameters, terrain, trace, cadence } = setup;
+    const { scenario, parameters, terrain, trace, cadence, survey } = setup;
     const paths = {
       'vehicle.file': null,
       'link.trace': null,
@@ -59,6 +59,7 @@ export function sweepIdOf({ modelVersion, axes, bases }: Sweep): string {
       trace,
       cadence,
       tape,
+      ...(survey ? [survey] : []),
       ...(setup.code ? [setup.code.digest] : []),
     ];
   };

@@ -7,11 +7,18 @@ import { useCommand, useFileHandler } from '../../hooks/commands.ts';
 import { call, desktop, workbench } from '../../hooks/workbench.ts';
 import { EMPTY_DRAFT } from '../../model/draft.ts';
 import { plural, toast } from '../../ui/index.ts';
+import { addShapes } from './field-files.ts';
 
 export function useDraftFiles(): void {
   useFileHandler('scenario', openAndOffer);
   useFileHandler('vehicle', openAndOffer);
   useFileHandler('terrain', showTerrain);
+  useFileHandler('soils', (file) => nameInScenario(file, ['world', 'soils']));
+  useFileHandler('field', async (file) => {
+    const done = await addShapes(file);
+    workbench.layout.showPanel('scenario');
+    toast(done, { action: RUN });
+  });
   useFileHandler('trace', (file) => nameInScenario(file, ['link', 'trace']));
 
   useCommand('file.new', () => {

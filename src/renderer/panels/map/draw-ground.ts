@@ -9,7 +9,7 @@ import type { Backdrop } from './relief.ts';
 import { boundsOf, toPixel, type Viewport } from './viewport.ts';
 
 /** Rows closer than this would shimmer, so they become an even tint. */
-const MIN_ROW_GAP_PX = 4;
+export const MIN_ROW_GAP_PX = 4;
 /** A rut this deep is drawn at full strength. */
 export const DEEP_RUT_M = 0.05;
 

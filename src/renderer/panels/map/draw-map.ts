@@ -3,6 +3,7 @@ import type { Marks } from '../../ground/marks.ts';
 import type { ShownRun } from '../../model/shown-runs.ts';
 import { drawCrops, drawGrid, drawMarks } from './draw-ground.ts';
 import { drawRoute, drawTrack, drawVehicle } from './draw-runs.ts';
+import { drawCourse, drawPlots, type DrawnCourse } from './draw-site.ts';
 import { drawRelief, type Backdrop } from './relief.ts';
 import type { Route } from './route.ts';
 import type { ByRun, Pose, Track } from './tracks.ts';
@@ -17,19 +18,24 @@ interface Layers {
   readonly tracks: ByRun<Track> | undefined;
   readonly poses: ByRun<Pose> | undefined;
   readonly vehicle: Setting['vehicle'];
+  /** The scenario's route. */
+  readonly course: DrawnCourse | null;
+  /** The waypoints that the map can edit. */
   readonly route: Route | null;
   /** The route is drawn over the runs, and not under them. */
   readonly editing: boolean;
 }
 
 export function drawMap(canvas: HTMLCanvasElement, view: Viewport, layers: Layers): void {
-  const { backdrop, marks, runs, tracks, poses, vehicle, route, editing } = layers;
+  const { backdrop, marks, runs, tracks, poses, vehicle, course, route, editing } = layers;
   if (view.width === 0 || view.height === 0) return;
   const context = clear(canvas, view);
   drawRelief(context, view, backdrop);
   drawCrops(context, view, backdrop);
+  drawPlots(context, view, backdrop.world.plots);
   drawMarks(context, view, marks);
   drawGrid(context, view);
+  if (course) drawCourse(context, view, course);
   if (route && !editing) drawRoute(context, view, route, false);
   const placed = runs.flatMap((run) => {
     const pose = poses?.get(run.id);

@@ -12,7 +12,7 @@ const WAYPOINT_RADIUS_PX = 5;
 
 const ARROWHEAD = new Path2D('M9 0L-6 6L-3 0L-6 -6Z');
 
-function lineThrough(view: Viewport, points: readonly Point[]): Path2D {
+export function lineThrough(view: Viewport, points: readonly Point[]): Path2D {
   const path = new Path2D();
   let [lastX, lastY] = [Infinity, Infinity];
   points.forEach((point, i) => {

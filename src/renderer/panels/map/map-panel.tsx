@@ -1,12 +1,14 @@
 import { Map as MapIcon } from 'lucide-react';
 import { useEffect, useMemo, useRef, type ReactElement } from 'react';
-import type { Scenario } from '../../../core/scenario/schema.ts';
-import { SURFACE_NAMES } from '../../../core/world/world.ts';
+import { InputError } from '../../../core/errors.ts';
+import { routeCourse } from '../../../core/scenario/route.ts';
+import { siteOf } from '../../../core/scenario/site.ts';
+import { anchorOf, UnreadFile } from '../../../core/scenario/survey.ts';
 import { GroundPanel, type GroundViewProps } from '../../ground/ground-panel.tsx';
 import { Legend } from '../../ground/legend.tsx';
 import { NO_MARKS } from '../../ground/marks.ts';
 import { StageNote } from '../../ground/stage-note.tsx';
-import { builtInWorld, type Ground } from '../../ground/use-ground.ts';
+import { draftGround, type Ground } from '../../ground/use-ground.ts';
 import { useKeyboardFocus } from '../../ground/view-keys.ts';
 import { useShownRuns } from '../../hooks/runs.ts';
 import { useSlice, useWorkbench, workbench } from '../../hooks/workbench.ts';
@@ -14,7 +16,8 @@ import type { Tool } from '../../model/map.ts';
 import { useTheme } from '../../theme/theme.ts';
 import { useSize, type Size } from '../../ui/index.ts';
 import { drawMap } from './draw-map.ts';
-import { describePoint, legendOf } from './ground-words.ts';
+import { stretchesOf } from './draw-site.ts';
+import { describePoint, legendOf, ROUTE_LEGEND } from './ground-words.ts';
 import { KEY_HINTS, onMapKey } from './map-keys.ts';
 import { MapTools } from './map-tools.tsx';
 import { contourInterval } from './relief.ts';
@@ -30,37 +33,37 @@ const POINTER_HINTS: Readonly<Record<Tool, string>> = {
   waypoints: 'Click to add, drag to move, right-click to remove. Then run the draft.',
 };
 
+const MISTAKE = 'The scenario has a mistake. Mend it in the editor first.';
+
 export function MapPanel(): ReactElement {
   return <GroundPanel icon={MapIcon} View={MapView} />;
 }
 
 /** What a tool edits: the draft on its own ground, or else why it cannot. */
-function useEdited(ground: Ground, tool: Tool): { shown: Pick<Ground, 'world' | 'scenario'>; obstacle?: string } {
+function useEdited(ground: Ground, tool: Tool): { shown: Ground; obstacle?: string } {
   const text = useSlice('draft', ({ draft }) => (tool === 'look' ? null : draft.scenarioText));
   const levelStart = useSlice('draft', ({ check }) => (tool === 'look' ? undefined : check?.scenario?.vehicle.start));
   return useMemo(() => {
     if (text === null) return { shown: ground };
     const scenario = readScenario(text, levelStart);
-    if (!scenario || !SURFACE_NAMES.includes(scenario.world.surface)) {
-      return { shown: ground, obstacle: 'The scenario has a mistake. Mend it in the editor first.' };
+    if (!scenario) return { shown: ground, obstacle: MISTAKE };
+    try {
+      return { shown: draftGround(scenario, ground) };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return {
+        shown: ground,
+        obstacle: error instanceof UnreadFile ? 'Run the draft once to load its terrain and other files.' : MISTAKE,
+      };
     }
-    const world = builtInWorld(scenario) ?? (scenario.world.terrain === ground.scenario.world.terrain && ground.world);
-    return world
-      ? { shown: { world, scenario } }
-      : { shown: ground, obstacle: 'Run the draft once to load its terrain.' };
   }, [ground, text, levelStart]);
 }
 
-function useViewport(
-  size: Size,
-  { scenario, world }: Pick<Ground, 'world' | 'scenario'>,
-  tracks?: ByRun<Track>,
-  vehicle?: Point,
-): Viewport {
+function useViewport(size: Size, ground: Ground, tracks?: ByRun<Track>, vehicle?: Point): Viewport {
   const { camera, following, legend } = useSlice('map');
   // Until a run has begun, there is nothing to see but its ground.
   const grid = useWorkbench(({ view }) => view.head === 0 && !workbench.transport.isPlaying)
-    ? world.terrain.grid
+    ? ground.world.terrain.grid
     : null;
   const corners = useMemo(() => {
     if (!grid) return [];
@@ -71,10 +74,16 @@ function useViewport(
     ];
   }, [grid]);
   const travelled = useMemo(() => {
-    const planned = followsPath(scenario) ? scenario.controller.waypoints : [];
+    const { scenario } = ground;
+    const { route, plots } = siteOf(ground);
+    const planned = [
+      ...(followsPath(scenario) ? scenario.controller.waypoints : []),
+      ...route,
+      ...plots.flatMap(({ plan }) => plan.rings[0]),
+    ];
     const driven = [...(tracks?.values() ?? [])].flatMap(({ points }) => points);
     return boundsAround([scenario.vehicle.start, ...planned, ...driven, ...corners]);
-  }, [tracks, scenario, corners]);
+  }, [tracks, ground, corners]);
   const { xM, yM, pxPerM } = { ...(camera ?? fit(travelled, size, legend)), ...(following && vehicle) };
   return useMemo(() => ({ xM, yM, pxPerM, ...size }), [xM, yM, pxPerM, size]);
 }
@@ -87,6 +96,12 @@ function MapView({ ground, marks: runMarks }: GroundViewProps): ReactElement {
   const theme = useTheme();
   const marks = world === ground.world ? runMarks : NO_MARKS;
   const route = useMemo(() => routeOf(scenario), [scenario]);
+
+  const course = useMemo(() => {
+    const found = routeCourse(shown);
+    return found && found.line.lengthM > 0 ? stretchesOf(found) : null;
+  }, [shown]);
+  const anchor = useMemo(() => anchorOf(shown), [shown]);
 
   const runs = useShownRuns();
   const { data: tracks, error: tracksError } = useTracks(runs);
@@ -105,11 +120,22 @@ function MapView({ ground, marks: runMarks }: GroundViewProps): ReactElement {
 
   const canvas = useRef<HTMLCanvasElement>(null);
   const editing = tool !== 'look';
-  const drawnRoute = editing || followsPath(scenario) ? (dragged ?? route) : null;
+  const drawnRoute =
+    editing || (followsPath(scenario) && scenario.controller.waypoints.length > 0) ? (dragged ?? route) : null;
   useEffect(() => {
     const { vehicle } = ground;
-    drawMap(canvas.current!, view, { backdrop, marks, runs, tracks, poses, vehicle, route: drawnRoute, editing });
-  }, [view, backdrop, marks, runs, tracks, poses, ground, drawnRoute, editing]);
+    drawMap(canvas.current!, view, {
+      backdrop,
+      marks,
+      runs,
+      tracks,
+      poses,
+      vehicle,
+      course,
+      route: drawnRoute,
+      editing,
+    });
+  }, [view, backdrop, marks, runs, tracks, poses, ground, course, drawnRoute, editing]);
 
   const entries = useMemo(() => (legend ? legendOf(backdrop, view, marks) : []), [legend, backdrop, view, marks]);
   const pointed = keyed ? view : hovered;
@@ -134,10 +160,13 @@ function MapView({ ground, marks: runMarks }: GroundViewProps): ReactElement {
         canClear={route.waypoints.length > 0}
         onTool={() => canvas.current!.focus()}
       />
-      {legend && <Legend runs={runs} entries={entries} />}
+      {legend && <Legend runs={runs} entries={[...ROUTE_LEGEND.filter((_, i) => course?.stretches[i]), ...entries]} />}
       <StageNote
         warning={obstacle ?? (failure && `The paths could not be read. ${failure.message}`)}
-        lines={[pointed && describePoint(backdrop, marks, pointed), (keyed ? KEY_HINTS : POINTER_HINTS)[tool]]}
+        lines={[
+          pointed && describePoint(backdrop, marks, pointed, anchor.from === 'default' ? null : anchor.origin),
+          (keyed ? KEY_HINTS : POINTER_HINTS)[tool],
+        ]}
       />
     </div>
   );

@@ -2,8 +2,9 @@
 import { roundUp } from '../../../core/analysis/ticks.ts';
 import { clamp } from '../../../core/math/scalar.ts';
 import { Facet, OFF_MAP } from '../../../core/world/terrain.ts';
-import { SURFACE_NAMES, SurfaceSample, type World } from '../../../core/world/world.ts';
-import { css, mix, SURFACE_COLORS, WATER, type Rgb } from '../../ground/palette.ts';
+import { SurfaceSample, type World } from '../../../core/world/world.ts';
+import { css, mix, surfaceColor, WATER, type Rgb } from '../../ground/palette.ts';
+import { fillPlot } from './draw-site.ts';
 import { boundsOf, toPixel, type Viewport } from './viewport.ts';
 
 type Theme = 'light' | 'dark';
@@ -33,7 +34,9 @@ const CONTOUR_GAP_PX = 26;
 export function surfaceColors({ theme, world }: Backdrop): Rgb[] {
   const asphaltWash = world.terrain.grid === null ? 0.84 : 0.55;
   const page: Rgb = theme === 'light' ? [255, 255, 255] : [24, 28, 33];
-  return SURFACE_COLORS.map((color, i) => mix(color, page, SURFACE_NAMES[i] === 'asphalt' ? asphaltWash : 0.42));
+  return world.surfaces.map((surface) =>
+    mix(surfaceColor(surface), page, surface.name === 'asphalt' ? asphaltWash : 0.42),
+  );
 }
 
 let relief: Relief | undefined;
@@ -41,8 +44,13 @@ let relief: Relief | undefined;
 export function drawRelief(context: CanvasRenderingContext2D, view: Viewport, backdrop: Backdrop): void {
   const { world, contourM } = backdrop;
   if (world.terrain.grid === null && contourM === 0) {
-    context.fillStyle = css(surfaceColors(backdrop)[world.map.classes[0]]);
-    return context.fillRect(0, 0, view.width, view.height);
+    const colors = surfaceColors(backdrop);
+    context.fillStyle = css(colors[world.map.classes[0]]);
+    context.fillRect(0, 0, view.width, view.height);
+    for (const plot of world.plots.toReversed()) {
+      fillPlot(context, view, plot, colors[world.surfaces.findIndex(({ name }) => name === plot.plan.surface)]);
+    }
+    return;
   }
   if (!relief || !serves(relief, backdrop, view)) {
     const detail = Math.min(1, Math.sqrt(MAX_SAMPLES / (view.width * view.height)) / OVERSCAN);

@@ -1,9 +1,10 @@
 /** Paints the terrain from the surface map. All its detail comes from one small noise texture, so there are no images to ship. */
 import * as THREE from 'three';
 import { uniform } from '../../../core/math/random.ts';
-import { SURFACES } from '../../../core/world/soil.ts';
-import { RASTER_M, type SurfaceMap } from '../../../core/world/surface-map.ts';
-import { cropColor, SURFACE_COLORS, type Rgb } from '../../ground/palette.ts';
+import { EASTWARD } from '../../../core/world/plot.ts';
+import type { World } from '../../../core/world/world.ts';
+import { cropColor, surfaceColor, type Rgb } from '../../ground/palette.ts';
+import { cellsOf } from './cells.ts';
 import { MARKS_GLSL, type MarksTexture } from './marks-texture.ts';
 
 const NOISE_TEXELS = 256;
@@ -15,10 +16,12 @@ export function linearColor([red, green, blue]: Rgb): THREE.Color {
 
 const DECLARATIONS = /* glsl */ `
   uniform sampler2D noiseMap, cellMap;
-  uniform vec2 cellCount;
-  uniform vec4 surfaces[${SURFACES.length}];
+  uniform vec2 mapSize;
+  uniform vec4 surfaces[SURFACES];
   uniform vec3 cropColors[FIELDS];
   uniform vec2 cropRows[FIELDS];
+  // Gives the distance to the left of a field's first row.
+  uniform vec3 acrossRows[FIELDS];
   varying vec2 place;
   varying float damp;
   ${MARKS_GLSL}
@@ -29,7 +32,7 @@ const DECLARATIONS = /* glsl */ `
   }
 
   ivec2 cellAt(vec2 at) {
-    return ivec2(texture2D(cellMap, at / (${RASTER_M}.0 * cellCount) + 0.5).rg * 255.0 + 0.5);
+    return ivec2(texture2D(cellMap, at / mapSize + 0.5).rg * 255.0 + 0.5);
   }
 
   // Stripes centred on the multiples of spacing, which fade to their mean where they are too fine to see.
@@ -71,7 +74,7 @@ const COLOR = /* glsl */ `
 
   int field = cellAt(place).y;
   vec2 rows = cropRows[field];
-  float planted = stripes(place.y, max(rows.x, 0.1), rows.y);
+  float planted = stripes(dot(acrossRows[field], vec3(place, 1.0)), max(rows.x, 0.1), rows.y);
   if (rows.x > 0.0) {
     // From afar the plants hide the soil between them, and nearby they are models that stand in their own shade.
     float far = smoothstep(8.0, 45.0, length(vViewPosition));
@@ -96,30 +99,39 @@ function noiseTexture(): THREE.DataTexture {
   });
 }
 
-function cellTexture({ columns, rows, classes, fieldNumbers }: SurfaceMap): THREE.DataTexture {
-  const texels = new Uint8Array(2 * classes.length).map((_, i) => (i % 2 === 0 ? classes : fieldNumbers)[i >> 1]);
-  return Object.assign(new THREE.DataTexture(texels, columns, rows, THREE.RGFormat), { needsUpdate: true });
-}
-
 /** For a mesh with a `water` attribute: the soil water at each vertex. */
-export function groundMaterial(map: SurfaceMap, marks: MarksTexture): THREE.Material {
-  const crops = [null, ...map.fields.map(({ crop }) => crop)];
-  const surfaces = SURFACES.map(({ template }, i) => {
-    const { r, g, b } = linearColor(SURFACE_COLORS[i]);
-    return new THREE.Vector4(r, g, b, TEMPLATES.indexOf(template.name));
+export function groundMaterial(world: World, marks: MarksTexture): THREE.Material {
+  const { columns, rows, cellM, texels } = cellsOf(world);
+  const plans = world.plots.map(({ plan }) => plan);
+  const crops = [null, ...[...world.map.fields, ...plans].map(({ crop }) => crop)];
+  const surfaces = world.surfaces.map((surface) => {
+    const { r, g, b } = linearColor(surfaceColor(surface));
+    return new THREE.Vector4(
+      r,
+      g,
+      b,
+      TEMPLATES.indexOf(TEMPLATES.find((name) => name === surface.template.name) ?? 'gravel'),
+    );
+  });
+  const acrossRows = crops.map((_, field) => {
+    const { xM, yM, dx, dy } = plans[field - 1]?.rows ?? EASTWARD;
+    return new THREE.Vector3(-dy, dx, xM * dy - yM * dx);
   });
   const uniforms = {
     ...marks.uniforms,
     noiseMap: { value: noiseTexture() },
-    cellMap: { value: cellTexture(map) },
-    cellCount: { value: new THREE.Vector2(map.columns, map.rows) },
+    cellMap: {
+      value: Object.assign(new THREE.DataTexture(texels, columns, rows, THREE.RGFormat), { needsUpdate: true }),
+    },
+    mapSize: { value: new THREE.Vector2(columns * cellM, rows * cellM) },
+    acrossRows: { value: acrossRows },
     surfaces: { value: surfaces },
     cropColors: { value: crops.map((crop) => (crop ? linearColor(cropColor(crop)) : new THREE.Color())) },
     cropRows: { value: crops.map((crop) => new THREE.Vector2(crop?.rowSpacingM, crop?.rowWidthM)) },
   };
 
   const material = new THREE.MeshLambertMaterial();
-  material.defines = { FIELDS: crops.length };
+  material.defines = { FIELDS: crops.length, SURFACES: surfaces.length };
   material.onBeforeCompile = (shader) => {
     Object.assign(shader.uniforms, uniforms);
     shader.vertexShader =

@@ -4,7 +4,7 @@ import type { Marks } from '../../ground/marks.ts';
 import { groundMaterial } from './ground-material.ts';
 import { hedge } from './hedge.ts';
 import { MarksTexture } from './marks-texture.ts';
-import { Plants } from './plants.ts';
+import { bedsOf, Plants } from './plants.ts';
 import { discard } from './shapes.ts';
 import { TerrainMesh } from './terrain-mesh.ts';
 import { Water } from './water.ts';
@@ -20,10 +20,8 @@ export class Landscape extends THREE.Group {
   constructor(world: World) {
     super();
     this.world = world;
-    this.#terrain = new TerrainMesh(world, groundMaterial(world.map, this.#marks));
-    this.#plants = world.map.fields.flatMap(({ crop, bounds }) =>
-      crop ? new Plants(world, crop, bounds, this.#marks) : [],
-    );
+    this.#terrain = new TerrainMesh(world, groundMaterial(world, this.#marks));
+    this.#plants = bedsOf(world).map((beds) => new Plants(world, beds, this.#marks));
     this.add(this.#terrain, ...this.#plants);
     // Only the farm has a pond.
     if (world.pond && world.terrain.grid)

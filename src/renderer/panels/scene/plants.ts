@@ -1,6 +1,8 @@
 import * as THREE from 'three';
 import { uniform } from '../../../core/math/random.ts';
-import type { Bounds, Crop } from '../../../core/world/surface-map.ts';
+import type { Span } from '../../../core/world/outline.ts';
+import { EASTWARD, fromRows, toRows, type RowLine } from '../../../core/world/plot.ts';
+import type { Crop } from '../../../core/world/surface-map.ts';
 import type { World } from '../../../core/world/world.ts';
 import { cropColor } from '../../ground/palette.ts';
 import { linearColor } from './ground-material.ts';
@@ -85,23 +87,47 @@ const GROWTH = /* glsl */ `
   vColor.rgb = mix(vColor.rgb, vec3(0.55, 0.44, 0.18) * (0.3 + color.r), 0.7 * crushed);
 `;
 
-/** The plants of one field that are near the vehicle. Farther off, the ground's own colour stands in for them. */
+/** Where one field's crop stands. */
+interface Bed {
+  readonly crop: Crop;
+  readonly rows: RowLine;
+  /** The stretches of a row that are planted. */
+  readonly spans: (leftM: number) => readonly Span[];
+}
+
+/** The beds of each crop. They share one mesh, since each mesh has buffers for all that can be in view. */
+export function bedsOf({ map, plots }: World): Bed[][] {
+  const ofFields = map.fields.map(({ crop, bounds }) => {
+    const { westM = -Infinity, eastM = Infinity, southM = -Infinity, northM = Infinity } = bounds ?? {};
+    const spans = (yM: number): Span[] => (yM >= southM && yM < northM ? [[westM, eastM]] : []);
+    return { crop, rows: EASTWARD, spans };
+  });
+  const ofPlots = plots.map(({ plan, inRows }) => ({
+    ...plan,
+    spans: (leftM: number) => inRows.spans(leftM, plan.headlandM),
+  }));
+  const beds = [...ofFields, ...ofPlots].flatMap(({ crop, rows, spans }) => (crop ? { crop, rows, spans } : []));
+  return [...Map.groupBy(beds, ({ crop }) => JSON.stringify(crop)).values()];
+}
+
+/** The plants of one crop that are near the vehicle. Farther off, the ground's own colour stands in for them. */
 export class Plants extends THREE.InstancedMesh<THREE.BufferGeometry, THREE.MeshLambertMaterial> {
   readonly #world: World;
   readonly #crop: Crop;
-  readonly #bounds: Bounds | null;
+  readonly #beds: readonly Bed[];
   readonly #gapM: number;
   readonly #radiusM: number;
   readonly #focus = new THREE.Vector3();
 
-  constructor(world: World, crop: Crop, bounds: Bounds | null, marks: MarksTexture) {
+  constructor(world: World, beds: readonly Bed[], marks: MarksTexture) {
+    const [{ crop }] = beds;
     const habit = HABITS[crop.name] ?? ROSETTE;
     const geometry = plantGeometry(crop.heightM, habit);
     const capacity = Math.floor(MAX_TRIANGLES / (geometry.index!.count / 3));
     super(geometry, new THREE.MeshLambertMaterial({ vertexColors: true, side: THREE.DoubleSide }), capacity);
     this.#world = world;
     this.#crop = crop;
-    this.#bounds = bounds;
+    this.#beds = beds;
     this.#gapM = habit.gapM;
     this.#radiusM = 0.98 * Math.sqrt((capacity * habit.gapM * crop.rowSpacingM) / Math.PI);
     this.position.setScalar(Infinity);
@@ -130,24 +156,30 @@ export class Plants extends THREE.InstancedMesh<THREE.BufferGeometry, THREE.Mesh
     if (focus.distanceTo(this.position) < JUMP_M) return;
     this.position.copy(focus);
     this.count = 0;
-    const { westM = -Infinity, eastM = Infinity, southM = -Infinity, northM = Infinity } = this.#bounds ?? {};
-    const { rowSpacingM } = this.#crop;
-    const lastRow = Math.min(focus.y + this.#radiusM, northM) / rowSpacingM;
-    for (let row = Math.ceil(Math.max(focus.y - this.#radiusM, southM) / rowSpacingM); row < lastRow; row++) {
-      const halfM = Math.sqrt(this.#radiusM ** 2 - (row * rowSpacingM - focus.y) ** 2);
-      const last = Math.min(focus.x + halfM, eastM) / this.#gapM;
-      for (let i = Math.ceil(Math.max(focus.x - halfM, westM) / this.#gapM); i < last; i++) this.#plant(row, i);
-    }
+    for (const bed of this.#beds) this.#setOut(bed, focus);
     // A field with no plant nearby then needs neither its shader nor its buffers.
     this.visible = this.count > 0;
     this.instanceMatrix.needsUpdate = this.instanceColor!.needsUpdate = true;
   }
 
+  #setOut({ rows, spans }: Bed, focus: THREE.Vector3): void {
+    const { xM, yM } = toRows(rows, { xM: focus.x, yM: focus.y });
+    const { rowSpacingM } = this.#crop;
+    for (let row = Math.ceil((yM - this.#radiusM) / rowSpacingM); row * rowSpacingM < yM + this.#radiusM; row++) {
+      const halfM = Math.sqrt(this.#radiusM ** 2 - (row * rowSpacingM - yM) ** 2);
+      for (const [fromM, toM] of spans(row * rowSpacingM)) {
+        const last = Math.min(xM + halfM, toM) / this.#gapM;
+        for (let i = Math.ceil(Math.max(xM - halfM, fromM) / this.#gapM); i < last; i++) this.#plant(rows, row, i);
+      }
+    }
+  }
+
   /** Each plant's looks follow from its place, so it is the same whenever it is set out. */
-  #plant(row: number, index: number): void {
+  #plant(rows: RowLine, row: number, index: number): void {
     const random = (trait: number): number => uniform(row * 7919 + trait, index);
-    const xM = (index + 0.5 * (random(0) - 0.5)) * this.#gapM;
-    const yM = row * this.#crop.rowSpacingM + 0.08 * (random(1) - 0.5);
+    const alongM = (index + 0.5 * (random(0) - 0.5)) * this.#gapM;
+    const leftM = row * this.#crop.rowSpacingM + 0.08 * (random(1) - 0.5);
+    const { xM, yM } = fromRows(rows, { xM: alongM, yM: leftM });
     if (this.count === this.instanceMatrix.count || !this.#world.contains(xM, yM)) return;
     matrix.makeRotationZ(2 * Math.PI * random(2)).scale(size.setScalar(0.82 + 0.3 * random(3)));
     matrix.setPosition(xM - this.position.x, yM - this.position.y, this.#world.heightAt(xM, yM) - this.position.z);
