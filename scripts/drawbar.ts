@@ -23,7 +23,12 @@ function drawAxes(): string[] {
   const middle = 'text-anchor="middle"';
   return [
     text(PLOT.left, 22, 'Drawbar pull of the Ranger in AWD, by cone index', 'font-size="15" font-weight="600"'),
-    text(PLOT.left, 41, 'Lines: Brixius, summed over the four wheels. Dots: simulated, at 2 m/s.', 'fill="#555"'),
+    text(
+      PLOT.left,
+      41,
+      'Lines: Brixius, summed over the four wheels. Dots: simulated, with the wheels at 2 m/s.',
+      'fill="#555"',
+    ),
     ...count(MAX_PULL_KN + 1).flatMap((kn) => [
       `<path d="M${PLOT.left} ${y(1000 * kn)}H${PLOT.right}" stroke="${kn === 0 ? '#555' : '#e4e4e4'}"/>`,
       text(PLOT.left - 8, y(1000 * kn) + 4, kn, 'text-anchor="end"'),

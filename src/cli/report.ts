@@ -13,6 +13,10 @@ import { fixed, plural, scaled, table, whole, wrap } from './format.ts';
 /** The report explains this many timeouts, and as many hidden silences. The JSON has the others. */
 const EXPLAINED = 5;
 
+/** The ledger's integrator line is reported once it is over both of these. The share is of the fuel. */
+const LARGE_ERROR_J = 1000;
+const LARGE_ERROR_SHARE = 0.002;
+
 /** Prints a run that was just simulated, and sets the exit code by how it went. */
 export function printRun(cli: Cli, summary: RunSummary): void {
   const info = summary.id === null ? undefined : cli.store().run(summary.id).info();
@@ -109,6 +113,12 @@ function figures(summary: Summary): string[][] {
       'Energy',
       true,
       ...(['fuel', 'slip', 'soil', 'residual'] as const).map((line) => `${line} ${scaled(energy[`${line}J`], 'J')}`),
+    ],
+    [
+      'Integrator',
+      Math.abs(energy.integratorJ ?? 0) > Math.max(LARGE_ERROR_J, LARGE_ERROR_SHARE * energy.fuelJ),
+      `${energy.integratorJ! < 0 ? 'made' : 'lost'} ${scaled(Math.abs(energy.integratorJ!), 'J')} by its own error`,
+      'so distrust this run. A higher host.stepHz shrinks that, unless the vehicle hit something.',
     ],
     ['State hash', true, stateHash],
   ];

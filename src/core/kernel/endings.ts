@@ -5,6 +5,7 @@ export const ENDINGS = {
   stopped: 'Stopped',
   'left-map': 'Left the map',
   rollover: 'Rolled over',
+  collision: 'Collided',
   fault: 'Faulted',
 } as const;
 export type Ending = keyof typeof ENDINGS;

@@ -20,6 +20,8 @@ export const EVENT_KINDS = {
   rollover: 'Rolled over',
   fault: 'Simulation fault',
   program: 'Program warm-up',
+  collision: 'Collision',
+  disengage: 'Disengaged',
 } as const;
 export type EventKind = keyof typeof EVENT_KINDS;
 

@@ -122,7 +122,16 @@ export interface Summary {
   /** Absent where there was neither a route nor a path controller. */
   route?: RouteSummary;
   farm: { crushedM2: number; maxRutM: number };
-  energy: { fuelJ: number; slipJ: number; lateralJ: number; soilJ: number; groundJ: number; residualJ: number };
+  energy: {
+    fuelJ: number;
+    slipJ: number;
+    lateralJ: number;
+    soilJ: number;
+    groundJ: number;
+    residualJ: number;
+    /** Release 0.1.0 did not save it. */
+    integratorJ?: number;
+  };
   /** The groups above whose zeros mean only that nothing was measured. */
   unmeasured?: string[];
   /** Where each of the extremes above was reached, by key. */

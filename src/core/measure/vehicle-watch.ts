@@ -1,4 +1,5 @@
 import { GEAR_NAMES, UlcCmdType, type DbwCommand } from '../vehicle/command.ts';
+import { nameOfReason } from '../vehicle/dbw-state.ts';
 import type { Polaris } from '../vehicle/polaris.ts';
 import type { Part } from '../kernel/part.ts';
 import type { EventLog } from '../kernel/event-log.ts';
@@ -9,7 +10,7 @@ export class VehicleWatch implements Part {
   readonly id = 'vehicle-events';
   readonly version = 1;
   readonly role = 'account';
-  readonly state = { gear: 0, braking: false, overridden: false };
+  readonly state = { gear: 0, braking: false, overridden: false, tripped: false };
   private readonly events: EventLog;
   private readonly polaris: Polaris;
   private readonly command: DbwCommand;
@@ -27,6 +28,9 @@ export class VehicleWatch implements Part {
     if (groundedWheels < wheels.length) events.note('airborne', step, 1);
     if (gear !== state.gear) events.add('gear', step, `Shifted from ${GEAR_NAMES[state.gear]} to ${GEAR_NAMES[gear]}`);
     if (dbw.overridden && !state.overridden) events.add('override', step, 'The driver overrode drive-by-wire');
+    if (dbw.tripped && !state.tripped) {
+      events.add('disengage', step, `Disengaged until it is enabled again: ${nameOfReason(dbw.reasonDisengage)}`);
+    }
 
     const braking = dbw.timeoutBraking || asksToStop(command);
     if (braking && !state.braking && Math.abs(polaris.speed()) > MOVING_MPS) {
@@ -35,6 +39,7 @@ export class VehicleWatch implements Part {
     state.gear = gear;
     state.braking = braking;
     state.overridden = dbw.overridden;
+    state.tripped = dbw.tripped;
   }
 }
 

@@ -4,6 +4,7 @@ import {
   BrakeCmdType,
   createDbwCommand,
   DriveMode,
+  LOCK_REAR,
   SteeringCmdType,
   STREAMED_SUBSYSTEMS,
   ThrottleCmdType,
@@ -120,7 +121,8 @@ function driveModeOf(message: RosMessage): number {
   const awd = enumerated(message.awd_mode_cmd);
   if (awd > AwdMode.twoHigh && awd <= AwdMode.fourLow) return DriveMode.allWheel;
   if (enumerated(message.rear_diff_cmd) === DiffLock.unlocked) return DriveMode.turf;
-  return awd === AwdMode.twoHigh ? DriveMode.twoWheel : DriveMode.none;
+  if (awd === AwdMode.twoHigh) return DriveMode.twoWheel;
+  return enumerated(message.rear_diff_cmd) === DiffLock.locked ? LOCK_REAR : DriveMode.none;
 }
 
 /** The other way round: the position of the AWD switch, in ds_dbw's terms. */

@@ -2,9 +2,10 @@ import type { EventLog } from '../kernel/event-log.ts';
 import type { Part } from '../kernel/part.ts';
 import { leaves } from '../kernel/tree.ts';
 import type { Polaris } from '../vehicle/polaris.ts';
+import { Collision } from '../vehicle/state.ts';
 
 /** The endings that a step can come to by itself. The state holds the position. */
-const HALTS = [null, 'left-map', 'rollover', 'fault'] as const;
+const HALTS = [null, 'left-map', 'rollover', 'fault', 'collision'] as const;
 type Halt = (typeof HALTS)[number];
 
 /** Counts the steps, and halts the run when the vehicle cannot go on. */
@@ -30,10 +31,11 @@ export class Endings implements Part {
   step(number: number): void {
     this.state.steps = number;
     // Every other number feeds one of these within the step.
-    const { comM, orientation, engine, energy, offMap } = this.polaris.state;
+    const { comM, orientation, engine, energy, offMap, collision } = this.polaris.state;
     const sum = comM.x + comM.y + comM.z + orientation.w + engine.speedRadPerS + energy.kineticJ + energy.fuelJ;
     if (!Number.isFinite(sum) || this.program?.failure) this.end('fault', this.describeFault().split('\n')[0]);
     else if (offMap) this.end('left-map', 'The vehicle left the map');
+    else if (collision !== Collision.none) this.end('collision', this.describeCollision());
     else if (this.polaris.rolledOver()) this.end('rollover', 'The vehicle rolled over');
   }
 
@@ -42,6 +44,12 @@ export class Endings implements Part {
     if (this.program?.failure) return this.program.failure;
     const bad = [...leaves(this.polaris.state, 'vehicle')].find(([, value]) => !Number.isFinite(Number(value)));
     return `${bad?.[0]} became ${bad?.[1]} at step ${this.state.steps}`;
+  }
+
+  private describeCollision(): string {
+    const { collision, velocityMps: v } = this.polaris.state;
+    const speed = `${Math.sqrt(v.x * v.x + v.y * v.y + v.z * v.z).toFixed(1)} m/s`;
+    return `The vehicle hit ${collision === Collision.bank ? 'a bank' : 'the ground hard enough to crush a tyre,'} at ${speed}`;
   }
 
   private end(halt: NonNullable<Halt>, title: string): void {

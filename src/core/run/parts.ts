@@ -3,6 +3,7 @@ import type { Part } from '../kernel/part.ts';
 import { VehicleWatch } from '../measure/vehicle-watch.ts';
 import type { InForce } from '../scenario/amend.ts';
 import type { Assembly } from './assembly.ts';
+import { Implement } from './implement.ts';
 
 /** Gives null where the scenario has no use for the part. */
 export type PartMaker = (run: Assembly) => Part<InForce> | readonly Part<InForce>[] | null;
@@ -16,6 +17,7 @@ export const PARTS: readonly PartMaker[] = [
   (run) => run.transport,
   (run) => run.inputs,
   (run) => run.ranger,
+  (run) => new Implement(run.polaris),
   (run) => run.marks,
   (run) => run.program?.parts ?? null,
   (run) => run.timing,

@@ -20,7 +20,8 @@ export class Ranger implements Part<InForce> {
   readonly role = 'physical';
   readonly signals = VEHICLE_CHANNELS;
   readonly polaris: Polaris;
-  readonly state: object;
+  /** `switchSetting` is where the scenario last put the AWD switch. A controller may have moved it since. */
+  readonly state: { readonly polaris: object; readonly inbox: DbwCommand; switchSetting: number };
   readonly views = {
     reports: () => ({
       steering: reports.steeringReport(this.polaris),
@@ -38,6 +39,7 @@ export class Ranger implements Part<InForce> {
   private readonly inbox: DbwCommand;
   private scenario: Scenario;
   private conditions!: Conditions;
+  private switchSetting = 0;
 
   constructor(setup: RunSetup, world: World, farm: FarmState | null, inbox: DbwCommand) {
     this.setup = setup;
@@ -46,27 +48,30 @@ export class Ranger implements Part<InForce> {
     this.inbox = inbox;
     this.scenario = setup.scenario;
     this.polaris = new Polaris(this.parametersOf(setup.scenario));
-    this.state = { polaris: this.polaris.state, inbox };
+    this.state = { polaris: this.polaris.state, inbox, switchSetting: 0 };
     this.place(setup.scenario);
+    this.state.switchSetting = this.polaris.state.driveMode;
   }
 
   configure({ scenario }: InForce): void {
     if (scenario.vehicle !== this.scenario.vehicle) this.polaris.setParameters(this.parametersOf(scenario));
     this.scenario = scenario;
+    this.switchSetting = DRIVE_MODE_NAMES.indexOf(scenario.vehicle.start.driveMode);
     this.conditions = { soilWater: scenario.world.soilWater };
+    // A snapshot may just have been loaded, and later parts read the pose as they are configured.
+    this.polaris.refresh();
   }
 
   step(number: number): void {
     if (number === 1 && sourceOf(this.scenario).cyclic) this.inbox.enableRequest = true;
+    if (this.state.switchSetting !== this.switchSetting) {
+      this.polaris.state.driveMode = this.state.switchSetting = this.switchSetting;
+    }
     this.polaris.step(1 / this.scenario.host.stepHz, this.inbox, this.world, this.conditions, this.farm);
   }
 
   sample(row: Float64Array, at: number): void {
     sampleVehicle(this.polaris, row, at);
-  }
-
-  restored(): void {
-    this.polaris.refresh();
   }
 
   private place({ vehicle, world }: Scenario): void {

@@ -20,7 +20,7 @@ export function summarise(sim: Simulation): Summary {
   polaris.observe(pose);
   const { xM, yM, yawRad, speedMps } = pose;
   const { distanceM, maxSpeedMps } = polaris.state;
-  const { fuelJ, slipJ, lateralJ, soilJ, groundJ, residualJ } = polaris.state.energy;
+  const { fuelJ, slipJ, lateralJ, soilJ, groundJ, integratorJ, residualJ } = polaris.state.energy;
 
   const figures: Facts = {
     name: scenario.name,
@@ -42,7 +42,7 @@ export function summarise(sim: Simulation): Summary {
     path: { rmsErrorM: Math.sqrt(tracking.squaresM2 / Math.max(1, steps)), maxErrorM: tracking.maxErrorM },
     ...(route && { route }),
     farm: { crushedM2: farm?.state.crushedM2 ?? 0, maxRutM: farm?.state.maxRutM ?? 0 },
-    energy: { fuelJ, slipJ, lateralJ, soilJ, groundJ, residualJ },
+    energy: { fuelJ, slipJ, lateralJ, soilJ, groundJ, integratorJ, residualJ },
     unmeasured: [...(tracking.steps > 0 ? [] : ['path']), ...(farm ? [] : ['farm'])],
     peakSteps: peaks.byKey(),
     ...stops.figures(),

@@ -53,12 +53,20 @@ export function siteOf({ scenario, survey }: Surveyed): Site {
 /** The ground of a scenario. `grid` is the contents of its elevation file. */
 export function worldOf(surveyed: Surveyed, grid: ElevationGrid | null): World {
   const { world, seed } = surveyed.scenario;
-  const { terrain, surface, crop } = world;
+  const { terrain, surface, crop, roughness } = world;
   const builtIn = typeof terrain !== 'string' || terrain === 'flat' || terrain === 'farm';
   const soils = surveyed.survey?.soils;
   if (!builtIn && !grid) throw new UnreadFile('world.terrain', terrain);
   if (world.soils !== undefined && !soils) throw new UnreadFile('world.soils', world.soils);
-  return createWorld({ terrain: builtIn ? terrain : grid!, surface, crop, seed, soils, plots: siteOf(surveyed).plots });
+  return createWorld({
+    terrain: builtIn ? terrain : grid!,
+    surface,
+    crop,
+    roughness,
+    seed,
+    soils,
+    plots: siteOf(surveyed).plots,
+  });
 }
 
 export function placeShape({ parts, inDegrees }: Shape, origin: Origin): Point[][] {

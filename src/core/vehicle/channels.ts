@@ -38,7 +38,10 @@ const CONTROL_CHANNELS = [
   level('dbw.throttlePercent', '%', 'Throttle applied'),
   level('dbw.brakePercent', '%', 'Brake applied'),
   level('dbw.speedCmdMps', 'm/s', 'Speed last commanded of the ULC'),
-  state('dbw.enabled', 'Whether drive-by-wire is enabled. A timeout does not disable it', ['disabled', 'enabled']),
+  state('dbw.enabled', 'Whether drive-by-wire is enabled. A timeout disables it only in sync mode 2', [
+    'disabled',
+    'enabled',
+  ]),
   state('driveline.gear', 'Gear engaged', GEAR_NAMES),
   state('driveline.mode', 'Position of the AWD switch', DRIVE_MODE_NAMES),
   level('engine.speedRpm', 'rpm', 'Engine speed'),
@@ -59,7 +62,7 @@ const WHEEL_CHANNELS = WHEEL_NAMES.flatMap((name, i) => {
   ];
 });
 
-const LEDGER_LINES: Record<keyof EnergyLedger, string> = {
+const LEDGER_LINES: Record<Exclude<keyof EnergyLedger, 'drawbarJ'>, string> = {
   fuelJ: 'Energy of the fuel burnt',
   parameterJ: 'Mechanical energy added by changing parameters in mid-run',
   engineJ: "Lost as the engine's heat and friction",

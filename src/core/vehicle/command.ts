@@ -11,6 +11,8 @@ export const GEAR_NAMES = ['-', 'P', 'R', 'N', 'H', 'L'] as const;
 
 export const DriveMode = { none: 0, turf: 1, twoWheel: 2, allWheel: 3 } as const;
 export const DRIVE_MODE_NAMES = ['-', 'turf', '2wd', 'awd'] as const;
+/** A request that is no position of the switch: it takes `turf` to `2wd`, and leaves the others, which are locked already. */
+export const LOCK_REAR = 4;
 
 /** The subsystems that need a steady stream of commands. Subsystem `i` is bit `1 << i` of a mask. */
 export const STREAMED_SUBSYSTEMS = ['steering', 'brake', 'throttle', 'ulc'] as const;
@@ -67,7 +69,7 @@ export interface DbwCommand {
   readonly ulc: UlcCommand;
   /** A ds_dbw gear, or `Gear.none`. */
   gearRequest: number;
-  /** The AWD switch, or `DriveMode.none`. */
+  /** The AWD switch, `LOCK_REAR` or `DriveMode.none`. */
   driveModeRequest: number;
   enableRequest: boolean;
   disableRequest: boolean;

@@ -1,6 +1,6 @@
 import { ZERO } from '../math/scalar.ts';
 import { STREAMED_SUBSYSTEMS } from './command.ts';
-import { DelayLine } from './delay-line.ts';
+import { createDelayLine } from './delay-line.ts';
 
 /** Places in `DbwState.subsystems`. */
 export const STEERING = 0;
@@ -13,6 +13,26 @@ export const CommandSource = { user: 0, ulc: 1, commsLoss: 4 } as const;
 
 /** ds_dbw's GearReject. */
 export const GearReject = { none: 0, unsupported: 2, shiftInProgress: 3, vehicleSpeed: 6 } as const;
+
+/** ds_dbw's `reason_disengage`, by the names that its reports give. */
+export const DisengageReason = {
+  SteerCmdTimeout: 0x24,
+  SteerRptOverride: 0x26,
+  BrakeCmdTimeout: 0x44,
+  BrakeRptOverride: 0x46,
+  ThrtlCmdTimeout: 0x64,
+  ThrtlRptOverride: 0x66,
+  GearRptOverride: 0x86,
+  SystemDisableCmd: 0xc0,
+} as const;
+
+/** Empty for 0. */
+export function nameOfReason(code: number): string {
+  return Object.entries(DisengageReason).find(([, value]) => value === code)?.[0] ?? '';
+}
+
+/** The `system_sync_mode` from which the firmware, and not the ROS node, decides whether the system is enabled. */
+export const FIRMWARE_SYNC_MODE = 2;
 
 export class SubsystemState {
   /** A command has arrived since the reset. */
@@ -44,7 +64,7 @@ export class SteeringState {
   rateLimitDegPerS = ZERO;
   limitingValue = false;
   limitingRate = false;
-  readonly pending = new DelayLine();
+  readonly pending = createDelayLine();
 }
 
 export class PedalState {
@@ -58,7 +78,7 @@ export class PedalState {
   source = 0;
   limitingValue = false;
   limitingRate = false;
-  readonly pending = new DelayLine();
+  readonly pending = createDelayLine();
 }
 
 export class UlcState {
@@ -68,6 +88,8 @@ export class UlcState {
   referenceMps = ZERO;
   referenceMps2 = ZERO;
   integralMps2 = ZERO;
+  /** The integral when it last pulled, which it starts from after a stop. */
+  loadMps2 = ZERO;
   throttlePercent = ZERO;
   brakePercent = ZERO;
   /** It is working the pedals. */
@@ -93,8 +115,11 @@ export class ShifterState {
 export class DbwState {
   /** An enable request stands. It waits for the driver to let go, and falls when `enabled` does. */
   requested = false;
-  /** ds_dbw's dbw_enabled. A timeout does not lower it. */
+  /** ds_dbw's dbw_enabled. A timeout lowers it only in sync mode 2. */
   enabled = false;
+  /** In that mode: why it last fell, and whether a timeout is what keeps it down. */
+  reasonDisengage = 0;
+  tripped = false;
   overridden = false;
   /** `dbw.timeout_brake_percent` is being applied. */
   timeoutBraking = false;

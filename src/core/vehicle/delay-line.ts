@@ -1,13 +1,9 @@
-import { Ring } from '../kernel/ring.ts';
+import { listOf } from '../kernel/tree.ts';
 import { ZERO } from '../math/scalar.ts';
 
-class Sample {
-  value = ZERO;
-}
-
-/** An actuator's dead time: its last few commands, one for each step. */
-export class DelayLine {
-  readonly samples = new Ring(() => new Sample());
+/** An actuator's dead time: its last few commands, one for each step, the newest first. Empty while it has none. */
+export function createDelayLine(): number[] {
+  return listOf(() => 0);
 }
 
 /** What `delay` works on. `before` stands for the steps from before the line began. */
@@ -21,12 +17,14 @@ export class Passage {
  * Takes this step's value, and leaves in its place that of `steps` ago. A part of a step is interpolated, so that a
  * result follows the dead time smoothly, as fitting it to a log needs.
  */
-export function delay({ samples }: DelayLine, passage: Passage): void {
-  const { steps } = passage;
-  const whole = steps | 0;
-  if (samples.length === 0) samples.push().value = passage.before;
-  samples.push().value = passage.value;
-  while (samples.length > whole + 2) samples.shift();
-  const newer = samples.at(Math.max(samples.first, samples.end - 1 - whole)).value;
-  passage.value = newer + (steps - whole) * (samples.at(samples.first).value - newer);
+export function delay(line: number[], passage: Passage): void {
+  const whole = passage.steps | 0;
+  while (line.length < whole + 2) line.push(line.length === 0 ? passage.before : line[line.length - 1]);
+  for (let i = line.length - 1; i > 0; i--) line[i] = line[i - 1];
+  line[0] = passage.value;
+  passage.value = line[whole] + (passage.steps - whole) * (line[whole + 1] - line[whole]);
+}
+
+export function drain(line: number[]): void {
+  if (line.length > 0) line.length = 0;
 }

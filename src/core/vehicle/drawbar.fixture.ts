@@ -23,7 +23,7 @@ export function predictedPullN(p: PolarisParameters, coneIndexKpa: number, rearS
   }, 0);
 }
 
-/** Cruises at 2 m/s on even soil, held back at ground level so that no load moves between the axles. */
+/** Cruises with its wheels at 2 m/s on even soil, held back at ground level so that no load moves between the axles. */
 export class Drawbar extends TestDrive {
   pullN = 0;
 

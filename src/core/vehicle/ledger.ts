@@ -5,7 +5,7 @@
  */
 import { GRAVITY_MPS2 } from '../math/scalar.ts';
 import type { Rig } from './rig.ts';
-import { measureSprings } from './body/suspension.ts';
+import { measureSprings, twistBars } from './body/suspension.ts';
 
 /** Books the solved step. Call it with the contacts measured, before the new velocities become the state's. */
 export function bookStep(rig: Rig): void {
@@ -126,6 +126,7 @@ export function bookParameterChange(rig: Rig): void {
     wheel.extensionM -= droopReachM - wheel.droopReachM;
     wheel.droopReachM = droopReachM;
   }
+  twistBars(corners);
   measureSprings(rig);
   measureStoredEnergy(rig);
   energy.parameterJ += energy.kineticJ - kineticJ + (energy.potentialJ - potentialJ);
@@ -136,7 +137,7 @@ export function closeLedger(rig: Rig): void {
   measureStoredEnergy(rig);
   energy.groundJ = energy.slipJ + energy.lateralJ + energy.soilJ;
   const powertrainJ = energy.engineJ + energy.beltJ + energy.gearsJ + energy.brakesJ;
-  const bodyJ = energy.waterJ + energy.aeroJ + energy.suspensionJ + energy.angularDampingJ;
+  const bodyJ = energy.waterJ + energy.aeroJ + energy.suspensionJ + energy.angularDampingJ + energy.drawbarJ;
   const storedJ = energy.kineticJ + energy.potentialJ;
   energy.residualJ =
     energy.fuelJ + energy.parameterJ - (powertrainJ + energy.groundJ + bodyJ + storedJ + energy.integratorJ);

@@ -2,12 +2,16 @@
 import type { FarmState } from '../world/farm-state.ts';
 import type { Conditions, World } from '../world/world.ts';
 import { beginChassisStep, integrateChassis, trackTravel } from './body/chassis.ts';
+import { detectCollision } from './body/collision.ts';
+import { bookDrawbar, pullDrawbar } from './body/drawbar.ts';
+import { readPose } from './body/pose.ts';
 import { layContactAxes, measureContacts, pushContacts } from './tyres/contacts.ts';
 import { clampBelt, shiftCvt } from './powertrain/cvt.ts';
 import { commitDriveline, loosenDriveline, prepareDriveline, solveDriveline } from './powertrain/driveline.ts';
 import { fireEngine } from './powertrain/engine.ts';
 import { bookStep, closeLedger } from './ledger.ts';
 import type { Rig } from './rig.ts';
+import { Collision } from './state.ts';
 import { carry, findGround, pressGround, reachGround, sampleSurfaces, sink } from './body/suspension.ts';
 import { findTraction } from './tyres/traction.ts';
 import { recordTyres, relaxTyre, warmStartTyres } from './tyres/tyre.ts';
@@ -25,17 +29,24 @@ const SETTLED_MPS2 = 0.005;
 const LOOSE_SHARE = 0.1;
 
 export function advanceMechanics(rig: Rig, world: World, conditions: Conditions, farm: FarmState | null): void {
+  const { p, state } = rig;
+  if (state.collision !== Collision.none) return;
   beginChassisStep(rig);
   findGround(rig, world);
   sampleSurfaces(rig, world, conditions, farm);
   pressGround(rig);
   sink(rig);
   reachGround(rig);
+  if (p.corrections.collisions) detectCollision(rig, world);
+  // The step is not taken, so gravity's share of it is undone.
+  if (state.collision !== Collision.none) return readPose(rig);
   layContactAxes(rig);
   carry(rig);
   findTraction(rig);
   warmStartTyres(rig);
   pushContacts(rig);
+  const pulls = p.drawbar.pullN > 0;
+  if (pulls) pullDrawbar(rig);
 
   fireEngine(rig);
   shiftCvt(rig);
@@ -45,6 +56,7 @@ export function advanceMechanics(rig: Rig, world: World, conditions: Conditions,
 
   measureContacts(rig);
   bookStep(rig);
+  if (pulls) bookDrawbar(rig);
   recordTyres(rig);
   commitDriveline(rig);
   integrateChassis(rig);

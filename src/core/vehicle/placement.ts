@@ -5,9 +5,11 @@ import { sinkTyre } from '../world/sinkage.ts';
 import type { Conditions, World } from '../world/world.ts';
 import { readPose, rotateToWorld } from './body/pose.ts';
 import { Gear } from './command.ts';
+import { presetLoad } from './dbw/ulc.ts';
 import { readGearRatio } from './powertrain/cvt.ts';
 import { readTorqueCurve } from './powertrain/engine.ts';
 import { openLedger } from './ledger.ts';
+import { motionResistanceN } from './tyres/traction.ts';
 import type { Rig } from './rig.ts';
 import { fitPlane, settle, stand, type Spot } from './body/stance.ts';
 
@@ -28,6 +30,12 @@ export function place(rig: Rig, world: World, conditions: Conditions, at: Placem
     if (at.speedMps === 0 && rig.state.gear !== Gear.neutral) holdOnSlope(rig);
   } else {
     stand(rig, world, at, { heightM: Math.max(...heightsM) + DROP_M, pitchRad: 0, rollRad: 0 });
+  }
+  if (at.settled && p.corrections.ulcKeepsLoad) {
+    presetLoad(
+      rig,
+      corners.reduce((sumN, corner) => sumN + motionResistanceN(rig, corner), p.drawbar.pullN),
+    );
   }
   setRolling(rig, at.speedMps);
   openLedger(rig);

@@ -64,7 +64,7 @@ describe('reset', () => {
     const across = new TestDrive({ terrain: { slopeDeg: 20 }, yawRad: -Math.PI / 2, occupants: 0 }).polaris;
     // The springs' moment meets that of the weight, 0.68 m up with two aboard and 0.64 m with none, which leans too.
     const pitchNmPerRad = 2.97 ** 2 / (1 / 32_000 + 1 / 44_000);
-    const rollNmPerRad = (16_000 * 1.34 ** 2 + 22_000 * 1.31 ** 2) / 2;
+    const rollNmPerRad = (16_000 * 1.34 ** 2 + 22_000 * 1.31 ** 2) / 2 + (720 * 180) / Math.PI;
     expectWithin(pitchNmPerRad * (uphill.pitch() - slopeRad), WEIGHT_N * 0.68 * Math.sin(uphill.pitch()), 0.05);
     expectWithin(rollNmPerRad * (across.roll() - slopeRad), 990 * 9.81 * 0.64 * Math.sin(across.roll()), 0.05);
     expect(uphill.baseFootprint()).toMatchObject({ x: expect.closeTo(10, 9), z: expect.closeTo(10 * 0.364, 1) });
@@ -130,12 +130,13 @@ describe('hand calculations', () => {
     });
   });
 
-  test('top speed is set by the rev limiter in Low and Reverse, and by the speed limiter in High', () => {
+  test('top speed is set by the rev limiter in Low, and by the speed limiters in High and Reverse', () => {
     const top = (gear: number, seconds: number): number =>
       new TestDrive({ gear }).run(seconds, { throttle: 100 }).polaris.speed();
     const wheelMps = ((7500 * Math.PI) / 30 / 0.85) * 0.33;
     expectWithin(top(Gear.low, 8), wheelMps / 25, 0.01);
-    expectWithin(top(Gear.reverse, 8), -wheelMps / 22.5, 0.01);
+    // The limiter fades the throttle out over 0.2 m/s either side.
+    expect(Math.abs(top(Gear.reverse, 8) + 4.5)).toBeLessThan(0.2);
     expectWithin(top(Gear.high, 25), 26.8, 0.01);
   });
 
@@ -273,7 +274,8 @@ describe('stepping', () => {
     sampleVehicle(polaris, row, 1);
     const read = Object.fromEntries(VEHICLE_CHANNELS.map(({ key }, i) => [key, row[i + 1]]));
     expect([row[0], row.at(-1), row.subarray(1, -1).every(Number.isFinite)]).toEqual([NaN, NaN, true]);
-    for (const [line, joules] of Object.entries(state.energy)) expect(read[`energy.${line}`]).toBe(joules);
+    const { drawbarJ, ...lines } = state.energy;
+    for (const [line, joules] of Object.entries(lines)) expect(read[`energy.${line}`]).toBe(joules);
     ['fl', 'fr', 'rl', 'rr'].forEach((name, i) => {
       for (const field of ['loadN', 'slip', 'sinkageM', 'lateralN', 'spinRadPerS', 'extensionM']) {
         expect(read[`wheel.${name}.${field}`]).toBe(state.wheels[i][field]);

@@ -2,7 +2,17 @@
 import { GRAVITY_MPS2, RPM } from '../math/scalar.ts';
 import type { Vec3 } from '../math/vec3.ts';
 import { BrakeCmdType, SteeringCmdType, ThrottleCmdType, UlcCmdType } from './command.ts';
-import { BRAKE, STEERING, THROTTLE, ULC, type PedalState, type SubsystemState } from './dbw-state.ts';
+import {
+  BRAKE,
+  FIRMWARE_SYNC_MODE,
+  nameOfReason,
+  STEERING,
+  THROTTLE,
+  ULC,
+  type PedalState,
+  type SubsystemState,
+} from './dbw-state.ts';
+import { senseSpeed } from './dbw/ulc.ts';
 import type { Polaris } from './polaris.ts';
 
 /** A report's fields. ds_dbw wraps each enumeration as `{ value }`. */
@@ -98,11 +108,12 @@ export function gearReport({ state }: Polaris): Report {
 
 export function ulcReport(polaris: Polaris): Report {
   const { ulc, subsystems } = polaris.state.dbw;
+  senseSpeed(polaris.rig);
   return {
     ...status(subsystems[ULC]),
     cmd_type: ulc.cmdType,
     vel_ref: ulc.cmdType === UlcCmdType.velocity ? ulc.referenceMps : NaN,
-    vel_meas: polaris.speed(),
+    vel_meas: polaris.rig.sensedMps,
     accel_ref: ulc.cmdType === UlcCmdType.none ? NaN : ulc.referenceMps2,
     accel_meas: polaris.state.accelerationBodyMps2.x,
     coast_decel: ulc.coastDecel,
@@ -113,11 +124,15 @@ export function ulcReport(polaris: Polaris): Report {
 export function systemReport(polaris: Polaris): Report {
   const actuators = [steeringReport(polaris), brakeReport(polaris), throttleReport(polaris)];
   const ready = actuators.every((report) => report.ready);
-  const enabled = actuators.every((report) => report.enabled);
+  const { dbw } = polaris.state;
+  const { syncMode } = polaris.parameters().dbw;
+  const enabled = syncMode === FIRMWARE_SYNC_MODE ? dbw.enabled : actuators.every((report) => report.enabled);
   return {
-    system_sync_mode: { value: 0 },
+    system_sync_mode: { value: syncMode },
+    reason_disengage: dbw.reasonDisengage,
+    reason_disengage_str: nameOfReason(dbw.reasonDisengage),
     state: { value: enabled ? SystemState.active : ready ? SystemState.ready : SystemState.manual },
-    override: !ready || polaris.state.dbw.shifter.overrideActive,
+    override: !ready || dbw.shifter.overrideActive,
     ready,
     enabled,
   };

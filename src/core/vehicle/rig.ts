@@ -47,6 +47,8 @@ export class ContactAxis {
 export class Corner {
   declare readonly state: WheelState;
   declare p: WheelParameters;
+  /** The other corner of its axle. */
+  declare across: Corner;
   readonly ray = new GroundRay();
   readonly surface = new SurfaceSample();
   readonly press = new TyrePress();
@@ -56,7 +58,11 @@ export class Corner {
   readonly normal = new ContactAxis();
   readonly forward = new ContactAxis();
   readonly left = new ContactAxis();
-  /** The spring's part of the load. The rest is the damper's. */
+  /** From the mount down to the rut's bottom, or to the ray's end. */
+  reachM = ZERO;
+  /** How far its spring is compressed beyond the other of its axle, counting from rest. */
+  twistM = ZERO;
+  /** The part of the load that is the spring's and the bar's. The rest is the damper's. */
   springN = ZERO;
   /** How far the ground under the tyre sank in this step, and the grade of the rut's floor where it rises. */
   sankM = ZERO;
@@ -68,9 +74,13 @@ export class Corner {
   gripNs = ZERO;
   slipStiffness = ZERO;
   rollingMps = ZERO;
+  /** The relaxation length over the step. */
+  relaxationMps = ZERO;
   soilDragLimitNs = ZERO;
   tractionNs = ZERO;
   lateralNs = ZERO;
+  /** The sideways impulse that the last step's force would give. */
+  heldAsideNs = ZERO;
   soilDragNs = ZERO;
 
   /** The most that each can take from the wheel's spin, and the share of all three that acts, from -1 to 1. */
@@ -89,6 +99,7 @@ export class Corner {
   constructor(state: WheelState, p: WheelParameters) {
     this.state = state;
     this.p = p;
+    this.across = this;
     this.steerCos = 1;
   }
 }
@@ -100,7 +111,9 @@ export class Drive {
   engineNms = ZERO;
   /** Engine speed over rear axle speed when the belt grips. Negative in Reverse, and 0 in Park and Neutral. */
   ratio = ZERO;
+  /** The most that the belt can take from the engine, and give back to it. */
   capacityNms = ZERO;
+  overrunNms = ZERO;
   /** The direction in which the front clutches can drive, or 0 while they cannot. */
   frontDirection = ZERO;
 
@@ -130,6 +143,8 @@ export class Rig {
   readonly mobility = new Twist();
   /** The aerodynamic impulse is minus this times the velocity at the start of the step. */
   aeroKg = ZERO;
+  /** The implement's impulse, ahead. */
+  drawbarNs = ZERO;
 
   readonly operand = new Operand();
   readonly passage = new Passage();
@@ -141,6 +156,8 @@ export class Rig {
   /** The tangent of the road-wheel angle of the equivalent bicycle. */
   bicycleTan = ZERO;
   gearRatio = ZERO;
+  /** The forward speed as the speed controller knows it. */
+  sensedMps = ZERO;
   /** What the pedals do, beyond their dead bands, from 0 to 1. */
   throttleShare = ZERO;
   brakeShare = ZERO;
@@ -151,6 +168,7 @@ export class Rig {
     this.p = p;
     this.state = state;
     this.corners = state.wheels.map((wheel, index) => new Corner(wheel, p.wheels[index]));
+    this.corners.forEach((corner, index) => (corner.across = this.corners[index ^ 1]));
     this.touching = [...this.corners];
   }
 }

@@ -9,6 +9,9 @@ import { DbwState } from './dbw-state.ts';
 
 export const WHEEL_NAMES = ['fl', 'fr', 'rl', 'rr'] as const;
 
+/** What a Ranger has run into: ground too steep and high to climb, or ground met so hard that a tyre is crushed. */
+export const Collision = { none: 0, bank: 1, landing: 2 } as const;
+
 export class WheelState {
   grounded = false;
   /** Rolling forward is positive. The angle stays within half a turn of zero. */
@@ -49,6 +52,7 @@ export class EnergyLedger {
   soilJ = ZERO;
   waterJ = ZERO;
   aeroJ = ZERO;
+  drawbarJ = ZERO;
   suspensionJ = ZERO;
   angularDampingJ = ZERO;
   /** The rise since the reset, measured from the state. Spinning parts and springs are included. */
@@ -106,6 +110,8 @@ export class PolarisState {
   groundedWheels = 0;
   /** A wheel is beyond the map's edge or over a hole in it. */
   offMap = false;
+  /** After one, the body and its velocity stay as they were at the impact. */
+  collision: number = Collision.none;
   /** The gear that is engaged, and the AWD switch. */
   gear: number = Gear.low;
   driveMode: number = DriveMode.allWheel;
@@ -117,6 +123,6 @@ export class PolarisState {
   readonly dbw = new DbwState();
   readonly energy = new EnergyLedger();
   readonly datum = new Datum();
-  /** Energy in the four springs. */
+  /** Energy in the four springs and the two anti-roll bars. */
   springsJ = ZERO;
 }

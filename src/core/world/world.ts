@@ -5,6 +5,7 @@ import { generateFarm, type Pond } from './farm.ts';
 import { mapHollows } from './hollows.ts';
 import type { Plot } from './plot.ts';
 import { castRay, type GroundRay } from './ray.ts';
+import { Roughness, type RoughnessClass } from './roughness.ts';
 import { BUILT_IN_GROUND, readGroundTable, SURFACES, WATER_LEVELS } from './soil.ts';
 import type { Ground, GroundTable, Soil, Surface, SurfaceTemplate, WaterDrag } from './soil.ts';
 import { cellAt, uniformMap, type SurfaceMap } from './surface-map.ts';
@@ -21,6 +22,7 @@ export interface WorldOptions {
   /** One of `SURFACE_NAMES`, asphalt by default. The farm has its own surfaces and crops. */
   readonly surface?: string;
   readonly crop?: boolean;
+  readonly roughness?: RoughnessClass;
   readonly seed?: number;
   /** The user's own fields. Where two overlap, the first has the ground. */
   readonly plots?: readonly Plot[];
@@ -77,6 +79,8 @@ export class World {
   readonly surfaces: readonly Surface[];
   readonly ground: Ground;
   readonly waterDrag: WaterDrag;
+  /** Bumps that only rays meet. */
+  readonly roughness: Roughness | null;
   readonly #plotClasses: readonly number[];
   readonly #hollows: Terrain | null;
 
@@ -86,7 +90,9 @@ export class World {
     pond: Pond | null = null,
     table = BUILT_IN_GROUND,
     plots: readonly Plot[] = [],
+    roughness: Roughness | null = null,
   ) {
+    this.roughness = roughness;
     this.terrain = terrain;
     this.map = map;
     this.pond = pond;
@@ -110,7 +116,9 @@ export class World {
 
   /** Whether the ray meets the ground within its length. If so, it is given the point and the normal. */
   castRay(ray: GroundRay): boolean {
-    return castRay(this.terrain, ray);
+    if (!castRay(this.terrain, ray)) return false;
+    this.roughness?.lift(ray);
+    return true;
   }
 
   /** Describes the ground at the sample's point. A wheel gives its number, 0 to 3, so as not to meet its own rut. */
@@ -189,11 +197,12 @@ function gatherWater(hollows: Terrain, sample: SurfaceSample): void {
 }
 
 export function createWorld(options: WorldOptions = {}): World {
-  const { terrain = 'flat', surface = 'asphalt', crop = false, seed = 1, plots, soils } = options;
+  const { terrain = 'flat', surface = 'asphalt', crop = false, seed = 1, plots, soils, roughness = 'none' } = options;
+  const bumps = roughness === 'none' ? null : new Roughness(roughness, seed);
   const table = soils ? readGroundTable(soils) : BUILT_IN_GROUND;
   if (terrain === 'farm') {
     const { grid, map, pond } = generateFarm(seed);
-    return new World(new GridTerrain(grid), map, pond, table);
+    return new World(new GridTerrain(grid), map, pond, table, [], bumps);
   }
 
   const map = uniformMap(classOf(table, surface), crop);
@@ -204,5 +213,6 @@ export function createWorld(options: WorldOptions = {}): World {
     null,
     table,
     plots,
+    bumps,
   );
 }

@@ -134,6 +134,11 @@ test('reports the brake torque and the drive mode, and lets a topic that is not 
     [2, 2],
     [1, 1],
   ]);
+
+  client.publish('drive_mode/cmd', { rear_diff_cmd: { value: 2 } });
+  await client.step(24);
+  const { awd_mode, rear_diff } = client.messages('/vehicle/drive_mode/report').at(-1);
+  expect([awd_mode.value, rear_diff.value]).toEqual([1, 2]);
   expect(client.errors()).toEqual([]);
   await eventually(() => expect(status().hints.map(({ id }) => id)).toContain('silent'));
 });

@@ -9,6 +9,7 @@ import {
   type StreamedKind,
 } from '../../core/ros/commands.ts';
 import { wholeMessage } from '../../core/ros/reports.ts';
+import { LOCK_REAR } from '../../core/vehicle/command.ts';
 
 /** A built-in controller's one row may speak to several subsystems. Requests come first, as they act first. */
 export function commandMessages(row: Float64Array, timeS: number): [CommandKind, RosMessage][] {
@@ -49,5 +50,5 @@ function ownFields(kind: StreamedKind, command: DbwCommand): RosMessage {
 
 function driveModeFields(mode: number): RosMessage {
   const { awd, rearDiff } = driveModeParts(mode);
-  return { awd_mode_cmd: awd, rear_diff_cmd: rearDiff };
+  return { ...(mode !== LOCK_REAR && { awd_mode_cmd: awd }), rear_diff_cmd: rearDiff };
 }

@@ -10,15 +10,15 @@ import { resourcePath } from '../installation.ts';
 import { loadScenarioFile } from './load.ts';
 
 it.each([
-  ['hitch', ['delivery'], 'fac5c03a2683a772'],
-  ['long-frames', ['delivery'], 'ccad5a32e4bcdb86'],
-  ['controller-stall', ['controller'], 'ba9004de9587eb94'],
-  ['link-outage', ['link'], '3710a9a8bf0287b3'],
-  ['time-scale', ['time-scale'], '6b6ef85d6c2a7d6a'],
-  ['lockstep', ['lockstep'], 'c2f4d0cb2112525d'],
-  ['hidden-silence', [], '26e52dce59fd57ad'],
-  ['field-radio', [], '0c239d65738e5a19'],
-  ['wet-hollow-awd', [], '70f1d2360f6acbe5'],
+  ['hitch', ['delivery'], 'ed79527ae6d729e8'],
+  ['long-frames', ['delivery'], 'fb7178d8620c1a33'],
+  ['controller-stall', ['controller'], '8e15d1a020e4d8cf'],
+  ['link-outage', ['link'], 'bcf67e5243911d1f'],
+  ['time-scale', ['time-scale'], '407b2c1014cdc7ec'],
+  ['lockstep', ['lockstep'], '496853881db93625'],
+  ['hidden-silence', [], '1f466e9c140dc1f5'],
+  ['field-radio', [], '550cbca0ac5e3ec2'],
+  ['wet-hollow-awd', [], '31f31d17d8a6c670'],
 ])('%s has timeouts caused by %j, and ends on %s', async (name, causes, hash) => {
   const { setup } = await loadScenarioFile(resourcePath('examples', `${name}.jsonc`));
   const { timing, checks, stateHash } = stepTo(new Simulation(setup)).summary();

@@ -17,7 +17,7 @@ test("a branch keeps its parent's model, and may use a parameter that came later
   const settings = { 'polaris.steering.offset_deg': 20 };
   const summary = await runToEnd(prepareBranch(store, { runId: run.id, step: 10, settings, sameArrivals: false }));
   expect(summary.modelVersion).toBe(1);
-  expect(summary.vehicle.yawRad).toBeLessThan(run.summary().vehicle.yawRad - 0.005);
+  expect(summary.vehicle.yM).toBeLessThan(run.summary().vehicle.yM - 0.005);
 });
 
 test('a sweep goes on under any model that this build has', () => {

@@ -2,7 +2,16 @@ import { EVENT_KINDS, type EventKind, type RunEvent } from '../../core/kernel/ev
 import { tickets } from './order.ts';
 import { Slice } from './slice.ts';
 
-const FAILURES: readonly EventKind[] = ['timeout', 'hidden-silence', 'abort', 'left-map', 'rollover', 'fault'];
+const FAILURES: readonly EventKind[] = [
+  'timeout',
+  'hidden-silence',
+  'abort',
+  'left-map',
+  'rollover',
+  'collision',
+  'disengage',
+  'fault',
+];
 const SYMPTOMS: readonly EventKind[] = ['repeat', 'skip', 'skipped-cycle', 'discard', 'outage', 'slow-loop'];
 const EXPLAINED: EventKind[] = ['timeout', 'hidden-silence'];
 /** Asking why zooms the charts to this many steps on each side of the event. */

@@ -76,7 +76,7 @@ function towardsBalance({ p, state, corners }: Rig, yawRad: number): Stance {
     const rateNPerM = spring.rateNPerM + (bumped ? spring.bumpRateNPerM : 0);
     stiffness.heave += rateNPerM;
     stiffness.pitch += rateNPerM * square(spring.mountFromComM.x);
-    stiffness.roll += rateNPerM * square(spring.mountFromComM.y);
+    stiffness.roll += (rateNPerM + 2 * spring.barRateNPerM) * square(spring.mountFromComM.y);
     if (!wheel.grounded) continue;
 
     loadSpring(corner);

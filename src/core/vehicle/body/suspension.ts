@@ -85,13 +85,22 @@ export function sink({ corners, startTwist, dt }: Rig): void {
 
 /** Places each contact at the bottom of its rut, and lists the wheels that reach that far. */
 export function reachGround({ p, state, corners, touching }: Rig): void {
+  for (let i = 0; i < corners.length; i++) {
+    const corner = corners[i];
+    const { ray, normal } = corner;
+    const sunkM = (corner.state.sinkageM * ray.normalZ) / normal.z;
+    corner.reachM = isNearGround(corner) ? ray.distanceM + sunkM : RAY_BEYOND_RADIUS_M + p.tyres.radiusM;
+  }
   let count = 0;
   for (let i = 0; i < corners.length; i++) {
     const corner = corners[i];
-    const { ray, normal, state: wheel } = corner;
-    const distanceM = ray.distanceM + (wheel.sinkageM * ray.normalZ) / normal.z;
+    const { ray, across, reachM: distanceM, state: wheel } = corner;
     const extensionM = distanceM - p.tyres.radiusM;
-    if (!(isNearGround(corner) && extensionM < FULL_DROOP_M)) {
+    // The anti-roll bar lifts a free wheel part of the way to the other.
+    const acrossM = FULL_DROOP_M + p.tyres.radiusM - across.reachM - across.p.sagM + corner.p.sagM;
+    const droopM = acrossM > 0 ? FULL_DROOP_M - corner.p.barShare * acrossM : FULL_DROOP_M;
+    if (!(extensionM < droopM)) {
+      wheel.extensionM = droopM;
       hang(corner);
       continue;
     }
@@ -105,13 +114,23 @@ export function reachGround({ p, state, corners, touching }: Rig): void {
     wheel.contactM.z = ray.originZM + distanceM * ray.directionZ;
   }
   state.groundedWheels = count;
+  twistBars(corners);
 }
 
-/** A wheel past full droop spins freely and touches nothing. */
+/** Sets each `corner.twistM` from the wheels' extensions. */
+export function twistBars(corners: readonly Corner[]): void {
+  for (let i = 0; i < corners.length; i += 2) {
+    const left = corners[i];
+    const right = left.across;
+    left.twistM = right.state.extensionM + right.p.sagM - (left.state.extensionM + left.p.sagM);
+    right.twistM = -left.twistM;
+  }
+}
+
+/** A wheel that cannot reach the ground spins freely and touches nothing. */
 function hang(corner: Corner): void {
   const { state } = corner;
   state.grounded = false;
-  state.extensionM = FULL_DROOP_M;
   state.loadN = state.slip = state.combinedSlip = state.tractionN = state.lateralN = state.soilDragN = 0;
   corner.gripNs = corner.rollingNms = corner.tractionNs = corner.lateralNs = corner.soilDragNs = 0;
 }
@@ -124,23 +143,25 @@ export function loadSpring(corner: Corner): void {
   const { p: wheel, state, normal } = corner;
   const compressionM = FULL_DROOP_M - state.extensionM;
   const bumpN = compressionM > wheel.travelM ? wheel.bumpRateNPerM * (compressionM - wheel.travelM) : 0;
-  corner.springN = (wheel.rateNPerM * compressionM + bumpN) * (1 / normal.z);
+  corner.springN = (wheel.rateNPerM * compressionM + bumpN + wheel.barRateNPerM * corner.twistM) * (1 / normal.z);
 }
 
-/** Finds each wheel's load, from its spring and its damper. */
+/** Finds each wheel's load, from its spring, its damper and its axle's bar. */
 export function carry({ state: { groundedWheels }, touching, dt }: Rig): void {
   for (let i = 0; i < groundedWheels; i++) {
     const corner = touching[i];
-    const { p: wheel, state, normal } = corner;
+    const { p: wheel, state, normal, across } = corner;
     const secant = 1 / normal.z;
     loadSpring(corner);
-    const loadN = corner.springN - wheel.dampingNsPerM * normal.startMps * secant * secant;
+    const twistMps = across.state.grounded ? normal.startMps - across.normal.startMps : 0;
+    const loadN =
+      corner.springN - wheel.dampingNsPerM * normal.startMps * secant * secant - wheel.barDampingNsPerM * twistMps;
     state.loadN = loadN > 0 ? loadN : 0;
     normal.pushNs = state.loadN * dt;
   }
 }
 
-/** Sets `state.springsJ` from the wheels' extensions. */
+/** Sets `state.springsJ` from the wheels' extensions and the bars' twists. */
 export function measureSprings({ state, corners }: Rig): void {
   let twiceJ = 0;
   for (let i = 0; i < corners.length; i++) {
@@ -149,5 +170,7 @@ export function measureSprings({ state, corners }: Rig): void {
     const bumpM = Math.max(0, compressionM - wheel.travelM);
     twiceJ += wheel.rateNPerM * compressionM * compressionM + wheel.bumpRateNPerM * bumpM * bumpM;
   }
+  for (let i = 0; i < corners.length; i += 2)
+    twiceJ += corners[i].p.barRateNPerM * corners[i].twistM * corners[i].twistM;
   state.springsJ = twiceJ / 2;
 }

@@ -169,7 +169,9 @@ describe('actuators', () => {
     [SteeringCmdType.yawRate, 0.3, tenMetreRadiusDeg],
   ])('steering type %i with %d turns the wheel to %d degrees', (cmdType, cmd, angleDeg) => {
     const drive = new TestDrive({ speedMps: 3 });
-    drive.run(6, () => (send(drive.command.steering, cmdType, cmd), { speedMps: 3 }));
+    // The rear wheels slip in a turn, so they are asked for what keeps the body at 3 m/s.
+    const speedMps = () => 3 / (1 - (drive.state.wheels[2].slip + drive.state.wheels[3].slip) / 2);
+    drive.run(6, () => (send(drive.command.steering, cmdType, cmd), { speedMps: speedMps() }));
     expectWithin(drive.state.dbw.steering.angleDeg, angleDeg, 0.01);
   });
 
@@ -246,7 +248,7 @@ describe('the ULC', () => {
     expect([drive.state.gear, drive.polaris.speed()]).toEqual([Gear.low, expect.closeTo(0, 3)]);
     drive.command.ulc.enableShift = true;
     drive.run(6, { speedMps: -2 });
-    expect([drive.state.gear, drive.polaris.speed()]).toEqual([Gear.reverse, expect.closeTo(-2, 1)]);
+    expect([drive.state.gear, ulcReport(drive.polaris).vel_meas]).toEqual([Gear.reverse, expect.closeTo(-2, 1)]);
   });
 
   test('it leaves Park only with that permission too', () => {
@@ -272,7 +274,7 @@ describe('the ULC', () => {
       expect(drive.polaris.baseFootprint().x).toBeGreaterThan(startM - 0.05);
       return { speedMps: 2 };
     });
-    expect(Math.abs(drive.polaris.speed() - 2)).toBeLessThan(0.1);
+    expect(Math.abs(ulcReport(drive.polaris).vel_meas - 2)).toBeLessThan(0.1);
   });
 });
 

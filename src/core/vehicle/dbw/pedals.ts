@@ -1,7 +1,7 @@
 /** The brake and the throttle. Each takes the greater of the driver's foot and the by-wire request. */
 import { clamp } from '../../math/scalar.ts';
 import { BrakeCmdType, Gear, ThrottleCmdType, type DbwCommand, type PedalCommand } from '../command.ts';
-import { delay } from '../delay-line.ts';
+import { delay, drain } from '../delay-line.ts';
 import type { PedalParameters } from '../parameters/types.ts';
 import type { Rig } from '../rig.ts';
 import { BRAKE_PERCENT_RATE, BRAKE_PRESSURE_RATE, BRAKE_TORQUE_RATE, THROTTLE_RATE, type Limit } from './limits.ts';
@@ -95,7 +95,7 @@ export function workPedals(rig: Rig, { driver }: DbwCommand): void {
   rig.throttleShare = Math.max(0, throttle.outputPercent - p.throttle.deadBandPercent) * p.throttle.sharePerPercent;
 
   const holding = shifting || (ulc.driving && ulc.holding);
-  const holdPercent = holding ? p.ulc.holdBrakePercent + Math.abs(forward.z) * p.brakes.percentPerG : 0;
+  const holdPercent = holding ? p.ulc.holdBrakePercent + Math.abs(forward.z) * p.ulc.brakePercentPerG : 0;
   const { pedal } = p.brakes;
   passage.value = Math.max(brake.limitedPercent, holdPercent);
   awaitDeadTime(rig, brake, pedal);
@@ -107,7 +107,7 @@ export function workPedals(rig: Rig, { driver }: DbwCommand): void {
 
 /** Holds back the by-wire request in `rig.passage`. The driver's foot has no dead time. */
 function awaitDeadTime({ dt, passage }: Rig, pedal: PedalState, { deadTimeS }: PedalParameters): void {
-  if (deadTimeS === 0) return pedal.pending.samples.clear();
+  if (deadTimeS === 0) return drain(pedal.pending);
   passage.before = pedal.outputPercent;
   passage.steps = deadTimeS / dt;
   delay(pedal.pending, passage);

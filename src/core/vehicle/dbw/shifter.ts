@@ -1,12 +1,16 @@
 /** The gear lever and the AWD switch. */
-import { DriveMode, Gear, type DbwCommand } from '../command.ts';
+import { DriveMode, Gear, LOCK_REAR, type DbwCommand } from '../command.ts';
 import type { Rig } from '../rig.ts';
 import { GearReject } from '../dbw-state.ts';
 
 export function shift(rig: Rig, { gearRequest, driveModeRequest, driver }: DbwCommand): void {
   const { p, state, dt } = rig;
   const { shifter } = state.dbw;
-  if (driveModeRequest >= DriveMode.turf && driveModeRequest <= DriveMode.allWheel) state.driveMode = driveModeRequest;
+  if (driveModeRequest !== DriveMode.none && (state.dbw.enabled || !p.corrections.driveModeNeedsEnable)) {
+    if (driveModeRequest >= DriveMode.turf && driveModeRequest <= DriveMode.allWheel)
+      state.driveMode = driveModeRequest;
+    else if (driveModeRequest === LOCK_REAR && state.driveMode === DriveMode.turf) state.driveMode = DriveMode.twoWheel;
+  }
   if (driver.gear !== Gear.none) {
     // The driver's hand wins over a shift in progress.
     shifter.driver = driver.gear;

@@ -1,8 +1,8 @@
-/** The steering wheel: turned by the actuator, by the driver, or back to centre by the tyres' trail. */
+/** The steering wheel: turned by the actuator, by the driver, or by the tyres' trail, which centres it only going forward. */
 import { applyAtan } from '../../math/elementary.ts';
 import { clamp } from '../../math/scalar.ts';
 import { SteeringCmdType, type DbwCommand, type SteeringCommand } from '../command.ts';
-import { delay } from '../delay-line.ts';
+import { delay, drain } from '../delay-line.ts';
 import type { Rig } from '../rig.ts';
 import { STEERING_ACCEL, STEERING_RATE } from './limits.ts';
 import { STEERING } from '../dbw-state.ts';
@@ -31,7 +31,7 @@ export function steer(rig: Rig, command: DbwCommand): void {
 function awaitDeadTime({ p, state, dt, passage }: Rig): void {
   const { steering } = state.dbw;
   passage.value = steering.cmdDeg;
-  if (p.steering.deadTimeS === 0 || steering.cmdType === SteeringCmdType.none) return steering.pending.samples.clear();
+  if (p.steering.deadTimeS === 0 || steering.cmdType === SteeringCmdType.none) return drain(steering.pending);
   passage.before = steering.angleDeg;
   passage.steps = p.steering.deadTimeS / dt;
   delay(steering.pending, passage);
@@ -87,7 +87,10 @@ function release({ p, state, dt, twist }: Rig): void {
   const restDeg = steering.driverTorqueNm === 0 ? offsetDeg : (steering.driverTorqueNm * wheelLockDeg) / lockTorqueNm;
   const errorDeg = restDeg - steering.angleDeg;
   const speedMps = Math.abs(twist.vx);
-  const closingPerS = steering.driverTorqueNm === 0 ? speedMps / (centringDistanceM + speedMps * dt) : 1 / (lagS + dt);
+  const centringPerS =
+    (speedMps / (centringDistanceM + speedMps * dt)) * (twist.vx < 0 ? p.steering.reverseCentringShare : 1);
+  const closingPerS = steering.driverTorqueNm === 0 ? centringPerS : 1 / (lagS + dt);
   steering.rateDegPerS = clamp(errorDeg * closingPerS, -maxRateDegPerS, maxRateDegPerS);
   steering.angleDeg += Math.abs(errorDeg) < 1e-9 ? errorDeg : steering.rateDegPerS * dt;
+  if (closingPerS < 0) steering.angleDeg = clamp(steering.angleDeg, -wheelLockDeg, wheelLockDeg);
 }

@@ -1,8 +1,17 @@
-/** Who has the controls: freshness, timeouts, enable and override, as in ds_dbw's `system_sync_mode` 0. */
+/** Who has the controls: freshness, timeouts, enable and override, as in ds_dbw's `system_sync_mode` 0 and 2. */
 import { Gear, type DbwCommand, type UlcCommand } from '../command.ts';
 import type { PolarisParameters } from '../parameters/types.ts';
 import type { Rig } from '../rig.ts';
-import { BRAKE, STEERING, THROTTLE, ULC, type DbwState, type SubsystemState } from '../dbw-state.ts';
+import {
+  BRAKE,
+  DisengageReason,
+  FIRMWARE_SYNC_MODE,
+  STEERING,
+  THROTTLE,
+  ULC,
+  type DbwState,
+  type SubsystemState,
+} from '../dbw-state.ts';
 
 type Stream = Pick<UlcCommand, 'fresh' | 'enable' | 'clear'>;
 
@@ -37,14 +46,57 @@ export function arbitrate(rig: Rig, command: DbwCommand): void {
   listen(dbw, subsystems[THROTTLE], throttle, limit, onThrottle && !throttle.ignore);
   listen(dbw, subsystems[ULC], ulc, limit, onBrake || onThrottle);
 
-  const enabled = dbw.requested && !dbw.overridden;
+  let enabled = dbw.requested && !dbw.overridden;
+  if (p.dbw.syncMode === FIRMWARE_SYNC_MODE) enabled = superviseEngagement(dbw, command, enabled);
+  else dbw.tripped = false;
   if (dbw.enabled && !enabled) dbw.requested = false;
   dbw.enabled = enabled;
   grant(dbw, subsystems[STEERING], steering);
   grant(dbw, subsystems[BRAKE], brake);
   grant(dbw, subsystems[THROTTLE], throttle);
   grant(dbw, subsystems[ULC], ulc);
-  dbw.timeoutBraking = p.dbw.timeoutBrakePercent > 0 && hasLostControl(dbw);
+  dbw.timeoutBraking = p.dbw.timeoutBrakePercent > 0 && (dbw.tripped || hasLostControl(dbw));
+}
+
+/** The firmware engages only once commands are streaming, and disengages when they time out. */
+function superviseEngagement(dbw: DbwState, command: DbwCommand, wanted: boolean): boolean {
+  const { steering, brake, throttle, ulc, driver } = command;
+  if (!dbw.enabled) {
+    const engages = wanted && (offers(steering) || offers(brake) || offers(throttle) || offers(ulc));
+    const takenOver = command.disableRequest || driver.brake > 0 || driver.throttle > 0;
+    if (engages || takenOver) dbw.tripped = false;
+    return engages;
+  }
+  const reason = wanted ? reasonOfTimeout(dbw) : reasonOfRelease(dbw);
+  if (reason === 0) return true;
+  dbw.reasonDisengage = reason;
+  dbw.tripped = wanted;
+  return false;
+}
+
+function offers({ fresh, enable }: Stream): boolean {
+  return fresh && enable;
+}
+
+function hasJustTimedOut({ enabled, timedOut }: SubsystemState): boolean {
+  return enabled && timedOut;
+}
+
+/** Or 0. The ULC works the pedals by commands of its own, so either may take over from the other, and its silence is the brake's. */
+function reasonOfTimeout({ subsystems }: DbwState): number {
+  if (hasJustTimedOut(subsystems[STEERING])) return DisengageReason.SteerCmdTimeout;
+  if (!subsystems[ULC].timedOut) return 0;
+  if (hasJustTimedOut(subsystems[BRAKE])) return DisengageReason.BrakeCmdTimeout;
+  if (hasJustTimedOut(subsystems[THROTTLE])) return DisengageReason.ThrtlCmdTimeout;
+  const unattended = subsystems[BRAKE].timedOut && subsystems[THROTTLE].timedOut;
+  return unattended && hasJustTimedOut(subsystems[ULC]) ? DisengageReason.BrakeCmdTimeout : 0;
+}
+
+function reasonOfRelease({ requested, subsystems, shifter }: DbwState): number {
+  if (!requested) return DisengageReason.SystemDisableCmd;
+  if (shifter.overrideActive) return DisengageReason.GearRptOverride;
+  if (subsystems[STEERING].overrideLatched) return DisengageReason.SteerRptOverride;
+  return subsystems[BRAKE].overrideActive ? DisengageReason.BrakeRptOverride : DisengageReason.ThrtlRptOverride;
 }
 
 function listen(dbw: DbwState, subsystem: SubsystemState, stream: Stream, limit: number, touched: boolean): void {

@@ -1,6 +1,7 @@
 /**
  * The Universal Lat/Lon Controller's speed loop. Its gains are not published, so this is a plain design with the documented
  * inputs: a ramp limited in acceleration and jerk, a PI loop on it, and an inverse model that turns force into pedals.
+ * It knows the rear wheels' speed, the slope and its own calibration. The load and the ground it has to learn.
  */
 import { clamp, GRAVITY_MPS2 } from '../../math/scalar.ts';
 import { Gear, UlcCmdType, type UlcCommand } from '../command.ts';
@@ -34,12 +35,13 @@ export function controlSpeed(rig: Rig, command: UlcCommand): void {
   ulc.driving = ulc.cmdType !== UlcCmdType.none && !ulc.preempted && !dbw.timeoutBraking;
   ulc.coastDecel = command.coastDecel;
   ulc.throttlePercent = ulc.brakePercent = 0;
+  senseSpeed(rig);
   if (!ulc.driving) {
-    ulc.referenceMps = rig.twist.vx;
+    ulc.referenceMps = rig.sensedMps;
     ulc.referenceMps2 = 0;
     ulc.holding = false;
     // The load that it has learnt outlasts a timeout, so that a late controller does not start afresh each time.
-    if (!dbw.subsystems[ULC].claimed) ulc.integralMps2 = 0;
+    if (!dbw.subsystems[ULC].claimed) ulc.integralMps2 = ulc.loadMps2;
     return;
   }
 
@@ -49,10 +51,25 @@ export function controlSpeed(rig: Rig, command: UlcCommand): void {
   if (rig.gearRatio === 0 || dbw.shifter.target !== Gear.none) goal.speedMps = 0;
   readJerkLimits(rig, command);
   ramp(rig);
-  ulc.holding = goal.speedMps === 0 && ulc.referenceMps === 0 && goal.direction * rig.twist.vx < HOLD_BELOW_MPS;
-  if (ulc.holding) ulc.integralMps2 = 0;
+  ulc.holding = goal.speedMps === 0 && ulc.referenceMps === 0 && goal.direction * rig.sensedMps < HOLD_BELOW_MPS;
+  if (ulc.holding) ulc.integralMps2 = ulc.loadMps2;
   else track(rig);
   if (ulc.holding && command.enableShift && command.cmdType === UlcCmdType.velocity) chooseGear(rig, command);
+}
+
+/** Sets `rig.sensedMps`. The rear axle is the one to read, since the front wheels run wide in a turn. */
+export function senseSpeed(rig: Rig): void {
+  const { p, state, twist } = rig;
+  const axleRadPerS = (state.wheels[2].spinRadPerS + state.wheels[3].spinRadPerS) / 2;
+  rig.sensedMps = p.corrections.ulcReadsWheels ? axleRadPerS * p.tyres.radiusM : twist.vx;
+}
+
+/** Teaches it the force that steady driving takes, as a run-up to the start would have. */
+export function presetLoad({ p, state, forward }: Rig, resistanceN: number): void {
+  const climb = state.gear === Gear.reverse ? -forward.z : forward.z;
+  const trueN = resistanceN + p.chassis.massKg * GRAVITY_MPS2 * climb;
+  const loadMps2 = trueN / p.ulc.massKg - GRAVITY_MPS2 * (climb + p.ulc.rollingCoefficient);
+  state.dbw.ulc.integralMps2 = state.dbw.ulc.loadMps2 = clamp(loadMps2, -MAX_INTEGRAL_MPS2, MAX_INTEGRAL_MPS2);
 }
 
 /** A velocity against the gear's direction means stop first. */
@@ -101,20 +118,23 @@ function ramp({ state, dt }: Rig): void {
 
 /** Finds the force that follows the ramp against the slope, the ground and the air, and sets the pedals for it. */
 function track(rig: Rig): void {
-  const { p, state, dt, twist, forward } = rig;
+  const { p, state, dt, sensedMps, forward } = rig;
   const { ulc } = state.dbw;
   const { direction } = goal;
-  const errorMps = direction * (ulc.referenceMps - twist.vx);
+  const errorMps = direction * (ulc.referenceMps - sensedMps);
   const resistedMps2 = GRAVITY_MPS2 * (direction * forward.z + p.ulc.rollingCoefficient) + ulc.integralMps2;
   demand.accelMps2 = direction * ulc.referenceMps2 + p.ulc.proportionalPerS * errorMps;
-  demand.forceN = p.chassis.massKg * (demand.accelMps2 + resistedMps2) + p.chassis.aeroKgPerM * twist.vx * twist.vx;
+  demand.forceN = p.ulc.massKg * (demand.accelMps2 + resistedMps2) + p.chassis.aeroKgPerM * sensedMps * sensedMps;
   findPedals(rig);
-  ulc.holding = direction * twist.vx < -ROLLBACK_MPS;
+  ulc.holding = direction * sensedMps < -ROLLBACK_MPS;
 
   const coasting = ulc.coastDecel && ulc.throttlePercent === 0;
   const spent = errorMps > 0 ? ulc.throttlePercent === 100 : ulc.brakePercent === 100 || coasting;
   const integralMps2 = ulc.integralMps2 + (spent ? 0 : p.ulc.integralPerS2 * errorMps * dt);
   ulc.integralMps2 = clamp(integralMps2, -MAX_INTEGRAL_MPS2, MAX_INTEGRAL_MPS2);
+  // What it learns while slowing down is the brakes' error, and no help in setting off again.
+  const pulling = ulc.throttlePercent > 0 && goal.speedMps > 0 && direction * ulc.referenceMps2 >= 0;
+  if (pulling && p.corrections.ulcKeepsLoad) ulc.loadMps2 = ulc.integralMps2;
 }
 
 /** The powertrain's model, run backwards. What a closed throttle cannot take away is left to the brakes. */
@@ -139,7 +159,7 @@ function findPedals({ p, state, gearRatio }: Rig): void {
     const openNm = demand.forceN / newtonsPerNm + spinUpNm - closedNm;
     ulc.throttlePercent = Math.min(100, (100 * openNm) / (engine.fullTorqueNm - closedNm));
   } else if (spareN < 0 && !ulc.coastDecel) {
-    ulc.brakePercent = Math.min(100, (-spareN * p.brakes.percentPerG) / (p.chassis.massKg * GRAVITY_MPS2));
+    ulc.brakePercent = Math.min(100, (-spareN * p.ulc.brakePercentPerG) / (p.ulc.massKg * GRAVITY_MPS2));
   }
 }
 

@@ -51,7 +51,12 @@ export function resolvePolarisParameters(
     longestStableStepS: longestStableStep(chassis, wheels),
     ...resolveRunningGear(read, chassis),
     ...resolvePowertrain(read),
-    ...resolveControls(read),
+    ...resolveControls(read, chassis),
+    drawbar: {
+      pullN: read('drawbar.pull_n'),
+      aboveComM: read('drawbar.height_m') - chassis.comBodyM.z,
+      leftOfComM: -chassis.comBodyM.y,
+    },
   });
 }
 
@@ -115,6 +120,8 @@ function resolveWheel(read: Read, { massKg, comBodyM, wheelbaseM }: ChassisParam
   const travelM = read('suspension.travel_m');
   const sagM = Math.min(staticLoadN / rateNPerM, (staticLoadN + bumpRateNPerM * travelM) / (rateNPerM + bumpRateNPerM));
   const [widthM, diameterM] = [read(`tyres.${axle}_width_m`), 2 * read('tyres.radius_m')];
+  const barRateNPerM = read(`suspension.${axle}_roll_nm_deg`) / DEGREE / square(2 * yM);
+  const slipStiffness = read('tyres.firm_slip_stiffness') * read(`tyres.${axle}_stiffness_share`);
   const mountBodyM = vec3(axle === 'front' ? wheelbaseM : 0, yM, read('tyres.radius_m') + FULL_DROOP_M - sagM);
   return {
     mountBodyM,
@@ -123,9 +130,15 @@ function resolveWheel(read: Read, { massKg, comBodyM, wheelbaseM }: ChassisParam
     sagM,
     rateNPerM,
     bumpRateNPerM,
+    barRateNPerM,
+    barDampingNsPerM: barRateNPerM * read('suspension.roll_damping_s'),
+    barShare: barRateNPerM / (barRateNPerM + rateNPerM),
     travelM,
     dampingNsPerM: read(`suspension.${axle}_damping_ns_m`),
     widthM,
+    unloadedSlipStiffness: slipStiffness * (1 + read('tyres.load_sensitivity')),
+    slipStiffnessPerN: (slipStiffness * read('tyres.load_sensitivity')) / read('tyres.nominal_load_n'),
+    leastSlipStiffness: slipStiffness / 3,
     brixiusAreaM2: (widthM * diameterM * (1 + 5 * read('tyres.deflection_ratio'))) / (1 + (3 * widthM) / diameterM),
     brakeTorqueNm: (read('brakes.max_torque_nm') * forAxle(read('brakes.front_share'))) / 2,
   };
@@ -143,10 +156,14 @@ function longestStableStep({ massKg, inertiaKgM2 }: ChassisParameters, wheels: W
   ];
   const steps = modes.map((perKg) => {
     const k = wheels.reduce(
-      (sum, wheel) => sum + (wheel.rateNPerM + wheel.bumpRateNPerM) * perKg(wheel.mountFromComM),
+      (sum, wheel) =>
+        sum + (wheel.rateNPerM + wheel.bumpRateNPerM + 2 * wheel.barRateNPerM) * perKg(wheel.mountFromComM),
       0,
     );
-    const c = wheels.reduce((sum, wheel) => sum + wheel.dampingNsPerM * perKg(wheel.mountFromComM), 0);
+    const c = wheels.reduce(
+      (sum, wheel) => sum + (wheel.dampingNsPerM + 2 * wheel.barDampingNsPerM) * perKg(wheel.mountFromComM),
+      0,
+    );
     return (Math.sqrt(c * c + 2.5 * k) - c) / k;
   });
   return Math.min(...steps);
@@ -161,7 +178,7 @@ function resolveRunningGear(
       radiusM: read('tyres.radius_m'),
       spinInertiaKgM2: read('tyres.spin_inertia_kg_m2'),
       deflectionRatio: read('tyres.deflection_ratio'),
-      firmSlipStiffness: read('tyres.firm_slip_stiffness'),
+      relaxationLengthM: read('tyres.relaxation_length_m'),
       maxSinkageM: read('tyres.max_sinkage_m'),
     },
     steering: {
@@ -172,6 +189,7 @@ function resolveRunningGear(
       lagS: read('steering.lag_s'),
       lockTorqueNm: read('steering.lock_torque_nm'),
       centringDistanceM: read('steering.centring_distance_m'),
+      reverseCentringShare: read('steering.reverse_centring_share'),
       deadTimeS: read('steering.dead_time_s'),
       offsetDeg: read('steering.offset_deg'),
       halfBacklashDeg: read('steering.backlash_deg') / 2,
@@ -211,6 +229,7 @@ function resolvePowertrain(read: Read): Pick<PolarisParameters, 'engine' | 'cvt'
       frictionNm: read('engine.friction_nm'),
       indicatedEfficiency: read('engine.indicated_efficiency'),
       speedLimitMps: read('engine.speed_limit_mps'),
+      reverseLimitMps: Math.min(read('engine.reverse_limit_mps'), read('engine.speed_limit_mps')),
     },
     cvt: {
       engageRadPerS: read('cvt.engage_rpm') * RPM,
@@ -223,6 +242,7 @@ function resolvePowertrain(read: Read): Pick<PolarisParameters, 'engine' | 'cvt'
       lagS: read('cvt.lag_s'),
       backshiftLagS: read('cvt.backshift_lag_s'),
       efficiency: read('cvt.efficiency'),
+      engineBrakingNm: read('cvt.engine_braking_nm'),
     },
     driveline: {
       highRatio: read('driveline.high_ratio'),
@@ -237,10 +257,13 @@ function resolvePowertrain(read: Read): Pick<PolarisParameters, 'engine' | 'cvt'
   };
 }
 
-function resolveControls(read: Read): Pick<PolarisParameters, 'dbw' | 'ulc'> {
+function resolveControls(read: Read, chassis: ChassisParameters): Pick<PolarisParameters, 'dbw' | 'ulc'> {
+  const massKg = read('ulc.mass_kg') || chassis.massKg;
+  const brakeTorqueNm = read('ulc.brake_torque_nm') || read('brakes.max_torque_nm');
   return {
     dbw: {
       commandTimeoutS: read('dbw.command_timeout_s'),
+      syncMode: read('dbw.system_sync_mode'),
       timeoutBrakePercent: read('dbw.timeout_brake_percent'),
       overrideShare: read('dbw.override_share'),
       steeringRateDegPerS: read('dbw.steering_rate_deg_s'),
@@ -254,6 +277,8 @@ function resolveControls(read: Read): Pick<PolarisParameters, 'dbw' | 'ulc'> {
       jerkMps3: read('ulc.jerk_mps3'),
       proportionalPerS: read('ulc.proportional_per_s'),
       integralPerS2: read('ulc.integral_per_s2'),
+      massKg,
+      brakePercentPerG: (100 * massKg * GRAVITY_MPS2 * read('tyres.radius_m')) / brakeTorqueNm,
       rollingCoefficient: read('ulc.rolling_coefficient'),
       holdBrakePercent: read('ulc.hold_brake_percent'),
     },

@@ -30,12 +30,15 @@ const UNPUBLISHED = "Estimate: the firmware's value is not published";
 const GYRATION = "Estimate: Project Chrono's Polaris MRZR, scaled by size";
 const RIDE = 'Estimate: a ride frequency of 1.4 to 1.5 Hz';
 const DAMPING = 'Estimate: 0.35 of critical';
+const ROLL = "Estimate: matched to the roll of Project Chrono's Polaris MRZR, and like it stiffer at the rear";
+const WIDTHS = 'Estimate: in proportion to the width';
+const CALIBRATED = 'Choice: calibrated on this model, with two aboard';
 const IDEAL = 'Choice: an ideal actuator, until a log of your own vehicle says otherwise';
 const TUNED = 'Choice: tuned on this model';
 
 // prettier-ignore
 const ROWS = {
-  // Unit, least, default, greatest, description, source.
+  // Unit, least, default, greatest, description, source, and what model 1 takes.
   'chassis.dry_mass_kg': ['kg', 500, 890, 2500, 'Mass without fluids, by-wire kit, cargo or people.', 'Recalled: open-cab Ranger Crew XP 1000'],
   'chassis.fluids_mass_kg': ['kg', 0, 40, 200, 'Fuel, oil and coolant.', 'Estimate: a full 43.5 L tank'],
   'chassis.kit_mass_kg': ['kg', 0, 60, 500, 'By-wire actuators and computers.', 'Estimate'],
@@ -59,6 +62,8 @@ const ROWS = {
   'occupants.com_height_m': ['m', 0.6, 1.05, 1.4, "Height of a seated person's centre of mass.", 'Estimate'],
   'cargo.mass_kg': ['kg', 0, 0, 454, 'Load in the box, over the rear axle.', 'Choice: empty. The published limit is 1,000 lb'],
   'cargo.com_height_m': ['m', 0.6, 1, 1.6, "Height of the load's centre of mass.", 'Estimate'],
+  'drawbar.pull_n': ['N', 0, 0, 12000, "An implement's draught: a steady pull against the travel.", 'Choice: no implement'],
+  'drawbar.height_m': ['m', 0, 0.4, 1, 'Height of the hitch.', 'Estimate: just above the floor'],
 
   'suspension.travel_m': ['m', 0.1, 0.279, 0.4, 'Travel from full droop to the bump stop.', 'Published: 11 in, 2018 three-seat XP 1000, in a press review'],
   'suspension.front_rate_n_m': ['N/m', 10000, 16000, 60000, 'Spring rate at a front wheel.', RIDE],
@@ -66,6 +71,9 @@ const ROWS = {
   'suspension.front_damping_ns_m': ['N s/m', 500, 1250, 6000, 'Damping at a front wheel.', DAMPING],
   'suspension.rear_damping_ns_m': ['N s/m', 500, 1700, 6000, 'Damping at a rear wheel.', DAMPING],
   'suspension.bump_stop_rate_n_m': ['N/m', 50000, 110000, 300000, 'Extra spring rate beyond the travel.', "Estimate: the tyre's own stiffness"],
+  'suspension.front_roll_nm_deg': ['N m/deg', 0, 120, 2000, 'Roll stiffness of the front axle, beyond that of its springs.', ROLL, 0],
+  'suspension.rear_roll_nm_deg': ['N m/deg', 0, 600, 2000, 'Roll stiffness of the rear axle, beyond that of its springs.', ROLL, 0],
+  'suspension.roll_damping_s': ['s', 0, 0.15, 0.3, 'Roll damping beyond that of the dampers, over that roll stiffness.', "Estimate: stands for dampers that are firmer at low speed, as on Project Chrono's Polaris MRZR"],
 
   'tyres.radius_m': ['m', 0.25, 0.33, 0.45, 'Rolling radius.', 'Estimate: a 27 in tyre, less 4%'],
   'tyres.front_width_m': ['m', 0.15, 0.229, 0.45, 'Width of a front tyre.', 'Recalled: 27x9-12'],
@@ -75,6 +83,11 @@ const ROWS = {
   'tyres.spin_inertia_kg_m2': ['kg m2', 0.5, 1.3, 5, 'Inertia of one wheel about its axle.', "Estimate: Project Chrono's Polaris MRZR has 1.34"],
   'tyres.deflection_ratio': ['', 0.05, 0.15, 0.35, 'Deflection under load over section height.', 'Estimate: 28 mm of 190 mm'],
   'tyres.firm_slip_stiffness': ['', 4, 15, 40, 'm in grip = friction (1 - exp(-m slip)), on firm ground.', 'Estimate: 35 kN per unit slip at the static load'],
+  'tyres.front_stiffness_share': ['', 0.3, 0.9, 3, "A front tyre's m, as a share of tyres.firm_slip_stiffness.", WIDTHS, 1],
+  'tyres.rear_stiffness_share': ['', 0.3, 1.1, 3, "A rear tyre's m, as a share of tyres.firm_slip_stiffness.", WIDTHS, 1],
+  'tyres.nominal_load_n': ['N', 1000, 2800, 8000, 'The load at which a tyre has that m.', 'Choice: a quarter of the weight with two aboard'],
+  'tyres.load_sensitivity': ['', 0, 0.45, 0.6, 'The share of m that each further nominal load takes away.', 'Estimate: typical of pneumatic tyres', 0],
+  'tyres.relaxation_length_m': ['m', 0, 0.4, 1.5, 'Travel in which a side force builds 63% of the way.', 'Estimate: a little over the radius, for a soft tyre', 0],
   'tyres.max_sinkage_m': ['m', 0, 0.2, 0.25, 'The deepest that a tyre sinks.', 'Choice: keeps the floor clear of the ground'],
 
   'steering.ratio': ['', 10, 17, 25, 'Steering-wheel angle over road-wheel angle.', "Estimate: the default in Dataspeed's older Polaris driver"],
@@ -84,6 +97,7 @@ const ROWS = {
   'steering.lag_s': ['s', 0, 0.05, 1, 'Time constant of the angle servo.', 'Estimate'],
   'steering.lock_torque_nm': ['N m', 1, 8, 60, 'The torque command that holds full lock.', "Estimate: full scale in Dataspeed's joystick demo"],
   'steering.centring_distance_m': ['m', 0.5, 4, 1000, 'Travel in which a released wheel returns 63% of the way to centre.', 'Estimate'],
+  'steering.reverse_centring_share': ['', -1, -1, 1, 'How much of that acts in reverse. Below 0, a released wheel runs away to the lock.', "Estimate: the tyres' trail acts the other way", 1],
   'steering.dead_time_s': ['s', 0, 0, 0.5, 'Time before the servo starts on a new command.', IDEAL],
   'steering.offset_deg': ['deg', -60, 0, 60, 'The steering-wheel angle at which the road wheels point straight ahead.', IDEAL],
   'steering.backlash_deg': ['deg', 0, 0, 60, 'Free play: how far the steering wheel turns back before the road wheels follow.', IDEAL],
@@ -106,6 +120,7 @@ const ROWS = {
   'engine.friction_nm': ['N m', 5, 17.5, 30, 'Friction and pumping torque.', 'Estimate: 2.2 bar mean pressure on 999 cc'],
   'engine.indicated_efficiency': ['', 0.15, 0.3, 0.5, "Share of the fuel's energy that reaches the pistons.", TYPICAL],
   'engine.speed_limit_mps': ['m/s', 1, 26.8, 40, 'Road speed at which the limiter cuts fuel.', 'Recalled: 60 mph'],
+  'engine.reverse_limit_mps': ['m/s', 1, 4.5, 40, 'The same, in Reverse.', 'Estimate: 10 mph', 40],
 
   'cvt.engage_rpm': ['rpm', 1550, 1800, 2200, 'Engine speed at which the clutch first touches the belt.', 'Estimate: above idle, so there is no creep'],
   'cvt.firm_rpm': ['rpm', 2300, 2400, 3500, 'Engine speed at which the belt carries cvt.firm_torque_nm.', TYPICAL],
@@ -117,6 +132,7 @@ const ROWS = {
   'cvt.lag_s': ['s', 0.02, 0.04, 1, 'Time constant of the ratio.', 'Estimate: lets the engine run a few hundred rpm past its shift speed'],
   'cvt.backshift_lag_s': ['s', 0.6, 0.7, 5, 'Time constant with which the shift speed follows the throttle.', 'Estimate'],
   'cvt.efficiency': ['', 0.6, 0.85, 1, 'Share of the torque that the belt passes on.', TYPICAL],
+  'cvt.engine_braking_nm': ['N m', 0, 0, 50, 'Torque with which the wheels can turn an idling engine. 0 freewheels; about 20 stands for an engine braking system.', 'Choice: the worse case, since not every Ranger has such a system'],
 
   'driveline.high_ratio': ['', 6, 10.4, 20, 'Gearbox times final drive, in High.', 'Estimate: 28.3 m/s at 7,250 rpm'],
   'driveline.low_ratio': ['', 12, 25, 40, 'Gearbox times final drive, in Low.', 'Estimate: 11.8 m/s at 7,250 rpm'],
@@ -128,6 +144,7 @@ const ROWS = {
   'driveline.shift_below_mps': ['m/s', 0.05, 0.5, 2, 'Above this speed only Neutral can be chosen.', 'Estimate'],
 
   'dbw.command_timeout_s': ['s', 0.01, 0.1, 10, 'Command age at which a subsystem lets go.', "Published: Dataspeed's ds_dbw 2.3.11"],
+  'dbw.system_sync_mode': ['count', 0, 0, 2, 'In modes 0 and 1 the next command ends a timeout. In 2, a timeout disengages the system until it is enabled again.', 'Choice: which mode a Ranger ships with is unknown'],
   'dbw.timeout_brake_percent': ['%', 0, 0, 100, 'Brake applied while control is lost to a timeout. 0 only releases the actuator.', "Choice: ds_dbw's source implies a release"],
   'dbw.override_share': ['', 0.01, 0.1, 1, "Share of a control's travel beyond which the driver overrides.", UNPUBLISHED],
   'dbw.steering_rate_deg_s': ['deg/s', 10, 300, 2000, 'Steering rate limit when a command gives none.', UNPUBLISHED],
@@ -140,6 +157,8 @@ const ROWS = {
   'ulc.jerk_mps3': ['m/s3', 1, 5, 25, 'Jerk limit when a command gives none.', UNPUBLISHED],
   'ulc.proportional_per_s': ['1/s', 0, 2, 10, 'Acceleration asked for each m/s of speed error.', TUNED],
   'ulc.integral_per_s2': ['1/s2', 0, 1, 10, 'Acceleration asked for each metre of summed speed error.', TUNED],
+  'ulc.mass_kg': ['kg', 0, 1150, 5000, 'Mass that the speed controller expects. 0 tells it the truth.', CALIBRATED, 0],
+  'ulc.brake_torque_nm': ['N m', 0, 3300, 10000, 'Torque that it expects of the brakes at 100%. 0 tells it the truth.', CALIBRATED, 0],
   'ulc.rolling_coefficient': ['', 0, 0.03, 0.3, 'Rolling resistance that the speed controller expects.', 'Estimate: hard ground'],
   'ulc.hold_brake_percent': ['%', 5, 40, 100, 'Brake held at rest and during a shift, beyond what the slope needs.', UNPUBLISHED],
 } as const satisfies Record<string, Row>;

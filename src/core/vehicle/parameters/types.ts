@@ -23,6 +23,15 @@ export interface WheelParameters extends Numbers<
   readonly mountFromComM: Readonly<Vec3>;
   /** Compression from full droop under the static load. */
   readonly sagM: number;
+  /** The force here for each metre by which this spring is compressed beyond the other of its axle. */
+  readonly barRateNPerM: number;
+  readonly barDampingNsPerM: number;
+  /** How much of the other's compression this wheel follows when it hangs free. */
+  readonly barShare: number;
+  /** On firm ground, m falls from the first of these by the second for each newton of load, down to the third. */
+  readonly unloadedSlipStiffness: number;
+  readonly slipStiffnessPerN: number;
+  readonly leastSlipStiffness: number;
   /** The tyre's part of the mobility number: b D (1 + 5 deflection ratio) / (1 + 3 b / D). */
   readonly brixiusAreaM2: number;
 }
@@ -43,7 +52,7 @@ export interface PolarisParameters {
   readonly wheels: readonly WheelParameters[];
   /** A longer step is split, so that the suspension stays stable. */
   readonly longestStableStepS: number;
-  readonly tyres: Numbers<'radiusM' | 'spinInertiaKgM2' | 'deflectionRatio' | 'firmSlipStiffness' | 'maxSinkageM'>;
+  readonly tyres: Numbers<'radiusM' | 'spinInertiaKgM2' | 'deflectionRatio' | 'relaxationLengthM' | 'maxSinkageM'>;
   /** Angles are the steering wheel's. */
   readonly steering: Numbers<
     | 'wheelLockDeg'
@@ -53,6 +62,7 @@ export interface PolarisParameters {
     | 'lagS'
     | 'lockTorqueNm'
     | 'centringDistanceM'
+    | 'reverseCentringShare'
     | 'deadTimeS'
     | 'offsetDeg'
     | 'halfBacklashDeg'
@@ -62,7 +72,13 @@ export interface PolarisParameters {
   };
   readonly throttle: PedalParameters;
   readonly engine: Numbers<
-    'idleRadPerS' | 'limitRadPerS' | 'inertiaKgM2' | 'frictionNm' | 'indicatedEfficiency' | 'speedLimitMps'
+    | 'idleRadPerS'
+    | 'limitRadPerS'
+    | 'inertiaKgM2'
+    | 'frictionNm'
+    | 'indicatedEfficiency'
+    | 'speedLimitMps'
+    | 'reverseLimitMps'
   > & {
     readonly curveRadPerS: Float64Array;
     readonly curveTorqueNm: Float64Array;
@@ -78,6 +94,7 @@ export interface PolarisParameters {
     | 'backshiftLagS'
     | 'lagS'
     | 'efficiency'
+    | 'engineBrakingNm'
   >;
   readonly driveline: Numbers<
     | 'highRatio'
@@ -91,6 +108,7 @@ export interface PolarisParameters {
   >;
   readonly dbw: Numbers<
     | 'commandTimeoutS'
+    | 'syncMode'
     | 'timeoutBrakePercent'
     | 'overrideShare'
     | 'steeringRateDegPerS'
@@ -98,12 +116,16 @@ export interface PolarisParameters {
     | 'throttleRatePercentPerS'
     | 'brakeRatePercentPerS'
   >;
+  readonly drawbar: Numbers<'pullN' | 'aboveComM' | 'leftOfComM'>;
+  /** Its mass and brake gain are a calibration, which the load and the real brakes do not change. */
   readonly ulc: Numbers<
     | 'accelMps2'
     | 'decelMps2'
     | 'jerkMps3'
     | 'proportionalPerS'
     | 'integralPerS2'
+    | 'massKg'
+    | 'brakePercentPerG'
     | 'rollingCoefficient'
     | 'holdBrakePercent'
   >;

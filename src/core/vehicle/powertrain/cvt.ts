@@ -32,4 +32,6 @@ export function clampBelt({ p, state, dt, drive }: Rig): void {
   state.cvt.capacityNm = drive.ratio === 0 ? 0 : Math.max(0, squeezeNm);
   const spareNms = drive.engineNms - p.engine.inertiaKgM2 * engage;
   drive.capacityNms = Math.max(0, Math.min(state.cvt.capacityNm * dt, spareNms));
+  // An engine braking system is a one-way bearing under the belt, through which the wheels can always turn the engine.
+  drive.overrunNms = Math.max(drive.capacityNms, drive.ratio === 0 ? 0 : p.cvt.engineBrakingNm * dt);
 }

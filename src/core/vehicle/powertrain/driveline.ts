@@ -43,13 +43,13 @@ export function solveDriveline(rig: Rig): void {
   drive.shaftChangeRadPerS = 0;
 
   const open = rig.state.driveMode === DriveMode.turf;
-  let beltGrips = drive.capacityNms > 0;
+  let beltGrips = drive.overrunNms > 0;
   drive.beltNms = 0;
   if (open) solveOpenAxle(rig, beltGrips);
   else solveLockedAxle(rig, beltGrips);
-  if (Math.abs(drive.beltNms) > drive.capacityNms) {
+  if (drive.beltNms > drive.capacityNms || drive.beltNms < -drive.overrunNms) {
     beltGrips = false;
-    drive.beltNms = drive.beltNms > 0 ? drive.capacityNms : -drive.capacityNms;
+    drive.beltNms = drive.beltNms > 0 ? drive.capacityNms : -drive.overrunNms;
     if (open) solveOpenAxle(rig, beltGrips);
     else solveLockedAxle(rig, beltGrips);
   }

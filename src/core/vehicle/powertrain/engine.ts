@@ -22,7 +22,8 @@ export function readTorqueCurve({ p, state }: Rig): void {
  */
 export function fireEngine(rig: Rig): void {
   const { p, state, drive, dt } = rig;
-  const { frictionNm, idleRadPerS, limitRadPerS, inertiaKgM2, speedLimitMps } = p.engine;
+  const { frictionNm, idleRadPerS, limitRadPerS, inertiaKgM2 } = p.engine;
+  const speedLimitMps = rig.gearRatio < 0 ? p.engine.reverseLimitMps : p.engine.speedLimitMps;
   const { engine } = state;
   readTorqueCurve(rig);
 

@@ -20,7 +20,7 @@ describe('Brixius', () => {
     [200, 0.482, 0.167, 0.314, 0.522],
   ])('a driven wheel at %i kPa and a slip of 0.2 matches the table', (coneIndexKpa, gtr, mrr, ntr, efficiency) => {
     const drawbar = new Drawbar(coneIndexKpa, { overrides, occupants: 0, driveMode: DriveMode.twoWheel });
-    drawbar.run(12, () => void (drawbar.pullN += 10_000 * (0.2 - drawbar.rearSlip()) * drawbar.dt));
+    drawbar.run(20, () => void (drawbar.pullN += 10_000 * (0.2 - drawbar.rearSlip()) * drawbar.dt));
     const { wheels, cvt } = drawbar.state;
     const { loadN, tractionN, soilDragN, slip } = wheels[2];
     // Gross traction is taken from the torque that goes in, and net traction from the force that comes out.
@@ -58,6 +58,6 @@ describe('crop and water', () => {
     const { waterJ } = drive.run(8, { speedMps: 3 }).state.energy;
     const { energy, wheels } = drive.run(1, { speedMps: 3 }).state;
     const areaM2 = 2 * (0.229 * (0.2 + wheels[0].sinkageM) + 0.279 * (0.2 + wheels[2].sinkageM));
-    expectWithin(energy.waterJ - waterJ, 0.5 * 1000 * 0.75 * areaM2 * 3 ** 3, 0.02);
+    expectWithin(energy.waterJ - waterJ, 0.5 * 1000 * 0.75 * areaM2 * drive.polaris.speed() ** 3, 0.02);
   });
 });

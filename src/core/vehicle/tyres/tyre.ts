@@ -5,6 +5,9 @@
  * The impulse P opposes the sliding velocity u, with |P| = grip (1 - exp(-x)) and x = stiffness |u| / rolling speed. That
  * is a damper, u = -gamma P, whose compliance gamma depends on x. As the rolling speed vanishes so does gamma, and the same
  * law becomes static friction: there is no mode to switch, and a braked vehicle does not creep.
+ *
+ * Sideways, the carcass is a spring in series with that damper. It gives way in proportion to the change in the impulse
+ * since the last step, which makes the force build over the relaxation length.
  */
 import { clamp } from '../../math/scalar.ts';
 import { measure, pushAlongGround } from './contacts.ts';
@@ -24,7 +27,7 @@ export function warmStartTyres({ state: { groundedWheels }, touching, dt }: Rig)
     const squaredN = state.tractionN * state.tractionN + state.lateralN * state.lateralN;
     const durationS = squaredN * dt * dt > gripNs * gripNs ? gripNs / Math.sqrt(squaredN) : dt;
     corner.tractionNs = state.tractionN * durationS;
-    corner.lateralNs = state.lateralN * durationS;
+    corner.lateralNs = corner.heldAsideNs = state.lateralN * durationS;
     corner.soilDragNs = clamp(state.soilDragN * dt, -soilDragLimitNs, soilDragLimitNs);
     corner.forward.pushNs = corner.tractionNs + corner.soilDragNs + corner.waterForwardNs;
     corner.left.pushNs = corner.lateralNs + corner.waterLeftNs;
@@ -61,13 +64,14 @@ function solveGrip({ p, drive }: Rig, corner: Corner): void {
   const { forward, left, state, gripNs, gearing, slipStiffness } = corner;
   const { radiusM } = p.tyres;
   const aheadPerKg = forward.perKg + radiusM * radiusM * (corner.ownPerKgM2 + gearing * gearing * drive.shaftPerKgM2);
-  const asidePerKg = left.perKg;
   const treadMps = radiusM * (corner.spinRadPerS + gearing * drive.shaftChangeRadPerS);
   const freeAheadMps = forward.speedMps - treadMps - aheadPerKg * corner.tractionNs;
-  const freeAsideMps = left.speedMps - asidePerKg * corner.lateralNs;
   const perGrip = 1 / gripNs;
   const perStiffness = 1 / slipStiffness;
   const leastGamma = corner.rollingMps * perGrip * perStiffness;
+  const carcassPerKg = corner.relaxationMps * perGrip * perStiffness;
+  const asidePerKg = left.perKg + carcassPerKg;
+  const freeAsideMps = left.speedMps - left.perKg * corner.lateralNs - carcassPerKg * corner.heldAsideNs;
 
   let x = state.combinedSlip * slipStiffness;
   for (let step = 0; step < MAX_NEWTON_STEPS; step++) {

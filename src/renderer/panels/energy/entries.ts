@@ -1,6 +1,6 @@
 import { call, workbench } from '../../hooks/workbench.ts';
 import type { ShownRun } from '../../model/shown-runs.ts';
-import { ACCOUNT_KEYS, type Account } from './ledger.ts';
+import { ACCOUNT_KEYS, DRAWBAR, type Account } from './ledger.ts';
 
 export interface Entry {
   readonly run: ShownRun;
@@ -18,5 +18,6 @@ export async function loadEntry(run: ShownRun, from: number, to: number): Promis
       }),
     ),
   );
-  return { run, account: Object.fromEntries(ACCOUNT_KEYS.map((key) => [key, after[key] - before[key]])) };
+  const account = Object.fromEntries(ACCOUNT_KEYS.map((key) => [key, after[key] - before[key]]));
+  return { run, account: { ...account, [DRAWBAR]: (after[DRAWBAR] || 0) - (before[DRAWBAR] || 0) } };
 }

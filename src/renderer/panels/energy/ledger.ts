@@ -16,6 +16,8 @@ export const ENGINE = 'energy.engineJ';
 export const GROUND = 'energy.groundJ';
 export const DISTANCE = 'vehicle.distanceM';
 export const AMENDED = 'energy.parameterJ';
+/** Recorded only from when a run first pulls something. */
+export const DRAWBAR = 'energy.drawbarJ';
 export const RESIDUAL = 'energy.residualJ';
 
 export const GROUPS: readonly Group[] = [
@@ -33,6 +35,7 @@ export const GROUPS: readonly Group[] = [
     title: 'Drag and damping',
     color: 'var(--series-7)',
     lines: {
+      [DRAWBAR]: 'Implement',
       'energy.waterJ': 'Water',
       'energy.aeroJ': 'Air',
       'energy.suspensionJ': 'Suspension',
