@@ -34,7 +34,7 @@ def on_odometry(message):
     wheel_deg = 120 * (LANE_M - pose["position"]["y"]) - 900 * yaw_rad
 
 
-Topic(ros, "/furrow/odom", "nav_msgs/Odometry").subscribe(on_odometry)
+Topic(ros, "/furrow/odom_measured", "nav_msgs/Odometry").subscribe(on_odometry)
 
 
 def advance(steps):

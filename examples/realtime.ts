@@ -17,7 +17,7 @@ const steering = new Topic({ ros, name: '/vehicle/steering/cmd', messageType: 'd
 const ulc = new Topic({ ros, name: '/vehicle/ulc/cmd', messageType: 'ds_dbw_msgs/UlcCmd' });
 let wheelDeg = 0;
 
-new Topic<Odometry>({ ros, name: '/furrow/odom', messageType: 'nav_msgs/Odometry' }).subscribe(({ pose }) => {
+new Topic<Odometry>({ ros, name: '/furrow/odom_measured', messageType: 'nav_msgs/Odometry' }).subscribe(({ pose }) => {
   const { position, orientation } = pose.pose;
   const yawRad = 2 * Math.atan2(orientation.z, orientation.w);
   wheelDeg = 120 * (LANE_M - position.y) - 900 * yawRad;

@@ -6,6 +6,9 @@ import { scenarioKeys, type JsonSchema } from '../src/core/scenario/json-schema.
 import { LINK_PRESETS } from '../src/core/scenario/link-settings.ts';
 import { CHANNELS } from '../src/core/run/channels.ts';
 import { METRICS } from '../src/core/scenario/figures.ts';
+import { leaves } from '../src/core/kernel/tree.ts';
+import { SENSOR_PRESETS } from '../src/core/scenario/sensors.ts';
+import { SENSOR_SIGNALS } from '../src/core/sensing/sensors.ts';
 import { PARAMETERS } from '../src/core/vehicle/parameters.ts';
 
 export const REFERENCE_FILE = join(import.meta.dirname, '../docs/reference.md');
@@ -63,6 +66,27 @@ ${table(
     code(`link.${key}`),
     ...presets.map((preset) => code(JSON.stringify(preset[key]))),
   ]),
+)}
+
+## Sensor presets
+
+These too are estimates. [Sensors](sensors.md) says how they are used.
+
+${table(
+  ['Key', ...Object.keys(SENSOR_PRESETS).map(code)],
+  [...leaves(SENSOR_PRESETS.ideal, 'sensors')].map(([key], row) => [
+    code(key),
+    ...Object.values(SENSOR_PRESETS).map((preset) => code([...leaves(preset, '')][row][1])),
+  ]),
+)}
+
+## Sensor signals
+
+A run has these when its scenario has \`sensors\`.
+
+${table(
+  ['Key', 'Unit', 'Meaning'],
+  SENSOR_SIGNALS.map(({ key, unit, meaning }) => [code(key), unit, meaning]),
 )}
 
 ## Vehicle parameters

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO, NamedTuple
 
-ODOMETRY = "/furrow/odom"
+ODOMETRY = "/furrow/odom_measured"
 
 Message = dict[str, Any]
 

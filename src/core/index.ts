@@ -75,6 +75,7 @@ export type { Page } from './kernel/page.ts';
 export type { Snapshot } from './kernel/snapshot.ts';
 export type { Tape, Turn } from './kernel/tape.ts';
 export type { Check, Ending, Percentiles, RunStatus, Silence, Summary, TimingSummary } from './measure/summary.ts';
+export type { Fix, ImuSample, Measurements } from './ros/measured.ts';
 export { channelIndex, CHANNELS } from './run/channels.ts';
 export type { Reading } from './run/inspect.ts';
 export { MODEL_VERSION, setupOf, type Fault, type RunInput, type RunSetup } from './run/setup.ts';

@@ -25,10 +25,10 @@ export class Pilot implements Controller {
   private playsScript = false;
   private shifts = false;
 
-  constructor({ polaris, outbox, survey, corrections }: SourceContext) {
+  constructor({ polaris, sensors, outbox, survey, corrections }: SourceContext) {
     this.route = new Pursuit(corrections.tidiesWaypoints);
     this.survey = survey;
-    this.poses = new PoseFeed(polaris, outbox.frames);
+    this.poses = new PoseFeed(sensors ?? polaris, outbox.frames);
     this.state = { aborted: false, poses: this.poses.state, route: this.route.state, script: this.script.state };
   }
 

@@ -5,6 +5,7 @@ import type { Tape } from '../kernel/tape.ts';
 import type { InForce } from '../scenario/amend.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import type { Survey } from '../scenario/survey.ts';
+import type { Sensors } from '../sensing/sensors.ts';
 import type { Polaris } from '../vehicle/polaris.ts';
 import type { Controller } from './controller.ts';
 import type { Outbox } from './outbox.ts';
@@ -21,6 +22,7 @@ export interface SourceContext {
   readonly corrections: Corrections;
   readonly outbox: Outbox;
   readonly polaris: Polaris;
+  readonly sensors: Sensors | null;
   readonly tape: Tape | null;
   readonly program: Controller | null;
   /** The send times, in s from the first, that a log lends to a cyclic controller. */

@@ -14,6 +14,7 @@ export const EVENT_KINDS = {
   brake: 'Brake onset',
   gear: 'Gear change',
   airborne: 'Wheel airborne',
+  gnss: 'GNSS fix',
   change: 'Setting changed',
   sleep: 'Sleep',
   'left-map': 'Left the map',

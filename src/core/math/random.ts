@@ -1,3 +1,5 @@
+import { cos, log } from './elementary.ts';
+
 /** MurmurHash3's finaliser: every input bit affects every output bit. */
 export function avalanche(word: number): number {
   word = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
@@ -22,4 +24,9 @@ export function randomStream(seed: number, name: string): number {
  */
 export function uniform(stream: number, index: number): number {
   return ((avalanche(avalanche(index ^ stream) + stream) >>> 0) + 0.5) / 4294967296;
+}
+
+/** Draw number `index` of a stream, with mean 0 and deviation 1, by Box and Muller. */
+export function normal(stream: number, index: number): number {
+  return Math.sqrt(-2 * log(uniform(stream, 2 * index))) * cos(2 * Math.PI * uniform(stream, 2 * index + 1));
 }

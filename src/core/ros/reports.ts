@@ -4,6 +4,7 @@ import * as dbw from '../vehicle/reports.ts';
 import { toDegrees, type Origin } from '../world/earth.ts';
 import { driveModeParts, NAMESPACE, type RosMessage } from './commands.ts';
 import { zeroMessage } from './definitions.ts';
+import { FixKind, measuredFix, measuredImu, measuredOdometry, rounded, type Measurements } from './measured.ts';
 
 export interface Report {
   readonly topic: string;
@@ -13,6 +14,10 @@ export interface Report {
   readonly frameId?: string;
   /** Makes a new object each time. */
   readonly fields: (polaris: Polaris, reporter: Reporter) => RosMessage;
+  /** What takes the place of `fields` in a run that has sensors. */
+  readonly measured?: (sensors: Measurements, origin: Origin) => RosMessage;
+  /** With sensors it goes out with each fix, or each that has a position, stamped when that was measured. */
+  readonly goesWith?: 'fix' | 'position';
 }
 
 const ODOMETRY_FRAME = 'odom';
@@ -34,6 +39,16 @@ function vehicle(path: string, type: string, periodMs: number, fields: Report['f
   };
 }
 
+const ODOMETRY = { type: 'nav_msgs/msg/Odometry', periodMs: 0, frameId: ODOMETRY_FRAME, fields: odometry };
+
+/** Without sensors it is the truth, so a controller can always steer by it. */
+export const MEASURED_ODOMETRY: Report = {
+  topic: '/furrow/odom_measured',
+  ...ODOMETRY,
+  measured: (sensors) => ({ child_frame_id: BODY_FRAME, ...measuredOdometry(sensors) }),
+  goesWith: 'position',
+};
+
 /** The clock comes first, so that a tool that follows it has the time before the rest of the step's reports. */
 export const REPORTS: readonly Report[] = [
   {
@@ -42,7 +57,8 @@ export const REPORTS: readonly Report[] = [
     periodMs: 0,
     fields: (_, { timeS }) => ({ clock: stampOf(timeS) }),
   },
-  { topic: '/furrow/odom', type: 'nav_msgs/msg/Odometry', periodMs: 0, frameId: ODOMETRY_FRAME, fields: odometry },
+  { topic: '/furrow/odom', ...ODOMETRY },
+  MEASURED_ODOMETRY,
   vehicle('steering/report', 'SteeringReport', 10, dbw.steeringReport),
   vehicle('brake/report', 'BrakeReport', 20, dbw.brakeReport),
   vehicle('throttle/report', 'ThrottleReport', 20, dbw.throttleReport),
@@ -58,8 +74,16 @@ export const REPORTS: readonly Report[] = [
   vehicle('drive_mode/report', 'DriveModeReport', 100, driveModeReport),
   vehicle('propulsion/info', 'PropulsionInfo', 20, propulsionInfo),
   vehicle('fuel_level', 'FuelLevel', 500, fuelLevel),
-  { ...vehicle('imu/data_raw', 'sensor_msgs/msg/Imu', 10, imu), frameId: BODY_FRAME },
-  vehicle('gps/fix', 'sensor_msgs/msg/NavSatFix', 1000, fix),
+  {
+    ...vehicle('imu/data_raw', 'sensor_msgs/msg/Imu', 10, imu),
+    frameId: BODY_FRAME,
+    measured: (sensors) => ({ ...measuredImu(sensors), orientation_covariance: NO_ORIENTATION }),
+  },
+  {
+    ...vehicle('gps/fix', 'sensor_msgs/msg/NavSatFix', 1000, fix),
+    measured: (sensors, origin) => measuredFix(sensors.fix, origin),
+    goesWith: 'fix',
+  },
 ];
 
 /** For viewers of an exported run. A live controller's graph may have its own idea of where the vehicle is. */
@@ -96,8 +120,10 @@ export class Reporter {
   readonly state = { step: 0, wasEnabled: false, enabledChanged: false, wheelTurns: [0, 0, 0, 0] };
   readonly #polaris: Polaris;
   readonly #stepHz: number;
+  readonly #sensors: Measurements | null;
 
-  constructor(polaris: Polaris, stepHz: number, origin: Origin) {
+  constructor(polaris: Polaris, stepHz: number, origin: Origin, sensors: Measurements | null = null) {
+    this.#sensors = sensors;
     this.origin = origin;
     this.#polaris = polaris;
     this.#stepHz = stepHz;
@@ -121,7 +147,9 @@ export class Reporter {
   }
 
   /** A report goes out with the step in which its period ends, so 100 Hz is five steps out of every six. */
-  isDue({ topic, periodMs }: Report): boolean {
+  isDue({ topic, periodMs, goesWith }: Report): boolean {
+    const sensors = this.#sensors;
+    if (sensors && goesWith) return sensors.fixIsNew && (goesWith === 'fix' || sensors.fix.kind !== FixKind.none);
     const periodsBy = (step: number): number => Math.floor((1000 * step) / (this.#stepHz * periodMs));
     return (
       periodMs === 0 ||
@@ -130,15 +158,28 @@ export class Reporter {
     );
   }
 
-  message({ type, fields, frameId }: Report): RosMessage {
-    return wholeMessage(type, fields(this.#polaris, this), this.timeS, frameId);
+  message(report: Report): RosMessage {
+    return wholeMessage(report.type, this.#fields(report), this.#stampS(report), report.frameId);
   }
 
   /** The same without its zeros, which CDR need not be given. It is far quicker to make. */
-  sparseMessage({ fields, frameId }: Report): RosMessage {
-    const message: Record<string, unknown> = fields(this.#polaris, this);
-    message.header = { stamp: stampOf(this.timeS), frame_id: frameId };
+  sparseMessage(report: Report): RosMessage {
+    const message: Record<string, unknown> = this.#fields(report);
+    message.header = { stamp: stampOf(this.#stampS(report)), frame_id: report.frameId };
     return message;
+  }
+
+  #fields({ topic, fields, measured }: Report): RosMessage {
+    const sensors = this.#sensors;
+    if (sensors && measured) return measured(sensors, this.origin);
+    const exact = fields(this.#polaris, this);
+    return sensors?.rounds ? rounded(topic, exact) : exact;
+  }
+
+  /** A fix that failed has no time of its own, while the pose that stands still keeps that of the last good one. */
+  #stampS({ goesWith }: Report): number {
+    const fix = goesWith && this.#sensors?.fix;
+    return fix && (goesWith === 'position' || fix.kind !== FixKind.none) ? fix.timeS : this.timeS;
   }
 }
 

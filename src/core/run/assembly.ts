@@ -12,6 +12,9 @@ import { StopWatch } from '../measure/stop-watch.ts';
 import { TimingWatch } from '../measure/timing-watch.ts';
 import { Tracking } from '../measure/tracking.ts';
 import { worldOf } from '../scenario/site.ts';
+import { Reporter } from '../ros/reports.ts';
+import { originOf } from '../scenario/survey.ts';
+import { Sensors } from '../sensing/sensors.ts';
 import { FarmState } from '../world/farm-state.ts';
 import { Marks } from '../world/marks.ts';
 import type { World } from '../world/world.ts';
@@ -65,11 +68,13 @@ export function assemble(
   const tracking = new Tracking(polaris, survey, corrections.tidiesWaypoints);
   const stops = new StopWatch(polaris, host.frames, transport.inbox.driver, scenario.host.stepHz);
   outbox.onMade = (message) => stops.made(message);
-  const program = assembleProgram(setup, recorded, { program: given, tape, events, polaris, frames: host.frames });
+  const sensors = scenario.sensors ? new Sensors(scenario, polaris, events) : null;
+  const reporter = new Reporter(polaris, scenario.host.stepHz, originOf(setup), sensors);
+  const program = assembleProgram(setup, recorded, { program: given, tape, events, reporter, frames: host.frames });
   return {
     ...{ program, setup, corrections, scenario, survey, tape, cadenceS: setup.cadence, world, polaris },
     ...{ events, host, transport, outbox, inputs, marks, ranger, timing },
-    ...{ tracking, stops },
+    ...{ sensors, tracking, stops },
     peaks: new Peaks({ polaris, tracking, marks, timing }),
     meter: new Meter(scenario.measures, scenario.host.stepHz),
     endings: new Endings(events, polaris, program),

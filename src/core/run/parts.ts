@@ -19,6 +19,7 @@ export const PARTS: readonly PartMaker[] = [
   (run) => run.ranger,
   (run) => new Implement(run.polaris),
   (run) => run.marks,
+  (run) => run.sensors,
   (run) => run.program?.parts ?? null,
   (run) => run.timing,
   (run) => new VehicleWatch(run.events, run.polaris, run.transport.inbox),

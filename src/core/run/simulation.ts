@@ -9,6 +9,7 @@ import { Sections, type Snapshot } from '../kernel/snapshot.ts';
 import type { Tape } from '../kernel/tape.ts';
 import { COMMAND_WIDTH } from '../link/record.ts';
 import type { Ending, Summary } from '../measure/summary.ts';
+import type { Measurements } from '../ros/measured.ts';
 import type { InForce } from '../scenario/amend.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { deliveryOf, sourceOf } from '../scenario/traits.ts';
@@ -38,6 +39,8 @@ export class Simulation {
   readonly world: World;
   readonly polaris: Polaris;
   readonly farm: FarmState | null;
+  /** Null where the scenario has none. */
+  readonly sensors: Measurements | null;
   totalSteps = 0;
   /** @internal Why it was stopped. */
   wasReset = false;
@@ -70,6 +73,7 @@ export class Simulation {
     this.stepHz = setup.scenario.host.stepHz;
     this.world = assembly.world;
     this.polaris = assembly.polaris;
+    this.sensors = assembly.sensors;
     this.farm = assembly.marks.farm;
     this.hooks = { beforeStep: bound('beforeStep'), step: bound('step') };
     this.readers = parts.filter((part) => part.read);

@@ -45,6 +45,10 @@ export function checkAmendment(before: Scenario, after: Scenario, { taped }: { t
       (key === 'controller.kind' && ![before, after].map(sourceOf).every(({ cyclic, program }) => cyclic && !program));
     if (fixed) {
       problems.push({ key, message: 'This cannot change in mid-run. Start a fresh run with it instead.' });
+    } else if (key === 'sensors') {
+      const message =
+        'Sensors cannot be added or removed in mid-run. Start a fresh run with the preset "ideal", and change that.';
+      problems.push({ key, message });
     } else if (/^host\.(frameHz|stalls)/.test(key) && sourceOf(before).live) {
       problems.push({ key, message: "A live run's frames are recorded, so this would do nothing. Start a fresh run." });
     } else if (/^controller\.(?!stalls|workMs|answerLimitS)/.test(key) && (taped || sourceOf(before).taped)) {

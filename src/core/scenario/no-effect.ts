@@ -5,6 +5,7 @@ import { differences } from './amend.ts';
 import { hasRoute } from './route.ts';
 import { scenarioSchema, type Scenario } from './schema.ts';
 import { shapeUses } from './survey.ts';
+import { sensorSettings } from './sensors.ts';
 import { deliveryOf, sourceOf, type SourceTraits } from './traits.ts';
 
 interface Rule {
@@ -74,6 +75,17 @@ const RULES: readonly Rule[] = [
   {
     keys: ['world.crs'],
     why: (scenario) => shapeUses(scenario).length === 0 && 'no boundary or route comes from a file.',
+  },
+  {
+    keys: under('sensors.gnss', 'floats', 'floatSigmaM'),
+    why: ({ sensors }) => !!sensors && !sensorSettings(sensors).gnss.rtk && 'a receiver without RTK has no float.',
+  },
+  {
+    keys: ['sensors.gnss.floats'],
+    why: ({ sensors }) => {
+      const gnss = sensors && sensorSettings(sensors).gnss;
+      return !!gnss && gnss.floatSigmaM <= gnss.sigmaM && 'a float is no worse than a fix. Raise floatSigmaM.';
+    },
   },
   { keys: ['buffer'], why: (scenario) => !deliveryOf(scenario).paced && 'delivery is not "buffered".' },
   { keys: under('world', 'surface', 'crop'), why: ({ world }) => world.terrain === 'farm' && 'the farm has its own.' },

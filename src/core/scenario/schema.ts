@@ -8,6 +8,7 @@ import { measureSettings } from './measures.ts';
 import { bridgeOptions, logOptions } from './outside.ts';
 import { programKeys } from './program.ts';
 import { routeOptions } from './route.ts';
+import { sensorOptions } from './sensors.ts';
 
 export const DELIVERIES = ['timed', 'per-frame', 'buffered', 'lockstep'] as const;
 export type Delivery = (typeof DELIVERIES)[number];
@@ -147,6 +148,7 @@ export const scenarioSchema = z.strictObject({
   world: world.prefault({}).describe('The ground.'),
   route: routeOptions.prefault({}).describe('Where the vehicle should go. It scores whoever drives.'),
   controller: controller.prefault({}).describe('What makes the commands.'),
+  sensors: sensorOptions.optional().describe('What the controller knows of the vehicle. Without it, the truth.'),
   link: linkSettings.prefault({}).describe('What happens to them on the way.'),
   host: host.prefault({}).describe('The simulated computer that runs the physics.'),
   delivery: z

@@ -12,11 +12,12 @@ export class PoseFeed {
   private readonly wayBack = new WayBack('reports', blankReport);
   readonly seen: Observation = { xM: 0, yM: 0, yawRad: 0, speedMps: 0 };
   readonly state = { seen: this.seen, newestFrame: 0, wayBack: this.wayBack.state };
-  private readonly polaris: Polaris;
+  /** The sensors, or without them the vehicle itself. */
+  private readonly observer: Pick<Polaris, 'observe'>;
   private readonly frames: Frames;
 
-  constructor(polaris: Polaris, frames: Frames) {
-    this.polaris = polaris;
+  constructor(observer: Pick<Polaris, 'observe'>, frames: Frames) {
+    this.observer = observer;
     this.frames = frames;
   }
 
@@ -26,11 +27,11 @@ export class PoseFeed {
 
   /** Sends the pose that the previous frame's steps reached. */
   send(): void {
-    if (this.wayBack.instant) return this.polaris.observe(this.seen);
+    if (this.wayBack.instant) return this.observer.observe(this.seen);
     const { count, startS } = this.frames.frame;
     const report = blankReport();
     report.frame = count;
-    this.polaris.observe(report);
+    this.observer.observe(report);
     this.wayBack.send(startS, report);
   }
 

@@ -3,10 +3,8 @@ import { Kept } from '../kernel/kept.ts';
 import type { Part } from '../kernel/part.ts';
 import { WayBack } from '../link/way-back.ts';
 import type { RosMessage } from '../ros/commands.ts';
-import { Reporter, REPORTS, type Report } from '../ros/reports.ts';
+import { REPORTS, type Report, type Reporter } from '../ros/reports.ts';
 import type { InForce } from '../scenario/amend.ts';
-import type { Scenario } from '../scenario/schema.ts';
-import type { Polaris } from '../vehicle/polaris.ts';
 
 /** A controller that was stalled for long finds only the newest so many waiting, as in a subscriber's queue. */
 export const MAX_MESSAGES_AT_ONCE = 1000;
@@ -38,10 +36,10 @@ export class ReportFeed implements Part<InForce> {
   private readonly frames: Frames;
   private wanted: readonly Report[] = [];
 
-  constructor(scenario: Scenario, polaris: Polaris, frames: Frames) {
+  constructor(reporter: Reporter, frames: Frames) {
     const { topics, unsent, wayBack } = this;
     this.frames = frames;
-    this.reporter = new Reporter(polaris, scenario.host.stepHz, scenario.bridge);
+    this.reporter = reporter;
     this.state = { newestFrame: 0, topics, unsent, wayBack: wayBack.state, reporter: this.reporter.state };
   }
 

@@ -18,7 +18,7 @@ export class Reporting {
   constructor(sim: Simulation, post: (message: ToBridge) => void) {
     this.#sim = sim;
     this.#post = post;
-    this.#reporter = new Reporter(sim.polaris, sim.stepHz, originOf(sim.setup));
+    this.#reporter = new Reporter(sim.polaris, sim.stepHz, originOf(sim.setup), sim.sensors);
   }
 
   /** A controller may wait for a report before it sends or steps, so it gets the present state without one. */

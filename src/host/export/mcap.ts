@@ -13,7 +13,7 @@ import { serializeBriefly } from '../ros/cdr.ts';
 import { COMMAND_TOPICS, NAMESPACE, topicOf, type RosMessage } from '../../core/ros/commands.ts';
 import { fullText } from '../../core/ros/definitions.ts';
 import { commandMessages } from '../ros/recorded.ts';
-import { logMessage, Reporter, REPORTS, ROSOUT, TRANSFORMS } from '../../core/ros/reports.ts';
+import { logMessage, MEASURED_ODOMETRY, Reporter, REPORTS, ROSOUT, TRANSFORMS } from '../../core/ros/reports.ts';
 import { driveTo } from '../run/drive.ts';
 import { reportAndYield, type Progress } from '../run/progress.ts';
 import { Replay, ReplayError, RowCheck } from '../run/replay.ts';
@@ -155,7 +155,9 @@ function rosName(name: string): string {
 /** The ds_dbw reports hold more than the saved channels do, so they come from a replay, for as long as it agrees. */
 function reportSource(run: SavedRun, bag: Bag): Source {
   const check = new RowCheck(run);
-  const reports = [...REPORTS, TRANSFORMS];
+  // Without sensors the measured pose would only repeat the true one.
+  const { sensors } = run.setup().scenario;
+  const reports = [...REPORTS, TRANSFORMS].filter((report) => sensors || report !== MEASURED_ODOMETRY);
   let replay: { sim: Simulation; reporter: Reporter } | null = null;
   const giveUp = (step: number, why: string): void => {
     replay = null;
@@ -169,7 +171,10 @@ function reportSource(run: SavedRun, bag: Bag): Source {
     if (step === 0) {
       try {
         const sim = new Replay(run).detach(0);
-        replay = { sim, reporter: new Reporter(sim.polaris, sim.scenario.host.stepHz, originOf(sim.setup)) };
+        replay = {
+          sim,
+          reporter: new Reporter(sim.polaris, sim.scenario.host.stepHz, originOf(sim.setup), sim.sensors),
+        };
       } catch (error) {
         if (!(error instanceof ReplayError)) throw error;
         giveUp(step, error.message);

@@ -6,7 +6,7 @@ import type { TopicMessage } from '../../core/sensing/report-feed.ts';
 
 export type { Drawing, RoutePoint, TopicMessage };
 
-const ODOMETRY = '/furrow/odom';
+const ODOMETRY = '/furrow/odom_measured';
 
 /** The middle of the rear axle: east and north of the origin, and heading counter-clockwise from east. */
 export interface Pose {
@@ -101,7 +101,7 @@ export class Run<Params extends object = Record<string, number>> implements Iter
   readonly #topics: readonly string[];
   readonly #lines = linesOfInput();
 
-  /** It is told `/furrow/odom`, unless other topics are named. */
+  /** It is told `/furrow/odom_measured`, unless other topics are named. */
   constructor(topics: readonly string[] = [ODOMETRY]) {
     const line = this.#lines.next().value;
     if (!line?.includes('"start"')) throw new Error('Furrow starts this program. Name it in a scenario, and run that.');

@@ -7,7 +7,7 @@ import type { InForce } from '../../scenario/amend.ts';
 import type { Scenario } from '../../scenario/schema.ts';
 import { ReportFeed } from '../../sensing/report-feed.ts';
 import { createDbwCommand } from '../../vehicle/command.ts';
-import type { Polaris } from '../../vehicle/polaris.ts';
+import type { Reporter } from '../../ros/reports.ts';
 import { standStill, type Controller } from '../controller.ts';
 import type { Cycle } from '../outbox.ts';
 import type { Answer } from './answer.ts';
@@ -20,7 +20,7 @@ type Briefing = Pick<ProgramStart, 'params' | 'rateHz' | 'route'>;
 
 export interface ProgramContext extends Omit<DialogueParties, 'outputs'> {
   readonly scenario: Scenario;
-  readonly polaris: Polaris;
+  readonly reporter: Reporter;
   readonly frames: Frames;
   routeOf(scenario: Scenario): readonly RoutePoint[];
 }
@@ -47,7 +47,7 @@ export class ProgramController implements Controller {
 
   constructor(context: ProgramContext) {
     this.context = context;
-    this.feed = new ReportFeed(context.scenario, context.polaris, context.frames);
+    this.feed = new ReportFeed(context.reporter, context.frames);
     this.dialogue = new Dialogue({ ...context, outputs: this.outputs });
     const briefing = { id: 'briefing', version: 1, role: 'account', state: { briefed: this.briefed } } as const;
     this.parts = [this.feed, briefing, this.dialogue, this.outputs];
