@@ -164,6 +164,8 @@ const STANDARD: Record<string, (string | string[])[]> = {
   'geometry_msgs/Transform': ['geometry_msgs/Vector3 translation', 'geometry_msgs/Quaternion rotation'],
   'geometry_msgs/TransformStamped': [HEADER, 'string child_frame_id', 'geometry_msgs/Transform transform'],
   'tf2_msgs/TFMessage': ['geometry_msgs/TransformStamped[] transforms'],
+  'geometry_msgs/PoseStamped': [HEADER, 'geometry_msgs/Pose pose'],
+  'nav_msgs/Path': [HEADER, 'geometry_msgs/PoseStamped[] poses'],
   'nav_msgs/Odometry': [
     HEADER, 'string child_frame_id', 'geometry_msgs/PoseWithCovariance pose', 'geometry_msgs/TwistWithCovariance twist',
   ],

@@ -5,6 +5,7 @@ import { toDegrees, type Origin } from '../world/earth.ts';
 import { driveModeParts, NAMESPACE, type RosMessage } from './commands.ts';
 import { zeroMessage } from './definitions.ts';
 import { FixKind, measuredFix, measuredImu, measuredOdometry, rounded, type Measurements } from './measured.ts';
+import { posesOf, type Whereabouts } from './route.ts';
 
 export interface Report {
   readonly topic: string;
@@ -49,6 +50,18 @@ export const MEASURED_ODOMETRY: Report = {
   goesWith: 'position',
 };
 
+/** A subscriber gets it at once. It never changes, and is repeated only for those behind a relay. */
+export const ROUTE: Report = {
+  topic: '/furrow/route',
+  type: 'nav_msgs/msg/Path',
+  periodMs: 5000,
+  frameId: ODOMETRY_FRAME,
+  fields: (_, { origin: { route = [] }, timeS }) => {
+    const header = { stamp: stampOf(timeS), frame_id: ODOMETRY_FRAME };
+    return { poses: posesOf(route).map((pose) => ({ header, pose })) };
+  },
+};
+
 /** The clock comes first, so that a tool that follows it has the time before the rest of the step's reports. */
 export const REPORTS: readonly Report[] = [
   {
@@ -84,6 +97,7 @@ export const REPORTS: readonly Report[] = [
     measured: (sensors, origin) => measuredFix(sensors.fix, origin),
     goesWith: 'fix',
   },
+  ROUTE,
 ];
 
 /** For viewers of an exported run. A live controller's graph may have its own idea of where the vehicle is. */
@@ -116,13 +130,13 @@ export function wholeMessage(type: string, fields: RosMessage, timeS: number, fr
 
 /** Follows one Ranger through a run, and makes its reports. Stamps are solver time. */
 export class Reporter {
-  readonly origin: Origin;
+  readonly origin: Whereabouts;
   readonly state = { step: 0, wasEnabled: false, enabledChanged: false, wheelTurns: [0, 0, 0, 0] };
   readonly #polaris: Polaris;
   readonly #stepHz: number;
   readonly #sensors: Measurements | null;
 
-  constructor(polaris: Polaris, stepHz: number, origin: Origin, sensors: Measurements | null = null) {
+  constructor(polaris: Polaris, stepHz: number, origin: Whereabouts, sensors: Measurements | null = null) {
     this.#sensors = sensors;
     this.origin = origin;
     this.#polaris = polaris;

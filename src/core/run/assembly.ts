@@ -13,7 +13,7 @@ import { TimingWatch } from '../measure/timing-watch.ts';
 import { Tracking } from '../measure/tracking.ts';
 import { worldOf } from '../scenario/site.ts';
 import { Reporter } from '../ros/reports.ts';
-import { originOf } from '../scenario/survey.ts';
+import { whereaboutsOf } from '../ros/route.ts';
 import { Sensors } from '../sensing/sensors.ts';
 import { FarmState } from '../world/farm-state.ts';
 import { Marks } from '../world/marks.ts';
@@ -69,7 +69,7 @@ export function assemble(
   const stops = new StopWatch(polaris, host.frames, transport.inbox.driver, scenario.host.stepHz);
   outbox.onMade = (message) => stops.made(message);
   const sensors = scenario.sensors ? new Sensors(scenario, polaris, events) : null;
-  const reporter = new Reporter(polaris, scenario.host.stepHz, originOf(setup), sensors);
+  const reporter = new Reporter(polaris, scenario.host.stepHz, whereaboutsOf(setup), sensors);
   const program = assembleProgram(setup, recorded, { program: given, tape, events, reporter, frames: host.frames });
   return {
     ...{ program, setup, corrections, scenario, survey, tape, cadenceS: setup.cadence, world, polaris },

@@ -1,7 +1,6 @@
 /** A run whose controller is a program: how it is wired in, and which code it ran. */
 import { ProgramController, type ProgramContext } from '../control/program/controller.ts';
 import type { ProgramSummary } from '../measure/summary.ts';
-import { routeWaypoints } from '../scenario/route.ts';
 import { sourceOf } from '../scenario/traits.ts';
 import type { Code, RunInput, RunSetup } from './setup.ts';
 
@@ -10,14 +9,13 @@ type CodeChange = RunInput & { kind: 'code' };
 export function assembleProgram(
   setup: RunSetup,
   inputs: readonly RunInput[],
-  context: Omit<ProgramContext, 'scenario' | 'routeOf' | 'codeChanged'>,
+  context: Omit<ProgramContext, 'scenario' | 'codeChanged'>,
 ): ProgramController | null {
   if (!sourceOf(setup.scenario).program) return null;
   return new ProgramController({
     ...context,
     scenario: setup.scenario,
     codeChanged: codeChanges(inputs).some(({ step }) => step > 0),
-    routeOf: (scenario) => routeWaypoints({ ...setup, scenario }),
   });
 }
 

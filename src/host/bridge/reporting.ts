@@ -1,7 +1,7 @@
 /** Makes the reports that clients want, and sends them back over the modelled link. */
 import { WayBack } from '../../core/link/way-back.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
-import { originOf } from '../../core/scenario/survey.ts';
+import { whereaboutsOf } from '../../core/ros/route.ts';
 import type { Simulation } from '../../core/run/simulation.ts';
 import { Reporter, type Report } from '../../core/ros/reports.ts';
 import type { Sample, ToBridge } from './messages.ts';
@@ -18,7 +18,7 @@ export class Reporting {
   constructor(sim: Simulation, post: (message: ToBridge) => void) {
     this.#sim = sim;
     this.#post = post;
-    this.#reporter = new Reporter(sim.polaris, sim.stepHz, originOf(sim.setup), sim.sensors);
+    this.#reporter = new Reporter(sim.polaris, sim.stepHz, whereaboutsOf(sim.setup), sim.sensors);
   }
 
   /** A controller may wait for a report before it sends or steps, so it gets the present state without one. */

@@ -1,5 +1,6 @@
 /** A run as a ROS 2 bag, for Foxglove and PlotJuggler. Log times are solver time. */
-import { originOf } from '../../core/scenario/survey.ts';
+import { hasRoute } from '../../core/scenario/route.ts';
+import { whereaboutsOf } from '../../core/ros/route.ts';
 import { open } from 'node:fs/promises';
 import { endianness } from 'node:os';
 import { InputError } from '../../core/errors.ts';
@@ -13,7 +14,7 @@ import { serializeBriefly } from '../ros/cdr.ts';
 import { COMMAND_TOPICS, NAMESPACE, topicOf, type RosMessage } from '../../core/ros/commands.ts';
 import { fullText } from '../../core/ros/definitions.ts';
 import { commandMessages } from '../ros/recorded.ts';
-import { logMessage, MEASURED_ODOMETRY, Reporter, REPORTS, ROSOUT, TRANSFORMS } from '../../core/ros/reports.ts';
+import { logMessage, MEASURED_ODOMETRY, Reporter, REPORTS, ROSOUT, ROUTE, TRANSFORMS } from '../../core/ros/reports.ts';
 import { driveTo } from '../run/drive.ts';
 import { reportAndYield, type Progress } from '../run/progress.ts';
 import { Replay, ReplayError, RowCheck } from '../run/replay.ts';
@@ -157,7 +158,9 @@ function reportSource(run: SavedRun, bag: Bag): Source {
   const check = new RowCheck(run);
   // Without sensors the measured pose would only repeat the true one.
   const { sensors } = run.setup().scenario;
-  const reports = [...REPORTS, TRANSFORMS].filter((report) => sensors || report !== MEASURED_ODOMETRY);
+  const reports = [...REPORTS, TRANSFORMS].filter(
+    (report) => report !== ROUTE && (sensors || report !== MEASURED_ODOMETRY),
+  );
   let replay: { sim: Simulation; reporter: Reporter } | null = null;
   const giveUp = (step: number, why: string): void => {
     replay = null;
@@ -173,8 +176,9 @@ function reportSource(run: SavedRun, bag: Bag): Source {
         const sim = new Replay(run).detach(0);
         replay = {
           sim,
-          reporter: new Reporter(sim.polaris, sim.scenario.host.stepHz, originOf(sim.setup), sim.sensors),
+          reporter: new Reporter(sim.polaris, sim.scenario.host.stepHz, whereaboutsOf(sim.setup), sim.sensors),
         };
+        if (hasRoute(sim.scenario.route)) bag.message(step, ROUTE, replay.reporter.message(ROUTE));
       } catch (error) {
         if (!(error instanceof ReplayError)) throw error;
         giveUp(step, error.message);

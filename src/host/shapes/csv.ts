@@ -16,7 +16,14 @@ const PAIRS = [
   { system: 'xy', x: /^x$/, y: /^y$/ },
 ] as const;
 
-export function readCsv(text: string, into: Collector): void {
+/** Degrees that carry their sign as a letter, as in 93.6° W. */
+const LETTERED = /(?<![\d.])(\d{1,3}\.\d{1,20}) ?(?:° ?([NSEW])?|([NSEW]))(?![\w+-])/g;
+
+export function readCsv(written: string, into: Collector): void {
+  const text = written.replace(
+    LETTERED,
+    (_, degrees: string, a?: string, b?: string) => (/[SW]/.test(a ?? b ?? '') ? '-' : '') + degrees,
+  );
   const head = text.length > HEAD_CHARACTERS ? text.slice(0, text.lastIndexOf('\n', HEAD_CHARACTERS) + 1) : text;
   const layout = findLayout(head, (count) => checkColumns(into.file, count));
   const columns = layout && columnsOf(layout, into);
@@ -54,10 +61,8 @@ function columnsOf({ headings }: Layout, into: Collector): [x: number, y: number
   return undefined;
 }
 
-/** Degrees may carry their sign as a letter, as in 93.6° W. What is no number is left as it is. */
+/** What is no number is left as it is. */
 function numberIn(cell: string, { decimal, delimiter }: Layout): string {
-  const [, digits, side] = /^([\d.,]+) ?°? ?([NSEW])?$/.exec(cell) ?? [cell, cell];
-  const mark = markOf(digits) ?? decimal ?? (delimiter === ';' && digits.includes(',') ? 'comma' : 'point');
-  const plain = plainNumber(digits, mark);
-  return plain === undefined ? cell : `${side === 'S' || side === 'W' ? '-' : ''}${plain}`;
+  const mark = markOf(cell) ?? decimal ?? (delimiter === ';' && cell.includes(',') ? 'comma' : 'point');
+  return plainNumber(cell, mark) ?? cell;
 }

@@ -13,7 +13,7 @@ import type { Cycle } from '../outbox.ts';
 import type { Answer } from './answer.ts';
 import { Dialogue, type DialogueParties, type Told } from './dialogue.ts';
 import { Outputs } from './outputs.ts';
-import { PROGRAM_PROTOCOL, type ProgramCycle, type ProgramStart, type RoutePoint } from './protocol.ts';
+import { PROGRAM_PROTOCOL, type ProgramCycle, type ProgramStart } from './protocol.ts';
 
 /** What a program is told at its start, and again when a branch changes it. */
 type Briefing = Pick<ProgramStart, 'params' | 'rateHz' | 'route'>;
@@ -22,7 +22,6 @@ export interface ProgramContext extends Omit<DialogueParties, 'outputs'> {
   readonly scenario: Scenario;
   readonly reporter: Reporter;
   readonly frames: Frames;
-  routeOf(scenario: Scenario): readonly RoutePoint[];
 }
 
 const NOTHING: readonly Float64Array[] = [];
@@ -107,7 +106,7 @@ export class ProgramController implements Controller {
   /** The pieces of the briefing that the program has not been told as they are now. */
   private news(): Partial<Briefing> {
     const { params, rateHz } = this.scenario.controller;
-    const briefing: Briefing = { params, rateHz, route: this.context.routeOf(this.scenario) };
+    const briefing: Briefing = { params, rateHz, route: this.context.reporter.origin.route ?? [] };
     const news: Record<string, unknown> = {};
     this.reconfigured = false;
     for (const key of ['params', 'rateHz', 'route'] as const) {
