@@ -14,13 +14,12 @@ import { piecesOf, type Recording } from './recording.ts';
 export function measureRecording(recording: Recording, definitions: MeasureDefinitions): Measured {
   const { steps, stepHz } = recording.summary;
   const meter = new Meter(definitions, stepHz);
-  const read = recording.channels.filter(({ key }) => meter.names.includes(key));
-  const row = new Float64Array(read.length);
+  const saved = new Set(recording.channels.map(({ key }) => key));
   for (const { first, last } of meter.isIdle ? [] : piecesOf({ first: 0, last: steps })) {
-    const columns = read.map(({ key }) => recording.read(key, first, last));
+    const columns = meter.names.map((key) => (saved.has(key) ? recording.read(key, first, last) : null));
     for (let step = first; step <= last; step++) {
-      for (let i = 0; i < row.length; i++) row[i] = columns[i][step - first];
-      meter.watch(read, row, step);
+      for (let i = 0; i < columns.length; i++) meter.row[i] = columns[i]?.[step - first] ?? NaN;
+      meter.take(step);
     }
   }
   return meter.figures(recording.channels, steps);

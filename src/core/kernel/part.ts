@@ -32,10 +32,10 @@ export interface Part<Settings = unknown> {
   readonly waiting?: boolean;
   /** Takes step `number`, which counts from 1. */
   step?(number: number): void;
-  /** Reads all the run's signals: at the start, and once every part has taken a step. */
-  watch?(signals: readonly Channel[], values: Float64Array, step: number): void;
   /** Writes the value of each signal into `row`, from index `at`. */
   sample?(row: Float64Array, at: number): void;
+  /** For a part whose signals are dear: a `sample` from index 0 that may leave out all but those with these keys. */
+  sampler?(keys: readonly string[]): (row: Float64Array) => void;
   /** State that is too large to copy whole. */
   savePages?(): readonly Page[];
   /** After `state` has been loaded from a snapshot and `configure` called: works out again whatever follows from it. */

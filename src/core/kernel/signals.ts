@@ -1,6 +1,24 @@
 import type { Channel } from './channel.ts';
 import type { Part } from './part.ts';
 
+/** Some of one part's signals: where each lies in the part's own `row`, and among the keys that were asked for. */
+interface Tap {
+  readonly part: Part;
+  readonly signals: readonly Channel[];
+  readonly sample: (row: Float64Array) => void;
+  readonly row: Float64Array;
+  readonly from: readonly number[];
+  readonly to: readonly number[];
+}
+
+function tapOf(part: Part, keys: readonly string[]): Tap {
+  const signals = part.signals!;
+  const from = signals.flatMap(({ key }, index) => (keys.includes(key) ? index : []));
+  const to = from.map((index) => keys.indexOf(signals[index].key));
+  const sample = part.sampler?.(keys) ?? ((row: Float64Array): void => part.sample!(row, 0));
+  return { part, signals, sample, row: new Float64Array(signals.length), from, to };
+}
+
 /** A run's signals: those of its parts, one part after another. */
 export class Signals {
   private readonly parts: readonly Part[];
@@ -32,6 +50,24 @@ export class Signals {
     const { parts, declared, row } = this;
     for (let i = 0, at = 0; i < parts.length; at += declared[i++].length) parts[i].sample!(row, at);
     return row;
+  }
+
+  /** Gives a function that writes just these signals into a row. It passes over one that the run does not have yet. */
+  probe(keys: readonly string[]): (into: Float64Array) => void {
+    let [known, taps, isWhole] = [[] as readonly Channel[], [] as Tap[], false];
+    return (into) => {
+      if (!isWhole && known !== this.list) {
+        known = this.list;
+        taps = this.parts.map((part) => tapOf(part, keys)).filter(({ from }) => from.length > 0);
+        isWhole = keys.every((key) => this.positions.has(key));
+      }
+      for (let i = 0; i < taps.length; i++) {
+        if (taps[i].signals !== taps[i].part.signals) taps[i] = tapOf(taps[i].part, keys);
+        const { sample, row, from, to } = taps[i];
+        sample(row);
+        for (let j = 0; j < from.length; j++) into[to[j]] = row[from[j]];
+      }
+    };
   }
 
   private follow(): void {

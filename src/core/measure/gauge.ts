@@ -1,6 +1,7 @@
 import type { Channel } from '../kernel/channel.ts';
 import { compileExpression, type Evaluate, type Expression } from '../kernel/expression.ts';
 import { ZERO } from '../math/scalar.ts';
+import { MAX_DURATION_S } from '../scenario/fields.ts';
 import type { MeasureDefinition } from '../scenario/measures.ts';
 import { didYouMean } from '../suggest.ts';
 import type { MeasureDetail } from './summary.ts';
@@ -31,22 +32,33 @@ export class Gauge {
   private readonly stepHz: number;
   private readonly firstStep: number;
   private readonly lastStep: number;
+  private readonly isOfSize: boolean;
+  private readonly isSquared: boolean;
+  /** The first step that adds to the sum. */
+  private readonly firstSummed: number;
+  /** Of a lone signal, which is read straight from the row. Otherwise -1. */
+  private place = -1;
   private value: Evaluate = () => NaN;
   private holds: Evaluate | undefined;
 
   constructor(definition: MeasureDefinition, stepHz: number) {
-    const { of, by, where, fromS = 0, toS = Infinity } = (this.definition = definition);
+    const { of, by, where, fromS = 0, toS = MAX_DURATION_S } = (this.definition = definition);
     this.of = compileExpression(of);
     this.where = where === undefined ? null : compileExpression(where);
     this.names = [...new Set([...this.of.names, ...(this.where?.names ?? [])])];
     this.tail = by === 'p95' ? (this.state.tail = new UpperTail()) : null;
     this.stepHz = stepHz;
-    this.firstStep = Math.max(0, Math.ceil(fromS * stepHz - 1e-6));
-    this.lastStep = Math.floor(toS * stepHz + 1e-6);
+    this.firstStep = Math.ceil(fromS * stepHz - 1e-6) | 0;
+    this.lastStep = Math.floor(toS * stepHz + 1e-6) | 0;
+    this.isSquared = by === 'rms';
+    this.isOfSize = by === 'rms' || by === 'absMax';
+    // A step stands for the time that led up to it, which for the window's first lies outside.
+    this.firstSummed = this.firstStep + (by === 'integral' ? 1 : 0);
   }
 
   /** Says where each name lies in the rows to come. */
   bind(placeOf: (name: string) => number): void {
+    this.place = this.definition.of === this.of.names[0] ? placeOf(this.definition.of) : -1;
     this.value = this.of.bind(placeOf);
     this.holds = this.where?.bind(placeOf);
   }
@@ -54,13 +66,11 @@ export class Gauge {
   add(row: Float64Array, step: number): void {
     if (step < this.firstStep || step > this.lastStep || (this.holds && !this.holds(row))) return;
     const { state } = this;
-    const { by } = this.definition;
-    const signed = this.value(row);
+    const signed = this.place < 0 ? +this.value(row) : row[this.place];
     if (Number.isNaN(signed)) return;
-    const value = by === 'absMax' || by === 'rms' ? Math.abs(signed) : signed;
+    const value = this.isOfSize ? Math.abs(signed) : signed;
     state.samples++;
-    // A step stands for the time that led up to it, which for the window's first lies outside.
-    if (by !== 'integral' || step > this.firstStep) state.sum += by === 'rms' ? value * value : value;
+    if (step >= this.firstSummed) state.sum += this.isSquared ? value * value : value;
     if (value < state.low) {
       state.low = value;
       state.lowStep = step;

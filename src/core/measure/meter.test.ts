@@ -1,17 +1,35 @@
 import { expect, test } from 'vitest';
 import type { Channel } from '../kernel/channel.ts';
+import type { Part } from '../kernel/part.ts';
+import { Signals } from '../kernel/signals.ts';
 import { simulationOf, stepTo } from '../run/run.fixture.ts';
 import type { MeasureDefinition } from '../scenario/measures.ts';
 import { Meter } from './meter.ts';
 
 const signal = (key: string): Channel => ({ key, unit: 'm/s', meaning: '', aggregate: 'level' });
-const [EARLY, LATE] = [[signal('a')], [signal('user.cte'), signal('a')]];
 
 /** At 10 Hz. `user.cte` appears at step 3, and is ten times the step. */
 function measured(definition: MeasureDefinition, values: readonly number[]) {
   const meter = new Meter({ m: definition }, 10);
-  values.forEach((a, step) => meter.watch(step < 3 ? EARLY : LATE, step < 3 ? [a] : [10 * step, a], step));
-  const { measures, measureDetails } = meter.figures(LATE, values.length - 1);
+  let step = 0;
+  const part = (id: string, signals: Channel[], sample: Part['sample']) => ({
+    id,
+    version: 1,
+    role: 'account' as const,
+    state: {},
+    signals,
+    sample,
+  });
+  const user = part('user', [], (row, at) => void row.fill(10 * step, at, at + user.signals.length));
+  const signals = new Signals([user, part('a', [signal('a')], (row, at) => void (row[at] = values[step]))]);
+  const probe = signals.probe(meter.names);
+  for (; step < values.length; step++) {
+    if (step === 3) user.signals = [signal('user.cte')];
+    if (step === 4) user.signals = [signal('user.other'), signal('user.cte')];
+    probe(meter.row);
+    meter.take(step);
+  }
+  const { measures, measureDetails } = meter.figures(signals.list, values.length - 1);
   return { value: measures.m, ...measureDetails.m };
 }
 
@@ -67,6 +85,16 @@ test.each([
     expect(value).toBeGreaterThanOrEqual(exact);
     expect(value).toBeLessThanOrEqual(exact + share * Math.abs(exact));
   }
+});
+
+test('a measure of any one signal reads what is recorded', () => {
+  const scenario = { durationS: 0.5, world: { terrain: { slopeDeg: 5 } }, controller: { steeringDeg: 90 } };
+  const whole = stepTo(simulationOf(scenario));
+  const read = whole.signals.map(({ key }) => {
+    const sim = stepTo(simulationOf({ ...scenario, measures: { m: { of: key, by: 'last' } } }));
+    return sim.summary().measures.m ?? NaN;
+  });
+  expect(read).toEqual([...whole.channels()]);
 });
 
 test('measures and a stop under way survive a snapshot, and change no hash', () => {

@@ -4,7 +4,7 @@ import type { InForce } from '../scenario/amend.ts';
 import { numericOverrides } from '../scenario/parse.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { sourceOf } from '../scenario/traits.ts';
-import { sampleVehicle, VEHICLE_CHANNELS } from '../vehicle/channels.ts';
+import { groupsOf, sampleVehicle, VEHICLE_CHANNELS } from '../vehicle/channels.ts';
 import { DRIVE_MODE_NAMES, GEAR_NAMES, type DbwCommand } from '../vehicle/command.ts';
 import { resolvePolarisParameters, type PolarisParameters } from '../vehicle/parameters.ts';
 import { Polaris } from '../vehicle/polaris.ts';
@@ -72,6 +72,11 @@ export class Ranger implements Part<InForce> {
 
   sample(row: Float64Array, at: number): void {
     sampleVehicle(this.polaris, row, at);
+  }
+
+  sampler(keys: readonly string[]): (row: Float64Array) => void {
+    const groups = groupsOf(keys);
+    return (row) => sampleVehicle(this.polaris, row, 0, groups);
   }
 
   private place({ vehicle, world }: Scenario): void {

@@ -57,7 +57,8 @@ export class Simulation {
   private readonly readers: readonly Part<InForce>[];
   /** The reader at which the present frame waits, or -1. */
   private waitingAt = -1;
-  private readonly watchers: readonly Part<InForce>[];
+  /** Reads the signals that the scenario's measures need. */
+  private readonly probe: (row: Float64Array) => void;
   private readonly sections: Sections;
   private readonly signalTable: Signals;
   private readonly inspector: Inspector;
@@ -80,9 +81,9 @@ export class Simulation {
     this.sections = new Sections(parts);
     this.signalTable = new Signals(parts.toSorted((a, b) => firstColumnOf(a) - firstColumnOf(b)));
     this.inspector = new Inspector(parts, this.signalTable);
-    this.watchers = parts.filter((part) => part.watch);
+    this.probe = this.signalTable.probe(assembly.meter.names);
     this.configure();
-    this.watch();
+    this.measure();
   }
 
   get steps(): number {
@@ -194,7 +195,7 @@ export class Simulation {
     callEach(hooks.step, number);
     if (inputs.amendsAt(number)) this.configure();
     if (this.assembly.program && this.ending) this.close();
-    this.watch();
+    this.measure();
   }
 
   /** Ends the run where it is: by hand, unless its controller has asked for a `reset`. */
@@ -268,9 +269,11 @@ export class Simulation {
     return this.inspector.read(key);
   }
 
-  private watch(): void {
-    const { watchers } = this;
-    for (let i = 0; i < watchers.length; i++) watchers[i].watch!(this.signals, this.channels(), this.steps);
+  private measure(): void {
+    const { meter } = this.assembly;
+    if (meter.isIdle) return;
+    this.probe(meter.row);
+    meter.take(this.steps);
   }
 
   /** False if a part has to wait. */

@@ -3,7 +3,7 @@ import { applyAtan, Operand } from '../math/elementary.ts';
 import { RPM } from '../math/scalar.ts';
 import { vec3 } from '../math/vec3.ts';
 import { DRIVE_MODE_NAMES, GEAR_NAMES } from './command.ts';
-import { measureAttitude } from './body/pose.ts';
+import { measurePitch, measureRoll, measureYaw } from './body/pose.ts';
 import type { Polaris } from './polaris.ts';
 import { WHEEL_NAMES, type EnergyLedger, type PolarisState } from './state.ts';
 
@@ -97,24 +97,36 @@ const LEDGER_AT = WHEELS_AT + WHEEL_CHANNELS.length;
 const footprintM = vec3();
 const operand = new Operand();
 
-/** Writes `VEHICLE_CHANNELS` into `row` from index `at`. It is spelt out because a table of getters would box each value. */
-export function sampleVehicle(polaris: Polaris, row: Float64Array, at: number): void {
-  sampleBody(polaris, row, at);
-  sampleControls(polaris.state, row, at + CONTROLS_AT);
-  sampleWheels(polaris.state, row, at + WHEELS_AT);
-  sampleLedger(polaris.state.energy, row, at + LEDGER_AT);
+/** The groups of channels that are worth leaving out where nobody reads them, as a mask. */
+const Group = { place: 1, yaw: 2, pitch: 4, roll: 8, controls: 16, wheels: 32, steer: 64, ledger: 128, all: 255 };
+
+/** The mask for `sampleVehicle` that covers the channels with these keys. */
+export function groupsOf(keys: readonly string[]): number {
+  const pose = [Group.place, Group.place, Group.place, Group.yaw, Group.pitch, Group.roll];
+  return VEHICLE_CHANNELS.reduce((mask, { key }, at) => {
+    if (!keys.includes(key)) return mask;
+    if (at < WHEELS_AT) return mask | (at < CONTROLS_AT ? (pose[at] ?? 0) : Group.controls);
+    return mask | (at >= LEDGER_AT ? Group.ledger : Group.wheels) | (key.endsWith('steerRad') ? Group.steer : 0);
+  }, 0);
 }
 
-function sampleBody(polaris: Polaris, row: Float64Array, at: number): void {
+/** Writes `VEHICLE_CHANNELS` into `row` from index `at`. It is spelt out because a table of getters would box each value. */
+export function sampleVehicle(polaris: Polaris, row: Float64Array, at: number, groups = Group.all): void {
+  sampleBody(polaris, row, at, groups);
+  if (groups & Group.controls) sampleControls(polaris.state, row, at + CONTROLS_AT);
+  if (groups & Group.wheels) sampleWheels(polaris.state, row, at + WHEELS_AT, groups);
+  if (groups & Group.ledger) sampleLedger(polaris.state.energy, row, at + LEDGER_AT);
+}
+
+function sampleBody(polaris: Polaris, row: Float64Array, at: number, groups: number): void {
   const { state, rig } = polaris;
-  polaris.baseFootprint(footprintM);
-  const { yawRad, pitchRad, rollRad } = measureAttitude(rig);
+  if (groups & Group.place) polaris.baseFootprint(footprintM);
   row[at++] = footprintM.x;
   row[at++] = footprintM.y;
   row[at++] = footprintM.z;
-  row[at++] = yawRad;
-  row[at++] = pitchRad;
-  row[at++] = rollRad;
+  row[at++] = groups & Group.yaw ? measureYaw(rig).value : NaN;
+  row[at++] = groups & Group.pitch ? measurePitch(rig).value : NaN;
+  row[at++] = groups & Group.roll ? measureRoll(rig).value : NaN;
   row[at++] = rig.twist.vx;
   row[at++] = state.accelerationBodyMps2.x;
   row[at++] = state.accelerationBodyMps2.y;
@@ -136,7 +148,7 @@ function sampleControls({ dbw, gear, driveMode, engine, cvt }: PolarisState, row
   row[at] = cvt.ratio;
 }
 
-function sampleWheels({ wheels }: PolarisState, row: Float64Array, at: number): void {
+function sampleWheels({ wheels }: PolarisState, row: Float64Array, at: number, groups: number): void {
   for (let i = 0; i < wheels.length; i++) {
     const wheel = wheels[i];
     row[at++] = wheel.loadN;
@@ -147,7 +159,7 @@ function sampleWheels({ wheels }: PolarisState, row: Float64Array, at: number): 
     row[at++] = wheel.spinRadPerS;
     row[at++] = wheel.extensionM;
     operand.value = wheel.steerTan;
-    if (i < 2) row[at++] = applyAtan(operand).value;
+    if (i < 2) row[at++] = groups & Group.steer ? applyAtan(operand).value : NaN;
   }
 }
 

@@ -3,7 +3,7 @@ import { loadTree, saveTree } from '../kernel/tree.ts';
 import { STAMP_COUNT, type FarmState } from '../world/farm-state.ts';
 import { createWorld, type Conditions, type World } from '../world/world.ts';
 import { steerWheels } from './tyres/ackermann.ts';
-import { locateFootprint, measureAttitude, measureYaw, readPose } from './body/pose.ts';
+import { locateFootprint, measurePitch, measureRoll, measureYaw, readPose } from './body/pose.ts';
 import { DRIVE_MODE_NAMES, DriveMode, Gear, GEAR_NAMES, type DbwCommand } from './command.ts';
 import { readGearRatio } from './powertrain/cvt.ts';
 import { readPedalCommands, workPedals } from './dbw/pedals.ts';
@@ -229,12 +229,12 @@ export class Polaris {
 
   /** Nose up is positive. */
   pitch(): number {
-    return measureAttitude(this.rig).pitchRad;
+    return measurePitch(this.rig).value;
   }
 
   /** Left side up is positive. */
   roll(): number {
-    return measureAttitude(this.rig).rollRad;
+    return measureRoll(this.rig).value;
   }
 
   velocityBody(): Vec3 {

@@ -47,7 +47,6 @@ export function locateFootprint(rig: Rig, out: Vec3): void {
 }
 
 const run = new Operand();
-const attitude = { yawRad: 0, pitchRad: 0, rollRad: 0 };
 
 export function measureYaw({ forward, operand }: Rig): Operand {
   operand.value = forward.y;
@@ -55,15 +54,16 @@ export function measureYaw({ forward, operand }: Rig): Operand {
   return applyAtan2(operand, run);
 }
 
-/** Heading from east, pitch with the nose up and roll with the left side up. The result lasts until the next call. */
-export function measureAttitude(rig: Rig): Readonly<typeof attitude> {
-  const { forward, left, up, operand } = rig;
-  attitude.yawRad = measureYaw(rig).value;
+/** Nose up. */
+export function measurePitch({ forward, operand }: Rig): Operand {
   operand.value = forward.z;
   run.value = Math.sqrt(forward.x * forward.x + forward.y * forward.y);
-  attitude.pitchRad = applyAtan2(operand, run).value;
+  return applyAtan2(operand, run);
+}
+
+/** Left side up. */
+export function measureRoll({ left, up, operand }: Rig): Operand {
   operand.value = left.z;
   run.value = up.z;
-  attitude.rollRad = applyAtan2(operand, run).value;
-  return attitude;
+  return applyAtan2(operand, run);
 }
