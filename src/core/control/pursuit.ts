@@ -45,6 +45,7 @@ export class Pursuit {
       aheadM -= leg.lengthM;
       leg = legs[leg.next];
     }
+    if (this.slides && aheadM > leg.lengthM && leg.next < 0) [aheadM, leg] = [aheadM - leg.lengthM, place.line.ends[1]];
 
     const eastM = leg.xM + leg.dx * aheadM - seen.xM;
     const northM = leg.yM + leg.dy * aheadM - seen.yM;

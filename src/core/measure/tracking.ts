@@ -153,7 +153,8 @@ export class Tracking implements Part<InForce> {
     const northM = at.yM - leg.yM - leg.dy * state.alongM;
     const beside = state.alongM > 0 && state.alongM < leg.lengthM;
     const atAnEnd = line.lapM === 0 && (stationM === 0 || stationM === line.lengthM);
-    if (beside || atAnEnd) return northM * leg.dx - eastM * leg.dy;
+    const { dx, dy } = atAnEnd ? line.ends[Number(stationM > 0)] : leg;
+    if (beside || atAnEnd) return northM * dx - eastM * dy;
     const tangent = line.chord(stationM - TANGENT_M, stationM + TANGENT_M);
     return (northM * tangent.xM - eastM * tangent.yM < 0 ? -1 : 1) * hypot(eastM, northM);
   }

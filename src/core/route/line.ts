@@ -17,6 +17,9 @@ export interface Leg {
   next: number;
 }
 
+/** The way a route goes on beyond an end is taken over this much, since one short leg may be mostly noise. */
+const END_M = 3;
+
 /** A route as straight legs. A station is a distance along it from its first point. */
 export class RouteLine {
   readonly legs: Leg[] = [];
@@ -26,21 +29,27 @@ export class RouteLine {
   /** The leg to which the last one leads, or -1. */
   readonly loopsTo: number = -1;
   private readonly stationsM: number[];
+  /** Legs of no length at the start and at the end, which point the way that the route goes there. */
+  readonly ends: readonly Leg[] = [];
 
   /** In a loop, the last point is the same as point `loopsTo`. */
   constructor(points: readonly Waypoint[], loopsTo = -1) {
     const { legs } = this;
     let stationM = 0;
     for (let i = 1; i < points.length; i++) {
-      const { xM, yM } = points[i - 1];
-      const lengthM = distanceBetween(points[i - 1], points[i]);
-      const [dx, dy] = lengthM > 0 ? [(points[i].xM - xM) / lengthM, (points[i].yM - yM) / lengthM] : [1, 0];
-      legs.push({ xM, yM, dx, dy, lengthM, stationM, remainingM: 0, next: i });
-      stationM += lengthM;
+      legs.push({ ...legBetween(points[i - 1], points[i], stationM), next: i });
+      stationM += legs[i - 1].lengthM;
     }
     this.lengthM = stationM;
     this.stationsM = legs.map((leg) => leg.stationM);
     if (legs.length === 0) return;
+    const [first, last] = [points[0], points[points.length - 1]];
+    const ahead = points.find((_, i) => (legs[i]?.stationM ?? Infinity) >= END_M)!;
+    const behind = legs.findLast((leg) => stationM - leg.stationM >= END_M) ?? first;
+    this.ends = [
+      { ...legBetween(first, ahead, 0), lengthM: 0 },
+      { ...legBetween(behind, last, stationM), xM: last.xM, yM: last.yM, lengthM: 0 },
+    ];
 
     if (loopsTo >= 0 && legs.slice(loopsTo).some((leg) => leg.lengthM > 0)) {
       this.loopsTo = loopsTo;
@@ -56,7 +65,8 @@ export class RouteLine {
     const { lapM, lengthM } = this;
     const wraps = lapM > 0 && (stationM > lengthM || (stationM < 0 && this.loopsTo === 0));
     const atM = wraps ? stationM - lapM * Math.ceil((stationM - lengthM) / lapM) : stationM;
-    const leg = this.legs[Math.max(0, countAtOrBelow(this.stationsM, atM) - 1)];
+    const within = atM >= 0 && atM <= lengthM;
+    const leg = within ? this.legs[countAtOrBelow(this.stationsM, atM) - 1] : this.ends[Number(atM > 0)];
     return { xM: leg.xM + leg.dx * (atM - leg.stationM), yM: leg.yM + leg.dy * (atM - leg.stationM) };
   }
 
@@ -66,6 +76,13 @@ export class RouteLine {
     const to = this.pointAt(toM);
     return { xM: to.xM - from.xM, yM: to.yM - from.yM };
   }
+}
+
+function legBetween(from: Waypoint, to: Waypoint, stationM: number): Leg {
+  const { xM, yM } = from;
+  const lengthM = distanceBetween(from, to);
+  const [dx, dy] = lengthM > 0 ? [(to.xM - xM) / lengthM, (to.yM - yM) / lengthM] : [1, 0];
+  return { xM, yM, dx, dy, lengthM, stationM, remainingM: 0, next: -1 };
 }
 
 /** How far along a leg its nearest point to `at` lies. */

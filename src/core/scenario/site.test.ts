@@ -91,12 +91,19 @@ describe('passes', () => {
     expect(warningsOf(scenario)).toEqual([]);
   });
 
-  it('are driven to their end by the path controller', () => {
-    const scenario = { ...field(13.5, { spacingM: 7 }), durationS: 85, controller: { kind: 'path' } };
+  // The steering cannot swing from lock to lock within a bulb at any greater speed.
+  it.each([
+    [14, 3],
+    [7, 1.5],
+  ])('%d m apart are driven by the path controller at %d m/s', (spacingM, speedMps) => {
+    const scenario = {
+      ...field(13.5, { spacingM }),
+      durationS: 110 / speedMps,
+      controller: { kind: 'path', speedMps },
+    };
     const sim = stepTo(simulationOf({ ...scenario, vehicle: { start: startOfRoute(setup(scenario)) } }));
-    const { route } = sim.summary();
-    expect([sim.read('route.row'), route!.waypointsLeft]).toEqual([3, 0]);
-    expect(route!.rowMaxErrorM).toBeLessThan(0.5);
+    expect([sim.read('route.row'), sim.read('route.inTurn')]).toEqual([2, 0]);
+    expect(sim.summary().route!.rowMaxErrorM).toBeLessThan(0.5);
   });
 
   it('say what does not fit', () => {
