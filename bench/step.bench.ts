@@ -26,15 +26,29 @@ const TURNS = 101;
 const TURN_STEPS = 2400;
 const ALLOCATION_STEPS = 100_000;
 
-function createRanger(name: string, surface: string, marks: boolean): Contender {
+/** All that is off until asked for, but sensors, which are not part of the vehicle's step. */
+const ADDITIONS = {
+  'steering.dead_time_s': 0.08,
+  'steering.offset_deg': 3,
+  'steering.backlash_deg': 4,
+  'brakes.dead_time_s': 0.05,
+  'brakes.dead_band_percent': 5,
+  'throttle.dead_time_s': 0.05,
+  'throttle.dead_band_percent': 5,
+  'cvt.engine_braking_nm': 20,
+  'drawbar.pull_n': 1000,
+  'dbw.system_sync_mode': 2,
+};
+
+function createRanger(name: string, surface: string, marks: boolean, additions = false): Contender {
   const heightsM = Float32Array.from({ length: FIELD_NODES * FIELD_NODES }, (_, at) =>
     fieldHeightM(at % FIELD_NODES, Math.floor(at / FIELD_NODES)),
   );
   const terrain = { columns: FIELD_NODES, rows: FIELD_NODES, cellXM: 1, cellYM: 1, heightsM };
-  const world = createWorld({ terrain, surface, crop: marks });
+  const world = createWorld({ terrain, surface, crop: marks, roughness: additions ? 'C' : 'none' });
   const conditions = { soilWater: 0.5 };
   const farm = marks ? new FarmState(world) : null;
-  const polaris = new Polaris(resolvePolarisParameters(undefined, world));
+  const polaris = new Polaris(resolvePolarisParameters(undefined, world, additions ? ADDITIONS : {}));
   const command = createDbwCommand();
   Object.assign(command.steering, { enable: true, cmdType: SteeringCmdType.angle });
   Object.assign(command.ulc, { enable: true, cmdType: UlcCmdType.velocity, cmd: SPEED_MPS });
@@ -73,6 +87,7 @@ const contenders = [
   createRanger('Ranger on asphalt', 'asphalt', false),
   await createRapier(),
   await createJolt(),
+  createRanger('Ranger on rough loam, with every addition', 'loam', true, true),
 ];
 for (const contender of contenders) contender.drive(WARM_UP_STEPS);
 const turns = Array.from({ length: TURNS }, () => contenders.map(stepsPerCpuSecond));
@@ -82,9 +97,10 @@ contenders.forEach(({ name }, i) => {
   report(name, `${Math.round(median(turns.map((turn) => turn[i])) / 1000)}k steps per CPU second`);
 });
 report('Ranger on loam against Rapier', `${ratio(0, 2).toFixed(2)}x (at least 3x)`, ratio(0, 2) >= 3);
+report('The same with every addition', `${ratio(4, 2).toFixed(2)}x (at least 2.5x)`, ratio(4, 2) >= 2.5);
 report('Ranger on loam against Jolt', `${ratio(0, 3).toFixed(2)}x`);
 report('Cost of a step on loam against asphalt', `${ratio(1, 0).toFixed(2)}x (at most 2x)`, ratio(1, 0) <= 2);
-for (const contender of contenders.slice(0, 2)) {
+for (const contender of [0, 1, 4].map((i) => contenders[i])) {
   // The farm's tiles for new ground are counted too.
   const bytes = bytesAllocatedBy(() => contender.drive(ALLOCATION_STEPS)) / ALLOCATION_STEPS;
   report(contender.name, `${bytes.toFixed(2)} bytes allocated a step (under 4; one boxed number is 16)`, bytes < 4);

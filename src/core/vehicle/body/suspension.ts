@@ -98,7 +98,7 @@ export function reachGround({ p, state, corners, touching }: Rig): void {
     const extensionM = distanceM - p.tyres.radiusM;
     // The anti-roll bar lifts a free wheel part of the way to the other.
     const acrossM = FULL_DROOP_M + p.tyres.radiusM - across.reachM - across.p.sagM + corner.p.sagM;
-    const droopM = acrossM > 0 ? FULL_DROOP_M - corner.p.barShare * acrossM : FULL_DROOP_M;
+    const droopM = FULL_DROOP_M - (acrossM > 0 ? corner.p.barShare * acrossM : 0);
     if (!(extensionM < droopM)) {
       wheel.extensionM = droopM;
       hang(corner);
