@@ -19,6 +19,10 @@ export interface HostFrame {
   frameSimS: number;
 }
 
+export function latestStep({ firstStep, steps, stepsLeft }: HostFrame): number {
+  return firstStep + steps - stepsLeft;
+}
+
 /** Wall time, and the steps that it pays for: the Runner's rule in whole numbers, so that at 60 Hz every frame has two steps. */
 export class Frames {
   readonly state = {

@@ -18,7 +18,7 @@ export class CyclicSource implements Source {
   readonly views = { controller: () => this.controller.describe() };
   private readonly controller: Controller;
   private readonly outbox: Outbox;
-  private readonly schedule: Schedule;
+  readonly schedule: Schedule;
   private readonly recording: TapedSource;
   private taped = false;
   private maxSkippedCycles = Infinity;

@@ -25,7 +25,7 @@ export class Schedule implements CycleClock {
   private settings!: Scenario['controller'];
   private jitterStream = 0;
 
-  constructor({ scenario, cadenceS, outbox }: SourceContext) {
+  constructor({ scenario, cadenceS, outbox }: Pick<SourceContext, 'scenario' | 'cadenceS' | 'outbox'>) {
     this.outbox = outbox;
     this.cadenceS = cadenceS;
     this.loop = new GameLoop(periodUsOf(scenario.controller), this);

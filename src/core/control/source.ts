@@ -9,8 +9,11 @@ import type { Sensors } from '../sensing/sensors.ts';
 import type { Polaris } from '../vehicle/polaris.ts';
 import type { Controller } from './controller.ts';
 import type { Outbox } from './outbox.ts';
+import type { Schedule } from './schedule.ts';
 
 export interface Source extends Part<InForce> {
+  /** When it runs, if that is modelled. */
+  readonly schedule?: Schedule;
   read(): void;
 }
 

@@ -32,12 +32,25 @@ export type Cause = (typeof CAUSES)[number];
 /** The answer to "why?", built from the records of the commands involved. */
 export interface Explanation {
   readonly cause: Cause;
-  /** One plain sentence. */
   readonly text: string;
   /** What happened, in order, each at a step that the window can jump to. */
   readonly facts: readonly { readonly step: number; readonly text: string }[];
   /** The remedy in words, and as `--set` keys where a setting cures it. */
-  readonly cure: { readonly text: string; readonly settings: Readonly<Record<string, unknown>> };
+  readonly cure: {
+    readonly text: string;
+    readonly settings: Readonly<Record<string, unknown>>;
+    /** The settings were seen to cure it from this step on. */
+    readonly step?: number;
+  };
+  /** Every stage that trials showed it to need, with `cause` first. Absent where none could be made. */
+  readonly needed?: readonly Cause[];
+  readonly trials?: readonly Outcome[];
+}
+
+/** What came of running the same moments again with something taken away. */
+export interface Outcome {
+  readonly text: string;
+  readonly timesOut: boolean;
 }
 
 export interface RunEvent {

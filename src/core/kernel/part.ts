@@ -25,7 +25,7 @@ export interface Part<Settings = unknown> {
   /** Puts settings in force: at the start, at a branch and after a restore. The state's hash must stand. */
   configure?(settings: Settings): void;
   /** Before a step, and any frames that it takes to pay for it. */
-  beforeStep?(): void;
+  beforeStep?(number: number): void;
   /** At a frame's one read of the outside world. */
   read?(): void;
   /** After `read`: it waits for a program, and must be read again before the frame goes on. */

@@ -25,6 +25,8 @@ export interface Silence {
   step: number;
   cause: Cause;
   subsystems: string[];
+  /** Every stage that a timeout was shown to need, with `cause` first. Absent where no trial could be made. */
+  needed?: readonly Cause[];
   explanation: string;
   cure: string;
 }

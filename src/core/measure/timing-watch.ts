@@ -12,7 +12,9 @@ import type { Polaris } from '../vehicle/polaris.ts';
 import { plural } from '../wording.ts';
 import { Histogram } from './histogram.ts';
 import { Periods } from './periods.ts';
-import { SilenceWatch, type Freshness } from './silence-watch.ts';
+import { SilenceWatch, type Freshness } from './blame/silence-watch.ts';
+import type { Diary } from './blame/diary.ts';
+import { Inquiry, type HistoryBefore } from './blame/inquiry.ts';
 import { StepTiming, TIMING_SIGNALS } from './step-timing.ts';
 
 const LOW_WATER_WINDOW_S = 0.1;
@@ -39,6 +41,7 @@ export class TimingWatch implements Part<InForce>, CommandListener, SourceListen
   readonly role = 'account';
   readonly signals = TIMING_SIGNALS;
   readonly silences: SilenceWatch;
+  readonly inquiry: Inquiry;
   readonly totals = new Totals();
   readonly state: object;
   timeoutSteps = 0;
@@ -51,16 +54,26 @@ export class TimingWatch implements Part<InForce>, CommandListener, SourceListen
   private readonly events: EventLog;
   private readonly transport: Transport;
   private readonly polaris: Polaris;
+  private readonly diary: Diary;
   private readonly stepHz: number;
   private rateHz = 0;
 
-  constructor(stepHz: number, events: EventLog, transport: Transport, polaris: Polaris) {
+  constructor(
+    stepHz: number,
+    events: EventLog,
+    transport: Transport,
+    polaris: Polaris,
+    diary: Diary,
+    history: HistoryBefore,
+  ) {
+    this.diary = diary;
+    this.inquiry = new Inquiry(events, transport.frames.frame, diary, history);
     this.stepHz = stepHz;
     this.events = events;
     this.transport = transport;
     this.polaris = polaris;
     this.depths = new Int32Array(Math.round(LOW_WATER_WINDOW_S * stepHz)).fill(0x7fffffff);
-    this.silences = new SilenceWatch(events, transport.frames.frame, this.periods);
+    this.silences = new SilenceWatch(events, transport.frames.frame, this.periods, this.inquiry);
     const { latest, totals, rate, depths } = this;
     this.state = { latest, totals, rate, depths, periods: this.periods.state, silences: this.silences.state };
   }
@@ -102,9 +115,16 @@ export class TimingWatch implements Part<InForce>, CommandListener, SourceListen
 
   made(message: Float64Array): void {
     this.periods.add(message);
+    this.diary.made(message);
   }
 
-  cycled({ skipped, timeS }: Readonly<Cycle>, aborts: boolean): void {
+  restored(): void {
+    this.silences.restored();
+  }
+
+  cycled(cycle: Readonly<Cycle>, aborts: boolean): void {
+    this.diary.cycled(cycle);
+    const { skipped, timeS } = cycle;
     const { totals, rate, events } = this;
     const step = this.transport.frames.frame.firstStep + 1;
     this.latest.skippedCycles += skipped;

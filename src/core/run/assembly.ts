@@ -2,11 +2,14 @@ import { HostLoop } from '../clock/clocks.ts';
 import { Outbox } from '../control/outbox.ts';
 import type { ProgramController } from '../control/program/controller.ts';
 import type { Program } from '../control/program/protocol.ts';
-import type { SourceContext } from '../control/source.ts';
+import type { Source, SourceContext } from '../control/source.ts';
+import { SOURCES } from '../control/sources.ts';
 import { Transport } from '../delivery/transport.ts';
 import { EventLog } from '../kernel/event-log.ts';
 import { correctionsOf, type Corrections } from '../kernel/model.ts';
 import type { Tape } from '../kernel/tape.ts';
+import { Diary } from '../measure/blame/diary.ts';
+import type { HistoryBefore } from '../measure/blame/inquiry.ts';
 import { Meter } from '../measure/meter.ts';
 import { StopWatch } from '../measure/stop-watch.ts';
 import { TimingWatch } from '../measure/timing-watch.ts';
@@ -20,6 +23,7 @@ import { Marks } from '../world/marks.ts';
 import type { World } from '../world/world.ts';
 import { Endings } from './endings.ts';
 import { InputPlayer } from './input-player.ts';
+import { historyOf } from './inputs.ts';
 import { Peaks } from './peaks.ts';
 import { assembleProgram } from './program.ts';
 import { Ranger } from './ranger.ts';
@@ -33,6 +37,8 @@ export interface Assembly extends SourceContext {
   readonly program: ProgramController | null;
   readonly events: EventLog;
   readonly host: HostLoop;
+  readonly source: Source | null;
+  readonly diary: Diary;
   readonly transport: Transport;
   readonly inputs: InputPlayer;
   readonly marks: Marks;
@@ -62,19 +68,25 @@ export function assemble(
   const marks = new Marks(scenario.world.marks ? new FarmState(world) : null);
   const ranger = new Ranger(setup, world, marks.farm, transport.inbox);
   const { polaris } = ranger;
-  const timing = new TimingWatch(scenario.host.stepHz, events, transport, polaris);
+  const sensors = scenario.sensors ? new Sensors(scenario, polaris, events) : null;
+  const reporter = new Reporter(polaris, scenario.host.stepHz, whereaboutsOf(setup), sensors);
+  const program = assembleProgram(setup, recorded, { program: given, tape, events, reporter, frames: host.frames });
+  const context = { program, sensors, corrections, scenario, survey, tape, cadenceS: setup.cadence, outbox, polaris };
+  const source = SOURCES[scenario.controller.kind](context);
+  const { subsystems } = polaris.state.dbw;
+  const diary = new Diary(scenario, { host, schedule: source?.schedule ?? null, outbox, transport, subsystems });
+  const history: HistoryBefore = (step) => historyOf(setup, inputs.amendmentsBefore(step));
+  const timing = new TimingWatch(scenario.host.stepHz, events, transport, polaris, diary, history);
   outbox.listener = timing;
   transport.commands.listeners.push(timing);
   const tracking = new Tracking(polaris, survey, corrections.tidiesWaypoints);
   const stops = new StopWatch(polaris, host.frames, transport.inbox.driver, scenario.host.stepHz);
   outbox.onMade = (message) => stops.made(message);
-  const sensors = scenario.sensors ? new Sensors(scenario, polaris, events) : null;
-  const reporter = new Reporter(polaris, scenario.host.stepHz, whereaboutsOf(setup), sensors);
-  const program = assembleProgram(setup, recorded, { program: given, tape, events, reporter, frames: host.frames });
   return {
-    ...{ program, setup, corrections, scenario, survey, tape, cadenceS: setup.cadence, world, polaris },
-    ...{ events, host, transport, outbox, inputs, marks, ranger, timing },
-    ...{ sensors, tracking, stops },
+    ...context,
+    ...{ setup, world, source, diary },
+    ...{ events, host, transport, inputs, marks, ranger, timing },
+    ...{ tracking, stops },
     peaks: new Peaks({ polaris, tracking, marks, timing }),
     meter: new Meter(scenario.measures, scenario.host.stepHz),
     endings: new Endings(events, polaris, program),

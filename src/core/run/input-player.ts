@@ -2,6 +2,7 @@ import type { EventLog } from '../kernel/event-log.ts';
 import type { Part } from '../kernel/part.ts';
 import type { DriverInput } from '../vehicle/command.ts';
 import { duration } from '../wording.ts';
+import { amends } from './inputs.ts';
 import { codeChangeOf } from './program.ts';
 import type { RunInput } from './setup.ts';
 
@@ -14,6 +15,8 @@ export class InputPlayer implements Part {
   readonly state = {};
   /** In order of step. */
   readonly inputs: RunInput[];
+  /** Those of them that change the scenario. */
+  private readonly amendments: RunInput[];
   private readonly events: EventLog;
   private readonly driver: DriverInput;
   /** The position of the first input that the steps have not yet passed. */
@@ -21,12 +24,18 @@ export class InputPlayer implements Part {
 
   constructor(inputs: readonly RunInput[], events: EventLog, driver: DriverInput) {
     this.inputs = inputs.toSorted((a, b) => a.step - b.step);
+    this.amendments = this.inputs.filter(amends);
     this.events = events;
     this.driver = driver;
   }
 
   add(input: RunInput): void {
     this.inputs.splice(this.inputs.findLastIndex(({ step }) => step <= input.step) + 1, 0, input);
+    if (amends(input)) this.amendments.splice(0, Infinity, ...this.inputs.filter(amends));
+  }
+
+  amendmentsBefore(step: number): RunInput[] {
+    return this.amendments.filter((input) => input.step < step);
   }
 
   seek(stepsDone: number): void {
@@ -65,8 +74,4 @@ export class InputPlayer implements Part {
         break;
     }
   }
-}
-
-export function amends({ kind }: RunInput): boolean {
-  return kind === 'amend' || kind === 'fault';
 }

@@ -1,8 +1,9 @@
 /** What a run's recorded inputs add up to. */
+import type { History } from '../measure/blame/trial.ts';
 import type { InForce } from '../scenario/amend.ts';
 import type { Interval } from '../scenario/fields.ts';
 import type { Scenario } from '../scenario/schema.ts';
-import type { Fault, RunInput } from './setup.ts';
+import type { Fault, RunInput, RunSetup } from './setup.ts';
 
 /** What holds once `step` steps are complete. `inputs` are in order of step. */
 export function inForceAt(first: Scenario, inputs: readonly RunInput[], step: number): InForce {
@@ -32,4 +33,23 @@ function withFault(scenario: Scenario, fault: Fault, interval: Interval): Scenar
 
 export function stepsOf({ durationS, host }: Scenario): number {
   return Math.max(1, Math.round(durationS * host.stepHz));
+}
+
+export function amends({ kind }: RunInput): boolean {
+  return kind === 'amend' || kind === 'fault';
+}
+
+/** The run as a trial of its timing sees it. `inputs` are those that amend it. */
+export function historyOf({ scenario, trace, cadence }: RunSetup, inputs: readonly RunInput[]): History {
+  return {
+    changes: inputs.length,
+    traceMs: trace,
+    cadenceS: cadence,
+    scenarioAt(step) {
+      const known = inputs.filter((input) => input.kind === 'fault' || input.step <= step);
+      return inForceAt(scenario, known, Infinity).scenario;
+    },
+    branchAfter: (step) => inputs.find((input) => input.kind === 'amend' && input.step > step)?.step ?? Infinity,
+    wasInjected: (fault) => inputs.some((input) => input.kind === 'fault' && input.fault === fault),
+  };
 }

@@ -1,4 +1,3 @@
-import { SOURCES } from '../control/sources.ts';
 import type { Part } from '../kernel/part.ts';
 import { VehicleWatch } from '../measure/vehicle-watch.ts';
 import type { InForce } from '../scenario/amend.ts';
@@ -11,8 +10,9 @@ export type PartMaker = (run: Assembly) => Part<InForce> | readonly Part<InForce
 /** What a run is made of, in the order in which a command meets it: from the clock and the controller to the ground. */
 export const PARTS: readonly PartMaker[] = [
   (run) => run.events,
+  (run) => run.diary,
   (run) => run.host,
-  (run) => SOURCES[run.scenario.controller.kind](run),
+  (run) => run.source,
   (run) => run.outbox,
   (run) => run.transport,
   (run) => run.inputs,

@@ -51,7 +51,9 @@ export class Recorder {
   }
 
   take(): Batch {
-    return { ...this.takeRecords(), summary: this.sim.summary() };
+    // The summary goes first, since making it explains the timeouts that are still going on.
+    const summary = this.sim.summary();
+    return { ...this.takeRecords(), summary };
   }
 
   /** A batch without its summary, whose cost grows with the run. */
@@ -61,6 +63,7 @@ export class Recorder {
       for (const command of sim.assembly.transport.commands.records.items()) this.addCommand(command);
       this.closed = true;
     }
+    sim.assembly.timing.inquiry.conclude(sim.ending !== null);
     const channels = this.takeChannels();
     this.firstStep += this.rows;
     this.rows = 0;

@@ -18,8 +18,7 @@ import type { FarmState } from '../world/farm-state.ts';
 import type { World } from '../world/world.ts';
 import { assemble, type Assembly } from './assembly.ts';
 import { channelIndex, CHANNELS } from './channels.ts';
-import { amends } from './input-player.ts';
-import { inForceAt, stepsOf } from './inputs.ts';
+import { amends, inForceAt, stepsOf } from './inputs.ts';
 import { Inspector, type Reading } from './inspect.ts';
 import { PARTS } from './parts.ts';
 import type { Fault, RunInput, RunSetup } from './setup.ts';
@@ -106,7 +105,10 @@ export class Simulation {
 
   /** Those that a Recorder has handed over are left out, but for timeouts, hidden silences and the ending. */
   get events(): RunEvent[] {
-    return this.assembly.events.all();
+    const { events, timing } = this.assembly;
+    timing.inquiry.conclude(this.ending !== null);
+    timing.inquiry.foresee();
+    return events.all();
   }
 
   /** What the values of `channels` are: CHANNELS, then the run's own. It is replaced when the run gains a signal. */

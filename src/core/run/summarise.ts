@@ -95,6 +95,7 @@ export function silenceOf({ step, endStep, silenceS, subsystems = [], why }: Run
     durationS: silenceS ?? (endStep - step + 1) / stepHz,
     step,
     cause: why!.cause,
+    ...(why!.needed && { needed: why!.needed }),
     subsystems,
     explanation: why!.text,
     cure: why!.cure.text,

@@ -6,6 +6,8 @@ export type ControllerKind = Scenario['controller']['kind'];
 export interface SourceTraits {
   /** It runs in cycles on the modelled clock, and drive-by-wire starts enabled for it. */
   readonly cyclic: boolean;
+  /** Every cycle sends one command to all its subsystems, so its timing follows from the scenario alone. */
+  readonly builtIn: boolean;
   /** Its commands are made outside the simulation, and reach it by the tape. */
   readonly taped: boolean;
   /** The whole tape is read from `controller.file` before the run. */
@@ -22,6 +24,7 @@ export interface SourceTraits {
 
 const NONE = {
   cyclic: false,
+  builtIn: false,
   taped: false,
   fromLog: false,
   live: false,
@@ -32,9 +35,9 @@ const NONE = {
 };
 
 const SOURCES: Readonly<Record<ControllerKind, SourceTraits>> = {
-  cruise: { ...NONE, cyclic: true },
-  path: { ...NONE, cyclic: true, followsPath: true },
-  script: { ...NONE, cyclic: true, playsScript: true },
+  cruise: { ...NONE, cyclic: true, builtIn: true },
+  path: { ...NONE, cyclic: true, builtIn: true, followsPath: true },
+  script: { ...NONE, cyclic: true, builtIn: true, playsScript: true },
   manual: { ...NONE, keyboard: true },
   log: { ...NONE, taped: true, fromLog: true },
   bridge: { ...NONE, taped: true, live: true },

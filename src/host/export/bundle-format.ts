@@ -47,6 +47,7 @@ const silences = z.array(
   figures('startS', 'durationS', 'step').extend({
     cause: z.enum(CAUSES),
     subsystems: z.array(words),
+    needed: z.array(z.enum(CAUSES)).optional(),
     explanation: words,
     cure: words,
   }),
@@ -165,7 +166,9 @@ const event: z.ZodType<RunEvent> = z
         cause: z.enum(CAUSES),
         text: words,
         facts: z.array(z.object({ step, text: words })),
-        cure: z.object({ text: words, settings: z.record(z.string(), z.json()) }),
+        cure: z.object({ text: words, settings: z.record(z.string(), z.json()), step: step.optional() }),
+        needed: z.array(z.enum(CAUSES)).optional(),
+        trials: z.array(z.object({ text: words, timesOut: z.boolean() })).optional(),
       })
       .optional(),
     subsystems: z.array(words).optional(),

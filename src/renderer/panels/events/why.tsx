@@ -6,7 +6,7 @@ import { useQuery } from '../../hooks/use-query.ts';
 import { workbench } from '../../hooks/workbench.ts';
 import { Badge, Button, formatCount, IconButton, moveAmongRows } from '../../ui/index.ts';
 
-/** A branch begins this many steps before the first fact, so that the frame which holds the fault is not yet read. */
+/** Where the cure does not say where it was tried from, a branch begins this many steps before the first fact, so that the frame which holds the fault is not yet read. */
 const LEAD_STEPS = 12;
 
 interface WhyProps {
@@ -24,9 +24,9 @@ export function Why({ runId, event: asked, onBack }: WhyProps): ReactElement {
     { version: useRunVersion(runId), intervalMs: 500 },
   );
   const event = latest.data?.events.find(({ index }) => index === asked.index) ?? asked;
-  const { cause, text, facts, cure } = event.why!;
+  const { cause, text, facts, cure, needed = [cause], trials = [] } = event.why!;
   const cursor = useCursor();
-  const before = Math.max(0, Math.min(event.step, ...facts.map(({ step }) => step)) - LEAD_STEPS);
+  const before = cure.step ?? Math.max(0, Math.min(event.step, ...facts.map(({ step }) => step)) - LEAD_STEPS);
   return (
     <section className="pane" aria-label="Why">
       <div className="toolbar why-bar">
@@ -34,7 +34,7 @@ export function Why({ runId, event: asked, onBack }: WhyProps): ReactElement {
         <strong className="grow truncate">
           {EVENT_KINDS[event.kind]} at step {formatCount(event.step)}
         </strong>
-        <Badge tone="danger">Cause: {cause}</Badge>
+        <Badge tone="danger">Cause: {needed.join(' + ')}</Badge>
       </div>
       <div className="grow scroll why">
         <p className="selectable">{text}</p>
@@ -53,6 +53,15 @@ export function Why({ runId, event: asked, onBack }: WhyProps): ReactElement {
             </li>
           ))}
         </ol>
+        {trials.length > 0 && (
+          <ul className="trials selectable" aria-label="Trials">
+            {trials.map((trial) => (
+              <li key={trial.text}>
+                {trial.text}: <strong>{trial.timesOut ? 'still times out' : 'no timeout'}</strong>
+              </li>
+            ))}
+          </ul>
+        )}
       </div>
       <div className="row cure">
         <p className="grow selectable">{cure.text}</p>

@@ -1,5 +1,5 @@
-import { Fate } from '../kernel/fates.ts';
-import type { CommandRecord } from '../link/record.ts';
+import { Fate } from '../../kernel/fates.ts';
+import type { CommandRecord } from '../../link/record.ts';
 
 /** What has become of one subsystem's commands since the last that applied. Records are added in order of id, without copies. */
 export class CommandGap {

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { amendScenario } from '../scenario/parse.ts';
-import { check, simulationOf, stepTo, timingOf } from '../run/run.fixture.ts';
+import { amendScenario } from '../../scenario/parse.ts';
+import { check, simulationOf, stepTo, timingOf } from '../../run/run.fixture.ts';
 
 const between = (min, max) => fc.integer({ min, max });
 const span = (minMs) => fc.record({ atS: between(1000, 1500).map((ms) => ms / 1000), ms: between(minMs, 900) });

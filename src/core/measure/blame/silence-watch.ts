@@ -1,16 +1,18 @@
-import type { CommandLog } from '../delivery/command-log.ts';
-import { Fate } from '../kernel/fates.ts';
-import type { CommandRecord } from '../link/record.ts';
-import type { Scenario } from '../scenario/schema.ts';
-import { deliveryOf } from '../scenario/traits.ts';
-import type { RunEvent } from '../kernel/events.ts';
-import type { HostFrame } from '../clock/frames.ts';
-import { STREAMED_SUBSYSTEMS } from '../vehicle/command.ts';
-import type { EventLog } from '../kernel/event-log.ts';
-import { explainHiddenSilence, explainTimeout, type Evidence } from './explain.ts';
-import type { Periods } from './periods.ts';
+import type { CommandLog } from '../../delivery/command-log.ts';
+import { Fate } from '../../kernel/fates.ts';
+import type { CommandRecord } from '../../link/record.ts';
+import type { Scenario } from '../../scenario/schema.ts';
+import { deliveryOf } from '../../scenario/traits.ts';
+import type { RunEvent } from '../../kernel/events.ts';
+import { latestStep, type HostFrame } from '../../clock/frames.ts';
+import { STREAMED_SUBSYSTEMS } from '../../vehicle/command.ts';
+import type { EventLog } from '../../kernel/event-log.ts';
+import type { Evidence } from './evidence.ts';
+import { explainHiddenSilence } from './explain.ts';
+import type { Inquiry } from './inquiry.ts';
+import type { Periods } from '../periods.ts';
 import { CommandGap } from './gap.ts';
-import { duration } from '../wording.ts';
+import { duration } from '../../wording.ts';
 
 /** What the drive-by-wire system knows of one subsystem's commands. */
 export interface Freshness {
@@ -34,9 +36,11 @@ class Lane {
   timedOutStep = -1;
   /** The length of the frame in which its last command applied. */
   frameS = 0;
+  /** What was known when its timeout was last told of. */
+  readonly told = { gap: new CommandGap(), step: 0, nowS: 0, frameS: 0, periodS: 0, trimStep: 0 };
 }
 
-/** Finds timeouts and hidden silences, and explains them. */
+/** Finds timeouts and hidden silences, and gathers the evidence on them. */
 export class SilenceWatch {
   readonly state = {
     lanes: STREAMED_SUBSYSTEMS.map(() => new Lane()),
@@ -51,10 +55,12 @@ export class SilenceWatch {
   private readonly events: EventLog;
   private readonly frame: HostFrame;
   private readonly periods: Periods;
+  private readonly inquiry: Inquiry;
   private scenario!: Scenario;
   private timeoutSteps = 0;
 
-  constructor(events: EventLog, frame: HostFrame, periods: Periods) {
+  constructor(events: EventLog, frame: HostFrame, periods: Periods, inquiry: Inquiry) {
+    this.inquiry = inquiry;
     this.periods = periods;
     this.events = events;
     this.frame = frame;
@@ -124,7 +130,7 @@ export class SilenceWatch {
     if (event) event.endStep = step;
   }
 
-  /** Writes a timeout's explanation. It is written when it trips, every second after, and with the whole story when it ends. */
+  /** Gathers the evidence on a timeout: when it trips, every second after, and with the whole story when it ends. */
   private account(index: number, freshStep: number | null, { records }: CommandLog): void {
     const lane = this.state.lanes[index];
     const event = this.events.revise(lane.event);
@@ -139,8 +145,23 @@ export class SilenceWatch {
       else gap.add(command);
       if (afterTrip && fate === Fate.applied) break;
     }
-    event.why = explainTimeout(this.evidence(index, gap, event, freshStep));
-    event.title = `Timeout: ${event.why.cause}`;
+    const evidence = this.evidence(index, gap, event, freshStep);
+    const { nowS, frameS, periodS, trimStep } = evidence;
+    Object.assign(lane.told.gap, gap);
+    Object.assign(lane.told, { step: latestStep(this.frame), nowS, frameS, periodS, trimStep });
+    this.inquiry.hear(lane.event, this.state.timeouts, evidence);
+  }
+
+  /** A snapshot has no open cases, so those of the silences that go on are opened again. */
+  restored(): void {
+    const { inquiry } = this;
+    inquiry.forget();
+    this.state.lanes.forEach(({ silent, leads, event: index, told: { gap, step, ...told } }, lane) => {
+      const event = silent && leads ? this.events.revise(index) : undefined;
+      if (event === undefined) return;
+      const evidence = this.evidence(lane, Object.assign(new CommandGap(), gap), event, null);
+      inquiry.hear(index, this.state.timeouts, { ...evidence, ...told, scenario: inquiry.scenarioOf(step) });
+    });
   }
 
   private isHiddenSilence({ heard, timedOutStep }: Lane): boolean {
@@ -180,6 +201,7 @@ export class SilenceWatch {
       scenario,
       gap,
       subsystems,
+      lane: index,
       timeoutSteps,
       step,
       freshStep,
