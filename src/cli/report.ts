@@ -51,7 +51,13 @@ export function runReport(summary: Summary, info?: RunInfo): string {
 
 function heading(summary: Summary, info?: RunInfo): string {
   const { name, status, ending, steps, timeS, delivery, error } = summary;
-  const outcome = ending ? ENDINGS[ending] : status === 'running' ? 'Running,' : 'Interrupted';
+  const outcome = ending
+    ? ENDINGS[ending]
+    : status === 'running'
+      ? 'Running,'
+      : info?.paused
+        ? 'Paused'
+        : 'Interrupted';
   return [
     `${name}  ${info ? `(#${info.number}, ${info.id})` : '(not saved)'}`,
     `${outcome} after ${plural(steps, 'step')}, ${fixed(timeS, 3)} s, under ${delivery} delivery.`,

@@ -38,7 +38,7 @@ const TABLE = {
 
   'run.start': { label: 'Run the draft', menu: 'Run', group: 'start', key: 'CmdOrCtrl+Enter', whileTyping: true },
   'run.branch': { label: 'Branch from here…', menu: 'Run', group: 'start', key: 'B' },
-  'run.continue': { label: 'Continue the interrupted run', menu: 'Run', group: 'start' },
+  'run.continue': { label: 'Continue the run', menu: 'Run', group: 'start' },
   'run.reset': { label: 'Reset', menu: 'Run', group: 'start', key: 'R' },
   'run.stop': { label: 'Stop', menu: 'Run', group: 'start', key: 'X' },
   'run.toggle': { label: 'Play or pause', menu: 'Run', group: 'step', key: 'Space' },
@@ -59,7 +59,9 @@ const TABLE = {
   'run.verify': { label: 'Verify the replay', menu: 'Run', group: 'saved' },
   'run.whatIf': { label: 'What if: replay under all four policies', menu: 'Run', group: 'saved' },
   'run.baselines': { label: 'Re-run the pinned baselines', menu: 'Run', group: 'saved' },
-  'run.delete': { label: 'Delete the run', menu: 'Run', group: 'saved' },
+  'run.delete': { label: 'Delete the ticked runs, or the open one', menu: 'Run', group: 'bin' },
+  'run.undelete': { label: 'Restore the last deleted runs', menu: 'Run', group: 'bin', key: 'CmdOrCtrl+Z' },
+  'run.bin': { label: 'Show the bin…', menu: 'Run', group: 'bin' },
 
   'go.backTick': { label: 'Back one tick', menu: 'Go', group: 'back', key: 'Left', repeats: true },
   'go.backFrame': { label: 'Back one frame', menu: 'Go', group: 'back', key: 'Shift+Left', repeats: true },

@@ -1,13 +1,10 @@
 /** The saved runs as a collection: listing, labelling, deleting and exchanging them. */
 import { z } from 'zod';
-import type { Summary } from '../core/measure/summary.ts';
+import type { RunStatus, Summary } from '../core/measure/summary.ts';
 import { fileToken, runId, step, takes } from './rpc.ts';
 
 /** A run's `colour` is below this. */
 export const COLOUR_SLOTS = 8;
-
-/** How long a deleted run can be brought back. Then its space is freed. */
-export const UNDO_DELETE_S = 15;
 
 /** A summary as it is printed. The `id` is null for a run that was not saved. */
 export type RunSummary = { id: string | null } & Summary;
@@ -25,7 +22,7 @@ export interface RunInfo {
   readonly pinned: boolean;
   /** ISO 8601, in UTC. */
   readonly createdAt: string;
-  /** Where it branched off. The parent may since have been deleted. */
+  /** Where it branched off. In place of a deleted parent stands the nearest ancestor that is left, if there is one. */
   readonly parent: { readonly id: string; readonly step: number } | null;
   /** The steps that its scenario asks for. `summary.steps` is how many are saved. */
   readonly totalSteps: number;
@@ -33,6 +30,18 @@ export interface RunInfo {
   /** The versions of Node and V8, and the platform, that made it. */
   readonly runtime: string;
   readonly summary: Summary;
+  /** Its status is `interrupted`, but by no accident: the window went on to another run, or was closed. */
+  readonly paused?: true;
+  /** The notes of its bookmarks, for searching. Only the list gives them. */
+  readonly bookmarkNotes?: readonly string[];
+}
+
+/** Runs that were deleted together have the same `deletedAt`, and no others have. It is ISO 8601, in UTC. */
+export type DeletedRun = RunInfo & { readonly deletedAt: string };
+
+/** Whether a run has steps left that nothing is simulating: it was paused, stopped or interrupted. */
+export function isUnfinished({ status, ending }: Summary): boolean {
+  return status === 'interrupted' || (status === 'finished' && ending === 'stopped');
 }
 
 export const runLabels = z.strictObject({
@@ -63,11 +72,16 @@ export function splitTags(text: string): string[] {
   return text.split(',').flatMap((tag) => tag.trim() || []);
 }
 
-/** Whether each word of a search is in the run's labels, number, id, status or delivery. Case does not count. */
-export function matchesRun({ name, notes, tags, number, id, pinned, summary }: RunInfo, search: string): boolean {
-  const text = [name, notes, ...tags, summary.status, summary.delivery, pinned ? 'pinned' : '']
-    .join('\n')
-    .toLowerCase();
+/** The summary's status, and finer where the user cut the run short. */
+export function statusOf({ paused, summary }: RunInfo): RunStatus | 'paused' | 'stopped' {
+  return paused ? 'paused' : summary.ending === 'stopped' ? 'stopped' : summary.status;
+}
+
+/** Whether each word of a search is in the run's labels, bookmarks, number, id, status or delivery. Case does not count. */
+export function matchesRun(run: RunInfo, search: string): boolean {
+  const { name, notes, tags, bookmarkNotes = [], number, id, pinned, summary } = run;
+  const labels = [name, notes, ...tags, ...bookmarkNotes, pinned ? 'pinned' : ''];
+  const text = [...labels, summary.status, statusOf(run), summary.delivery].join('\n').toLowerCase();
   const matches = (word: string): boolean =>
     text.includes(word) || word.replace('#', '') === String(number) || (word.length >= 4 && id.startsWith(word));
   return search.toLowerCase().split(/\s+/).every(matches);
@@ -81,9 +95,15 @@ export const libraryCalls = {
   'library.list': takes({}).gives<RunInfo[]>(),
   'library.run': takes({ runId }).gives<RunInfo>(),
   'library.edit': takes({ runId, labels: runLabels.partial() }).gives(),
-  /** Refused whole if one of them is pinned or running. */
+  /** Moves runs to the bin. Refused whole if one of them is pinned or running. */
   'library.delete': takes({ runIds }).gives(),
   'library.undelete': takes({ runIds }).gives(),
+  /** The last to be deleted come first. */
+  'library.bin': takes({}).gives<DeletedRun[]>(),
+  /** Deletes for good those of the runs that are in the bin, and frees their space. */
+  'library.emptyBin': takes({ runIds }).gives(),
+  /** Takes an unfinished run to its end beside the session, as the task `finish`. If cancelled, it is left paused. */
+  'library.finish': takes({ runId }).gives(),
   /** The range, which includes both ends, and the channels apply to CSV. */
   'library.export': takes({
     runId,
@@ -95,7 +115,8 @@ export const libraryCalls = {
     keys: z.array(z.string().max(200)).max(1000).optional(),
     namespace: z.string().max(200).optional(),
   }).gives(),
-  'library.import': takes({ file: fileToken }).gives<RunInfo>(),
+  /** `remark` says what was done, where that was not simply to add the run. */
+  'library.import': takes({ file: fileToken }).gives<{ run: RunInfo; remark: string | null }>(),
 
   /** In order of step. */
   'bookmarks.list': takes({ runId }).gives<Bookmark[]>(),

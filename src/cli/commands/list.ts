@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import { resultOf } from '../../core/measure/verdict.ts';
-import { matchesRun, type RunInfo } from '../../protocol/library.ts';
+import { matchesRun, statusOf, type RunInfo } from '../../protocol/library.ts';
 import type { Cli } from '../cli.ts';
 import { fixed, scaled, table, whole } from '../format.ts';
 
 const HEADINGS = ['#', 'ID', 'STATUS', 'RESULT', 'DELIVERY', 'LENGTH', 'TIMEOUTS', 'SIZE', 'NAME'];
 
 export function define(command: Command, cli: Cli): void {
-  command.argument('[text...]', 'words to find in names, notes and tags').action((words: string[]) => {
+  command.argument('[text...]', 'words to find in names, tags, notes and bookmarks').action((words: string[]) => {
     const all = cli.store().list();
     const runs = all.filter((run) => matchesRun(run, words.join(' ')));
     const none = all.length > 0 ? 'No run matches.' : 'There are no runs yet. "furrow run SCENARIO" saves one.';
@@ -17,14 +17,15 @@ export function define(command: Command, cli: Cli): void {
   });
 }
 
-function rowOf({ number, id, name, tags, pinned, bytes, summary }: RunInfo): string[] {
-  const { status, delivery, timeS, timing } = summary;
+function rowOf(run: RunInfo): string[] {
+  const { number, id, name, tags, pinned, bytes, summary } = run;
+  const { delivery, timeS, timing } = summary;
   const labels = [...(pinned ? ['pinned'] : []), ...tags].map((label) => `[${label}]`);
   const title = [name, ...labels].join(' ').replace(/\s+/g, ' ');
   return [
     `${number}`,
     id,
-    status,
+    statusOf(run),
     resultOf(summary),
     delivery,
     `${fixed(timeS, 1)} s`,

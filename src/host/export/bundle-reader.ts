@@ -10,6 +10,7 @@ import type { Store } from '../store/store.ts';
 import { channelShape, interleave, SHAPES, type Shape } from '../store/table.ts';
 import { statInput, unreadable } from '../text.ts';
 import { checkRecord, JSON_LIMITS, recordsOfJson } from './bounded-json.ts';
+import { mergeLabels } from './bundle-labels.ts';
 import { BUNDLE_FORMAT, bundleHeader, bundleRecord, type BundleRecord } from './bundle-format.ts';
 
 const GIB = 2 ** 30;
@@ -32,20 +33,63 @@ type Description = BundleRecord & { kind: 'run' };
  * changed. The run keeps its id, unless the store already has it.
  */
 export async function importBundle(path: string, store: () => Store, progress: Progress = {}): Promise<string> {
-  const { signal, onProgress } = progress;
+  await checkBundle(path, progress);
+  return addRun(path, store, progress);
+}
+
+export interface Received {
+  readonly id: string;
+  /** What was done, where that was not simply to add the run. */
+  readonly remark: string | null;
+}
+
+/** As `importBundle`, but a run that the store already has is not added twice. It gains the bundle's labels. */
+export async function receiveBundle(path: string, store: () => Store, progress: Progress = {}): Promise<Received> {
+  const sent = await checkBundle(path, progress);
+  const binned = store().bin();
+  const known = [...store().list(), ...binned];
+  const namesake = known.find(({ id }) => id === sent.id);
+  // Its id is no guide, as it gets a new one where a shorter version of it has the old.
+  const twin = [namesake, ...known].find(
+    (run) =>
+      run?.createdAt === sent.createdAt &&
+      run.summary.steps === sent.summary.steps &&
+      run.summary.stateHash === sent.summary.stateHash,
+  );
+  if (!twin) {
+    const id = await addRun(path, store, progress);
+    const beside = namesake && `It differs from run #${namesake.number}, which has its id, so it was added`;
+    return { id, remark: beside ? `${beside} as #${store().run(id).number}.` : null };
+  }
+  const { id, number } = twin;
+  const wasBinned = binned.some((run) => run.id === id);
+  const merged = store().db.transaction(() => {
+    if (wasBinned) store().restore([id]);
+    return mergeLabels(store().run(id), sent);
+  });
+  return { id, remark: `Run #${number} was ${wasBinned ? 'in the bin, and is restored' : 'here already'}. ${merged}` };
+}
+
+/** The first of two passes over the file. */
+async function checkBundle(path: string, { signal, onProgress }: Progress): Promise<Description> {
   const stats = statInput(path);
   if (!stats.isFile()) throw refusal(path, NOT_A_BUNDLE);
   if (stats.size > MAX_FILE_BYTES) throw refusal(path, `The file is too large. A bundle has at most 4 GiB.`);
-  const pass = (done: number): AsyncGenerator<Description | Portion> =>
-    readBundle(path, (bytes) => onProgress?.(done + bytes, 2 * stats.size));
+  let description: Description | undefined;
+  for await (const part of readBundle(path, (bytes) => onProgress?.(bytes, 2 * stats.size))) {
+    signal?.throwIfAborted();
+    if ('kind' in part) description = part;
+  }
+  return description!;
+}
 
-  for (const check = pass(0); !(await check.next()).done;) signal?.throwIfAborted();
-
+async function addRun(path: string, store: () => Store, { signal, onProgress }: Progress): Promise<string> {
+  const { size } = statInput(path);
   let writer: RunWriter | undefined;
   try {
     // An earlier try may have been killed, and its half of the run would hold the id.
     store().tidy();
-    for await (const part of pass(stats.size)) {
+    for await (const part of readBundle(path, (bytes) => onProgress?.(size + bytes, 2 * size))) {
       signal?.throwIfAborted();
       if ('kind' in part) writer = createRun(store(), part);
       else writer?.write(part);
@@ -57,20 +101,6 @@ export async function importBundle(path: string, store: () => Store, progress: P
     store().tidy();
   }
   return writer!.id;
-}
-
-/** The id of the bundle's run, if the store already has it with as many steps. It gains the bundle's bookmarks. */
-export async function findImported(path: string, store: Store): Promise<string | null> {
-  for await (const part of readBundle(path, () => {})) {
-    const { id, summary, bookmarks } = part as Description;
-    const known = store.list().find((run) => run.id === id)?.summary;
-    if (known?.stateHash !== summary.stateHash || known.steps !== summary.steps) break;
-    const run = store.run(id);
-    const marked = new Set(run.bookmarks().map(({ step }) => step));
-    for (const { step, note } of bookmarks) if (!marked.has(step)) run.setBookmark(step, note);
-    return id;
-  }
-  return null;
 }
 
 /** The run is hidden until it is whole. */

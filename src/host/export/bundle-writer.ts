@@ -32,7 +32,7 @@ function* recordsOf(run: SavedRun, onProgress: Progress['onProgress']): Generato
   yield {
     kind: 'run',
     ...{ id, notes, tags: [...tags], createdAt, runtime, parent, totalSteps, summary },
-    ...{ channels, setup: withoutPaths(run.setup()), source: run.source(), bookmarks: run.bookmarks() },
+    ...{ channels, setup: withoutPaths(run.setup()), source: run.inheritedSource(), bookmarks: run.bookmarks() },
   };
   for (let at = 0; at < inputs.length; at += LIST_ITEMS)
     yield { kind: 'inputs', inputs: inputs.slice(at, at + LIST_ITEMS) };

@@ -4,7 +4,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { InputError } from '../../core/errors.ts';
 import { temporaryFolder } from '../files.fixture.ts';
-import { prepareBranch, prepareRun } from '../run/prepare.ts';
+import { prepareBranch, prepareContinue, prepareRun } from '../run/prepare.ts';
 import { Replay } from '../run/replay.ts';
 import { runToEnd } from '../run/run.ts';
 import { startRecording } from '../run/start.ts';
@@ -12,7 +12,7 @@ import { verifyRun } from '../run/verify.ts';
 import { draftOfRun } from '../scenario/draft-of-run.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import { contentsOf, saveRun, setupFrom, temporaryStore } from '../store/store.fixture.ts';
-import { findImported, importBundle } from './bundle-reader.ts';
+import { importBundle, receiveBundle } from './bundle-reader.ts';
 import { exportRun } from './export.ts';
 
 async function bundleOf(run: SavedRun): Promise<string> {
@@ -49,17 +49,46 @@ test('export then import keeps every channel, record, label and hash, and the co
   expect(theirs.list()).toHaveLength(2);
 });
 
-test('a bundle whose run is already there is recognised, and adds only its new bookmarks', async () => {
+test('a bundle that comes again brings its new labels, loses none that are here, and says what it did', async () => {
   const [mine, theirs] = [temporaryStore(), temporaryStore()];
   const run = await saveRun(mine, { durationS: 1 });
+  const send = async (): Promise<string | null> => (await receiveBundle(await bundleOf(run), () => theirs)).remark;
+  run.edit({ notes: 'Wet\nTwo gains' });
   run.setBookmark(10, 'Mine');
-  const first = await bundleOf(run);
-  expect(await findImported(first, theirs)).toBeNull();
-  const copy = theirs.run(await importBundle(first, () => theirs));
+  expect(await send()).toBeNull();
+  expect(await send()).toBe('Run #1 was here already. The bundle has nothing new.');
+
+  const copy = theirs.run('1');
+  copy.edit({ notes: 'Wet\nAgreed', tags: ['seen'] });
   copy.setBookmark(10, 'Theirs');
+  run.edit({ name: 'Soak', notes: 'Wet\nThree gains', tags: ['radio'] });
   run.setBookmark(20, 'Later');
-  expect(await findImported(await bundleOf(run), theirs)).toBe(run.id);
-  expect(copy.bookmarks().map(({ note }) => note)).toEqual(['Theirs', 'Later']);
+  expect(await send()).toBe(
+    'Run #1 was here already. It gained the name "Soak", new notes, 1 tag, 1 bookmark and more text in 1 bookmark.',
+  );
+  expect(copy.info()).toMatchObject({ name: 'Soak', notes: 'Wet\nAgreed\nThree gains', tags: ['seen', 'radio'] });
+  expect(copy.bookmarks().map(({ note }) => note)).toEqual(['Theirs\nMine', 'Later']);
+
+  copy.edit({ name: 'Ours' });
+  theirs.remove(['1']);
+  expect(await send()).toBe(
+    'Run #1 was in the bin, and is restored. It keeps its name here, though the bundle calls it "Soak".',
+  );
+  copy.edit({ notes: 'x'.repeat(100_000), name: 'Soak' });
+  expect(await send()).toBe("Run #1 was here already. The bundle's notes do not fit beside its own.");
+  expect(theirs.list()).toHaveLength(1);
+});
+
+test('a run that was continued since it was sent is added beside its shorter self, once', async () => {
+  const [mine, theirs] = [temporaryStore(), temporaryStore()];
+  const prepared = prepareRun(mine, { setup: setupFrom({ durationS: 15 }) });
+  await runToEnd(prepared, { signal: AbortSignal.abort() });
+  const { run } = prepared.writer;
+  const send = async (): Promise<string | null> => (await receiveBundle(await bundleOf(run), () => theirs)).remark;
+  await send();
+  await runToEnd(prepareContinue(mine, run.id));
+  expect(await send()).toBe('It differs from run #1, which has its id, so it was added as #2.');
+  expect(await send()).toBe('Run #2 was here already. The bundle has nothing new.');
 });
 
 test('an imported run does not bring the addresses at which a reset or a copy of it would go live', async () => {
@@ -73,7 +102,7 @@ test('an imported run does not bring the addresses at which a reset or a copy of
 
   for (const run of [prepared.writer.run, mine.run(child.id!)]) {
     const copy = theirs.run(await importBundle(await bundleOf(run), () => theirs));
-    expect(JSON.stringify([copy.setup(), copy.inputs(), draftOfRun(theirs, copy)])).not.toContain('.invalid');
+    expect(JSON.stringify([copy.setup(), copy.inputs(), draftOfRun(copy)])).not.toContain('.invalid');
     expect(copy.setup().scenario.bridge).toMatchObject({ host: '127.0.0.1', latitudeDeg: 50 });
   }
 });

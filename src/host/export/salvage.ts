@@ -70,16 +70,20 @@ async function copyRuns(source: DamagedStore, store: Store, progress: Progress):
   }
   db.script('PRAGMA foreign_keys = ON');
 
-  const keys = db.all<RunKey>('SELECT number, id FROM runs WHERE hidden_at IS NULL');
+  // The runs in the bin are mended like the others, and then put back.
+  const keys = db.all<RunKey & { hiddenAtMs: number | null }>(
+    'SELECT number, id, hidden_at AS hiddenAtMs FROM runs WHERE ifnull(hidden_at, 1) > 0',
+  );
+  db.run('UPDATE runs SET hidden_at = NULL WHERE hidden_at > 0');
   const runs: Salvaged[] = [];
-  for (const key of keys) {
+  for (const { hiddenAtMs, ...key } of keys) {
     const mended = unlessDamaged(() => mend(source, store, new SavedRun(db, key), relisted.includes(key.number)));
-    if (!mended) updateRun(db, key, 'hidden_at = 0');
+    updateRun(db, key, 'hidden_at = ?', mended ? hiddenAtMs : 0);
     runs.push({ ...key, ...(mended ?? { outcome: 'lost', lastStep: -1 }) });
     await reportAndYield(progress, runs.length, keys.length);
     progress.signal?.throwIfAborted();
   }
-  store.purge();
+  store.purge(0);
   return runs;
 }
 

@@ -58,7 +58,13 @@ export function prepareRerun(store: Store, original: SavedRun, rerun: Omit<Unsav
   const { setup, inputs = [] } = withPresentCode(rerun);
   const sim = createSimulation({ setup, inputs });
   const writer = store.create(
-    { setup, source: original.source(), channels: sim.signals, summary: sim.summary(), totalSteps: sim.totalSteps },
+    {
+      setup,
+      source: original.inheritedSource(),
+      channels: sim.signals,
+      summary: sim.summary(),
+      totalSteps: sim.totalSteps,
+    },
     {
       write: (created) => {
         created.write({ inputs });
@@ -108,7 +114,7 @@ export function prepareBranch(store: Store, branch: Branch): PreparedRun {
   return { writer, start: recorded ? { ...start, launch: null } : start };
 }
 
-/** Goes on with an interrupted run from its last saved step, to the end that it would have reached. */
+/** Goes on with an unfinished run from its last saved step, to the end that it would have reached. */
 export function prepareContinue(store: Store, reference: string): PreparedRun {
   const run = store.run(reference);
   if (run.wasLive()) {

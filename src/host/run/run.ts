@@ -5,6 +5,7 @@ import { MemoryTape } from '../../core/run/tape.ts';
 import type { RunSummary } from '../../protocol/library.ts';
 import { checkSameCode, launchOf } from '../programs/launch.ts';
 import { PipedProgram } from '../programs/piped-program.ts';
+import type { Unfinished } from '../store/run-writer.ts';
 import { drive, driveInSlices, HEADLESS_SLICE_MS } from './drive.ts';
 import type { PreparedRun } from './prepare.ts';
 import { reportAndYield, type Progress } from './progress.ts';
@@ -13,8 +14,12 @@ import { startRecording, type Recording } from './start.ts';
 /** Batches in one transaction, which is all that a kill loses. A slow run saves sooner, after each slice. */
 const BATCHES_AT_ONCE = 8;
 
-/** Saves as it goes, and closes the writer. A run that is aborted is kept as interrupted, and can be continued. */
-export async function runToEnd({ writer, start }: PreparedRun, progress: Progress = {}): Promise<RunSummary> {
+/** Saves as it goes, and closes the writer. A run that is aborted is kept as `unfinished`, and can be continued. */
+export async function runToEnd(
+  { writer, start }: PreparedRun,
+  progress: Progress = {},
+  unfinished?: Unfinished,
+): Promise<RunSummary> {
   let recording: Recording | undefined;
   try {
     const { sim, recorder } = (recording = await startRecording(start, { tape: writer.run.tape(), ...progress }));
@@ -35,7 +40,7 @@ export async function runToEnd({ writer, start }: PreparedRun, progress: Progres
     if (error !== progress.signal?.reason) throw error;
   } finally {
     recording?.close();
-    writer.close();
+    writer.close(progress.signal?.aborted ? unfinished : undefined);
   }
   return writer.run.summary();
 }

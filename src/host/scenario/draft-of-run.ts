@@ -5,7 +5,6 @@ import type { Scenario } from '../../core/scenario/schema.ts';
 import { OVERRIDE_PREFIX, pathOf } from '../../core/scenario/settings.ts';
 import type { Amendment, Draft } from '../../protocol/session.ts';
 import type { RunSource, SavedRun } from '../store/saved-run.ts';
-import type { Store } from '../store/store.ts';
 
 const BLANK: RunSource = { scenarioText: '{\n}\n', overridesText: '{\n}\n' };
 
@@ -29,9 +28,9 @@ export function amendmentsOf(run: SavedRun): Amendment[] {
 }
 
 /** The text that the user wrote, with its comments, edited to say what the run really had. */
-export function draftOfRun(store: Store, run: SavedRun): Draft {
+export function draftOfRun(run: SavedRun): Draft {
   const target = finalScenario(run);
-  let { scenarioText, overridesText } = sourceOf(store, run);
+  let { scenarioText, overridesText } = run.inheritedSource() ?? BLANK;
   let written: Scenario;
   try {
     written = parseScenario(scenarioText);
@@ -47,16 +46,4 @@ export function draftOfRun(store: Store, run: SavedRun): Draft {
       overridesText = withValue(overridesText.trim() ? overridesText : BLANK.overridesText, path.slice(-1), value);
   }
   return { scenarioText, overridesText, scenarioFile: null, vehicleFile: null, fromRun: run.id };
-}
-
-/** A branch has the text of its nearest ancestor that is still there. */
-function sourceOf(store: Store, run: SavedRun): RunSource {
-  const source = run.source();
-  const { parent } = run.info();
-  if (source !== null || parent === null) return source ?? BLANK;
-  try {
-    return sourceOf(store, store.run(parent.id));
-  } catch {
-    return BLANK;
-  }
 }

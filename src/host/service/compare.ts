@@ -17,6 +17,8 @@ export function compareFeature(context: ServiceContext): Feature {
     handlers: {
       ...compareHandlers(context, background),
       ...sweepHandlers(context, background),
+      'library.finish': ({ runId }) =>
+        background.task('finish', (progress) => background.job('finishRun', runId, progress)),
       'task.cancel': ({ task }) => background.cancel(task),
     },
     close: () => background.close(),

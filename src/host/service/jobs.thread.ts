@@ -2,6 +2,7 @@
 import type { MessagePort } from 'node:worker_threads';
 import { failureOf, type Reply } from '../../protocol/rpc.ts';
 import type { Progress } from '../run/progress.ts';
+import { finishRun } from '../run/finish.ts';
 import { openStore, type Store } from '../store/store.ts';
 import { findMargin, type MarginSearch } from '../studies/sweep/margin.ts';
 import { openVariant, saveInFull } from '../studies/sweep/open.ts';
@@ -19,6 +20,7 @@ const JOBS = {
   violationInSaved,
   tryPolicies,
   checkBaselines,
+  finishRun,
   openVariant,
   saveInFull,
   sweepRows: (store: Store, sweepId: string) => findSweep(store, sweepId).rows(),

@@ -1,13 +1,11 @@
-import { UNDO_DELETE_S, type Bookmark } from '../../protocol/library.ts';
+import type { Bookmark } from '../../protocol/library.ts';
 import { exportRun } from '../export/export.ts';
 import { checkStep } from '../run/replay.ts';
+import { SALVAGE, StoreError } from '../store/store-error.ts';
 import type { Feature, ServiceContext } from './feature.ts';
 
-/** How often to look for other processes' changes, dead writers, and deletions that can no longer be undone. */
+/** How often to look for other processes' changes, and for dead writers. */
 const POLL_MS = 500;
-
-/** The window's last chance to undo is still on its way when its own timer runs out. */
-const UNDO_GRACE_S = 2;
 
 export function libraryFeature({ store, files, notify }: ServiceContext): Feature {
   let fingerprint = store.fingerprint();
@@ -32,11 +30,10 @@ export function libraryFeature({ store, files, notify }: ServiceContext): Featur
     return run.bookmarks();
   }
 
-  /** A store that cannot be read or written fails the user's next call too, and is explained there. */
+  /** A store that cannot be read fails the user's next call too, and is explained there. */
   function poll(): void {
     try {
       announce();
-      store.purge(Date.now() - 1000 * (UNDO_DELETE_S + UNDO_GRACE_S));
     } catch (error) {
       if (String(error) !== lastFailure) console.error(error);
       lastFailure = String(error);
@@ -51,13 +48,17 @@ export function libraryFeature({ store, files, notify }: ServiceContext): Featur
       'library.edit': ({ runId, labels }) => changing(() => store.edit(runId, labels)),
       'library.delete': ({ runIds }) => changing(() => store.remove(runIds)),
       'library.undelete': ({ runIds }) => changing(() => store.restore(runIds)),
+      'library.bin': () => store.bin(),
+      'library.emptyBin': ({ runIds }) => {
+        if (changing(() => store.emptyBin(runIds))) return;
+        throw new StoreError(`The runs are gone, but the store is damaged, so not all their space is free. ${SALVAGE}`);
+      },
       'library.export': ({ runId, file, ...request }) =>
         exportRun(store.run(runId), { ...request, path: files.toWrite(file).path }),
       'library.import': async ({ file }) => {
-        const { findImported, importBundle } = await import('../export/bundle-reader.ts');
-        const { path } = files.toRead(file);
-        const id = (await findImported(path, store)) ?? (await importBundle(path, () => store));
-        return changing(() => store.run(id).info());
+        const { receiveBundle } = await import('../export/bundle-reader.ts');
+        const { id, remark } = await receiveBundle(files.toRead(file).path, () => store);
+        return changing(() => ({ run: store.run(id).info(), remark }));
       },
       'bookmarks.list': ({ runId }) => store.run(runId).bookmarks(),
       'bookmarks.set': ({ runId, step, note }) => setBookmark(runId, step, note),
@@ -65,9 +66,6 @@ export function libraryFeature({ store, files, notify }: ServiceContext): Featur
       'settings.get': ({ key }) => store.setting(key),
       'settings.set': ({ key, value }) => store.setSetting(key, value),
     },
-    close: () => {
-      clearInterval(timer);
-      store.purge();
-    },
+    close: () => clearInterval(timer),
   };
 }

@@ -104,12 +104,12 @@ describe('a session', () => {
     expect(
       store
         .list()
-        .map(({ id, summary }) => [id, summary.ending])
+        .map(({ id, summary }) => [id, summary.status])
         .sort(),
     ).toEqual(
       [
-        [runId, 'stopped'],
-        [again.runId, null],
+        [runId, 'interrupted'],
+        [again.runId, 'running'],
       ].sort(),
     );
   });

@@ -21,7 +21,7 @@ export function sessionFeature({ store, files, notify }: ServiceContext): Featur
     const run = store.run(supervisor.status.runId);
     const setup = { ...run.setup(), scenario: finalScenario(run) };
     if (sourceOf(setup.scenario).fromLog) return prepareRerun(store, run, { setup });
-    const { scenarioText, overridesText } = draftOfRun(store, run);
+    const { scenarioText, overridesText } = draftOfRun(run);
     return prepareRun(store, { setup, tape: null, source: { scenarioText, overridesText } });
   }
 
@@ -29,7 +29,7 @@ export function sessionFeature({ store, files, notify }: ServiceContext): Featur
     handlers: {
       'draft.examples': listExamples,
       'draft.open': ({ file, into }) => openInto(into, files.toRead(file)),
-      'draft.ofRun': ({ runId }) => draftOfRun(store, store.run(runId)),
+      'draft.ofRun': ({ runId }) => draftOfRun(store.run(runId)),
       'draft.amendments': ({ runId }) => amendmentsOf(store.run(runId)),
       'draft.check': ({ draft }) => checkDraft(drafts, draft),
 

@@ -1,6 +1,7 @@
 /** Frees the space of deleted runs, even on a disk that is nearly full or in a file that has a damaged page. */
 import { dropClaim, isClaimed } from './claim.ts';
 import type { Connection } from './connection.ts';
+import { bequeath } from './lineage.ts';
 import { GOING, type RunKey } from './run-rows.ts';
 import { StoreError } from './store-error.ts';
 
@@ -29,6 +30,8 @@ function deleteRun(db: Connection, { number, id }: RunKey): boolean {
   // It may have been restored meanwhile. From here on it cannot be.
   const sql = 'UPDATE runs SET hidden_at = ? WHERE number = ? AND hidden_at NOTNULL';
   if (withRoom(db, () => db.run(sql, GOING, number)) === 0) return true;
+  // With no room for this, the space matters more than the family.
+  failureOf(db, () => bequeath(db, number));
   const deleteRow = (): unknown => db.run('DELETE FROM runs WHERE number = ?', number);
   dropClaim(db.file, id);
   if (!failureOf(db, deleteRow)) return true;

@@ -1,10 +1,12 @@
 /** The `runs` table: what the list shows of each run. */
 import { InputError } from '../../core/errors.ts';
 import type { RunStatus, Summary } from '../../core/measure/summary.ts';
-import type { RunInfo } from '../../protocol/library.ts';
+import type { DeletedRun, RunInfo } from '../../protocol/library.ts';
 import { isClaimed } from './claim.ts';
 import type { Connection } from './connection.ts';
+import { listedParent } from './lineage.ts';
 import { toText } from './serialize.ts';
+import { StoreError } from './store-error.ts';
 
 /** Names a run in the store's tables, and to the user. */
 export interface RunKey {
@@ -13,7 +15,8 @@ export interface RunKey {
 }
 
 interface RunRow extends RunKey {
-  status: RunStatus;
+  status: RunStatus | 'paused';
+  hidden_at: number;
   pinned: number;
   colour: number;
   parent_id: string | null;
@@ -28,8 +31,11 @@ interface RunRow extends RunKey {
   bytes: number;
 }
 
-/** The `hidden_at` of a run whose rows are being deleted. */
+/** The `hidden_at` of a run whose rows are being deleted. At 0 it is next to go, and above 0 it is in the bin. */
 export const GOING = -1;
+
+const PLACES = { list: 'hidden_at IS NULL', bin: 'hidden_at > 0' };
+type Place = keyof typeof PLACES;
 
 const SELECT = 'SELECT runs.*, bytes FROM runs JOIN sizes ON run = number';
 
@@ -40,7 +46,21 @@ export function summaryText(summary: Summary): string {
 
 /** Newest first. */
 export function listRuns(db: Connection): RunInfo[] {
-  return db.all<RunRow>(`${SELECT} WHERE hidden_at IS NULL ORDER BY number DESC`).map((row) => describe(db, row));
+  const bookmarks = bookmarksByRun(db);
+  return db.all<RunRow>(`${SELECT} WHERE ${PLACES.list} ORDER BY number DESC`).map((row) => {
+    const bookmarkNotes = bookmarks.get(row.number)?.map(({ note }) => note);
+    return { ...describe(db, row), ...(bookmarkNotes && { bookmarkNotes }) };
+  });
+}
+
+/** The last to be deleted come first. */
+export function listBin(db: Connection): DeletedRun[] {
+  const rows = db.all<RunRow>(`${SELECT} WHERE ${PLACES.bin} ORDER BY hidden_at DESC, number DESC`);
+  return rows.map((row) => ({ ...describe(db, row), deletedAt: new Date(row.hidden_at).toISOString() }));
+}
+
+export function listBinKeys(db: Connection): RunKey[] {
+  return db.all(`SELECT number, id FROM runs WHERE ${PLACES.bin}`);
 }
 
 export function describeRun(db: Connection, run: RunKey): RunInfo {
@@ -52,15 +72,18 @@ export function bytesOfRun(db: Connection, id: string): number {
 }
 
 /** `reference` is an id, the start of just one, or a run's number with or without its #. */
-export function findRun(db: Connection, reference: string): RunKey {
-  const select = 'SELECT number, id FROM runs WHERE hidden_at IS NULL';
-  const prefix = reference.trim().toLowerCase();
-  const found = /^#?\d+$/.test(prefix)
-    ? db.all<RunKey>(`${select} AND number = ?`, Number(prefix.replace('#', '')))
-    : db.all<RunKey>(`${select} AND id >= ? AND id < ? LIMIT 6`, prefix, prefix && `${prefix}~`);
+export function findRun(db: Connection, reference: string, place: Place = 'list'): RunKey {
+  const found = runsNamed(db, reference, place);
   if (found.length === 1) return found[0];
-  if (found.length === 0) throw noSuchRun(db, reference);
-  throw new InputError(`Several runs begin with "${reference}": ${found.map((run) => run.id).join(', ')}. Type more.`);
+  if (found.length > 1) {
+    throw new InputError(
+      `Several runs begin with "${reference}": ${found.map((run) => run.id).join(', ')}. Type more.`,
+    );
+  }
+  if (place === 'bin') throw new InputError(`There is no run "${reference}" in the bin. "furrow bin" shows what is.`);
+  const [binned, another] = runsNamed(db, reference, 'bin');
+  if (!binned || another) throw noSuchRun(db, reference);
+  throw new InputError(`Run #${binned.number} is in the bin. "furrow bin --restore ${binned.number}" brings it back.`);
 }
 
 /** Every change counts as a revision, by which other processes notice it. */
@@ -79,6 +102,25 @@ export function checkNotDeleted(db: Connection, number: number): void {
   throw new InputError(`Run #${number} was deleted while it was being read.`);
 }
 
+function runsNamed(db: Connection, reference: string, place: Place): RunKey[] {
+  const select = `SELECT number, id FROM runs WHERE ${PLACES[place]}`;
+  const prefix = reference.trim().toLowerCase();
+  return /^#?\d+$/.test(prefix)
+    ? db.all(`${select} AND number = ?`, Number(prefix.replace('#', '')))
+    : db.all(`${select} AND id >= ? AND id < ? LIMIT 6`, prefix, prefix && `${prefix}~`);
+}
+
+/** Damaged bookmarks only go unsearched. They do not keep the runs from being listed. */
+function bookmarksByRun(db: Connection): Map<number, { note: string }[]> {
+  try {
+    const rows = db.all<{ run: number; note: string }>('SELECT run, note FROM bookmarks ORDER BY run, step');
+    return Map.groupBy(rows, ({ run }) => run);
+  } catch (error) {
+    if (error instanceof StoreError && error.reason === 'damaged') return new Map();
+    throw error;
+  }
+}
+
 function noSuchRun(db: Connection, reference: string): InputError {
   return new InputError(`There is no run "${reference}" in ${db.file}. "furrow list" shows the runs that it has.`);
 }
@@ -93,7 +135,7 @@ function describe(db: Connection, first: RunRow): RunInfo {
   const abandoned = first.status === 'running' && !isClaimed(db.file, first.id);
   // The writer may have finished, and so let go, since the row was read.
   const row = abandoned ? rowOf(db, first) : first;
-  const status = abandoned && row.status === 'running' ? 'interrupted' : row.status;
+  const status = row.status === 'paused' || (abandoned && row.status === 'running') ? 'interrupted' : row.status;
   return {
     id: row.id,
     number: row.number,
@@ -103,10 +145,11 @@ function describe(db: Connection, first: RunRow): RunInfo {
     tags: db.parse(row.tags),
     pinned: row.pinned !== 0,
     createdAt: row.created_at,
-    parent: row.parent_id === null ? null : { id: row.parent_id, step: row.parent_step },
+    parent: row.parent_id === null ? null : listedParent(db, { id: row.parent_id, step: row.parent_step }),
     totalSteps: row.total_steps,
     bytes: row.bytes,
     runtime: row.runtime,
     summary: { ...db.parse<Summary>(row.summary), name: row.name, status },
+    ...(row.status === 'paused' && { paused: true }),
   };
 }

@@ -17,6 +17,9 @@ import { TableWriter } from './table-writer.ts';
 /** Rows by table. */
 export type RowCounts = Partial<Record<TableName, number>>;
 
+/** How a run that has not ended was left: by accident, or on purpose. */
+export type Unfinished = 'interrupted' | 'paused';
+
 /** Some of a run, in any cut. Tables are row-major. */
 export interface Portion extends Partial<Pick<Batch, 'events' | 'inputs' | 'turns' | 'keyframe' | 'summary'>> {
   readonly rows?: Partial<Record<TableName, Column>>;
@@ -86,8 +89,8 @@ export class RunWriter {
     });
   }
 
-  /** A run that has not ended is left as interrupted, and can be continued. Closing twice is harmless. */
-  close(): void {
+  /** A run that has not ended is left as `unfinished`, and can be continued. Closing twice is harmless. */
+  close(unfinished: Unfinished = 'interrupted'): void {
     if (this.#closed) return;
     this.#closed = true;
     const { db } = this.run;
@@ -97,7 +100,7 @@ export class RunWriter {
         this.#commit(() => {
           for (const table of [...Object.values(this.#tables), ...this.#levels]) table.seal();
           saveSpans(db, this.run.number);
-          updateRun(db, this.run, "status = iif(status = 'running', 'interrupted', status)");
+          updateRun(db, this.run, "status = iif(status = 'running', ?, status)", unfinished);
         }),
       );
     } finally {

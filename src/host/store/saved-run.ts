@@ -8,6 +8,7 @@ import type { Bookmark, RunInfo, RunLabels } from '../../protocol/library.ts';
 import type { Connection } from './connection.ts';
 import { EventLog, type EventQuery } from './events.ts';
 import { Keyframes } from './keyframes.ts';
+import { ancestors } from './lineage.ts';
 import { describeRun, updateRun, type RunKey } from './run-rows.ts';
 import { toText } from './serialize.ts';
 import { readSignals, type Signals } from './signals.ts';
@@ -100,6 +101,17 @@ export class SavedRun implements RunKey {
     return this.#setupColumn('source');
   }
 
+  /** Its own source, or else that of its nearest ancestor that has one, even in the bin. */
+  inheritedSource(): RunSource | null {
+    const sql = 'SELECT parent_id AS id, parent_step AS step FROM runs WHERE number = ? AND parent_id NOTNULL';
+    const parent = this.db.get<NonNullable<RunInfo['parent']>>(sql, this.number) ?? null;
+    for (const { number } of [this, ...ancestors(this.db, parent)]) {
+      const text = this.db.value<string>('SELECT source FROM setups WHERE run = ?', number);
+      if (text !== null && text !== 'null') return this.db.parse(text);
+    }
+    return null;
+  }
+
   /** In the order in which they were recorded, after the first `skip`. */
   inputs(skip = 0): RunInput[] {
     const sql = 'SELECT body FROM inputs WHERE run = ? ORDER BY position LIMIT -1 OFFSET ?';
@@ -151,6 +163,13 @@ export class SavedRun implements RunKey {
 
   bookmarks(): Bookmark[] {
     return this.db.all('SELECT step, note FROM bookmarks WHERE run = ? ORDER BY step', this.number);
+  }
+
+  /** Whether anyone has pinned, tagged, annotated, bookmarked or branched it. */
+  isMarked(): boolean {
+    const { pinned, tags, notes } = this.outline();
+    const hasBranch = this.db.value('SELECT 1 FROM runs WHERE parent_id = ?', this.id) !== null;
+    return pinned || tags.length > 0 || notes !== '' || hasBranch || this.bookmarks().length > 0;
   }
 
   /** Labels and bookmarks are all that ever changes in a run that has ended. */

@@ -2,13 +2,13 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { InputError } from '../../core/errors.ts';
-import { UNDO_DELETE_S, type RunInfo, type RunLabels } from '../../protocol/library.ts';
+import { isUnfinished, type DeletedRun, type RunInfo, type RunLabels } from '../../protocol/library.ts';
 import { claimRun, deadClaims, dropClaim, isClaimed, type Claim } from './claim.ts';
 import { Connection } from './connection.ts';
 import { defaultStoreFile, settleStore } from './location.ts';
 import { insertRun, type NewRun } from './new-run.ts';
 import { purge, withRoom } from './purge.ts';
-import { describeRun, findRun, GOING, listRuns, updateRun, type RunKey } from './run-rows.ts';
+import { describeRun, findRun, GOING, listBin, listRuns, summaryText, updateRun, type RunKey } from './run-rows.ts';
 import { RunWriter, type RowCounts } from './run-writer.ts';
 import { SavedRun } from './saved-run.ts';
 import { migrateOrStandIn } from './schema.ts';
@@ -74,6 +74,11 @@ export class Store {
     return listRuns(this.db);
   }
 
+  /** The deleted runs, which keep their space until the bin is emptied. The last to be deleted come first. */
+  bin(): DeletedRun[] {
+    return listBin(this.db);
+  }
+
   run(reference: string): SavedRun {
     return new SavedRun(this.db, findRun(this.db, reference));
   }
@@ -89,15 +94,17 @@ export class Store {
     return this.#startWriting(() => insertRun(this.db, run), beginning);
   }
 
-  /** Takes up an interrupted run again. */
+  /** Takes up again a run that was paused, stopped or interrupted. */
   resume(reference: string, keep: RowCounts = {}): RunWriter {
     const reopen = (): RunKey => {
       const run = findRun(this.db, reference);
-      const { status } = describeRun(this.db, run).summary;
-      if (status !== 'interrupted') {
-        throw new InputError(`Run #${run.number} is ${status}. Only an interrupted run can be continued.`);
+      const { summary } = describeRun(this.db, run);
+      if (!isUnfinished(summary)) {
+        throw new InputError(
+          `Run #${run.number} is ${summary.status}. Only an interrupted run, or one that was paused or stopped, can be continued.`,
+        );
       }
-      updateRun(this.db, run, "status = 'running'");
+      updateRun(this.db, run, "status = 'running', summary = ?", summaryText({ ...summary, ending: null }));
       return run;
     };
     return this.#startWriting(reopen, { copy: () => keep });
@@ -107,26 +114,25 @@ export class Store {
     this.run(reference).edit(labels);
   }
 
-  /** Hides runs, until `restore` brings them back or `purge` frees them. */
-  remove(references: readonly string[], hiddenAtMs = Date.now()): void {
-    this.db.transaction(() => {
-      for (const run of references.map((reference) => describeRun(this.db, findRun(this.db, reference)))) {
-        if (run.pinned) throw new InputError(`Run #${run.number} is pinned as a baseline. Unpin it to delete it.`);
-        if (run.summary.status === 'running') throw new InputError(`Run #${run.number} is running. Stop it first.`);
-        updateRun(this.db, run, 'hidden_at = ?', hiddenAtMs);
-      }
-    });
+  /** Moves runs to the bin. Each deletion has a later time than the one before, so that they are undone in order. */
+  remove(references: readonly string[]): void {
+    this.#hide(references, () =>
+      Math.max(Date.now(), 1 + (this.db.value<number>('SELECT max(hidden_at) FROM runs') ?? 0)),
+    );
   }
 
-  /** Deletes runs and frees their space at once. Those that were only removed keep their time for undo. See `purge`. */
+  /** Deletes runs and frees their space at once. The bin is left alone. See `purge`. */
   discard(references: readonly string[]): boolean {
-    withRoom(this.db, () => this.remove(references, 0));
-    try {
-      return this.purge(0);
-    } catch (error) {
-      if (!(error instanceof StoreError)) throw error;
-      throw new StoreError(`The runs are deleted, but their space is not free yet. ${error.message}`, error);
-    }
+    this.#hide(references, () => 0);
+    return this.#free();
+  }
+
+  /** As `discard`, for runs in the bin. One that has been restored meanwhile is passed over. */
+  emptyBin(ids: readonly string[]): boolean {
+    const sql = 'UPDATE runs SET hidden_at = 0, revision = revision + 1 WHERE id = ? AND hidden_at > 0';
+    // One at a time, since a full disk may have room for no more.
+    for (const id of ids) withRoom(this.db, () => this.db.run(sql, id));
+    return this.#free();
   }
 
   restore(ids: readonly string[]): void {
@@ -134,7 +140,7 @@ export class Store {
       for (const id of ids) {
         const sql = 'UPDATE runs SET hidden_at = NULL, revision = revision + 1 WHERE id = ? AND hidden_at IS NOT ?';
         if (this.db.run(sql, id, GOING) > 0) continue;
-        throw new InputError(`That run is gone. A deletion can be undone for ${UNDO_DELETE_S} s.`);
+        throw new InputError('That run is gone for good: the bin was emptied.');
       }
     });
   }
@@ -143,7 +149,7 @@ export class Store {
    * Deletes for good the runs that were hidden at or before a time, and gives their space back to the disk. Returns
    * false if damage kept some of that space.
    */
-  purge(hiddenBeforeMs: number = Date.now()): boolean {
+  purge(hiddenBeforeMs = Number.MAX_SAFE_INTEGER): boolean {
     return purge(this.db, hiddenBeforeMs);
   }
 
@@ -178,6 +184,27 @@ export class Store {
 
   close(): void {
     this.db.close();
+  }
+
+  #hide(references: readonly string[], when: () => number): void {
+    const hide = (): void => {
+      const hiddenAtMs = when();
+      for (const run of references.map((reference) => describeRun(this.db, findRun(this.db, reference)))) {
+        if (run.pinned) throw new InputError(`Run #${run.number} is pinned as a baseline. Unpin it to delete it.`);
+        if (run.summary.status === 'running') throw new InputError(`Run #${run.number} is running. Stop it first.`);
+        updateRun(this.db, run, 'hidden_at = ?', hiddenAtMs);
+      }
+    };
+    withRoom(this.db, () => this.db.transaction(hide));
+  }
+
+  #free(): boolean {
+    try {
+      return this.purge(0);
+    } catch (error) {
+      if (!(error instanceof StoreError)) throw error;
+      throw new StoreError(`The runs are deleted, but their space is not free yet. ${error.message}`, error);
+    }
   }
 
   /** The claim is taken before the commit, so no process ever sees the run as running and unclaimed. */

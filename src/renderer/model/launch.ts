@@ -82,8 +82,11 @@ export class LaunchSlice extends Slice<LaunchState> {
     return this.#show(this.workbench.call('session.branch', branch), view, this.#asKinOf(branch.runId));
   }
 
-  continue(runId: string): Promise<void> {
-    return this.#show(this.workbench.call('session.continue', { runId }), { ghostId: null, parkedAt: null });
+  /** The active run keeps its ghost. */
+  continue(runId: string, paused = false): Promise<void> {
+    const { state } = this.workbench.view;
+    const view = { ghostId: runId === state.runId ? state.ghostId : null, parkedAt: null };
+    return this.#show(this.workbench.call('session.continue', { runId, paused }), view);
   }
 
   /** A run's setup afresh, paused at step 0. */

@@ -1,4 +1,5 @@
-import type { RunInfo } from '../../protocol/library.ts';
+import { sourceOf } from '../../core/scenario/traits.ts';
+import { isUnfinished, type RunInfo } from '../../protocol/library.ts';
 import { latestOnly, tickets } from './order.ts';
 import { Slice } from './slice.ts';
 
@@ -46,4 +47,11 @@ export class LibrarySlice extends Slice<LibraryState> {
 /** As in "Hitch #12". */
 export function runLabel({ name, number }: RunInfo): string {
   return `${name} #${number}`;
+}
+
+/** An outside controller's state is not saved, so its run cannot go on. A branch of it replays a tape, and can. */
+export function canContinue(run: RunInfo | undefined): run is RunInfo {
+  if (!run || !isUnfinished(run.summary)) return false;
+  const kind = run.summary.controller;
+  return !kind || !sourceOf({ controller: { kind } }).live || run.parent !== null;
 }

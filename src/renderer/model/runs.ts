@@ -4,18 +4,21 @@ import type { FileGrant } from '../../protocol/desktop.ts';
 import {
   BAG_WARNING,
   EXPORT_EXTENSIONS,
+  matchesRun,
   type CsvTable,
   type ExportFormat,
   type RunInfo,
 } from '../../protocol/library.ts';
-import { formatCount, plural } from '../ui/format.ts';
+import { formatCount } from '../ui/format.ts';
 import { runLabel } from './library.ts';
+import { neighbourOf, treeRows, type Sort } from './run-tree.ts';
 import { Slice } from './slice.ts';
-
-export type Sort = 'newest' | 'oldest' | 'name' | 'timeouts' | 'size';
 
 interface RunsState {
   readonly sort: Sort;
+  readonly search: string;
+  /** The run that is being taken to its end beside the session. */
+  readonly finishingId: string | null;
   /** What is being done to a run, by its id, such as "Verifying". */
   readonly busy: Readonly<Record<string, string | undefined>>;
   /** The outcome of each verification since the window opened. */
@@ -34,10 +37,25 @@ function stemOf({ name, number }: RunInfo): string {
 
 /** What the user can do to saved runs. Each action reports its own outcome; a failure is thrown. */
 export class RunsSlice extends Slice<RunsState> {
-  protected current: RunsState = { sort: 'newest', busy: {}, verdicts: {} };
+  protected current: RunsState = { sort: 'newest', search: '', finishingId: null, busy: {}, verdicts: {} };
+  #finished: Promise<unknown> = Promise.resolve();
 
   override connect(): void {
     this.remember('run-sort', ['sort']);
+    this.workbench.library.subscribe((_now, before) => this.#openNeighbour(before.runs ?? []));
+  }
+
+  /** The ticked runs that the list shows. With none ticked, the active one. */
+  get chosen(): RunInfo[] {
+    const { library, view } = this.workbench;
+    const { overlayIds, runId } = view.state;
+    const listed = (library.state.runs ?? []).filter((run) => matchesRun(run, this.state.search));
+    const ticked = listed.filter(({ id }) => overlayIds.includes(id));
+    return ticked.length > 0 ? ticked : listed.filter(({ id }) => id === runId);
+  }
+
+  searchFor(search: string): void {
+    this.set({ search });
   }
 
   sortBy(sort: Sort): void {
@@ -73,23 +91,20 @@ export class RunsSlice extends Slice<RunsState> {
     return this.workbench.call('library.edit', { runId: run.id, labels });
   }
 
-  /** Pinned runs among several are passed over. A pinned run on its own is refused, with the reason. */
-  async delete(runs: readonly RunInfo[]): Promise<void> {
-    const { workbench } = this;
-    const unpinned = runs.filter((run) => !run.pinned);
-    const doomed = unpinned.length > 0 ? unpinned : runs;
-    const runIds = doomed.map((run) => run.id);
-    if (unpinned.some((run) => workbench.session.isOpenEnded(run.id))) await workbench.session.stop();
-    await workbench.call('library.delete', { runIds });
+  /** Takes an unfinished run to its end as fast as it will go, and leaves the session to the run that it has. */
+  async finish({ id: runId }: RunInfo): Promise<void> {
+    if (this.state.finishingId !== null) throw new Error('Another run is being finished. Wait for it, or pause it.');
+    const finished = this.workbench.call('library.finish', { runId });
+    this.#finished = finished.catch(() => undefined);
+    this.set({ finishingId: runId });
+    await finished.finally(() => this.set({ finishingId: null }));
+  }
 
-    const undo = async (): Promise<void> => {
-      await workbench.call('library.undelete', { runIds });
-      await workbench.library.refresh();
-      workbench.view.openRun(runIds[0]);
-    };
-    const what = doomed.length === 1 ? runLabel(doomed[0]) : plural(doomed.length, 'run');
-    const kept = doomed.length < runs.length ? ` Kept ${plural(runs.length - doomed.length, 'pinned run')}.` : '';
-    workbench.toast(`Deleted ${what}.${kept}`, { action: { label: 'Undo', run: undo } });
+  /** Resolves once this window no longer adds to the run. */
+  async stop(runId: string): Promise<void> {
+    const { session, tasks } = this.workbench;
+    if (session.isOpenEnded(runId)) await session.stop();
+    else if (runId === this.state.finishingId) await Promise.all([tasks.cancel('finish'), this.#finished]);
   }
 
   export(run: RunInfo, format: ExportFormat): Promise<void> {
@@ -143,13 +158,24 @@ export class RunsSlice extends Slice<RunsState> {
   async importBundle({ name, token }: FileGrant): Promise<void> {
     const { workbench } = this;
     const { library, view, layout } = workbench;
-    const run = await this.#busyWith(INCOMING, `Importing ${name}`, workbench.call('library.import', { file: token }));
+    const importing = workbench.call('library.import', { file: token });
+    const { run, remark } = await this.#busyWith(INCOMING, `Importing ${name}`, importing);
     const [[bookmark]] = await Promise.all([workbench.call('bookmarks.list', { runId: run.id }), library.refresh()]);
     view.openRun(run.id, bookmark?.step ?? run.summary.steps);
     const reach = BOOKMARK_REACH_S * run.summary.stepHz;
     view.setRange(bookmark ? { from: bookmark.step - reach, to: bookmark.step + reach } : null);
     if (bookmark) layout.showPanel('bookmarks');
-    await this.verify(run);
+    await this.verify(run).finally(() => remark && workbench.toast(remark, { lasting: true }));
+  }
+
+  /** When the active run goes, the one that takes its place in the list is opened. */
+  #openNeighbour(before: readonly RunInfo[]): void {
+    const { library, view } = this.workbench;
+    const { runId } = view.state;
+    if (runId === null || library.run(runId)) return;
+    const rows = treeRows(before, this.state.search, this.state.sort);
+    const neighbour = neighbourOf(rows, runId, (run) => library.state.byId.has(run.id));
+    if (neighbour) view.openRun(neighbour.id);
   }
 
   #busyWith<Result>(runId: string, label: string, work: Promise<Result>): Promise<Result> {

@@ -37,8 +37,10 @@ export class SessionSlice extends Slice<SessionState> {
 
   /** The last saved step of a run. */
   headOf(runId: string | null): number {
-    if (runId !== null && runId === this.state.runId) return this.state.step;
-    return this.workbench.library.run(runId)?.summary.steps ?? 0;
+    if (this.isOpenEnded(runId)) return this.state.step;
+    // The list may lag behind the run that the session last had, or another process may have continued that.
+    const listed = this.workbench.library.run(runId)?.summary.steps ?? 0;
+    return runId !== null && runId === this.state.runId ? Math.max(listed, this.state.step) : listed;
   }
 
   /** Whether the session can still add steps to a run. */

@@ -1,6 +1,7 @@
 import type { DesktopEvent, FileGrant } from '../../protocol/desktop.ts';
 import { keepDeskSaved, restoreDesk } from './desk.ts';
 import { EMPTY_DRAFT } from './draft.ts';
+import { keepViewpoint, readViewpoint } from './viewpoint.ts';
 import type { Workbench } from './workbench.ts';
 
 /** Joins the service and the desktop, and brings back what the user had open. */
@@ -18,8 +19,9 @@ export async function startUp(workbench: Workbench): Promise<void> {
 /** Brings back the desk, and opens the files of the command line. A first launch runs an example. */
 async function resume(workbench: Workbench, files: readonly FileGrant[]): Promise<void> {
   const { session, draft, view, launch, commands } = workbench;
-  const [restored] = await Promise.all([restoreDesk(workbench), session.rejoin()]);
+  const [restored, viewpoint] = await Promise.all([restoreDesk(workbench), readViewpoint(workbench), session.rejoin()]);
   keepDeskSaved(workbench);
+  keepViewpoint(workbench, viewpoint);
 
   const scenario = files.find(({ kind }) => kind === 'scenario');
   for (const file of files) if (file !== scenario) commands.deliverFile(file);

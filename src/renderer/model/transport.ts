@@ -61,13 +61,16 @@ export class TransportSlice extends Slice<TransportState> {
     if (!(await this.#pauseToStep())) return;
     const beyond = view.cursor + count - view.head;
     view.seek(view.cursor + count);
+    if (beyond > 0 && this.#canTakeUp) await this.#takeUp();
     if (beyond > 0 && view.isOpenEnded) await session.step('tick', beyond);
   }
 
   async stepFrame(direction: Direction): Promise<void> {
     const { session, view } = this.workbench;
     if (!(await this.#pauseToStep())) return;
-    if (direction === 'forward' && view.cursor === view.head && view.isOpenEnded) {
+    const isPastHead = direction === 'forward' && view.cursor === view.head;
+    if (isPastHead && this.#canTakeUp) await this.#takeUp();
+    if (isPastHead && view.isOpenEnded) {
       view.seek(Infinity);
       return session.step('frame', 1);
     }
@@ -100,10 +103,24 @@ export class TransportSlice extends Slice<TransportState> {
     if (speed !== undefined) await session.setSpeed(speed);
   }
 
+  /** A run that was left paused goes on as if it had never been left, unless that would end a live run. */
+  get #canTakeUp(): boolean {
+    const { library, session, view } = this.workbench;
+    const isLive = session.state.live && session.isOpenEnded(session.state.runId);
+    return library.run(view.state.runId)?.paused === true && !view.isOpenEnded && !isLive;
+  }
+
+  /** Several presses may be on their way here at once. */
+  #takeUp(): Promise<unknown> {
+    const { launch, view } = this.workbench;
+    return launch.state.pending ?? launch.continue(view.state.runId!, true);
+  }
+
   async #play(): Promise<void> {
     const { session, view } = this.workbench;
     this.#turn++;
     if (view.cursor < view.head) return this.#playBack();
+    if (this.#canTakeUp) return this.workbench.launch.continue(view.state.runId!);
     view.seek(view.isOpenEnded ? Infinity : 0);
     return view.isOpenEnded ? session.play() : this.#playBack();
   }

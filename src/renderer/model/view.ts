@@ -74,9 +74,11 @@ export class ViewSlice extends Slice<View> {
   /** The steps that the shown runs cover. */
   get extent(): number {
     let extent = Math.max(MIN_SPAN_STEPS, this.head);
-    if (this.isOpenEnded) {
+    const run = this.workbench.library.run(this.state.runId);
+    if (this.isOpenEnded || run?.paused) {
+      const { totalSteps } = this.isOpenEnded ? this.workbench.session.state : run!;
       const doublings = Math.max(0, Math.ceil(Math.log2(extent / FIRST_EXTENT_STEPS)));
-      extent = clamp(this.workbench.session.state.totalSteps, extent, FIRST_EXTENT_STEPS * 2 ** doublings);
+      extent = clamp(totalSteps, extent, FIRST_EXTENT_STEPS * 2 ** doublings);
     }
     return Math.max(
       extent,

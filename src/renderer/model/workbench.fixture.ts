@@ -21,6 +21,7 @@ export class FakeService {
   /** A test adds or replaces what it needs. */
   handlers = {
     'library.list': () => this.runs,
+    'library.bin': () => [],
     'settings.get': () => null,
     'settings.set': () => undefined,
     'data.channels': () => [],
@@ -55,7 +56,7 @@ export class FakeService {
   /** Saves a run. Their ids are run1, run2 and so on. */
   save(steps = 1200) {
     const number = ++this.#made;
-    this.runs = [{ id: `run${number}`, number, name: 'Run', summary: { steps, stepHz: 120 } }, ...this.runs];
+    this.runs = [{ id: `run${number}`, number, name: 'Run', tags: [], summary: { steps, stepHz: 120 } }, ...this.runs];
     this.#notices.push(['library']);
     return this.runs[0].id;
   }

@@ -3,6 +3,7 @@ import type { Desktop, FileGrant, FileKind } from '../../protocol/desktop.ts';
 import { errorOf } from '../../protocol/rpc.ts';
 import type { FurrowApi } from '../../protocol/window-api.ts';
 import { attempt, type toast } from '../ui/toast.ts';
+import { BinSlice } from './bin.ts';
 import { BreakpointsSlice } from './breakpoints.ts';
 import { ChartsSlice } from './charts.ts';
 import { CommandsSlice } from './commands.ts';
@@ -46,6 +47,7 @@ export class Workbench {
   readonly breakpoints = new BreakpointsSlice(this);
   readonly events = new EventsSlice(this);
   readonly runs = new RunsSlice(this);
+  readonly bin = new BinSlice(this);
 
   readonly layout = new LayoutSlice(this);
   readonly commands = new CommandsSlice(this);

@@ -107,7 +107,8 @@ function liveState({ state, stoppedBy, live }: SessionStatus): [Tone, string] {
   return stoppedBy ? ['warning', `Paused on: ${describeCondition(stoppedBy)}`] : ['accent', 'Paused, saved'];
 }
 
-function savedState({ summary }: RunInfo): [Tone, string] {
+function savedState({ summary, paused }: RunInfo): [Tone, string] {
+  if (paused) return ['accent', 'Paused, saved'];
   if (summary.status === 'interrupted') return ['warning', 'Interrupted'];
   const { ending } = summary;
   if (ending === null) return ['good', 'Saving'];

@@ -1,6 +1,6 @@
 import { Check, ChevronDown, Search } from 'lucide-react';
 import { Select as RadixSelect } from 'radix-ui';
-import type { ComponentProps, ReactElement, ReactNode } from 'react';
+import type { ComponentProps, KeyboardEvent, ReactElement, ReactNode } from 'react';
 
 interface FieldProps {
   label: string;
@@ -38,6 +38,30 @@ export function Input({ onChange, className = '', ...rest }: InputProps): ReactE
       className={`input ${className}`}
       spellCheck={false}
       onChange={(event) => onChange(event.target.value)}
+      {...rest}
+    />
+  );
+}
+
+interface TextAreaProps extends Omit<ComponentProps<'textarea'>, 'onChange'> {
+  onChange: (text: string) => void;
+  /** For text that is mostly one line. Shift+Enter then begins another. */
+  enterSubmits?: boolean;
+}
+
+/** It grows with its text. Ctrl+Enter submits its form. */
+export function TextArea({ onChange, enterSubmits, ...rest }: TextAreaProps): ReactElement {
+  const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
+    const submits = event.ctrlKey || event.metaKey || (enterSubmits && !event.shiftKey);
+    if (event.key !== 'Enter' || !submits || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    event.currentTarget.form?.querySelector<HTMLElement>('[type=submit]')?.click();
+  };
+  return (
+    <textarea
+      className="input growing"
+      onChange={(event) => onChange(event.target.value)}
+      onKeyDown={onKeyDown}
       {...rest}
     />
   );

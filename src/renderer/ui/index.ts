@@ -1,6 +1,6 @@
 export { Button, IconButton, Keys, Tooltip, type IconButtonProps } from './button.tsx';
 export { Dialog } from './dialog.tsx';
-export { Checkbox, Field, Input, SearchInput, Select, type Option } from './field.tsx';
+export { Checkbox, Field, Input, SearchInput, Select, TextArea, type Option } from './field.tsx';
 export { formatCount, formatTime, formatValue, plural } from './format.ts';
 export { ContextMenu, Menu, type MenuAction, type MenuItem } from './menu.tsx';
 export { Picker, type Choice } from './picker.tsx';

@@ -8,6 +8,8 @@ export interface Toast {
   readonly tone?: Tone;
   /** It stays until it is dismissed. */
   readonly lasting?: true;
+  /** It takes the place of an earlier one on the same topic. */
+  readonly topic?: string;
   /** Such as Undo. */
   readonly action?: { readonly label: string; readonly run: () => unknown };
 }
@@ -28,7 +30,8 @@ export function useToasts(): readonly Toast[] {
 
 /** Shows a passing message. It replaces one with the same text. */
 export function toast(text: string, options: Omit<Toast, 'id' | 'text'> = {}): void {
-  const toasts = [...currentToasts().filter((other) => other.text !== text), { id: ++lastId, text, ...options }];
+  const stays = (other: Toast): boolean => other.text !== text && (!other.topic || other.topic !== options.topic);
+  const toasts = [...currentToasts().filter(stays), { id: ++lastId, text, ...options }];
   const crowdedOut = toasts.filter(({ lasting }) => !lasting).slice(0, -MAX_PASSING_TOASTS);
   store.setState({ toasts: toasts.filter((other) => !crowdedOut.includes(other)) });
 }

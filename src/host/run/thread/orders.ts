@@ -10,9 +10,12 @@ import type { RunStart } from '../start.ts';
 
 export type Order =
   | { kind: 'begin'; start: RunStart; paused: boolean; speed: number | null; conditions: readonly Condition[] }
-  | { kind: 'play' | 'pause' }
-  /** With `reset`, the run's own controller asked for it. */
-  | { kind: 'stop'; reset?: boolean }
+  | { kind: 'play' | 'pause' | 'stop' }
+  /**
+   * Saves the run and lets go of it, so that no later order moves it. A live run cannot wait, and is stopped. With
+   * `reset`, its own controller asked for that.
+   */
+  | { kind: 'leave'; reset?: boolean }
   | { kind: 'step'; by: 'tick' | 'frame'; count: number }
   | { kind: 'speed'; speed: number | null }
   | { kind: 'breakpoints'; conditions: readonly Condition[] }

@@ -66,6 +66,13 @@ async function begin({ start, paused, speed, conditions }: Order & { kind: 'begi
   if (!paused) session.play();
 }
 
+function leave(left: Session, order: Order & { kind: 'leave' }): void {
+  if (left.status().live) return left.stop(order);
+  left.pause();
+  left.flush();
+  session = null;
+}
+
 async function obey(order: Order): Promise<void> {
   if (order.kind === 'begin') return begin(order);
   if (order.kind === 'refuse-reset') return live?.refuseReset(order.message);
@@ -83,9 +90,10 @@ async function obey(order: Order): Promise<void> {
   switch (order.kind) {
     case 'play':
     case 'pause':
-      return session[order.kind]();
     case 'stop':
-      return session.stop(order);
+      return session[order.kind]();
+    case 'leave':
+      return leave(session, order);
     case 'step':
       return session.step(order.by, order.count);
     case 'speed':

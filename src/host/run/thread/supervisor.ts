@@ -5,7 +5,8 @@ import type { BridgeStatus } from '../../../protocol/bridge.ts';
 import { errorOf, type Failure } from '../../../protocol/rpc.ts';
 import { IDLE_SESSION, type SessionStatus } from '../../../protocol/session.ts';
 import type { PreparedRun } from '../prepare.ts';
-import type { RunWriter } from '../../store/run-writer.ts';
+import type { RunWriter, Unfinished } from '../../store/run-writer.ts';
+import type { SavedRun } from '../../store/saved-run.ts';
 import type { Store } from '../../store/store.ts';
 import { threadUrl } from '../../threads.ts';
 import type { FromThread, Order, ToThread } from './orders.ts';
@@ -39,7 +40,7 @@ export class SimulationSupervisor {
     this.#thread = this.#spawn();
   }
 
-  /** Ends the present run and begins another. That is prepared first, so that a mistake leaves the present one alone. */
+  /** Leaves the present run and begins another. That is prepared first, so that a mistake leaves the present one alone. */
   switchTo(prepare: () => PreparedRun | Promise<PreparedRun>, paused: boolean): Promise<SessionStatus> {
     const switched = this.#switching.then(async () => {
       const before = this.status;
@@ -51,9 +52,6 @@ export class SimulationSupervisor {
         if (before.state === 'running') await this.order({ kind: 'play' });
         throw error;
       }
-      const { runId, step } = await this.order({ kind: 'stop', reset: this.#resetting });
-      // A run that never took a step holds nothing.
-      if (runId !== null && step === 0 && before.state !== 'ended') this.#store.discard([runId]);
       return this.#begin(prepared, paused);
     });
     this.#switching = switched.catch(() => undefined);
@@ -73,24 +71,35 @@ export class SimulationSupervisor {
     throw errorOf(failure);
   }
 
-  /** Saves what there is. An unfinished run is left interrupted, so that it can be continued. */
+  /** Saves what there is. An unfinished run is left paused, so that it can be continued. */
   async close(): Promise<void> {
-    if (this.#writer) await this.order({ kind: 'pause' });
+    if (this.#writer) await this.order({ kind: 'leave' });
     if (this.bridge) await this.order({ kind: 'disconnect' });
-    this.#closeWriter();
+    this.#closeWriter('paused');
     await this.#thread?.terminate();
   }
 
   async #begin({ writer, start }: PreparedRun, paused: boolean): Promise<SessionStatus> {
-    this.#writer = writer;
     try {
+      await this.#leave();
+      this.#writer = writer;
       return await this.order({ kind: 'begin', start, paused, speed: this.status.speed, conditions: this.#conditions });
     } catch (error) {
       this.#closeWriter();
+      writer.close();
       // A run that could not begin, as when its port is taken, holds nothing.
-      if (writer.run.lastStep() < 0) this.#store.discard([writer.id]);
+      if (writer.run.lastStep() < 0 && !writer.run.isMarked()) this.#store.discard([writer.id]);
       throw error;
     }
+  }
+
+  async #leave(): Promise<void> {
+    const run = this.#writer?.run;
+    await this.order({ kind: 'leave', reset: this.#resetting });
+    if (!run) return;
+    this.#closeWriter('paused');
+    if (this.status.state !== 'ended') this.#update({ ...this.status, state: 'ended', stoppedBy: null });
+    if (holdsNothing(run)) this.#store.discard([run.id]);
   }
 
   #spawn(): Worker {
@@ -149,14 +158,20 @@ export class SimulationSupervisor {
     this.#listener.status((this.status = status));
   }
 
-  #closeWriter(): void {
+  #closeWriter(unfinished?: Unfinished): void {
     const writer = this.#writer;
     this.#writer = null;
     try {
-      writer?.close();
+      writer?.close(unfinished);
     } catch (error) {
       // A run that was never closed lists as interrupted all the same.
       console.error(error);
     }
   }
+}
+
+/** As a reset leaves it: with no step, and nothing of the user's. */
+function holdsNothing(run: SavedRun): boolean {
+  if (run.lastStep() > 0 || run.isMarked() || run.inputs().length > 0) return false;
+  return run.outline().name === run.setup().scenario.name;
 }

@@ -2,7 +2,7 @@ import { useState, type ReactElement } from 'react';
 import { closeDialog } from '../../hooks/commands.ts';
 import { useActiveRunId, useBookmarks } from '../../hooks/runs.ts';
 import { call, workbench } from '../../hooks/workbench.ts';
-import { Dialog, Field, formatCount, Input } from '../../ui/index.ts';
+import { Dialog, Field, formatCount, TextArea } from '../../ui/index.ts';
 
 export function BookmarkDialog(): ReactElement {
   const runId = useActiveRunId()!;
@@ -16,8 +16,11 @@ export function BookmarkDialog(): ReactElement {
   };
   return (
     <Dialog title={`Bookmark step ${formatCount(step)}`} onClose={closeDialog} action={{ label: 'Save', run: save }}>
-      <Field label="Note" hint="It is saved with the run, and travels in its bundle.">
-        <Input value={note} onChange={setTyped} maxLength={10_000} />
+      <Field
+        label="Note"
+        hint="Shift+Enter begins a new line. The note is saved with the run, and travels in its bundle."
+      >
+        <TextArea enterSubmits value={note} onChange={setTyped} maxLength={10_000} />
       </Field>
     </Dialog>
   );

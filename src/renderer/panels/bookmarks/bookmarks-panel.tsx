@@ -1,7 +1,7 @@
 import { Bookmark as BookmarkIcon, Pencil, Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Bookmark } from '../../../protocol/library.ts';
-import { useBookmarks, useCursor, useStepHz } from '../../hooks/runs.ts';
+import { useBookmarks, useCursor, useRun, useStepHz } from '../../hooks/runs.ts';
 import { call, workbench } from '../../hooks/workbench.ts';
 import {
   attempt,
@@ -16,9 +16,24 @@ import {
 } from '../../ui/index.ts';
 import { CommandButton } from '../../widgets/command-button.tsx';
 import { RunGate } from '../../widgets/run-gate.tsx';
+import './bookmarks.css';
 
 export function BookmarksPanel(): ReactElement {
-  return <RunGate promise="Steps that you bookmark are listed here.">{(runId) => <Bookmarks runId={runId} />}</RunGate>;
+  return (
+    <RunGate promise="Steps that you bookmark are listed here.">
+      {(runId) => (
+        <div className="pane scroll">
+          <RunNotes runId={runId} />
+          <Bookmarks runId={runId} />
+        </div>
+      )}
+    </RunGate>
+  );
+}
+
+function RunNotes({ runId }: { runId: string }): ReactElement | null {
+  const notes = useRun(runId)?.notes;
+  return notes ? <p className="run-notes note selectable">{notes}</p> : null;
 }
 
 function Bookmarks({ runId }: { runId: string }): ReactElement {
@@ -50,12 +65,12 @@ function Bookmarks({ runId }: { runId: string }): ReactElement {
     });
   };
   return (
-    <ul className="pane scroll" aria-label="Bookmarks" onKeyDown={moveAmongRows}>
+    <ul aria-label="Bookmarks" onKeyDown={moveAmongRows}>
       {data.map(({ step, note }) => (
-        <li key={step} className="list-row" aria-current={step === cursor}>
-          <button type="button" className="list-row-main" title={note} onClick={() => workbench.view.jumpTo(step)}>
+        <li key={step} className="list-row bookmark" aria-current={step === cursor}>
+          <button type="button" className="list-row-main" onClick={() => workbench.view.jumpTo(step)}>
             <span className="muted numeric">{formatTime(step, stepHz)}</span>
-            <span className="truncate">{note || `Step ${formatCount(step)}`}</span>
+            <span className="note">{note || `Step ${formatCount(step)}`}</span>
           </button>
           <IconButton label="Edit the note" icon={Pencil} onClick={() => edit(step)} />
           <IconButton label="Remove" icon={Trash2} onClick={() => void attempt(() => remove({ step, note }))} />

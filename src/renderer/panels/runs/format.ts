@@ -11,3 +11,11 @@ export function formatLength(seconds: number): string {
     seconds >= 3600 ? [seconds / 3600, 'h'] : seconds >= 120 ? [seconds / 60, 'min'] : [seconds, 's'];
   return `${Number(length.toFixed(1))} ${unit}`;
 }
+
+export function totalBytes(runs: readonly { bytes: number }[]): number {
+  return runs.reduce((sum, run) => sum + run.bytes, 0);
+}
+
+export function formatDate(iso: string): string {
+  return new Date(iso).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+}

@@ -1,10 +1,10 @@
 import { Fragment, useState, type ReactElement } from 'react';
-import { splitTags, type RunInfo } from '../../../protocol/library.ts';
+import { splitTags, statusOf, type RunInfo } from '../../../protocol/library.ts';
 import { useRun } from '../../hooks/runs.ts';
 import { workbench } from '../../hooks/workbench.ts';
 import { runLabel } from '../../model/library.ts';
-import { Checkbox, Dialog, Field, formatCount, Input } from '../../ui/index.ts';
-import { formatBytes, formatLength } from './format.ts';
+import { Checkbox, Dialog, Field, formatCount, Input, TextArea } from '../../ui/index.ts';
+import { formatBytes, formatDate, formatLength } from './format.ts';
 
 /** A run's labels, to edit, above the facts that never change. */
 export function RunDetails({ run, onClose }: { run: RunInfo; onClose: () => void }): ReactElement {
@@ -19,9 +19,9 @@ export function RunDetails({ run, onClose }: { run: RunInfo; onClose: () => void
   const { summary } = run;
   const facts = {
     Id: run.id,
-    Made: new Date(run.createdAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }),
+    Made: formatDate(run.createdAt),
     'Branched from': run.parent && `${parent ? runLabel(parent) : run.parent.id}, step ${formatCount(run.parent.step)}`,
-    Length: `${formatCount(summary.steps)} steps, ${formatLength(summary.timeS)}, ${summary.status}`,
+    Length: `${formatCount(summary.steps)} steps, ${formatLength(summary.timeS)}, ${statusOf(run)}`,
     Fault: summary.error,
     Size: formatBytes(run.bytes),
     'State hash': summary.stateHash,
@@ -40,7 +40,7 @@ export function RunDetails({ run, onClose }: { run: RunInfo; onClose: () => void
         <Input value={tags} placeholder="field, radio" onChange={setTags} />
       </Field>
       <Field label="Notes">
-        <textarea className="input" rows={4} value={notes} onChange={(event) => setNotes(event.target.value)} />
+        <TextArea value={notes} maxLength={100_000} onChange={setNotes} />
       </Field>
       <Checkbox checked={pinned} onChange={setPinned}>
         Pin as a baseline, which cannot be deleted

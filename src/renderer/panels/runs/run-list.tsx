@@ -1,12 +1,11 @@
 import { ArrowUpDown, Check, Ellipsis, History, SearchX } from 'lucide-react';
 import { useMemo, useState, type ReactElement } from 'react';
 import type { RunInfo } from '../../../protocol/library.ts';
-import { useCommandItem } from '../../hooks/commands.ts';
+import { useCommand, useCommandItem } from '../../hooks/commands.ts';
 import { useActiveRunId, useRun } from '../../hooks/runs.ts';
 import { useSlice, workbench } from '../../hooks/workbench.ts';
-import { INCOMING, type Sort } from '../../model/runs.ts';
+import { INCOMING } from '../../model/runs.ts';
 import {
-  Banner,
   Button,
   EmptyState,
   ErrorState,
@@ -18,23 +17,27 @@ import {
   SearchInput,
   type MenuItem,
 } from '../../ui/index.ts';
-import { CommandButton } from '../../widgets/command-button.tsx';
-import { formatBytes } from './format.ts';
+import { BinDialog } from './bin-dialog.tsx';
+import { formatBytes, totalBytes } from './format.ts';
 import { RunDetails } from './run-details.tsx';
 import { RunTree } from './run-tree.tsx';
-import { SORTS, treeRows } from './tree.ts';
+import { SORTS, treeRows, type Sort } from '../../model/run-tree.ts';
+import { Unfinished } from './unfinished.tsx';
 import { useRunCommands } from './use-run-commands.ts';
 import './runs.css';
 
 export function RunList(): ReactElement {
   const { runs, error } = useSlice('library');
   const sort = useSlice('runs', (state) => state.sort);
-  const [search, setSearch] = useState('');
+  const search = useSlice('runs', (state) => state.search);
+  const setSearch = (text: string): void => workbench.runs.searchFor(text);
+  const [showsBin, setShowsBin] = useState(false);
   const [editingId, setEditingId] = useState<string | null>(null);
   const editing = useRun(editingId);
   const active = useRun(useActiveRunId());
   const rows = useMemo(() => treeRows(runs ?? [], search, sort), [runs, search, sort]);
   useRunCommands(active, setEditingId);
+  useCommand('run.bin', () => setShowsBin(true));
 
   let content = <RunTree rows={rows} onEdit={setEditingId} />;
   if (error)
@@ -59,7 +62,7 @@ export function RunList(): ReactElement {
         title="No run matches"
         action={<Button onClick={() => setSearch('')}>Show all</Button>}
       >
-        The search covers names, tags, notes, numbers, status and delivery.
+        The search covers names, tags, notes, bookmarks, numbers, status and delivery.
       </EmptyState>
     );
   }
@@ -72,20 +75,10 @@ export function RunList(): ReactElement {
         <ListMenu shown={rows.map((row) => row.run)} />
       </div>
       {content}
-      {active?.summary.status === 'interrupted' && (
-        <Banner
-          tone="warning"
-          action={
-            <CommandButton command="run.continue" variant="link">
-              Continue
-            </CommandButton>
-          }
-        >
-          #{active.number} was interrupted at step {formatCount(active.summary.steps)}.
-        </Banner>
-      )}
+      <Unfinished />
       {runs && <Totals runs={runs} shown={rows.length} />}
       {editing && <RunDetails run={editing} onClose={() => setEditingId(null)} />}
+      {showsBin && <BinDialog onClose={() => setShowsBin(false)} />}
     </section>
   );
 }
@@ -110,7 +103,7 @@ function ListMenu({ shown }: { shown: readonly RunInfo[] }): ReactElement {
     label: `Delete ${plural(runs.length, `${which} run`)}`,
     danger: true,
     disabled: runs.length === 0,
-    onSelect: () => workbench.runs.delete(runs),
+    onSelect: () => workbench.bin.delete(runs),
   });
   const items: MenuItem[] = [
     useCommandItem('file.import'),
@@ -118,6 +111,9 @@ function ListMenu({ shown }: { shown: readonly RunInfo[] }): ReactElement {
     'separator',
     deleting(ticked, 'ticked'),
     deleting(shown, 'listed'),
+    'separator',
+    useCommandItem('run.undelete'),
+    useCommandItem('run.bin'),
   ];
   return (
     <Menu items={items}>
@@ -128,11 +124,18 @@ function ListMenu({ shown }: { shown: readonly RunInfo[] }): ReactElement {
 
 function Totals({ runs, shown }: { runs: readonly RunInfo[]; shown: number }): ReactElement {
   const importing = useSlice('runs', ({ busy }) => busy[INCOMING]);
+  const binned = useSlice('bin', (bin) => bin.runs);
   const count = `${shown < runs.length ? `${formatCount(shown)} of ` : ''}${plural(runs.length, 'run')}`;
+  const bytes = totalBytes(runs) + totalBytes(binned);
   return (
     <footer className="footnote row muted">
       <span className="grow truncate">{importing ? `${importing}…` : count}</span>
-      {runs.length > 0 && <span>{formatBytes(runs.reduce((sum, run) => sum + run.bytes, 0))} on disk</span>}
+      {binned.length > 0 && (
+        <Button variant="link" onClick={() => void workbench.commands.run('run.bin')}>
+          {formatCount(binned.length)} in the bin
+        </Button>
+      )}
+      {bytes > 0 && <span title="On disk, with the bin">{formatBytes(bytes)}</span>}
     </footer>
   );
 }

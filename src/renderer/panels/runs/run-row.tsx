@@ -3,10 +3,10 @@ import type { ReactElement } from 'react';
 import type { RunInfo } from '../../../protocol/library.ts';
 import { useRunStyle } from '../../hooks/runs.ts';
 import { useSlice, workbench } from '../../hooks/workbench.ts';
-import { runLabel } from '../../model/library.ts';
+import { canContinue, runLabel } from '../../model/library.ts';
 import { Button, ContextMenu, formatCount, Menu, Swatch, type MenuItem } from '../../ui/index.ts';
 import { formatBytes } from './format.ts';
-import type { TreeRow } from './tree.ts';
+import { matchingNote, type TreeRow } from '../../model/run-tree.ts';
 import { useFigures } from './use-figures.ts';
 
 export const ROW_HEIGHT = 40;
@@ -29,7 +29,9 @@ export function RunRow({ row: { run, depth, title }, top, onEdit }: RunRowProps)
   const ticked = useSlice('view', (view) => view.overlayIds.includes(run.id));
   const verified = useSlice('runs', ({ verdicts }) => verdicts[run.id]?.verified);
   const style = useRunStyle(run);
-  const items = menuOf(run, onEdit);
+  const note = useSlice('runs', ({ search }) => search && matchingNote(run, search));
+  const hasTicks = useSlice('view', (view) => view.overlayIds.length > 0);
+  const items = menuOf(run, onEdit, hasTicks);
   const label = runLabel(run);
   const figures = useFigures(run);
   const origin = run.parent && `Branched at step ${formatCount(run.parent.step)}`;
@@ -73,13 +75,17 @@ export function RunRow({ row: { run, depth, title }, top, onEdit }: RunRowProps)
               <Swatch {...style} />
             </div>
             <div className="run-figures row muted">
-              <span className="run-parts grow">
-                {figures.map(({ tone, text }, index) => (
-                  <span key={index} className={tone}>
-                    {`${text} `}
-                  </span>
-                ))}
-              </span>
+              {note ? (
+                <span className="run-match grow truncate">{note}</span>
+              ) : (
+                <span className="run-parts grow">
+                  {figures.map(({ tone, text }, index) => (
+                    <span key={index} className={tone}>
+                      {`${text} `}
+                    </span>
+                  ))}
+                </span>
+              )}
               <span className="run-size">{formatBytes(run.bytes)}</span>
             </div>
           </div>
@@ -98,10 +104,13 @@ export function RunRow({ row: { run, depth, title }, top, onEdit }: RunRowProps)
   );
 }
 
-function menuOf(run: RunInfo, onEdit: (runId: string) => void): MenuItem[] {
-  const unfinished = run.summary.status === 'interrupted';
+function menuOf(run: RunInfo, onEdit: (runId: string) => void, hasTicks: boolean): MenuItem[] {
+  const goingOn = [
+    { label: 'Continue', onSelect: () => workbench.launch.continue(run.id) },
+    { label: 'Finish in the background', onSelect: () => workbench.runs.finish(run) },
+  ];
   return [
-    ...(unfinished ? [{ label: 'Continue', onSelect: () => workbench.launch.continue(run.id) }] : []),
+    ...(canContinue(run) ? goingOn : []),
     { label: 'Name, tags and notes…', accelerator: 'F2', onSelect: () => onEdit(run.id) },
     {
       label: run.pinned ? 'Unpin' : 'Pin as a baseline',
@@ -116,10 +125,11 @@ function menuOf(run: RunInfo, onEdit: (runId: string) => void): MenuItem[] {
     'separator',
     {
       label: 'Delete',
-      accelerator: 'Delete',
+      // The key would take the ticked runs, and not this one.
+      accelerator: hasTicks ? undefined : 'Delete',
       danger: true,
       disabled: run.pinned,
-      onSelect: () => workbench.runs.delete([run]),
+      onSelect: () => workbench.bin.delete([run]),
     },
   ];
 }

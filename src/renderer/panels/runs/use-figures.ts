@@ -1,6 +1,6 @@
 import { ENDINGS, MISHAPS } from '../../../core/kernel/endings.ts';
 import { verdictOf } from '../../../core/measure/verdict.ts';
-import type { RunInfo } from '../../../protocol/library.ts';
+import { statusOf, type RunInfo } from '../../../protocol/library.ts';
 import { useSlice } from '../../hooks/workbench.ts';
 import { plural } from '../../ui/index.ts';
 import { formatLength } from './format.ts';
@@ -11,12 +11,14 @@ export function useFigures(run: RunInfo): { tone: string; text: string }[] {
   const diverges = useSlice('runs', ({ verdicts }) => verdicts[run.id]?.verified === false);
   const paused = useSlice('session', (session) => session.runId === run.id && session.state === 'paused');
   const { status, ending, delivery, timeS, timing } = run.summary;
+  const finer = statusOf(run);
   const { passed } = verdictOf(run.summary);
   const parts: [tone: string, text: string | false | undefined][] = [
     ['run-busy', busy && `${busy}…`],
     ['warning', diverges && 'does not replay'],
     ['run-busy', status === 'running' && (paused ? 'paused' : 'running')],
-    ['warning', status === 'interrupted' && 'interrupted'],
+    ['warning', finer === 'interrupted' && finer],
+    ['', (finer === 'paused' || finer === 'stopped') && finer],
     ['danger', status === 'faulted' && 'faulted'],
     ['warning', status === 'finished' && MISHAPS.includes(ending!) && ENDINGS[ending!].toLowerCase()],
     ['danger', timing.timeoutCount > 0 && plural(timing.timeoutCount, 'timeout')],

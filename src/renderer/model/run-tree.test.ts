@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import type { RunInfo } from '../../../protocol/library.ts';
-import type { Sort } from '../../model/runs.ts';
-import { treeRows } from './tree.ts';
+import type { RunInfo } from '../../protocol/library.ts';
+import type { Sort } from './runs.ts';
+import { treeRows } from './run-tree.ts';
 
 function run(number: number, name: string, parent?: number, labels: Partial<RunInfo> = {}): RunInfo {
   const summary = { status: 'finished', delivery: 'timed', timing: { timeoutCount: 0 } };

@@ -1,8 +1,9 @@
 /** The run list's rows: branches under their parents, searched and sorted. */
-import { matchesRun, type RunInfo } from '../../../protocol/library.ts';
-import type { Sort } from '../../model/runs.ts';
+import { matchesRun, type RunInfo } from '../../protocol/library.ts';
 
 type Order = (a: RunInfo, b: RunInfo) => number;
+
+const LEAD_CHARACTERS = 8;
 
 const names = new Intl.Collator('en', { numeric: true, sensitivity: 'base' });
 
@@ -15,7 +16,8 @@ export const SORTS = {
     order: (a, b) => b.summary.timing.timeoutCount - a.summary.timing.timeoutCount,
   },
   size: { label: 'Largest first', order: (a, b) => b.bytes - a.bytes },
-} as const satisfies Record<Sort, { label: string; order: Order }>;
+} as const satisfies Record<string, { label: string; order: Order }>;
+export type Sort = keyof typeof SORTS;
 
 export interface TreeRow {
   readonly run: RunInfo;
@@ -26,7 +28,7 @@ export interface TreeRow {
 
 /**
  * A family stays together and takes the place of its best member, so a new branch of an old run comes to the top.
- * Pinned runs come first. A run whose parent is deleted, or does not match, stands on its own.
+ * Pinned runs come first. A run with no ancestor left, or whose parent does not match, stands on its own.
  */
 export function treeRows(runs: readonly RunInfo[], search: string, sort: Sort): TreeRow[] {
   const sorted = runs
@@ -51,6 +53,27 @@ export function treeRows(runs: readonly RunInfo[], search: string, sort: Sort): 
       return [{ run, depth, title }, ...rowsUnder(run, depth + 1)];
     });
   return rowsUnder(undefined, 0);
+}
+
+/** The nearest run below one that passes a test, or else the nearest above. */
+export function neighbourOf(
+  rows: readonly TreeRow[],
+  runId: string,
+  test: (run: RunInfo) => boolean,
+): RunInfo | undefined {
+  const runs = rows.map(({ run }) => run);
+  const index = runs.findIndex(({ id }) => id === runId);
+  return index < 0 ? undefined : (runs.slice(index).find(test) ?? runs.slice(0, index).findLast(test));
+}
+
+/** The line of a run's notes or bookmarks in which a search found a word, from just before that word. */
+export function matchingNote({ notes, bookmarkNotes = [] }: RunInfo, search: string): string | undefined {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  for (const line of [notes, ...bookmarkNotes].flatMap((note) => note.split('\n'))) {
+    const at = Math.min(...words.map((word) => line.toLowerCase().indexOf(word)).filter((index) => index >= 0));
+    if (at < Infinity) return at > LEAD_CHARACTERS ? `…${line.slice(at - LEAD_CHARACTERS)}` : line;
+  }
+  return undefined;
 }
 
 /** Imported runs may name any parent, so a link that would close a loop is left out. */
