@@ -50,7 +50,7 @@ test('a scenario is edited, reloaded, saved and branched, and the title and the 
     await showTab(page, 'Scenario');
     await page.getByRole('button', { name: 'Text of #2' }).click();
     await expect(page.getByTestId('run-scenario')).toContainText(/"delayMs":\s40/);
-    await expect(page.getByText(/From step 60, the run's link.delayMs is 40/)).toBeVisible();
+    await expect(page.getByText('From step 60 of #2: link.delayMs = 40, was 0')).toBeVisible();
     await furrow.screenshots('files-run-text');
     expect(await title(furrow)).toBe('scenario.json - Furrow');
   });

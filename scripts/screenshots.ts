@@ -47,7 +47,7 @@ async function tutorial(): Promise<void> {
   await expect(runState(page)).toHaveText('Finished, saved');
   await typeInto(page, 'Overrides', '{\n  "chassis.dry_mass_kg": 1100,\n  "brakes.lag_s": 0.25\n}\n');
   await page.keyboard.press('Escape');
-  await shoot('overrides', page.locator('#editor'));
+  await shoot('overrides', page.locator('[data-panel=overrides]'));
   await page.keyboard.press('ControlOrMeta+Enter');
   await expect(page.getByTestId('draft-status')).toContainText('Applied');
   await expect(runState(page)).toHaveText('Finished, saved');

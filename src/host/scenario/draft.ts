@@ -1,4 +1,5 @@
 /** What the window does with the text in its editors, short of running it. */
+import { basename } from 'node:path';
 import { findNodeAtLocation, parseTree, type Node } from 'jsonc-parser';
 import { InputError } from '../../core/errors.ts';
 import { parseJsonc } from '../../core/jsonc.ts';
@@ -44,14 +45,15 @@ export function openInto(draft: Draft, { token, path }: FileGrant): Draft {
   }
   if (isVehicleText(text)) return { ...draft, vehicleFile: token };
   const root = parseTree(text);
-  if (isOverrides(root)) return { ...draft, overridesText: text, overridesFile: token };
+  if (isOverrides(root, path)) return { ...draft, overridesText: text, overridesFile: token };
   const namesVehicle = root && findNodeAtLocation(root, ['vehicle', 'file']);
   return { ...draftOfText(text), scenarioFile: token, vehicleFile: namesVehicle ? null : draft.vehicleFile };
 }
 
-/** Their keys are dotted, as in "chassis.dry_mass_kg", and some begin with a group that no scenario has. */
-function isOverrides(root: Node | undefined): boolean {
+/** Their keys are dotted, as in "chassis.dry_mass_kg", and some begin with a group that no scenario has. With none, the name tells. */
+function isOverrides(root: Node | undefined, path: string): boolean {
   const keys = root?.type === 'object' ? root.children!.map(({ children }) => String(children![0].value)) : [];
+  if (root?.children?.length === 0) return /overrides/i.test(basename(path));
   const isParameter = (key: string): boolean => key.includes('.') && !(key.split('.')[0] in scenarioSchema.shape);
   return (
     keys.every((key) => key.includes('.')) && keys.some((key) => key in DEFAULT_PARAMETER_VALUES || isParameter(key))

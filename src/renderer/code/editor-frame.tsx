@@ -8,9 +8,9 @@ type Host = RefObject<HTMLDivElement | null>;
 
 const viewStates = new WeakMap<monaco.editor.ITextModel, monaco.editor.ICodeEditorViewState | null>();
 
-/** An editor of `model` inside `host`. It comes back scrolled as it was left. `options` must not change. */
+/** An editor of `model` inside `hostRef`. It comes back scrolled as it was left. `options` must not change. */
 export function useEditor(
-  host: Host,
+  hostRef: Host,
   model: monaco.editor.ITextModel,
   name: string,
   options?: monaco.editor.IStandaloneEditorConstructionOptions,
@@ -18,21 +18,21 @@ export function useEditor(
   const [editor, setEditor] = useState<Editor>();
   useEffect(() => {
     const all = { ...EDITOR_OPTIONS, tabIndex: -1, ...options, model, ariaLabel: `${name} editor` };
-    const created = monaco.editor.create(host.current!, all);
+    const created = monaco.editor.create(hostRef.current!, all);
     created.restoreViewState(viewStates.get(model) ?? null);
     created.addAction({
       id: 'leave',
       label: 'Leave the editor',
       keybindings: [monaco.KeyCode.Escape],
       precondition: '!suggestWidgetVisible && !findWidgetVisible && !editorHasMultipleSelections',
-      run: () => host.current?.focus(),
+      run: () => hostRef.current?.focus(),
     });
     setEditor(created);
     return () => {
       viewStates.set(model, created.saveViewState());
       created.dispose();
     };
-  }, [host, model, name, options]);
+  }, [hostRef, model, name, options]);
   return editor;
 }
 

@@ -203,6 +203,12 @@ describe('the draft', () => {
     expect(parse(draft.state.draft.overridesText)).toEqual({ 'brakes.lag_s': 0.2 });
   });
 
+  test('takes an empty overrides.json for overrides, and any other empty object for a scenario', async () => {
+    await open('s.json', '{}');
+    await open('overrides.json', '{}');
+    expect(draft.state.draft).toMatchObject({ scenarioFile: 's.json', overridesFile: 'overrides.json' });
+  });
+
   test('is kept when a live run starts', async () => {
     await open('s.json', '{ "controller": { "kind": "path", "waypoints": [{ "xM": 9, "yM": 0 }] } }');
     const before = draft.state.draft;

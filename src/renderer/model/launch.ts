@@ -26,11 +26,11 @@ export class LaunchSlice extends Slice<LaunchState> {
 
   /**
    * Runs what is in the editors, with `settings` for this run alone. After an edit the cursor and the zoom stay, and the
-   * run before remains as a ghost.
+   * run before remains as a ghost, unless the new one is to wait at step 0.
    */
   runDraft(settings: Settings = {}, paused = false): Promise<void> {
     const { draft, files, view } = this.workbench;
-    const arrangement = draft.owns(view.state.runId) ? { ghostId: view.state.runId } : FRESH_VIEW;
+    const arrangement = draft.owns(view.state.runId) && !paused ? { ghostId: view.state.runId } : FRESH_VIEW;
     let note: Note;
     const begin = async (): Promise<SessionStatus> => {
       // A file may have changed since the last look at it.

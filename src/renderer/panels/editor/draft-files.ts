@@ -4,7 +4,7 @@ import { numericOverrides } from '../../../core/scenario/parse.ts';
 import type { Scenario } from '../../../core/scenario/schema.ts';
 import type { FileGrant } from '../../../protocol/desktop.ts';
 import { useCommand, useFileHandler } from '../../hooks/commands.ts';
-import { call, desktop, workbench } from '../../hooks/workbench.ts';
+import { call, desktop, useSlice, workbench } from '../../hooks/workbench.ts';
 import { EMPTY_DRAFT } from '../../model/draft.ts';
 import { plural, toast } from '../../ui/index.ts';
 import { addShapes } from './field-files.ts';
@@ -28,20 +28,34 @@ export function useDraftFiles(): void {
   useCommand('file.open', () => desktop.openAnyFile());
   useCommand('file.save', saveAll);
   useCommand('file.saveScenario', () => workbench.draft.saveAs());
-  useCommand('file.saveOverrides', async () => {
-    const { overrides, occupants } = await draftVehicle();
-    const seated = occupants === undefined ? {} : { 'occupants.count': occupants };
-    const text = `${JSON.stringify({ ...numericOverrides(overrides), ...seated }, null, 2)}\n`;
-    await workbench.saveAs('vehicle', 'overrides.json', () => text);
+  const hasOverrides = useSlice('draft', ({ check }) => {
+    const { overrides = {}, occupants } = check?.scenario?.vehicle ?? {};
+    return Object.keys(overrides).length > 0 || occupants !== undefined;
   });
-  useCommand('file.copyFlags', async () => {
-    const { overrides, occupants } = await draftVehicle();
-    const flags = Object.entries(numericOverrides(overrides)).map(([key, value]) => setFlag(`polaris.${key}=${value}`));
-    if (occupants !== undefined) flags.push(setFlag(`vehicle.occupants=${occupants}`));
-    if (flags.length === 0) return toast('The draft has no overrides.');
-    await desktop.copyText(flags.join(' '));
-    toast(`Copied ${plural(flags.length, 'flag')}: ${flags.join(' ')}`);
-  });
+  useCommand(
+    'file.saveOverrides',
+    async () => {
+      const { overrides, occupants } = await draftVehicle();
+      const seated = occupants === undefined ? {} : { 'occupants.count': occupants };
+      const text = `${JSON.stringify({ ...numericOverrides(overrides), ...seated }, null, 2)}\n`;
+      await workbench.saveAs('vehicle', 'overrides.json', () => text);
+    },
+    hasOverrides,
+  );
+  useCommand(
+    'file.copyFlags',
+    async () => {
+      const { overrides, occupants } = await draftVehicle();
+      const flags = Object.entries(numericOverrides(overrides)).map(([key, value]) =>
+        setFlag(`polaris.${key}=${value}`),
+      );
+      if (occupants !== undefined) flags.push(setFlag(`vehicle.occupants=${occupants}`));
+      if (flags.length === 0) return toast('The draft has no overrides.');
+      await desktop.copyText(flags.join(' '));
+      toast(`Copied ${plural(flags.length, 'flag')}: ${flags.join(' ')}`);
+    },
+    hasOverrides,
+  );
 }
 
 const RUN = { label: 'Run', run: () => workbench.commands.run('run.start') };

@@ -1,6 +1,7 @@
 import { lazy, Suspense, useEffect, useMemo, useState, type ReactElement } from 'react';
 import { settingText } from '../../../core/analysis/wording.ts';
 import { describeProblem, type Problem } from '../../../core/errors.ts';
+import { OVERRIDE_PREFIX } from '../../../core/scenario/settings.ts';
 import type { RunInfo } from '../../../protocol/library.ts';
 import { useActiveRunId, useApplied, useRun, type Applied } from '../../hooks/runs.ts';
 import { useSlice, useWorkbench, workbench } from '../../hooks/workbench.ts';
@@ -51,7 +52,7 @@ function SavedText({ id, run, applied }: TextProps & { run: RunInfo }): ReactEle
         </Suspense>
       </div>
       <div className="editor-notes scroll">
-        <Amendments applied={applied} />
+        <Amendments id={id} applied={applied} />
       </div>
       <div className="row footnote">
         <span className="grow truncate muted">Read only. Run starts the draft.</span>
@@ -99,7 +100,7 @@ function DraftText({ id, applied: ofRun }: TextProps): ReactElement {
           <ProblemRow key={describeProblem(problem)} problem={problem} tone="warning" />
         ))}
         {id === 'scenario' && check?.terrain && <p className="editor-terrain muted">{check.terrain}</p>}
-        <Amendments applied={applied} />
+        <Amendments id={id} applied={applied} />
         {listed.length > 0 && (
           <Table label="Base, applied and draft values" columns={COLUMNS} rows={listed} rowKey={(row) => row.key} />
         )}
@@ -144,16 +145,20 @@ function ProblemRow({ problem, tone }: { problem: Problem; tone: string }): Reac
 }
 
 /** From which step each of a branch's changes applied. */
-function Amendments({ applied }: { applied: Applied | undefined }): ReactElement[] | undefined {
-  const brief = (value: unknown): string => (value === null ? 'its base value' : settingText(value).slice(0, 40));
-  return applied?.amendments.map(({ key, step, before, after }) => (
-    <button
-      key={`${key} ${step}`}
-      type="button"
-      className="list-row problem muted"
-      onClick={() => workbench.view.jumpTo(step)}
-    >
-      From step {formatCount(step)}, the run's {key} is {brief(after)}. It was {brief(before)}.
-    </button>
-  ));
+function Amendments({ id, applied }: TextProps): ReactElement[] | undefined {
+  const run = useRun(useActiveRunId());
+  const brief = (value: unknown): string => (value === null ? 'unset' : settingText(value).slice(0, 40));
+  return applied?.amendments
+    .filter(({ key }) => key.startsWith(OVERRIDE_PREFIX) === (id === 'overrides'))
+    .map(({ key, step, before, after }) => (
+      <button
+        key={`${key} ${step}`}
+        type="button"
+        className="list-row problem muted"
+        onClick={() => workbench.view.jumpTo(step)}
+      >
+        From step {formatCount(step)} of #{run?.number}: {key.replace(OVERRIDE_PREFIX, '')} = {brief(after)}, was{' '}
+        {brief(before)}
+      </button>
+    ));
 }

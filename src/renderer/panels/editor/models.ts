@@ -22,10 +22,12 @@ function createModel(id: EditorId): monaco.editor.ITextModel {
   model.updateOptions({ tabSize: 2 });
   let loading = false;
   model.onDidChangeContent(() => loading || workbench.draft.edit({ [field]: model.getValue() }));
-  workbench.draft.subscribe(({ draft }, before) => {
+  workbench.draft.subscribe(({ draft, base }, before) => {
     if (draft[field] === before.draft[field]) return;
     loading = true;
-    replaceText(model, draft[field]);
+    // Undo must not bring one file's text into another.
+    if (base === before.base) replaceText(model, draft[field]);
+    else model.setValue(draft[field]);
     loading = false;
   });
   return model;

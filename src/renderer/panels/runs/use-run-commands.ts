@@ -1,6 +1,6 @@
 import type { RunInfo } from '../../../protocol/library.ts';
 import { useCommand, useFileHandler } from '../../hooks/commands.ts';
-import { useWorkbench, workbench } from '../../hooks/workbench.ts';
+import { useSlice, useWorkbench, workbench } from '../../hooks/workbench.ts';
 import { canContinue } from '../../model/library.ts';
 
 /** The menu bar's and the palette's commands act on the active run. */
@@ -8,6 +8,7 @@ export function useRunCommands(run: RunInfo | undefined, edit: (runId: string) =
   const { runs, bin, launch, compare } = workbench;
   const exists = run !== undefined;
   const canUndo = useWorkbench(() => bin.canUndo);
+  const hasBaselines = useSlice('library', (library) => library.runs?.some(({ pinned }) => pinned) ?? false);
   useFileHandler('bundle', (file) => runs.importBundle(file));
   useCommand('file.import', () => runs.chooseBundle());
   useCommand('file.exportBundle', () => runs.export(run!, 'bundle'), exists);
@@ -21,7 +22,7 @@ export function useRunCommands(run: RunInfo | undefined, edit: (runId: string) =
   useCommand('run.duplicate', () => runs.duplicate(run!), exists);
   useCommand('run.verify', () => runs.verify(run!), exists);
   useCommand('run.whatIf', () => compare.tryPolicies(run!.id), exists);
-  useCommand('run.baselines', () => compare.checkBaselines());
+  useCommand('run.baselines', () => compare.checkBaselines(), hasBaselines);
   useCommand('run.delete', () => bin.deleteChosen(), exists);
   useCommand('run.undelete', () => bin.undo(), canUndo);
 }
