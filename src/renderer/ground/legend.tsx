@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import type { ShownRun } from '../model/shown-runs.ts';
 import { Swatch } from '../ui/index.ts';
+import { RunName } from '../widgets/run-name.tsx';
 
 export interface LegendEntry {
   readonly label: string;
@@ -19,7 +20,7 @@ export function Legend({ runs, entries }: LegendProps): ReactElement {
       {runs.map(({ id, label, color, dash }) => (
         <li key={id} className="row">
           <Swatch color={color} dash={dash} />
-          <span className="truncate">{label}</span>
+          <RunName label={label} />
         </li>
       ))}
       {entries.map(({ label, fill }) => (

@@ -1,10 +1,12 @@
 import { useSyncExternalStore } from 'react';
 
-const dark = matchMedia('(prefers-color-scheme: dark)');
+const DARK = '(prefers-color-scheme: dark)';
+/** It is only listened to. Reading it between a change and the next frame would swallow that change's event. */
+const dark = matchMedia(DARK);
 
 /** The theme in force, which follows the system or the user's choice. */
 export function currentTheme(): 'light' | 'dark' {
-  return dark.matches ? 'dark' : 'light';
+  return matchMedia(DARK).matches ? 'dark' : 'light';
 }
 
 /** Returns the way to stop listening. */

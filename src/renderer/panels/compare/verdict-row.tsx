@@ -4,6 +4,7 @@ import { signedFigure } from '../../../core/analysis/wording.ts';
 import type { RunComparison } from '../../../protocol/compare.ts';
 import { workbench } from '../../hooks/workbench.ts';
 import { Checkbox, formatCount, Swatch } from '../../ui/index.ts';
+import { RunName } from '../../widgets/run-name.tsx';
 import { styleOf, type Lineup } from './lineup.ts';
 import { PlaceLink, VerdictBadge } from './verdict.tsx';
 
@@ -32,7 +33,7 @@ export function VerdictRow({ comparison, lineup, focused, onJump }: VerdictRowPr
           />
         )}
         {style && <Swatch {...style} />}
-        <span className="truncate run-name">{style?.label}</span>
+        <RunName className="run-name" label={style?.label ?? ''} />
         <VerdictBadge verdict={verdict} />
         <strong className="selectable">{headline}</strong>
       </div>
