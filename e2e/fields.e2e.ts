@@ -10,30 +10,30 @@ test('a dropped boundary and track become the field and the route, on the map an
   await furrow.cli('run', furrow.write('passes.json', laidOut));
   const page = await furrow.launch();
   const map = page.getByRole('application', { name: 'Map' });
-  await expect(page.getByRole('list', { name: 'Legend' })).toContainText(/Route: row.*Route: turn.*Grass.*Loam.*Lettuce/);
+  await expect(page.getByRole('list', { name: 'Legend' })).toContainText(
+    /Route: row.*Route: turn.*Grass.*Loam.*Lettuce/,
+  );
+  await expect(page.getByText(/Route: [\d.]+ m of 294\.5 m, ended with \d+ waypoints left/)).toBeVisible();
   await map.hover();
   await expect(page.getByText(/41\.900\d+° N, 93\.599\d+° W · height 0\.00 m · North · Loam/)).toBeVisible();
   await furrow.screenshots('field');
-  await map.focus();
-  await page.keyboard.press('z');
-  await furrow.screenshots('field-large');
 
   await page.getByRole('tab', { name: '3D' }).click();
   const scene = page.getByRole('application', { name: '3D view' });
   await expect.poll(async () => (await scene.screenshot()).length, { timeout: 60_000 }).toBeGreaterThan(100_000);
-  await furrow.screenshots('field-3d');
   await page.getByRole('tab', { name: 'Map' }).click();
-  await page.keyboard.press('z');
 
   await furrow.menu('file.new');
   await furrow.drop(boundary);
-  await expect(page.getByText('The draft has a field from north.geojson.')).toBeVisible();
+  const messages = page.getByRole('region', { name: /Messages/ });
+  await expect(messages).toContainText('The draft has a field from north.geojson.');
   await furrow.drop(furrow.write('track.csv', 'lat,lon\n41.9002,-93.5999\n41.9003,-93.5995\n41.9005,-93.5992\n'));
   await expect(page.getByText(/Field: North, 0\.608 ha\. Route: 3 waypoints/)).toBeVisible();
   await page.keyboard.press('Control+Enter');
-  await expect.poll(async () => (await furrow.call('library.list', {}))[0].summary.route?.waypointsLeft).toBeLessThan(3);
-  await furrow.screenshots('field-dropped');
+  await expect
+    .poll(async () => (await furrow.call('library.list', {}))[0].summary.route?.waypointsLeft)
+    .toBeLessThan(3);
 
   await furrow.drop(furrow.write('empty.kml', ''));
-  await expect(page.getByText(/empty\.kml: The file is empty/)).toBeVisible();
+  await expect(messages).toContainText('empty.kml: The file is empty');
 });

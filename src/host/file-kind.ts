@@ -39,7 +39,9 @@ function kindOfText(path: string): OpenableKind | undefined {
   const words = /\.(csv|tsv|txt)$/i.test(path) ? start.toLowerCase().split(/[^a-z]+/) : [];
   const has = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));
   const placed = (has(/^lat(itude)?(deg)?$/) && has(/^(lon|lng|long|longitude)(deg)?$/)) || has(/^(easting|xm)$/);
-  return placed && !has(/^(t|ts|utc|secs?|zeit|temps|tiempo)$|time|stamp|date/) ? 'field' : undefined;
+  return placed && !has(/^(t|ts|utc|[mun]?s(ecs?)?|elapsed|epoch|zeit|temps|tiempo)$|time|stamp|date/)
+    ? 'field'
+    : undefined;
 }
 
 function kindOfContents(path: string): OpenableKind | undefined {

@@ -1,7 +1,8 @@
 import { cos, sin } from '../math/elementary.ts';
 import { clamp } from '../math/scalar.ts';
 import { Place } from '../route/place.ts';
-import { pathCourse, routeCourse } from '../scenario/route.ts';
+import { pathCourse } from '../scenario/route.ts';
+import { siteOf } from '../scenario/site.ts';
 import type { Surveyed } from '../scenario/survey.ts';
 import { SteeringCmdType, type DbwCommand } from '../vehicle/command.ts';
 import type { Observation } from '../vehicle/polaris.ts';
@@ -26,7 +27,7 @@ export class Pursuit {
 
   configure(surveyed: Surveyed): void {
     const { scenario } = surveyed;
-    const route = scenario.controller.waypoints.length === 0 ? routeCourse(surveyed) : null;
+    const route = scenario.controller.waypoints.length === 0 ? siteOf(surveyed).course : null;
     this.place.line = (route ?? pathCourse(scenario, !this.tidiesWaypoints)).line;
     this.slides = this.tidiesWaypoints || route !== null;
     this.lookaheadM = scenario.controller.lookaheadM;

@@ -5,10 +5,10 @@ import { hypot } from '../math/scalar.ts';
 import { countAtOrBelow } from '../math/search.ts';
 import type { Course } from '../route/course.ts';
 import { Place } from '../route/place.ts';
-import { turnEdges } from '../route/turns.ts';
 import type { InForce } from '../scenario/amend.ts';
-import { hasRoute, pathCourse, routeCourse } from '../scenario/route.ts';
+import { hasRoute, pathCourse } from '../scenario/route.ts';
 import type { Scenario } from '../scenario/schema.ts';
+import { siteOf } from '../scenario/site.ts';
 import type { Survey } from '../scenario/survey.ts';
 import { sourceOf } from '../scenario/traits.ts';
 import type { Observation, Polaris } from '../vehicle/polaris.ts';
@@ -67,7 +67,6 @@ export class Tracking implements Part<InForce> {
   private readonly tidiesWaypoints: boolean;
   private readonly pose: Observation = { xM: 0, yM: 0, yawRad: 0, speedMps: 0 };
   private course: Course | null = null;
-  private turnEdgesM: number[] = [];
   private point = REAR_AXLE;
   private hasRoute = false;
   private lookaheadM = 0;
@@ -79,14 +78,13 @@ export class Tracking implements Part<InForce> {
   }
 
   configure({ scenario }: InForce): void {
-    const route = routeCourse({ scenario, survey: this.survey });
+    const route = siteOf({ scenario, survey: this.survey }).course;
     this.course = route ?? (sourceOf(scenario).followsPath ? pathCourse(scenario, !this.tidiesWaypoints) : null);
     this.hasRoute = route !== null;
     this.point = route ? scenario.route.point : REAR_AXLE;
     this.lookaheadM = scenario.controller.lookaheadM;
     if (!this.course) return;
     this.place.line = this.course.line;
-    this.turnEdgesM = turnEdges(this.course.line, this.course.points);
     // The start is scored too. Later, the place is state, and a snapshot has it.
     if (this.state.steps === 0 && this.slides) this.locate();
   }
@@ -166,7 +164,7 @@ export class Tracking implements Part<InForce> {
 
   /** Odd within a turn. */
   private edgesPassed(): number {
-    return countAtOrBelow(this.turnEdgesM, this.place.stationM);
+    return countAtOrBelow(this.course!.turnEdgesM, this.place.stationM);
   }
 
   private sampleRoute(row: Float64Array, at: number): void {
@@ -177,7 +175,7 @@ export class Tracking implements Part<InForce> {
     const { xM, yM } = line.chord(stationM - TANGENT_M, stationM + TANGENT_M);
     const [noseX, noseY] = [cos(pose.yawRad), sin(pose.yawRad)];
     const edges = this.edgesPassed();
-    const beginsInTurn = this.turnEdgesM[0] <= 0;
+    const beginsInTurn = this.course.turnEdgesM[0] <= 0;
     row[at] = this.crossTrackM(pose);
     row[at + 1] = atan2(xM * noseY - yM * noseX, xM * noseX + yM * noseY);
     row[at + 2] = this.progressM();

@@ -1,6 +1,5 @@
 /** The scenario's route, as a controller or a viewer receives it. */
 import { atan2, cos, sin } from '../math/elementary.ts';
-import { courseOf } from '../route/course.ts';
 import type { Waypoint } from '../route/waypoints.ts';
 import { siteOf } from '../scenario/site.ts';
 import type { Surveyed } from '../scenario/survey.ts';
@@ -13,8 +12,8 @@ export interface Whereabouts extends Origin {
 
 /** The route is the line that is scored: without standstills, and closed if it is a loop. */
 export function whereaboutsOf(surveyed: Surveyed): Whereabouts {
-  const { origin, route } = siteOf(surveyed);
-  return { ...origin, route: route.length > 0 ? courseOf(route, surveyed.scenario.route).points : [] };
+  const { origin, course } = siteOf(surveyed);
+  return { ...origin, route: course?.points ?? [] };
 }
 
 /** Each faces along the leg that leaves it, and the last along the one that reaches it. */

@@ -1,4 +1,5 @@
 import { RouteLine } from './line.ts';
+import { turnEdges } from './turns.ts';
 import { distanceBetween, travelling, type Waypoint } from './waypoints.ts';
 
 /** Waypoints, made ready to be followed or scored against. */
@@ -8,6 +9,8 @@ export interface Course {
   readonly points: readonly Waypoint[];
   /** The station at which each of the given waypoints has been passed. */
   readonly passedAtM: readonly number[];
+  /** The stations at which turns begin and end, by turns. */
+  readonly turnEdgesM: readonly number[];
 }
 
 export interface CourseOptions {
@@ -33,5 +36,5 @@ export function courseOf(waypoints: readonly Waypoint[], { loop, wanderM, leadIn
     if (kept[latest + 1] === i) latest++;
     return line.legs[head.length + latest]?.stationM ?? line.lengthM;
   });
-  return { line, points, passedAtM };
+  return { line, points, passedAtM, turnEdgesM: turnEdges(line, points) };
 }

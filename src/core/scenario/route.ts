@@ -1,13 +1,11 @@
 /** The scenario's route, and which waypoints a run is steered and scored by. */
 import { z } from 'zod';
 import { courseOf, type Course } from '../route/course.ts';
-import { distanceBetween, type Waypoint } from '../route/waypoints.ts';
+import { distanceBetween } from '../route/waypoints.ts';
 import { east, north, shapeFile } from './field-settings.ts';
 import { MAX_LIST_LENGTH, quantity } from './fields.ts';
 import type { Mistake } from './mistakes.ts';
 import type { Scenario } from './schema.ts';
-import { siteOf } from './site.ts';
-import type { Surveyed } from './survey.ts';
 
 const turn = z.boolean().optional().describe('The leg to here is part of a turn. If no point says, the bends decide.');
 
@@ -51,16 +49,6 @@ export function* brokenRouteRules({ waypoints, file, passes }: Scenario['route']
   if (waypoints.length > 0 && waypoints.every((point) => distanceBetween(point, waypoints[0]) === 0)) {
     yield { path: ['route', 'waypoints'], message: 'A route needs a direction. Give at least two different points.' };
   }
-}
-
-/** The points of `route`, wherever they came from. None where the scenario has no route. */
-export function routeWaypoints(surveyed: Surveyed): readonly Waypoint[] {
-  return siteOf(surveyed).route;
-}
-
-export function routeCourse(surveyed: Surveyed): Course | null {
-  const waypoints = routeWaypoints(surveyed);
-  return waypoints.length > 0 ? courseOf(waypoints, surveyed.scenario.route) : null;
 }
 
 /** A path controller's own waypoints, reached from the start. With `asGiven`, standstills and backward steps stay in. */

@@ -3,7 +3,6 @@ import { InputError, type Problem } from '../errors.ts';
 import { atan2 } from '../math/elementary.ts';
 import { hypot } from '../math/scalar.ts';
 import { figure, fixed } from '../numbers.ts';
-import { courseOf } from '../route/course.ts';
 import { turnDepthM } from '../route/passes.ts';
 import { distanceBetween } from '../route/waypoints.ts';
 import { plural } from '../wording.ts';
@@ -157,7 +156,7 @@ function* fieldWarnings({ scenario }: Grounded, { plots }: Site): Generator<Prob
 export function startOfRoute(surveyed: Surveyed): (Point & { readonly yawRad: number }) | null {
   const { route } = surveyed.scenario;
   if (route.file === undefined && route.passes === undefined) return null;
-  const { points } = courseOf(siteOf(surveyed).route, route);
+  const { points } = siteOf(surveyed).course!;
   const [{ xM, yM }] = points;
   const ahead = points.find((point) => distanceBetween(points[0], point) > route.wanderM) ?? points[1];
   return { xM, yM, yawRad: atan2(ahead.yM - yM, ahead.xM - xM) };
@@ -165,13 +164,12 @@ export function startOfRoute(surveyed: Surveyed): (Point & { readonly yawRad: nu
 
 /** What was read, in figures that show a wrong file or unit at a glance. Empty where no file places anything. */
 export function describeSite(surveyed: Surveyed): string[] {
-  const { plots, route, layout } = siteOf(surveyed);
+  const { plots, route, course, layout } = siteOf(surveyed);
   const { origin, from } = anchorOf(surveyed);
   const hectares =
     plots.reduce((sum, { plan }) => plan.rings.reduce((area, ring, i) => area + (i ? -1 : 1) * areaOf(ring), sum), 0) /
     1e4;
   const names = plots.length > 3 ? plural(plots.length, 'field') : plots.map(({ plan }) => plan.name).join(', ');
-  const lengthM = (): number => courseOf(route, surveyed.scenario.route).line.lengthM;
   const made = layout
     ? `${layout.count} ${layout.count === 1 ? 'pass' : 'passes'}, ${figure(layout.spacingM, 'm')} apart`
     : plural(route.length, 'waypoint');
@@ -180,6 +178,6 @@ export function describeSite(surveyed: Surveyed): string[] {
       ? `Origin: ${describePosition(origin)}, from the ${from === 'file' ? 'first point of a file' : 'terrain'}.`
       : '',
     plots.length > 0 ? `${plots.length > 1 ? 'Fields' : 'Field'}: ${names}, ${figure(hectares, 'ha', 3)}.` : '',
-    layout || surveyed.scenario.route.file !== undefined ? `Route: ${made}, ${inWords(lengthM())}.` : '',
+    layout || surveyed.scenario.route.file !== undefined ? `Route: ${made}, ${inWords(course!.line.lengthM)}.` : '',
   ].filter(Boolean);
 }

@@ -1,6 +1,6 @@
 /** A scenario's fields and route in the world's metres, from its keys and what its files held. */
 import { InputError } from '../errors.ts';
-import { courseOf } from '../route/course.ts';
+import { courseOf, type Course } from '../route/course.ts';
 import { layPasses, type Passes, type PassOptions } from '../route/passes.ts';
 import { distanceBetween, type Waypoint } from '../route/waypoints.ts';
 import { CROPS } from '../world/crops.ts';
@@ -29,6 +29,8 @@ export interface Site {
   readonly plots: readonly Plot[];
   /** Empty where the scenario has no route. */
   readonly route: readonly Waypoint[];
+  /** The same, ready to be followed. */
+  readonly course: Course | null;
   /** Where Furrow laid the route out. */
   readonly layout: (Passes & PassOptions & { readonly plot: Plot }) | null;
 }
@@ -97,7 +99,9 @@ class Surveyor {
     const plots = world.fields.flatMap((field, i) => this.#plots(field, `world.fields[${i}]`));
     const layout = route.passes ? layOut(plots, route.passes) : null;
     const filed = route.file === undefined ? undefined : this.#line('route.file', route.file);
-    return { origin: this.#origin, plots, layout, route: layout?.waypoints ?? filed ?? route.waypoints };
+    const waypoints = layout?.waypoints ?? filed ?? route.waypoints;
+    const course = waypoints.length > 0 ? courseOf(waypoints, route) : null;
+    return { origin: this.#origin, plots, layout, route: waypoints, course };
   }
 
   #plots(field: FieldSettings, key: string): Plot[] {

@@ -50,7 +50,7 @@ export function collect(bytes: Uint8Array, into: Collector): Collector {
     const first = /\S/.exec(text)?.[0];
     if (first === undefined) into.refuse('The file is empty. Export the boundary or the route again.');
     if (text.includes('\0')) into.refuse(`This is not GeoJSON, KML, KMZ, GPX or CSV. ${CONVERT}`);
-    (first === '<' ? readXml : first === '{' || first === '[' ? readGeoJson : readCsv)(text, into);
+    (first === '<' ? readXml : '{[/'.includes(first) ? readGeoJson : readCsv)(text, into);
     return into;
   } catch (error) {
     if (error instanceof InputError) throw error;

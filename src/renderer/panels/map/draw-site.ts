@@ -1,6 +1,5 @@
 /** The user's own fields, and the route that scores the run. */
 import type { Course } from '../../../core/route/course.ts';
-import { turnEdges } from '../../../core/route/turns.ts';
 import { boundsOf as boundsOfPoints } from '../../../core/world/outline.ts';
 import { toRows, type Plot } from '../../../core/world/plot.ts';
 import { cropColor, css, type Rgb } from '../../ground/palette.ts';
@@ -79,8 +78,8 @@ export interface DrawnCourse extends Course {
 }
 
 export function stretchesOf(course: Course): DrawnCourse {
-  const { line, points } = course;
-  const edgesM = turnEdges(line, points).map((atM) => Math.min(Math.max(atM, 0), line.lengthM));
+  const { line, turnEdgesM } = course;
+  const edgesM = turnEdgesM.map((atM) => Math.min(Math.max(atM, 0), line.lengthM));
   let next = 0;
   const stretches = [...edgesM, line.lengthM].map((endM, i) => {
     const stretch = [line.pointAt(edgesM[i - 1] ?? 0)];

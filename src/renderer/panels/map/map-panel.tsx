@@ -1,7 +1,7 @@
 import { Map as MapIcon } from 'lucide-react';
 import { useEffect, useMemo, useRef, type ReactElement } from 'react';
 import { InputError } from '../../../core/errors.ts';
-import { routeCourse } from '../../../core/scenario/route.ts';
+import { describeProgress } from '../../../core/measure/tracking.ts';
 import { siteOf } from '../../../core/scenario/site.ts';
 import { anchorOf, UnreadFile } from '../../../core/scenario/survey.ts';
 import { GroundPanel, type GroundViewProps } from '../../ground/ground-panel.tsx';
@@ -98,7 +98,7 @@ function MapView({ ground, marks: runMarks }: GroundViewProps): ReactElement {
   const route = useMemo(() => routeOf(scenario), [scenario]);
 
   const course = useMemo(() => {
-    const found = routeCourse(shown);
+    const found = siteOf(shown).course;
     return found && found.line.lengthM > 0 ? stretchesOf(found) : null;
   }, [shown]);
   const anchor = useMemo(() => anchorOf(shown), [shown]);
@@ -138,6 +138,10 @@ function MapView({ ground, marks: runMarks }: GroundViewProps): ReactElement {
   }, [view, backdrop, marks, runs, tracks, poses, ground, course, drawnRoute, editing]);
 
   const entries = useMemo(() => (legend ? legendOf(backdrop, view, marks) : []), [legend, backdrop, view, marks]);
+  const unfinished = useWorkbench(({ view: { shown: all } }) => {
+    const { ending, route: kept } = all.find(({ id }) => id === activeId)?.summary ?? {};
+    return ending && kept && kept.waypointsLeft > 0 ? `Route: ${describeProgress(kept)}` : null;
+  });
   const pointed = keyed ? view : hovered;
   const failure = tracksError ?? posesError;
   return (
@@ -164,6 +168,7 @@ function MapView({ ground, marks: runMarks }: GroundViewProps): ReactElement {
       <StageNote
         warning={obstacle ?? (failure && `The paths could not be read. ${failure.message}`)}
         lines={[
+          !editing && unfinished,
           pointed && describePoint(backdrop, marks, pointed, anchor.from === 'default' ? null : anchor.origin),
           (keyed ? KEY_HINTS : POINTER_HINTS)[tool],
         ]}
