@@ -115,7 +115,10 @@ export interface Anchor {
 }
 
 export function anchorOf({ scenario, survey }: Surveyed): Anchor {
-  const given = scenario.world.origin ?? bridgeOrigin(scenario);
+  const { origin } = scenario.world;
+  const axes = origin && survey?.terrainOrigin?.axes;
+  // Wherever the terrain is put, its columns still run as they do on its map.
+  const given = axes ? { ...origin, axes } : (origin ?? bridgeOrigin(scenario));
   if (given) return { origin: given, from: 'key' };
   if (survey?.terrainOrigin) return { origin: survey.terrainOrigin, from: 'terrain' };
   const first = shapeUses(scenario)

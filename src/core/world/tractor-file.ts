@@ -2,7 +2,9 @@
 import { z } from 'zod';
 
 const between = (min: number, max: number): z.ZodNumber => z.number().min(min).max(max);
-const name = z.string().regex(/^[a-z][\w -]{0,39}$/i, { error: 'Use up to 40 letters, digits, spaces and hyphens.' });
+const name = z
+  .string()
+  .regex(/^\p{L}[\p{L}\p{M}\d_ -]{0,39}$/u, { error: 'Use up to 40 letters, digits, spaces and hyphens.' });
 /** With the built-in ones, they must fit the 3D view's table. */
 const MAX_OF_A_KIND = 32;
 

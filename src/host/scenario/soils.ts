@@ -34,6 +34,7 @@ function faultOf(issue: z.core.$ZodIssue): Fault {
   }
   if (issue.code === 'too_big') return [path, `Give at most ${issue.maximum}.`];
   if (issue.code === 'too_small') return [path, `Give at least ${issue.minimum}.`];
+  if (issue.code === 'invalid_type' && issue.expected === 'nonoptional') return [path, 'This is missing. Add it.'];
   if (issue.code === 'invalid_type')
     return [path, `Give ${/^[aeiou]/.test(issue.expected) ? 'an' : 'a'} ${issue.expected}.`];
   return [path, issue.code === 'invalid_key' ? issue.issues[0].message : issue.message];
