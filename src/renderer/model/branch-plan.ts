@@ -33,11 +33,13 @@ export function obstacles(scenario: Scenario, settings: Settings, sameArrivals: 
     if (!(error instanceof InputError)) throw error;
     for (const { key = '', message } of error.problems) found.set(key, message);
   }
-  for (const key of Object.keys(settings)) {
-    const why = whyNoEffect(after, key);
-    if (why !== undefined && !found.has(key)) found.set(key, `This has no effect: ${why}`);
-  }
   const overlaps = (a: string, b: string): boolean => `${a}.`.startsWith(`${b}.`) || `${b}.`.startsWith(`${a}.`);
+  const refused = [...found.keys()];
+  // A refused key may have added a section without its defaults, which the rules cannot read.
+  for (const key of Object.keys(settings).filter((key) => !refused.some((at) => overlaps(at, key)))) {
+    const why = whyNoEffect(after, key);
+    if (why !== undefined) found.set(key, `This has no effect: ${why}`);
+  }
   return new Map(
     Object.keys(settings).flatMap((key) => [...found].filter(([at]) => overlaps(at, key)).map(([, why]) => [key, why])),
   );
