@@ -37,27 +37,32 @@ test('a damaged page stops neither the deletion of its run nor that of any other
   expect(store.run('3').columns(['a'], 0, Infinity)).toEqual([NOISE]);
 });
 
-test('a disk with room for only a few rows at a time still gets its space back', () => {
-  const store = temporaryStore(storeOfNoise(2));
-  const [run, script] = [store.db.run.bind(store.db), store.db.script.bind(store.db)];
-  const fits = (size: number): void => {
-    if (size > 4) throw diskFull(store.file);
-  };
-  vi.spyOn(store.db, 'run').mockImplementation((sql, ...values) => {
-    if (sql.startsWith('DELETE FROM runs')) fits(store.db.value('SELECT count(*) FROM chunks WHERE run = 1')!);
-    if (sql.includes('json_each')) fits(JSON.parse(String(values[0])).length);
-    return run(sql, ...values);
-  });
-  vi.spyOn(store.db, 'script').mockImplementation((sql) => {
-    fits(Number(/incremental_vacuum\((\d+)/.exec(sql)?.[1]));
-    script(sql);
-  });
-  const before = statSync(store.file).size;
-  expect(store.discard(['1'])).toBe(true);
-  expect(before - statSync(store.file).size).toBeGreaterThan(NOISE.byteLength);
-  expect(store.db.value('PRAGMA integrity_check')).toBe('ok');
-  expect(store.run('2').columns(['a'], 0, Infinity)).toEqual([NOISE]);
-});
+test.each(['discard', 'emptyBin'])(
+  'a disk with room for only a few rows at a time gets its space back by %s',
+  (how) => {
+    const store = temporaryStore(storeOfNoise(2));
+    const [run, script] = [store.db.run.bind(store.db), store.db.script.bind(store.db)];
+    const fits = (size: number): void => {
+      if (size > 4) throw diskFull(store.file);
+    };
+    vi.spyOn(store.db, 'run').mockImplementation((sql, ...values) => {
+      if (sql.startsWith('DELETE FROM runs')) fits(store.db.value('SELECT count(*) FROM chunks WHERE run = 1')!);
+      if (sql.includes('json_each')) fits(JSON.parse(String(values[0])).length);
+      return run(sql, ...values);
+    });
+    vi.spyOn(store.db, 'script').mockImplementation((sql) => {
+      fits(Number(/incremental_vacuum\((\d+)/.exec(sql)?.[1]));
+      script(sql);
+    });
+    const before = statSync(store.file).size;
+    const { id } = store.run('1');
+    if (how === 'emptyBin') store.remove([id]);
+    expect(store[how]([id])).toBe(true);
+    expect(before - statSync(store.file).size).toBeGreaterThan(NOISE.byteLength);
+    expect(store.db.value('PRAGMA integrity_check')).toBe('ok');
+    expect(store.run('2').columns(['a'], 0, Infinity)).toEqual([NOISE]);
+  },
+);
 
 test('an older store with no room for its backup is read and thinned as it is, and takes no new run', async () => {
   const fixture = join(FIXTURES, 'store-1-varied.db.gz');

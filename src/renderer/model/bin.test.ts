@@ -59,6 +59,14 @@ describe('the Delete key', () => {
     expect(workbench.view.state).toMatchObject({ runId: 'run5', overlayIds: ['run3', 'run1'] });
   });
 
+  test('takes the open run when only a baseline is ticked', async () => {
+    const { service, workbench, press, binned } = await withRuns(3);
+    service.runs[2].pinned = true;
+    workbench.view.setOverlay('run1', true);
+    await press(1, () => workbench.bin.deleteChosen());
+    expect(binned()).toEqual([3]);
+  });
+
   test('never takes a run that the search hides', async () => {
     const { workbench, press, binned } = await withRuns(5);
     for (const id of ['run1', 'run3']) workbench.view.setOverlay(id, true);

@@ -45,13 +45,13 @@ export class RunsSlice extends Slice<RunsState> {
     this.workbench.library.subscribe((_now, before) => this.#openNeighbour(before.runs ?? []));
   }
 
-  /** The ticked runs that the list shows. With none ticked, the active one. */
+  /** The ticked runs that the list shows. With none but baselines, which stay ticked for comparing, the active one. */
   get chosen(): RunInfo[] {
     const { library, view } = this.workbench;
     const { overlayIds, runId } = view.state;
     const listed = (library.state.runs ?? []).filter((run) => matchesRun(run, this.state.search));
     const ticked = listed.filter(({ id }) => overlayIds.includes(id));
-    return ticked.length > 0 ? ticked : listed.filter(({ id }) => id === runId);
+    return ticked.some((run) => !run.pinned) ? ticked : listed.filter(({ id }) => id === runId);
   }
 
   searchFor(search: string): void {

@@ -2,7 +2,7 @@ import { BadgeCheck, CornerDownRight, Ellipsis, Pin, StickyNote } from 'lucide-r
 import type { ReactElement } from 'react';
 import type { RunInfo } from '../../../protocol/library.ts';
 import { useRunStyle } from '../../hooks/runs.ts';
-import { useSlice, workbench } from '../../hooks/workbench.ts';
+import { useSlice, useWorkbench, workbench } from '../../hooks/workbench.ts';
 import { canContinue, runLabel } from '../../model/library.ts';
 import { Button, ContextMenu, formatCount, Menu, Swatch, type MenuItem } from '../../ui/index.ts';
 import { formatBytes } from './format.ts';
@@ -30,7 +30,7 @@ export function RunRow({ row: { run, depth, title }, top, onEdit }: RunRowProps)
   const verified = useSlice('runs', ({ verdicts }) => verdicts[run.id]?.verified);
   const style = useRunStyle(run);
   const note = useSlice('runs', ({ search }) => search && matchingNote(run, search));
-  const hasTicks = useSlice('view', (view) => view.overlayIds.length > 0);
+  const hasTicks = useWorkbench(({ view, library }) => view.state.overlayIds.some((id) => !library.run(id)?.pinned));
   const items = menuOf(run, onEdit, hasTicks);
   const label = runLabel(run);
   const figures = useFigures(run);
