@@ -186,6 +186,7 @@ test("an engineer checks whether today's polaris.json alters five baselines", as
 
   await test.step('accept one; the same check fails headless until the saved tolerances cover the other', async () => {
     await showTab(page, 'Baselines');
+    await expect(page.getByText('These verdicts are under the earlier tolerances')).toBeVisible();
     await baselines.first().getByRole('button', { name: 'Accept' }).click();
     await expect(baselines.last()).toContainText('Accepted');
     expect((await furrow.cli('baselines', '--vehicle', 'today.json')).code).toBe(1);

@@ -2,7 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import { Option } from 'commander';
 import type { Summary } from '../core/measure/summary.ts';
-import { describeBounds, describeCheck, verdictOf, type Judging } from '../core/measure/verdict.ts';
+import { describeBounds, describeCheck, describeKey, verdictOf, type Judging } from '../core/measure/verdict.ts';
 import { writeWhole } from '../host/write-whole.ts';
 
 export interface Case {
@@ -34,7 +34,7 @@ export function suiteOf(name: string, summary: Summary, judging?: Judging): Suit
     ...(mishaps ? { outcome: isFaulted ? 'error' : 'failure', message: mishaps } : skipped),
   };
   const bounds = checks.map((check): Case => ({
-    name: `${check.key} is ${describeBounds(check)}`,
+    name: `${describeKey(check.key)} is ${describeBounds(check)}`,
     ...(skipped ||
       (!check.passed && { outcome: 'failure', message: `${describeCheck(check)} See step ${check.step}.` })),
   }));

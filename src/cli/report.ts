@@ -4,7 +4,7 @@ import { ENDINGS } from '../core/kernel/endings.ts';
 import { FATES } from '../core/kernel/fates.ts';
 import { describeOlderModel } from '../core/kernel/model.ts';
 import type { Silence, Summary } from '../core/measure/summary.ts';
-import { describeCheck, verdictOf } from '../core/measure/verdict.ts';
+import { adviceOn, describeCheck, verdictOf } from '../core/measure/verdict.ts';
 import { figure } from '../core/analysis/wording.ts';
 import type { RunInfo, RunSummary } from '../protocol/library.ts';
 import { Exit, type Cli } from './cli.ts';
@@ -164,8 +164,5 @@ export function verdictText(summary: Summary): string {
         : ['FAILED', describeCheck(check) + (check.missing ? '' : ` See step ${check.step}.`)],
     ),
   ];
-  const speedHint = checks.some(({ key }) => key === 'vehicle.speedMps')
-    ? '\nTo bound the speed throughout, use vehicle.maxSpeedMps, or a measure such as { "of": "vehicle.speedMps", "by": "min" }.'
-    : '';
-  return table(rows) + speedHint;
+  return [table(rows), ...adviceOn(checks)].join('\n');
 }

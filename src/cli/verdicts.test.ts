@@ -183,7 +183,7 @@ test('a failed run fails in the report, the list, JUnit and its baseline; its co
   const { code, stdout } = await terminal.furrow('run', file, '--junit', junit);
   const { timing } = await terminal.json('show', '1');
   expect([code, stdout]).toEqual([1, expect.stringContaining(`See step ${timing.timeouts[0].step}.`)]);
-  expect(stdout).toMatch(/speedMps at the end is.*\n.*use vehicle.maxSpeedMps, or a measure/);
+  expect(stdout).toMatch(/speedMps at the end is.*\n.*define a measure/);
   expect(readFileSync(junit, 'utf8')).toMatch(
     /tests="3" failures="1"[^]*name="timing.timeoutCount is at most 0"><failure/,
   );

@@ -54,7 +54,7 @@ export const sweepCalls = {
     draft,
     vary: z.array(vary).max(31),
     seeds,
-  }).gives<SweepInfo>(),
+  }).gives<SweepInfo & { warnings: string[] }>(),
   /** Runs the variants that have no result yet, as the task `sweep`. */
   'sweep.run': takes({ sweepId }).gives<SweepInfo>(),
   'sweep.rows': takes({ sweepId }).gives<SweepRow[]>(),

@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import { scenarioAt } from '../../core/run/branch.ts';
+import { noEffectWarnings } from '../../core/scenario/no-effect.ts';
 import { prepareBranch } from '../../host/run/prepare.ts';
 import { runToEnd } from '../../host/run/run.ts';
 import { parseWhole, RUN_ARGUMENT } from '../arguments.ts';
@@ -12,9 +14,9 @@ export function define(command: Command, cli: Cli): void {
     .option('--same-arrivals', 'replay the recorded commands, instead of letting the controller react', false)
     .action(async (runId: string, options: { step: number; sameArrivals: boolean }) => {
       const progress = cli.progress('Running');
-      printRun(
-        cli,
-        await runToEnd(prepareBranch(cli.store(), { runId, ...options, settings: cli.settings }), progress),
-      );
+      const prepared = prepareBranch(cli.store(), { runId, ...options, settings: cli.settings });
+      const { setup, inputs } = prepared.start;
+      cli.warn(noEffectWarnings(scenarioAt(setup, inputs, options.step), Object.keys(cli.settings)));
+      printRun(cli, await runToEnd(prepared, progress));
     });
 }

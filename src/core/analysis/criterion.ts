@@ -52,7 +52,7 @@ function parseBounds(text: string): Expect {
 
 function worded(expect: Expect): Criterion {
   const clauses = Object.entries(expect).map(([key, bounds]) => `${describeKey(key)} is ${describeBounds(bounds)}`);
-  return { expect, text: `A run passes if ${clauses.join(', ')}, and it ends with no mishap.` };
+  return { expect, text: `A run passes if ${clauses.join(', ')}, and it is driven to its end.` };
 }
 
 function isEmpty(bounds: Expect): boolean {

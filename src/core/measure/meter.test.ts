@@ -110,6 +110,7 @@ test('measures and a stop under way survive a snapshot, and change no hash', () 
 
 test.each([
   [{ measures: { m: { of: 'a +', by: 'max' } } }, 'measures.m.of: Expected expression'],
+  [{ measures: { m: { of: 'a' } } }, /measures.m.by: .*absMax/],
   [{ measures: { 'a.b': { of: 'a', by: 'max' } } }, 'Name a measure'],
   [{ measures: { m: { of: 'a', by: 'max', fromS: 2, toS: 1 } } }, 'closes before it opens'],
   [{ measures: { roll: { of: 'a', by: 'max' } }, expect: { 'measures.rol': {} } }, 'Did you mean "measures.roll"?'],

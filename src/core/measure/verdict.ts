@@ -1,6 +1,6 @@
 /** The one rule for passing. */
 import { ENDINGS, MISHAPS } from '../kernel/endings.ts';
-import { METRICS } from '../scenario/figures.ts';
+import { AT_END_ADVICE, METRICS } from '../scenario/figures.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { sourceOf } from '../scenario/traits.ts';
 import { valueOf, whyUnmeasured, worstStepOf, type Facts } from './figures.ts';
@@ -127,6 +127,11 @@ export function describeBounds({ min, max }: Expect[string]): string {
 /** A key, worded so that a last value is not taken for the whole run's. */
 export function describeKey(key: string): string {
   return METRICS.find((metric) => metric.key === key)?.atEnd ? `${key} at the end` : key;
+}
+
+/** For a bound on the last speed, which is easily taken for a speed limit. */
+export function adviceOn(checks: readonly Check[]): string[] {
+  return checks.some(({ key }) => key === 'vehicle.speedMps') ? [AT_END_ADVICE] : [];
 }
 
 export function describeCheck({ key, value, min, max, missing }: Check): string {

@@ -16,6 +16,10 @@ export interface Metric {
 /** What the key of a scenario's own measure begins with. */
 export const OWN = 'measures.';
 
+/** Said beside a bound on a last value. */
+export const AT_END_ADVICE =
+  'To bound the whole run, define a measure, such as { "of": "vehicle.speedMps", "by": "max" }.';
+
 const metric = (key: string, label: string, unit = ''): Metric => ({ key, label, unit });
 const atEnd = (key: string, label: string, unit: string): Metric => ({
   ...metric(key, `${label} at the end`, unit),

@@ -1,7 +1,7 @@
 /** The scenario's and the overrides' tables as JSON Schema, for the editors and the reference. */
 import { z } from 'zod';
 import type { JsonPath } from '../jsonc.ts';
-import { SUMMARY_FIELDS } from './figures.ts';
+import { AT_END_ADVICE, headingOf, METRICS } from './figures.ts';
 import { PARAMETERS } from '../vehicle/parameters.ts';
 import { SURFACE_NAMES } from '../world/soil.ts';
 import { scenarioSchema } from './schema.ts';
@@ -95,6 +95,10 @@ export function scenarioJsonSchema(baseValues: Values): JsonSchema {
   // Offered, and not enforced, since a tractor.json may add more.
   const { surface, fields } = world.properties!;
   surface.examples = fields.items!.properties!.soil.examples = SURFACE_NAMES;
-  expect.properties = Object.fromEntries(SUMMARY_FIELDS.map((key) => [key, expect.additionalProperties as JsonSchema]));
+  const bounds = METRICS.map((metric) => {
+    const markdownDescription = `${headingOf(metric)}.${metric.atEnd ? ` ${AT_END_ADVICE}` : ''}`;
+    return [metric.key, { ...(expect.additionalProperties as JsonSchema), markdownDescription }];
+  });
+  expect.properties = root.properties!.margin.properties = Object.fromEntries(bounds);
   return root;
 }

@@ -43,8 +43,10 @@ export function mistakesOf(issue: z.core.$ZodIssue, parent: JsonPath = []): Mist
       const fault = (): string => (issue.input === undefined ? 'This is missing' : `${quote(issue.input)} will not do`);
       return [{ path, message: () => `${fault()}. Give ${itemShape(path) ?? kind}.` }];
     }
-    case 'invalid_value':
-      return [{ path, message: `${quote(issue.input)} is not a choice. Use one of ${issue.values.join(', ')}.` }];
+    case 'invalid_value': {
+      const fault = issue.input === undefined ? 'This is missing' : `${quote(issue.input)} is not a choice`;
+      return [{ path, message: `${fault}. Use one of ${issue.values.join(', ')}.` }];
+    }
     case 'too_small':
     case 'too_big':
       return [{ path, message: () => outOfRange(path, issue.input) }];

@@ -1,5 +1,6 @@
 /** The window's comparisons and sweeps, which share one set of worker threads. */
 import { parseAxis, parseInterval, variantsOf, WHOLE } from '../../core/analysis/sweep-plan.ts';
+import { describeProblem } from '../../core/errors.ts';
 import { Background } from './background.ts';
 import { acceptBaseline } from '../studies/compare/baselines.ts';
 import { inputHistory, inputsText } from '../studies/compare/inputs.ts';
@@ -8,7 +9,7 @@ import { DraftLoader } from '../scenario/draft-loader.ts';
 import { runVariants } from '../studies/sweep/pool.ts';
 import { findSweep, listSweeps, saveSweep } from '../studies/sweep/saved-sweeps.ts';
 import { importShard } from '../studies/sweep/shard-file.ts';
-import { amended, named, planSweep } from '../studies/sweep/sweep.ts';
+import { amended, idleAxes, named, planSweep } from '../studies/sweep/sweep.ts';
 import type { Feature, Handlers, ServiceContext } from './feature.ts';
 
 export function compareFeature(context: ServiceContext): Feature {
@@ -54,7 +55,7 @@ function sweepHandlers({ store, files }: ServiceContext, background: Background)
       const plan = await planSweep((settings) => drafts.load(draft, settings), vary.map(parseAxis), seeds);
       const sweep = saveSweep(store, plan);
       sweep.reopen(variantsOf(plan.axes, WHOLE));
-      return sweep.info();
+      return { ...sweep.info(), warnings: idleAxes(plan).map(describeProblem) };
     },
     'sweep.run': async ({ sweepId }) => {
       const sweep = findSweep(store, sweepId);

@@ -26,6 +26,8 @@ interface CompareState extends CompareChoices {
   /** The last run that was tried under every policy. */
   readonly trial: { readonly runId: string | null; readonly outcomes: readonly PolicyOutcome[] };
   readonly checks: readonly BaselineCheck[];
+  /** The tolerances have been edited since the checks began. */
+  readonly retolerated: boolean;
 }
 
 /** The Compare tab's choices, and the work that the menus can start while it is hidden. */
@@ -41,12 +43,13 @@ export class CompareSlice extends Slice<CompareState> {
     tolerances: null,
     trial: { runId: null, outcomes: [] },
     checks: [],
+    retolerated: false,
   };
   readonly #ticket = tickets();
-  /** Counts the changes to what a baseline is checked with. */
+  /** Counts the changes to the vehicle file. */
   #revision = 0;
 
-  /** A verdict does not outlive the vehicle or the tolerances that it was reached with. */
+  /** A verdict does not outlive the vehicle that it was reached with. */
   override connect(): void {
     const { draft, platform } = this.workbench;
     platform.service.on('file-changed', ({ file }) => file === draft.state.draft.vehicleFile && this.#forgetChecks());
@@ -79,7 +82,7 @@ export class CompareSlice extends Slice<CompareState> {
 
   async saveTolerances(tolerances: Tolerances): Promise<void> {
     if (this.#ticket()()) this.set({ tolerances });
-    this.#forgetChecks();
+    this.set({ retolerated: true });
     await this.workbench.call('compare.saveTolerances', { tolerances });
   }
 
@@ -99,7 +102,7 @@ export class CompareSlice extends Slice<CompareState> {
       const checks = await workbench.call('baselines.check', { vehicleFile: workbench.draft.state.draft.vehicleFile });
       await workbench.library.refresh();
       if (revision !== this.#revision) {
-        throw new InputError('The vehicle file or the tolerances changed during the check. Re-run the baselines.');
+        throw new InputError('The vehicle file changed during the check. Re-run the baselines.');
       }
       this.set({ checks });
     });
@@ -113,7 +116,7 @@ export class CompareSlice extends Slice<CompareState> {
 
   #forgetChecks(): void {
     this.#revision++;
-    this.set({ checks: [] });
+    this.set({ checks: [], retolerated: false });
   }
 
   #showAndRun(mode: 'what-if' | 'baselines', work: () => Promise<void>): Promise<void> {

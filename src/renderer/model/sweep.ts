@@ -63,7 +63,12 @@ export class SweepSlice extends Slice<SweepState> {
 
   /** Sweeps the draft. */
   start(plan: Omit<ParametersOf<'sweep.create'>, 'draft'>): Promise<void> {
-    return this.#run(() => this.workbench.call('sweep.create', { draft: this.workbench.draft.state.draft, ...plan }));
+    const { workbench } = this;
+    return this.#run(async () => {
+      const sweep = await workbench.call('sweep.create', { draft: workbench.draft.state.draft, ...plan });
+      for (const warning of sweep.warnings) workbench.toast(warning, { tone: 'warning' });
+      return sweep;
+    });
   }
 
   resume(id: string): Promise<void> {

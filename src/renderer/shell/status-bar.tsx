@@ -2,7 +2,7 @@ import { CircleDot } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { describeOlderModel } from '../../core/kernel/model.ts';
 import { ENDINGS, MISHAPS } from '../../core/kernel/endings.ts';
-import { describeCheck, verdictOf } from '../../core/measure/verdict.ts';
+import { adviceOn, describeCheck, verdictOf } from '../../core/measure/verdict.ts';
 import type { RunInfo } from '../../protocol/library.ts';
 import type { SessionStatus } from '../../protocol/session.ts';
 import { useCommand, useTick } from '../hooks/commands.ts';
@@ -82,7 +82,7 @@ function Expectations({ run }: { run: RunInfo }): ReactElement | undefined {
   const { passed, failures, checks } = verdictOf(run.summary);
   if (passed === null || checks.length === 0) return undefined;
   const met = checks.filter((check) => check.passed).map(describeCheck);
-  const title = [...failures.map(({ text }) => text), ...met].join('\n');
+  const title = [...failures.map(({ text }) => text), ...met, ...adviceOn(checks)].join('\n');
   if (passed) {
     return (
       <span className="muted truncate" title={title}>

@@ -7,7 +7,7 @@ import type { RunInfo } from '../../../protocol/library.ts';
 import { useTask } from '../../hooks/runs.ts';
 import { useSlice, workbench } from '../../hooks/workbench.ts';
 import { runLabel } from '../../model/library.ts';
-import { attempt, Badge, Button, EmptyState, plural } from '../../ui/index.ts';
+import { attempt, Badge, Banner, Button, EmptyState, plural } from '../../ui/index.ts';
 import { TaskStatus } from '../../widgets/task-status.tsx';
 import { PlaceLink, VerdictBadge } from './verdict.tsx';
 
@@ -15,6 +15,7 @@ export function BaselinesView(): ReactElement {
   const pinned = (useSlice('library', ({ runs }) => runs) ?? []).filter((run) => run.pinned).toReversed();
   const opened = useSlice('draft', ({ draft }) => draft.vehicleFile !== null);
   const checks = useSlice('compare', (state) => state.checks);
+  const retolerated = useSlice('compare', (state) => state.retolerated);
   const { progress } = useTask('baselines');
   if (pinned.length === 0) {
     return (
@@ -41,6 +42,9 @@ export function BaselinesView(): ReactElement {
         </span>
       </div>
       <TaskStatus task="baselines" />
+      {retolerated && checks.length > 0 && (
+        <Banner tone="warning">These verdicts are under the earlier tolerances. Re-run to apply the new ones.</Banner>
+      )}
       <ul className="verdicts baselines grow scroll" aria-label="Baselines">
         {pinned.map((run) => (
           <BaselineRow

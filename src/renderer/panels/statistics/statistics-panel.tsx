@@ -25,6 +25,7 @@ import {
 import { CommandButton } from '../../widgets/command-button.tsx';
 import { RunGate } from '../../widgets/run-gate.tsx';
 import { Histogram } from './histogram.tsx';
+import { Measures } from './measures.tsx';
 import './statistics.css';
 
 const REFRESH_MS = 400;
@@ -87,6 +88,7 @@ function Statistics({ runId }: { runId: string }): ReactElement {
       )}
       {data && !pastEnd && (
         <div className="grow scroll statistics selectable">
+          {!selection && <Measures runId={runId} />}
           <Latency {...data.commands} />
           <Counts commands={data.commands} timeouts={data.events.timeout ?? 0} />
           {keys.length > 0 && <Channels rows={data.channels.filter((row) => row !== null)} />}

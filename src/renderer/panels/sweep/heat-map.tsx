@@ -8,6 +8,8 @@ const MAX_CELLS = 2500;
 /** The worst cell's share of colour. With more, the figure on it would be hard to read. */
 const HOTTEST_PERCENT = 45;
 
+const SPOILT_COLOR = 'color-mix(in srgb, var(--danger) 35%, var(--surface-sunken))';
+
 type Place = readonly [column: number, row: number];
 const MOVES: Partial<Record<string, Place>> = {
   ArrowLeft: [-1, 0],
@@ -50,7 +52,7 @@ export function HeatMap({ axes, runs, how, metric, onOpen }: HeatMapProps): Reac
         tabIndex={column === focusColumn && row === focusRow ? 0 : -1}
         title={`${place}: ${figure(value, metric.unit)}${group?.problem ? `\nFailed: ${group.problem}` : ''}`}
         className={group?.failed ? 'failed' : undefined}
-        style={{ background: colorOf(value) }}
+        style={{ background: group?.spoilt ? SPOILT_COLOR : colorOf(value) }}
         data-ink
         onFocus={() => setFocus([column, row])}
         onClick={open}
