@@ -32,7 +32,7 @@ export async function showTab(page: Page, name: string): Promise<void> {
 /** Presses a key that opens a dialog, types into its first field and presses Enter. */
 export async function answer(page: Page, key: string, text: string): Promise<void> {
   await page.keyboard.press(key);
-  await page.getByRole('dialog').locator('input').first().fill(text);
+  await page.getByRole('dialog').locator('input, textarea').first().fill(text);
   await page.keyboard.press('Enter');
   await expect(page.getByRole('dialog')).toHaveCount(0);
 }

@@ -3,6 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterEach, describe, expect, it } from 'vitest';
 import { Terminal } from '../src/cli/program.fixture.ts';
+import { parseLayout } from '../src/core/analysis/chart-layout.ts';
 import * as core from '../src/core/index.ts';
 import { parseJsonc } from '../src/core/jsonc.ts';
 import { scenarioSchema } from '../src/core/scenario/schema.ts';
@@ -55,6 +56,10 @@ describe.each(PAGES)('%s', (page) => {
     expect(targets.filter((target) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([]);
 
     for (const code of blocksOf(page, 'json', 'jsonc')) {
+      if (code.includes('"traces"')) {
+        expect(() => parseLayout(code), code).not.toThrow();
+        continue;
+      }
       const isScenario = Object.keys(parseJsonc(code).value).some((key) => key in scenarioSchema.shape);
       if (isScenario) expect(() => core.parseScenario(code), code).not.toThrow();
     }

@@ -1,5 +1,6 @@
 /** Everything that the window can ask of the service, and everything that it is told. */
 import type { z } from 'zod';
+import { chartCalls } from './charts.ts';
 import { compareCalls, type CompareNotices } from './compare.ts';
 import { bridgeCalls, type BridgeNotices } from './bridge.ts';
 import { dataCalls } from './data.ts';
@@ -17,6 +18,7 @@ export const CALLS = {
   ...sessionCalls,
   ...libraryCalls,
   ...dataCalls,
+  ...chartCalls,
   ...compareCalls,
   ...sweepCalls,
   ...fileCalls,

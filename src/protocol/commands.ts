@@ -33,6 +33,7 @@ const TABLE = {
   'file.exportRange': { label: 'Export range as CSV…', menu: 'File', group: 'export', key: 'CmdOrCtrl+E' },
   'file.exportCommands': { label: 'Export commands as CSV…', menu: 'File', group: 'export' },
   'file.exportEvents': { label: 'Export events as CSV…', menu: 'File', group: 'export' },
+  'file.saveFigure': { label: 'Save a figure…', menu: 'File', group: 'export' },
   'file.savePng': { label: 'Save charts as PNG…', menu: 'File', group: 'export' },
   'file.saveSvg': { label: 'Save charts as SVG…', menu: 'File', group: 'export' },
 
@@ -75,12 +76,14 @@ const TABLE = {
 
   'view.palette': { label: 'Command palette…', menu: 'View', group: 'palette', key: 'CmdOrCtrl+K', whileTyping: true },
   'view.addChart': { label: 'Add a chart…', menu: 'View', group: 'charts', key: 'P' },
+  'view.deriveSignal': { label: 'Derive a signal…', menu: 'View', group: 'charts', key: 'E' },
   'view.zoomIn': { label: 'Zoom in', menu: 'View', group: 'charts', key: '=', repeats: true },
   'view.zoomOut': { label: 'Zoom out', menu: 'View', group: 'charts', key: '-', repeats: true },
   'view.panEarlier': { label: 'Pan earlier', menu: 'View', group: 'charts', key: '<', repeats: true },
   'view.panLater': { label: 'Pan later', menu: 'View', group: 'charts', key: '>', repeats: true },
   'view.fit': { label: 'Show the whole run', menu: 'View', group: 'charts', key: '0' },
   'view.follow': { label: 'Follow the cursor', menu: 'View', group: 'charts', key: 'F', toggles: true },
+  'view.secondCursor': { label: 'Put the second cursor here, or remove it', menu: 'View', group: 'select', key: 'J' },
   'view.selectFrom': { label: 'Select from the cursor', menu: 'View', group: 'select', key: 'I' },
   'view.selectTo': { label: 'Select to the cursor', menu: 'View', group: 'select', key: 'U' },
   'view.maximize': { label: 'Expand or restore the panel in use', menu: 'View', group: 'layout', key: 'Z' },

@@ -5,6 +5,7 @@ import type { FateName } from '../core/kernel/fates.ts';
 import type { Reading } from '../core/run/inspect.ts';
 import { EVENT_KINDS, type EventKind, type RunEvent } from '../core/kernel/events.ts';
 import type { Percentiles } from '../core/measure/summary.ts';
+import { signalKey } from '../core/analysis/chart-layout.ts';
 import { runId, step, takes } from './rpc.ts';
 import { condition } from './session.ts';
 
@@ -32,6 +33,8 @@ export interface ChannelStatistics {
   readonly maxStep: number;
   readonly mean: number;
   readonly rms: number;
+  /** About the mean, of these samples themselves: it divides by their number. */
+  readonly deviation: number;
   readonly sum: number;
   readonly first: number;
   readonly last: number;
@@ -97,10 +100,10 @@ export interface Verification {
   readonly firstDivergence: { readonly step: number; readonly channel: string } | null;
 }
 
-/** Channels, or `state.` keys of the Inspector. Those come from a replay, which takes longer. */
-const keys = z.array(z.string().max(200)).max(1000);
-const range = { from: step.default(0), to: step.default(Number.MAX_SAFE_INTEGER) };
-const buckets = z.int().min(1).max(20_000).default(500);
+/** Channels, derived signals, or `state.` keys of the Inspector. Those come from a replay, which takes longer. */
+export const keys = z.array(signalKey).max(1000);
+export const range = { from: step.default(0), to: step.default(Number.MAX_SAFE_INTEGER) };
+export const buckets = z.int().min(1).max(20_000).default(500);
 const kinds = z.array(z.enum(Object.keys(EVENT_KINDS) as EventKind[])).optional();
 const direction = z.enum(['forward', 'backward']);
 export type Direction = z.output<typeof direction>;

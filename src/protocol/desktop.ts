@@ -12,6 +12,7 @@ export const FILE_KINDS = {
   field: { label: 'Boundary or route', extensions: ['geojson', 'kml', 'kmz', 'gpx'] },
   soils: { label: 'Soils', extensions: ['json', 'jsonc'] },
   trace: { label: 'Link trace', extensions: ['up', 'down', 'trace'] },
+  layout: { label: 'Chart layout', extensions: ['charts'] },
   csv: { label: 'CSV', extensions: ['csv'] },
   mcap: { label: 'MCAP', extensions: ['mcap'] },
   html: { label: 'Report', extensions: ['html'] },
@@ -31,6 +32,7 @@ export const OPENABLE_KINDS = [
   'field',
   'soils',
   'trace',
+  'layout',
 ] as const;
 export type OpenableKind = (typeof OPENABLE_KINDS)[number];
 

@@ -1,6 +1,7 @@
 /** The saved runs as a collection: listing, labelling, deleting and exchanging them. */
 import { z } from 'zod';
 import type { RunStatus, Summary } from '../core/measure/summary.ts';
+import { keys } from './data.ts';
 import { fileToken, runId, step, takes } from './rpc.ts';
 
 /** A run's `colour` is below this. */
@@ -112,7 +113,7 @@ export const libraryCalls = {
     table: z.enum(CSV_TABLES).optional(),
     from: step.optional(),
     to: step.optional(),
-    keys: z.array(z.string().max(200)).max(1000).optional(),
+    keys: keys.optional(),
     namespace: z.string().max(200).optional(),
   }).gives(),
   /** `remark` says what was done, where that was not simply to add the run. */

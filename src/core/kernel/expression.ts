@@ -18,7 +18,15 @@ export interface Expression {
   bind(placeOf: (name: string) => number): Evaluate;
 }
 
-type Operation = (a: number, b: number, c: number) => number;
+export type Operation = (a: number, b: number, c: number) => number;
+
+/** A function of the rows so far. Each place that calls it begins with a memory of its own, and sees every row once. */
+export interface WithMemory {
+  readonly length: number;
+  begin(): Operation;
+}
+
+type Callable = Readonly<Record<string, Operation | WithMemory>>;
 
 /** Values are compared as they are stored, in single precision, so a live run and its saved columns agree. */
 function comparison(holds: (a: number, b: number) => boolean): Operation {
@@ -82,11 +90,11 @@ const INSTEAD: Readonly<Record<string, string>> = { '^': '**', '&': '&&', '|': '
 const choose: Operation = (test, yes, no) => (Number.isNaN(test) ? NaN : test ? yes : no);
 
 /** A constant, a signal's name, or an operation on other terms. */
-type Term = number | string | { readonly operation: Operation; readonly operands: readonly Term[] };
+type Term = number | string | { readonly operation: Operation | WithMemory; readonly operands: readonly Term[] };
 
 /** Throws an InputError that says what is wrong with the text. */
-export function compileExpression(text: string): Expression {
-  const root = termOf(parse(text));
+export function compileExpression(text: string, functions: Callable = FUNCTIONS): Expression {
+  const root = termOf(parse(text), functions);
   return { names: [...new Set(namesIn(root))], bind: (placeOf) => bind(root, placeOf) };
 }
 
@@ -116,8 +124,9 @@ function parse(text: string): jsep.Expression {
   }
 }
 
-function termOf(parsed: jsep.Expression): Term {
+function termOf(parsed: jsep.Expression, functions: Callable): Term {
   const node = parsed as jsep.CoreExpression;
+  const inner = (part: jsep.Expression): Term => termOf(part, functions);
   switch (node.type) {
     case 'Literal':
       // In quotes, a name may hold any character.
@@ -127,24 +136,24 @@ function termOf(parsed: jsep.Expression): Term {
     case 'MemberExpression':
       return nameOf(node);
     case 'UnaryExpression':
-      return { operation: operatorOf(UNARY, node.operator), operands: [termOf(node.argument)] };
+      return { operation: operatorOf(UNARY, node.operator), operands: [inner(node.argument)] };
     case 'BinaryExpression':
-      return binaryOf(node);
+      return binaryOf(node, [node.left, node.right].map(inner));
     case 'ConditionalExpression':
-      return { operation: choose, operands: [node.test, node.consequent, node.alternate].map(termOf) };
+      return { operation: choose, operands: [node.test, node.consequent, node.alternate].map(inner) };
     case 'CallExpression':
-      return callOf(node);
+      return callOf(nameOf(node.callee), node.arguments.map(inner), functions);
     default:
       return refuse('This is not one value. Join its parts with an operator, such as +, && or ||.');
   }
 }
 
-function binaryOf({ operator, left, right }: jsep.BinaryExpression): Term {
+function binaryOf({ operator, left }: jsep.BinaryExpression, operands: Term[]): Term {
   const orders = (each: unknown): boolean => /^[<>]=?$/.test(String(each));
   if (orders(operator) && orders(left.operator)) refuse('Comparisons do not chain. Write a < b && b < c.');
   // The parser would take it as (-a) ** b, and a reader as -(a ** b).
   if (operator === '**' && left.type === 'UnaryExpression') refuse('Write -(a ** b), or pow(-a, b).');
-  return { operation: operatorOf(BINARY, operator), operands: [left, right].map(termOf) };
+  return { operation: operatorOf(BINARY, operator), operands };
 }
 
 function operatorOf(table: typeof BINARY, operator: string): Operation {
@@ -152,17 +161,18 @@ function operatorOf(table: typeof BINARY, operator: string): Operation {
   return table[operator] ?? refuse(`There is no operator ${operator}. ${advice}`);
 }
 
-function callOf({ callee, arguments: given }: jsep.CallExpression): Term {
-  const name = nameOf(callee);
-  if (!Object.hasOwn(FUNCTIONS, name)) {
-    refuse(`There is no function "${name}". ${didYouMeanOneOf(name, Object.keys(FUNCTIONS))}`);
+function callOf(name: string, operands: Term[], functions: Callable): Term {
+  if (!Object.hasOwn(functions, name)) {
+    refuse(`There is no function "${name}". ${didYouMeanOneOf(name, Object.keys(functions))}`);
   }
-  const [operation, operands] = [FUNCTIONS[name], given.map(termOf)];
+  const operation = functions[name];
   if (['min', 'max', 'hypot'].includes(name) && operands.length > 2) {
     return operands.reduce((a, b) => ({ operation, operands: [a, b] }));
   }
   if (operands.length === operation.length) return { operation, operands };
-  return refuse(`${name} takes ${operation.length} ${operation.length > 1 ? 'values' : 'value'}, not ${given.length}.`);
+  return refuse(
+    `${name} takes ${operation.length} ${operation.length > 1 ? 'values' : 'value'}, not ${operands.length}.`,
+  );
 }
 
 function nameOf(parsed: jsep.Expression): string {
@@ -185,7 +195,9 @@ function bind(term: Term, placeOf: (name: string) => number): Evaluate {
     const place = placeOf(term);
     return place < 0 ? () => NaN : (row) => row[place];
   }
-  const operation = term.operation as (...values: number[]) => number;
+  const operation = ('begin' in term.operation ? term.operation.begin() : term.operation) as (
+    ...values: number[]
+  ) => number;
   const [a, b, c] = term.operands.map((operand) => bind(operand, placeOf));
   if (c) return (row) => operation(a(row), b(row), c(row));
   return b ? (row) => operation(a(row), b(row)) : (row) => operation(a(row));

@@ -27,6 +27,8 @@ export interface RunSetup {
   readonly parameters: Readonly<Record<string, number>>;
   /** Where that file lay, so that a baseline can be run again with its present contents. No result depends on it. */
   readonly vehiclePath?: string;
+  /** The text of the layout file that `charts` names. No result depends on it. */
+  readonly chartsText?: string;
   readonly terrain: ElevationGrid | null;
   /** What its boundary, route and soil files held. */
   readonly survey?: Survey | undefined;

@@ -32,7 +32,7 @@ export function differences(before: Scenario, after: Scenario): Record<string, u
 
 /** The keys that a run is built from. */
 const FIXED =
-  /^(world\.(terrain|surface|crop|roughness|marks|origin|crs|fields|soils)|vehicle\.(file|start(?!\.driveMode))|host\.stepHz|controller\.(file|log)|route|measures|bridge)\b/;
+  /^(world\.(terrain|surface|crop|roughness|marks|origin|crs|fields|soils)|vehicle\.(file|start(?!\.driveMode))|host\.stepHz|controller\.(file|log)|route|charts|measures|bridge)\b/;
 
 /** Throws an InputError for each change that cannot apply in mid-run. `taped` is for "same arrivals". */
 export function checkAmendment(before: Scenario, after: Scenario, { taped }: { taped: boolean }): void {

@@ -159,6 +159,14 @@ export const scenarioSchema = z.strictObject({
     ),
   buffer: buffer.prefault({}).describe('The sender under buffered delivery.'),
   bridge: bridgeOptions.prefault({}).describe('The rosbridge connection, for a bridge controller.'),
+  charts: z
+    .string()
+    .min(1)
+    .max(1000)
+    .optional()
+    .describe(
+      'The charts that the window shows for it: Timing, Tracking, Traction, Positioning, a layout of your own, or a .charts file.',
+    ),
   measures: measureSettings,
   expect: z
     .record(z.string(), bound)

@@ -144,6 +144,7 @@ export const setupSchema: z.ZodType<RunSetup> = z.object({
   cadence: doubles.nullable(),
   code: code.optional(),
   survey: surveySchema.optional(),
+  chartsText: z.string().max(1_000_000).optional(),
 });
 
 const input: z.ZodType<RunInput> = z.discriminatedUnion('kind', [

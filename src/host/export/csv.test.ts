@@ -16,6 +16,12 @@ test('a range has a row for each step, units in its headings, and an empty cell 
   expect(readFileSync(path, 'utf8')).toBe('step,timeS [s],a [m]\n1,0.008333333,0.1\n2,0.016666667,\n3,0.025,-3\n');
 });
 
+test('a derived signal is a column, headed by its expression', async () => {
+  const path = outFile();
+  await exportRun(runOfSamples(temporaryStore(), [1, 3]), { format: 'csv', path, from: 1, keys: ['=rate(a)'] });
+  expect(readFileSync(path, 'utf8')).toBe('step,timeS [s],rate(a)\n1,0.008333333,240\n');
+});
+
 test('a whole run reads back as the saved samples', async () => {
   const path = outFile();
   const run = await saveRun(temporaryStore(), { durationS: 11, controller: { steeringDeg: 90 } });

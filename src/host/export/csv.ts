@@ -2,6 +2,7 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { stringify } from 'csv-stringify/sync';
+import { isDerivedKey } from '../../core/analysis/derived.ts';
 import { InputError } from '../../core/errors.ts';
 import { didYouMean } from '../../core/suggest.ts';
 import type { CsvTable } from '../../protocol/library.ts';
@@ -85,6 +86,7 @@ function matches(key: string, [first, ...pieces]: readonly string[]): boolean {
 function headingOf(run: SavedRun, key: string): string {
   const unit = run.channels[run.channelIndex(key) ?? -1]?.unit;
   if (unit !== undefined || isStateKey(key)) return unit ? `${key} [${unit}]` : key;
+  if (isDerivedKey(key)) return key.slice(1);
   const keys = run.channels.map((channel) => channel.key);
   throw new InputError(`Run #${run.number} has no channel "${key}". ${didYouMean(key, keys)}`);
 }

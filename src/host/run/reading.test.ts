@@ -43,7 +43,7 @@ describe('samples', () => {
     const store = temporaryStore();
     const { writer, start } = prepareRun(store, { setup: setupFrom() });
     onTestFinished(() => writer.close());
-    const { sim, recorder } = startRecording(start, { tape: writer.run.tape() });
+    const { sim, recorder } = await startRecording(start, { tape: writer.run.tape() });
     const step = vi.spyOn(Simulation.prototype, 'step');
     onTestFinished(() => step.mockRestore());
     const chartTo = async (last: number, replay = replayOf(store, writer.id)): Promise<[number, number]> => {
@@ -106,7 +106,17 @@ describe('a range', () => {
     const { channels } = await rangeStatistics(replayOfSamples([9, 3, NaN, -4, 1, 9]), ['a', 'b'], 1, 4);
     const extremes = { min: -4, minStep: 3, max: 3, maxStep: 1 };
     expect(channels).toEqual([
-      { key: 'a', samples: 3, ...extremes, mean: 0, sum: 0, rms: Math.sqrt(26 / 3), first: 3, last: 1 },
+      {
+        key: 'a',
+        samples: 3,
+        ...extremes,
+        mean: 0,
+        sum: 0,
+        rms: Math.sqrt(26 / 3),
+        deviation: expect.closeTo(Math.sqrt(26 / 3), 12),
+        first: 3,
+        last: 1,
+      },
       null,
     ]);
   });
@@ -124,9 +134,9 @@ describe('a range', () => {
     expect((await rangeStatistics(replay, [], 200, 319)).commands).toMatchObject({ sent: 50, fates: { applied: 50 } });
   });
 
-  test('at the head of a paused run has the commands that are still in flight', () => {
+  test('at the head of a paused run has the commands that are still in flight', async () => {
     const { writer, start } = prepareRun(temporaryStore(), { setup: setupFrom({ link: { delayMs: 500 } }) });
-    const { sim, recorder } = startRecording(start, { tape: writer.run.tape() });
+    const { sim, recorder } = await startRecording(start, { tape: writer.run.tape() });
     while (sim.steps < 120) recorder.step();
     writer.append(recorder.take());
     const { commands } = readTraffic(new Replay(writer.run), 0, 200, 100);

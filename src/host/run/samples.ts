@@ -1,45 +1,29 @@
-/** Samples of any key over a range: a channel's from the store, and any other Inspector value's by replay. */
-import { setImmediate } from 'node:timers/promises';
+/** Samples of any key over a range: a channel, an Inspector value, or a derived signal. */
 import type { Series } from '../../protocol/data.ts';
 import { bucketsOver, emptyEnvelope, readEnvelopes, widen } from '../store/extremes.ts';
-import { CHUNK_ROWS } from '../store/table.ts';
+import { heldColumn, isDerivedIn } from './held-columns.ts';
+import { scanRecorded, type Columns, type Stretch } from './recorded.ts';
 import type { Replay } from './replay.ts';
-import { isStateKey, stateColumns } from './state-columns.ts';
-
-/** Saved chunks to read at once, between turns of the event loop. */
-const CHUNKS_AT_ONCE = 16;
+import { isStateKey } from './state-columns.ts';
 
 const MAX_SAMPLES = 100_000;
-
-/** Null where the run has no such value. */
-type Columns = (Float32Array | null)[];
-
-export interface Stretch {
-  readonly firstStep: number;
-  readonly steps: number;
-  readonly columns: Columns;
-}
 
 /** The range, in stretches of bounded size. */
 export async function* scan(
   replay: Replay,
   keys: readonly string[],
   from: number,
-  to: number,
+  until: number,
 ): AsyncGenerator<Stretch> {
-  const { run } = replay;
-  const last = Math.min(to, run.lastStep());
-  const stateKeys = keys.filter(isStateKey);
-  const rows = stateKeys.length > 0 ? CHUNK_ROWS : CHUNK_ROWS * CHUNKS_AT_ONCE;
-  for (let firstStep = from; firstStep <= last;) {
-    const end = Math.min(last + 1, firstStep - (firstStep % CHUNK_ROWS) + rows);
-    const replayed = stateColumns(replay, stateKeys, firstStep, end);
-    const columns = run
-      .columns(keys, firstStep, end - 1)
-      .map((column, index) => column ?? replayed[stateKeys.indexOf(keys[index])] ?? null);
-    yield { firstStep, steps: end - firstStep, columns };
-    firstStep = end;
-    if (end <= last) await setImmediate();
+  const to = Math.min(until, replay.run.lastStep());
+  const derived = await Promise.all(
+    keys.map(async (key) => (isDerivedIn(replay, key) ? heldColumn(replay, key, to) : null)),
+  );
+  for await (const { firstStep, steps, columns } of scanRecorded(replay, keys, from, to)) {
+    const merged = columns.map(
+      (column, place) => derived[place]?.values.subarray(firstStep, firstStep + steps) ?? column,
+    );
+    yield { firstStep, steps, columns: merged };
   }
 }
 
@@ -54,6 +38,12 @@ export async function readSeries(
   const indices = saved.map((key) => run.channelIndex(key)!);
   const read = run.db.reading(() => readEnvelopes(run.tables.channels, indices, buckets));
   const envelopes = new Map(saved.map((key, place) => [key, read[place]]));
+
+  const edges = Array.from({ length: count + 1 }, (_, bucket) => firstStep + bucket * bucketSteps);
+  for (const key of keys.filter((each) => isDerivedIn(replay, each))) {
+    const column = await heldColumn(replay, key, edges[count] - 1);
+    if (column) envelopes.set(key, column.envelope(edges));
+  }
 
   const stateKeys = keys.filter(isStateKey);
   const end = stateKeys.length > 0 ? firstStep + count * bucketSteps : 0;

@@ -25,22 +25,35 @@ export async function rangeStatistics(
 ): Promise<RangeStatistics> {
   const { run } = replay;
   const to = Math.min(until, run.lastStep());
-  const tallies: (Tally | undefined)[] = [];
-  for await (const { firstStep, columns } of scan(replay, keys, from, keys.length > 0 ? to : -1)) {
-    columns.forEach((column, place) => column && (tallies[place] ??= new Tally()).add(column, firstStep));
-  }
   return {
     from,
     to,
-    channels: keys.map((key, place) => tallies[place]?.result(key) ?? null),
+    channels: await signalStatistics(replay, keys, from, to),
     commands: await commandStatistics(run, from, to),
     events: run.eventLog.counts({ from, to }),
   };
 }
 
+/** In the order of the keys. Null where the run has no such value. */
+export async function signalStatistics(
+  replay: Replay,
+  keys: readonly string[],
+  from: number,
+  to: number,
+): Promise<(ChannelStatistics | null)[]> {
+  const tallies: (Tally | undefined)[] = [];
+  for await (const { firstStep, columns } of scan(replay, keys, from, keys.length > 0 ? to : -1)) {
+    columns.forEach((column, place) => column && (tallies[place] ??= new Tally()).add(column, firstStep));
+  }
+  return keys.map((key, place) => tallies[place]?.result(key) ?? null);
+}
+
 class Tally {
   #figures = { samples: 0, min: NaN, minStep: 0, max: NaN, maxStep: 0, sum: 0, first: NaN, last: NaN };
   #squares = 0;
+  /** Sums of the distance from the first sample, so that a small ripple on a large value is not rounded away. */
+  #offsets = 0;
+  #offsetSquares = 0;
 
   add(values: Float32Array, firstStep: number): void {
     const figures = this.#figures;
@@ -53,12 +66,15 @@ class Tally {
       figures.sum += value;
       figures.last = value;
       this.#squares += value * value;
+      this.#offsets += value - figures.first;
+      this.#offsetSquares += (value - figures.first) ** 2;
     }
   }
 
   result(key: string): ChannelStatistics {
     const { sum, samples } = this.#figures;
-    return { key, ...this.#figures, mean: sum / samples, rms: Math.sqrt(this.#squares / samples) };
+    const deviation = Math.sqrt(Math.max(0, this.#offsetSquares / samples - (this.#offsets / samples) ** 2));
+    return { key, ...this.#figures, mean: sum / samples, rms: Math.sqrt(this.#squares / samples), deviation };
   }
 }
 

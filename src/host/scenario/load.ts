@@ -65,7 +65,7 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
     !!earlier && JSON.stringify(part(earlier.setup.scenario)) === JSON.stringify(part(scenario));
 
   const { vehicle, world, link } = scenario;
-  let { parameters, vehiclePath, terrain, trace, cadence } = earlier?.setup ?? setupOf(scenario);
+  let { parameters, vehiclePath, terrain, trace, cadence, chartsText } = earlier?.setup ?? setupOf(scenario);
   let tape = earlier?.tape ?? null;
   let terrainOrigin = earlier?.setup.survey?.terrainOrigin;
   // An older run may have lent them, and lacks those that have been added since.
@@ -89,6 +89,7 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
     const path = link.trace === undefined ? null : locate(link.trace, 'link.trace');
     trace = path === null ? null : parseTrace(readTextFile(path), path);
   }
+  if (!isKept((each) => each.charts)) chartsText = await loadLayout(scenario.charts, locate);
 
   let logS = earlier?.setup.scenario.durationS;
   if (!isKept((each) => [sourceOf(each).fromLog, each.controller.file, each.controller.log])) {
@@ -109,7 +110,15 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
   }
   warnings.push(...noEffectWarnings(scenario).map((warning) => ({ file: options.file, ...warning })));
   const program = programOf(scenario, options.folder ?? earlier?.setup.programFolder);
-  const files = { parameters, vehiclePath, terrain, trace, cadence, ...(survey && { survey }) };
+  const files = {
+    parameters,
+    vehiclePath,
+    terrain,
+    trace,
+    cadence,
+    ...(survey && { survey }),
+    ...(chartsText && { chartsText }),
+  };
   return { setup: { ...setupOf(scenario), ...program, ...files }, tape, warnings };
 }
 
@@ -126,6 +135,13 @@ async function loadTerrain(
   }
   const { readElevationFile } = await import('../terrain/elevation-file.ts');
   return readElevationFile(locate(terrain, 'world.terrain'));
+}
+
+/** Anything but a file is the name of a layout that the window has. */
+async function loadLayout(charts: string | undefined, locate: LoadOptions['locate']): Promise<string | undefined> {
+  if (!charts || !/\.charts$/i.test(charts)) return undefined;
+  const { readLayoutFile } = await import('./layout-file.ts');
+  return JSON.stringify(readLayoutFile(locate(charts, 'charts')));
 }
 
 interface LoadedLog {

@@ -15,6 +15,7 @@ const ADVICE: Partial<Record<OpenableKind, string>> = {
   field:
     "This holds a boundary or a route, not a scenario. Name it in a scenario as route.file, or as a field's boundary.",
   soils: 'This holds soils, not a scenario. Name it in a scenario as world.soils.',
+  layout: 'This is a layout of charts, not a scenario. Name it in a scenario as charts.',
   trace: 'This is a link trace, not a scenario. Name it in a scenario as link.trace.',
 };
 
@@ -29,7 +30,7 @@ function trueKind(path: string): OpenableKind {
   const kind = kindOfFile(path);
   try {
     const isJson = kind === 'vehicle' || /^\s*[{/]/.test(decodeText(readStart(path, 256)));
-    if (!isJson || ['sweep', 'field', 'soils'].includes(kind)) return kind;
+    if (!isJson || ['sweep', 'field', 'soils', 'layout'].includes(kind)) return kind;
     return isVehicleText(readTextFile(path)) ? 'vehicle' : 'scenario';
   } catch {
     return 'scenario';

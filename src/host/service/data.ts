@@ -1,3 +1,4 @@
+import { isDerivedKey } from '../../core/analysis/derived.ts';
 import { inspectStep, valuesAt } from '../run/inspect.ts';
 import { replayOf, type Replay } from '../run/replay.ts';
 import { readSamples, readSeries } from '../run/samples.ts';
@@ -18,7 +19,7 @@ export function dataFeature({ store }: ServiceContext): Feature {
 
   async function values(runId: string, step: number, keys?: readonly string[]): Promise<Record<string, number>> {
     if (!keys) return valuesAt(run(runId), step);
-    const columns = keys.some(isStateKey)
+    const columns = keys.some((key) => isStateKey(key) || isDerivedKey(key))
       ? await readSamples(replay(runId), { keys, from: step, to: step, stride: 1 })
       : run(runId).columns(keys, step, step);
     return Object.fromEntries(columns.flatMap((column, place) => (column?.length ? [[keys[place], column[0]]] : [])));

@@ -1,3 +1,4 @@
+import { chartFeature } from './charts.ts';
 import { compareFeature } from './compare.ts';
 import { dataFeature } from './data.ts';
 import type { Feature, ServiceContext } from './feature.ts';
@@ -13,6 +14,7 @@ export const FEATURES: readonly ((context: ServiceContext) => Feature)[] = [
   sessionFeature,
   libraryFeature,
   dataFeature,
+  chartFeature,
   compareFeature,
   worldFeature,
 ];

@@ -96,6 +96,12 @@ export class SavedRun implements RunKey {
     });
   }
 
+  /** What its scenario says of charts, which costs far less to read than the whole setup. */
+  charts(): { name?: string; text?: string } {
+    const { scenario, chartsText } = this.#setupColumn<RunSetup>('body');
+    return { name: scenario.charts, text: chartsText };
+  }
+
   /** Null for a run that was not made from text, such as a branch. */
   source(): RunSource | null {
     return this.#setupColumn('source');

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ticksOf } from '../../core/analysis/ticks.ts';
-import { bucketAt, domainOf, narrowRamps, outlineOf, stretchesOf } from './points.ts';
+import { bucketAt, domainOf, narrowRamps, outlineOf, placeInTime, stretchesOf } from './points.ts';
 
 const envelope = (min: number[], max = min) => ({ min: Float32Array.from(min), max: Float32Array.from(max) });
 
@@ -22,7 +22,7 @@ test('a spike of one step is drawn, and the flat rest costs four points', () => 
 test('a dip of one step is drawn too, joined to the line', () => {
   const { upper, lower, spread } = outline([5, 5, 5, 1, 5, 5, 5], [5, 5, 5, 5, 5, 5, 5]);
   expect(heights(upper)).toEqual([5, 5]);
-  expect(heights(lower)).toEqual([null, null, 5, 1, 5, null, null]);
+  expect(heights(lower)).toEqual([5, 1, 5, null]);
   expect(spread).toContainEqual({ x: 3, y: [1, 5] });
 });
 
@@ -50,7 +50,7 @@ test('a bucket with no number breaks the line', () => {
 });
 
 test('a state that changes within a bucket is shown as a change', () => {
-  expect(stretchesOf({ firstStep: 0, bucketSteps: 10 }, envelope([0, 0, 0, 0], [0, 0, 1, 0]))).toEqual([
+  expect(stretchesOf({ steps: [], xs: [0, 10, 20, 30, 40] }, envelope([0, 0, 0, 0], [0, 0, 1, 0]))).toEqual([
     { start: 0, end: 20, value: 0 },
     { start: 20, end: 30, value: null },
     { start: 30, end: 40, value: 0 },
@@ -70,7 +70,9 @@ test('a domain takes in zero only when zero is near', () => {
 });
 
 test('a step is read from the bucket that holds it, and from none outside the run', () => {
-  const at = (step) => bucketAt({ firstStep: 100, bucketSteps: 20 }, envelope([1, 2, NaN], [1, 9, NaN]), step);
+  const values = envelope([1, 2, NaN], [1, 9, NaN]);
+  const series = placeInTime({ firstStep: 100, bucketSteps: 20, envelopes: [values] }, 120);
+  const at = (step) => bucketAt(series, values, step / 120);
   expect(at(119)).toEqual({ from: 100, to: 119, min: 1, max: 1 });
   expect(at(120)).toEqual({ from: 120, to: 139, min: 2, max: 9 });
   expect([99, 140, 160].map(at)).toEqual([null, null, null]);

@@ -1,5 +1,6 @@
 /** From decimated series to the points of a line, and from points to an axis. */
 import { roundUp } from '../../core/analysis/ticks.ts';
+import type { PlacedSeries } from '../../protocol/charts.ts';
 import type { Envelope, Series } from '../../protocol/data.ts';
 
 /** A null `y` breaks the line. */
@@ -40,29 +41,26 @@ export function narrowRamps({ min, max }: Envelope): Envelope {
   return narrowed;
 }
 
-/** `x` and `y` place a bucket and a value. The inside of a flat stretch is left out. */
+/** `x` and `y` place a bucket and a value. A spread of `slight` or less is not drawn, nor the inside of a flat stretch. */
 export function outlineOf(
   { min, max }: Envelope,
   x: (bucket: number) => number,
   y: (value: number) => number,
+  slight = 0,
 ): Outline {
-  const bands = Array.from(min, (low, i): BandPoint => ({
-    x: x(i),
-    y: Number.isFinite(low + max[i]) ? [y(low), y(max[i])] : null,
-  }));
-  const isWide = (band: BandPoint | undefined): boolean => band?.y?.[0] !== band?.y?.[1];
-  const upper = bands.map((band) => ({ x: band.x, y: band.y?.[1] ?? null }));
-  if (!bands.some(isWide)) return { upper: withoutFlats(upper), lower: [], spread: [] };
-  const lower = bands.map((band, i) => ({
-    x: band.x,
-    y: [bands[i - 1], band, bands[i + 1]].some(isWide) ? (band.y?.[0] ?? null) : null,
-  }));
-  return { upper: withoutFlats(upper), lower: withoutFlats(lower), spread: withoutFlats(bands) };
-}
-
-function withoutFlats<Sample extends Point | BandPoint>(samples: readonly Sample[]): Sample[] {
-  const heights = samples.map(({ y }) => String(y));
-  return samples.filter((_, i) => heights[i - 1] !== heights[i] || heights[i] !== heights[i + 1]);
+  const outline = { upper: [] as Point[], lower: [] as Point[], spread: [] as BandPoint[] };
+  const isWide = (i: number): boolean => max[i] - min[i] > slight;
+  const isFlat = (edge: Float32Array, i: number): boolean => edge[i - 1] === edge[i] && edge[i] === edge[i + 1];
+  for (let i = 0; i < min.length; i++) {
+    const known = Number.isFinite(min[i] + max[i]);
+    if (!isFlat(max, i)) outline.upper.push({ x: x(i), y: known ? y(max[i]) : null });
+    if (isFlat(max, i) && isFlat(min, i)) continue;
+    const shown = known && (isWide(i - 1) || isWide(i) || isWide(i + 1));
+    if (!shown && !outline.spread.at(-1)?.y) continue;
+    outline.lower.push({ x: x(i), y: shown ? y(min[i]) : null });
+    outline.spread.push({ x: x(i), y: shown ? [y(min[i]), y(max[i])] : null });
+  }
+  return outline;
 }
 
 /** A signal that stays within this of zero is drawn flat. */
@@ -83,22 +81,30 @@ export function domainOf(values: Iterable<number | null>): Domain {
   return [Math.floor(low / spacing) * spacing, Math.ceil(high / spacing) * spacing];
 }
 
-/** Steps over which a state keeps one value. The value is null where it changes within a bucket. */
+type Places = Pick<PlacedSeries, 'steps' | 'xs'>;
+
+/** Buckets of equal time, on an axis in seconds. */
+export function placeInTime({ firstStep, bucketSteps, envelopes }: Series, stepHz: number): PlacedSeries {
+  const length = (envelopes.find(Boolean)?.min.length ?? 0) + 1;
+  const steps = Array.from({ length }, (_, bucket) => firstStep + bucket * bucketSteps);
+  return { steps, xs: steps.map((step) => step / stepHz), envelopes };
+}
+
+/** A part of the axis over which a state keeps one value. The value is null where it changes within a bucket. */
 interface Stretch {
   readonly start: number;
   end: number;
   readonly value: number | null;
 }
 
-export function stretchesOf({ firstStep, bucketSteps }: Omit<Series, 'envelopes'>, { min, max }: Envelope): Stretch[] {
+export function stretchesOf({ xs }: Places, { min, max }: Envelope): Stretch[] {
   const stretches: Stretch[] = [];
   for (let bucket = 0; bucket < min.length; bucket++) {
     if (Number.isNaN(min[bucket])) continue;
-    const start = firstStep + bucket * bucketSteps;
     const value = min[bucket] === max[bucket] ? min[bucket] : null;
     const last = stretches.at(-1);
-    if (last?.value === value && last.end === start) last.end += bucketSteps;
-    else stretches.push({ start, end: start + bucketSteps, value });
+    if (last?.value === value && last.end === xs[bucket]) last.end = xs[bucket + 1];
+    else stretches.push({ start: xs[bucket], end: xs[bucket + 1], value });
   }
   return stretches;
 }
@@ -111,14 +117,10 @@ export interface Bucket {
   readonly max: number;
 }
 
-/** Null where the run has no value. */
-export function bucketAt(
-  { firstStep, bucketSteps }: Omit<Series, 'envelopes'>,
-  envelope: Envelope | null | undefined,
-  step: number,
-): Bucket | null {
-  const index = Math.floor((step - firstStep) / bucketSteps);
-  if (!envelope || Number.isNaN(envelope.min[index] ?? NaN)) return null;
-  const from = firstStep + index * bucketSteps;
-  return { from, to: from + bucketSteps - 1, min: envelope.min[index], max: envelope.max[index] };
+/** That of the step nearest to a place on the axis. Null where the run has no value. */
+export function bucketAt({ steps, xs }: Places, envelope: Envelope | null | undefined, x: number): Bucket | null {
+  const halfStep = (bucket: number): number => (xs[bucket + 1] - xs[bucket]) / (steps[bucket + 1] - steps[bucket]) / 2;
+  const index = xs.findIndex((_, bucket) => x < xs[bucket + 1] - halfStep(bucket));
+  if (!envelope || x < xs[0] - halfStep(0) || Number.isNaN(envelope.min[index] ?? NaN)) return null;
+  return { from: steps[index], to: steps[index + 1] - 1, min: envelope.min[index], max: envelope.max[index] };
 }

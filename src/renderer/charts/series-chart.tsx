@@ -1,50 +1,39 @@
-import { Fragment, memo, useMemo, type ReactElement } from 'react';
-import { Area, CartesianGrid, ComposedChart, DefaultZIndexes, Line, ReferenceLine, XAxis, YAxis } from 'recharts';
+import { memo, useMemo, type ReactElement } from 'react';
+import { CartesianGrid, ComposedChart, XAxis, YAxis } from 'recharts';
 import { ticksOf } from '../../core/analysis/ticks.ts';
-import type { LineStyle } from '../model/line-style.ts';
-import { formatValue, useSize } from '../ui/index.ts';
+import { formatValue, useSize, type Size } from '../ui/index.ts';
+import { labelTicks, type Tick } from './digits.ts';
 import { PLOT_LEFT, PLOT_RIGHT, xTickCount } from './geometry.ts';
-import { domainOf, type BandPoint, type Domain, type Point } from './points.ts';
+import { Lines, type Contents, type Frame } from './lines.tsx';
+import { domainOf, type Domain } from './points.ts';
 
-export interface ChartLine extends LineStyle {
-  readonly id: string;
-  /** About a thousand at most. */
-  readonly points: readonly Point[];
-  /** Each value holds until the next, as counts do. */
-  readonly stepped?: boolean;
-  /** Shaded between the least and greatest values, where many samples share a few pixels. */
-  readonly spread?: readonly BandPoint[];
-  /** Shaded down to zero. */
-  readonly filled?: boolean;
-  readonly width?: number;
-  readonly opacity?: number;
-}
+export type { ChartLine } from './lines.tsx';
 
-export interface SeriesChartProps {
+/** Keep the arrays stable, or the chart is redrawn. */
+export interface SeriesChartProps extends Contents {
   /** Its accessible name. */
   label: string;
-  /** Keep this and the other arrays stable, or the chart is redrawn. */
-  lines: readonly ChartLine[];
   xDomain: Domain;
   /** Fits the lines and the band by default. */
   yDomain?: Domain;
-  band?: readonly BandPoint[];
-  /** Dashed horizontal lines, which show only when they are within the domain. */
-  references?: readonly { readonly y: number; readonly label: string }[];
+  /** With it, the chart has a second axis. */
+  rightDomain?: Domain;
+  /** The right gutter, in pixels. */
+  right?: number;
   /** The unit of x. With it, the chart has its own x axis. */
   xUnit?: string;
   /** Replaces the y ticks. */
-  yTicks?: readonly { readonly y: number; readonly label: string }[];
+  yTicks?: readonly Tick[];
   wholeNumbers?: boolean;
   /** Keeps the x ticks to whole numbers. */
   wholeX?: boolean;
 }
 
-const MARGIN = { top: 7, right: PLOT_RIGHT, bottom: 7, left: 0 };
-const TICK = { fill: 'var(--text-muted)', fontSize: 10 };
+const MARGIN_PX = 7;
 const X_AXIS_HEIGHT = 16;
+const Y_TICK_SPACING_PX = 26;
 
-/** Lines that fill the parent element. Its plot lies between PLOT_LEFT and PLOT_RIGHT, so stacked charts line up. */
+/** Lines that fill the parent element. Its plot lies between fixed gutters, so stacked charts line up. */
 export const SeriesChart = memo(function SeriesChart(props: SeriesChartProps): ReactElement {
   const [ref, { width, height }] = useSize();
   return (
@@ -59,99 +48,92 @@ export const SeriesChart = memo(function SeriesChart(props: SeriesChartProps): R
   );
 });
 
-function Plot(props: SeriesChartProps & { width: number; height: number }): ReactElement {
-  const { lines, band, references, xDomain, xUnit, yTicks, wholeNumbers, wholeX, width, height } = props;
-  const fitted = useMemo(
-    () =>
-      domainOf([
-        ...lines.flatMap(({ points }) => points.map(({ y }) => y)),
-        ...(band ?? []).flatMap(({ y }) => y ?? []),
-      ]),
-    [lines, band],
-  );
-  const [yLow, yHigh] = props.yDomain ?? fitted;
-  const [xLow, xHigh] = xDomain;
+/** Where the plot lies within a chart of a given size. */
+export function frameOf({ width, height }: Size, right: number, hasXAxis: boolean): Frame {
+  const inner = height - 2 * MARGIN_PX - (hasXAxis ? X_AXIS_HEIGHT : 0);
+  return { x: PLOT_LEFT, y: MARGIN_PX, width: Math.max(1, width - PLOT_LEFT - right), height: Math.max(1, inner) };
+}
 
-  // Recharts recomputes everything when an axis gets a new array, so the axes are rebuilt only when they move.
-  const xAxis = useMemo(() => {
-    const ticks = ticksOf([xLow, xHigh], xTickCount(width), wholeX ? 1 : 0);
-    const format = (x: number): string => formatValue(x, xUnit, 7);
-    return (
-      <XAxis
-        {...AXIS}
-        dataKey="x"
-        allowDataOverflow
-        domain={[xLow, xHigh]}
-        ticks={ticks}
-        tickFormatter={format}
-        hide={xUnit === undefined}
-        height={X_AXIS_HEIGHT}
-      />
-    );
-  }, [xLow, xHigh, xUnit, wholeX, width]);
-  const yAxis = useMemo(() => {
-    const ticks = yTicks?.map(({ y }) => y) ?? ticksOf([yLow, yHigh], Math.max(3, height / 26), wholeNumbers ? 1 : 0);
-    const format = (y: number, index: number): string => yTicks?.[index]?.label ?? formatTick(y);
-    return <YAxis {...AXIS} domain={[yLow, yHigh]} ticks={ticks} tickFormatter={format} width={PLOT_LEFT} />;
-  }, [yLow, yHigh, yTicks, wholeNumbers, height]);
+/** At least two, or the scale could not be read. */
+export function yTicksOf(domain: Domain, heightPx: number, wholeNumbers = false): Tick[] {
+  const counts = [Math.max(3, heightPx / Y_TICK_SPACING_PX), 5];
+  const [sparse, dense] = counts.map((count) => ticksOf(domain, count, wholeNumbers ? 1 : 0));
+  return labelTicks(sparse.length > 1 ? sparse : dense);
+}
 
+function Plot(props: SeriesChartProps & Size): ReactElement {
+  const { lines, band, references, xDomain, rightDomain, xUnit, wholeNumbers, wholeX, width, height } = props;
+  const { right = PLOT_RIGHT } = props;
+  const yDomain =
+    props.yDomain ??
+    domainOf([...lines.flatMap(({ points }) => points.map(({ y }) => y)), ...(band ?? []).flatMap(({ y }) => y ?? [])]);
+  const xTicks = ticksOf(xDomain, xTickCount(width), wholeX ? 1 : 0);
+  const axes: Axes = {
+    x: { domain: xDomain, ticks: xTicks.map((at) => ({ at, label: formatValue(at, xUnit, 7) })) },
+    left: { domain: yDomain, ticks: props.yTicks ?? yTicksOf(yDomain, height, wholeNumbers) },
+    right: rightDomain && { domain: rightDomain, ticks: yTicksOf(rightDomain, height) },
+  };
+  const frame = frameOf(props, right, xUnit !== undefined);
   return (
-    <ComposedChart width={width} height={height} margin={MARGIN} accessibilityLayer={false} style={STYLE}>
-      <CartesianGrid stroke="var(--grid)" syncWithTicks />
-      {xAxis}
-      {yAxis}
-      {band && <Area {...SERIES} data={band as BandPoint[]} stroke="none" fill="var(--good)" fillOpacity={0.14} />}
-      {references?.map(({ y, label }) => (
-        <ReferenceLine
-          key={label}
-          y={y}
-          stroke="var(--text-muted)"
-          strokeDasharray="3 3"
-          label={{ ...TICK, value: label, position: 'insideBottomRight' }}
-        />
-      ))}
-      {lines.map(drawLine)}
-    </ComposedChart>
+    <>
+      <Graticule axes={JSON.stringify(axes)} {...{ width, height, right }} hasXAxis={xUnit !== undefined} />
+      <svg width={width} height={height} style={STYLE}>
+        <Lines {...{ lines, band, references, frame, xDomain, yDomain, rightDomain }} />
+      </svg>
+    </>
   );
 }
 
+interface Ruled {
+  readonly domain: Domain;
+  readonly ticks: readonly Tick[];
+}
+
+interface Axes {
+  readonly x: Ruled;
+  readonly left: Ruled;
+  readonly right?: Ruled;
+}
+
 const STYLE = { position: 'absolute', pointerEvents: 'none' } as const;
+
+/** Recharts recomputes everything when an axis gets a new array, so they come as JSON, which changes only if they do. */
+const Graticule = memo(function Graticule(
+  props: Size & { axes: string; right: number; hasXAxis: boolean },
+): ReactElement {
+  const { width, height, right, hasXAxis } = props;
+  const axes = JSON.parse(props.axes) as Axes;
+  const [x, left, second] = [useAxis(axes.x), useAxis(axes.left), useAxis(axes.right)];
+  const marginRight = second ? 0 : right;
+  const margin = useMemo(() => ({ top: MARGIN_PX, right: marginRight, bottom: MARGIN_PX, left: 0 }), [marginRight]);
+  return (
+    <ComposedChart width={width} height={height} margin={margin} accessibilityLayer={false} style={STYLE}>
+      <CartesianGrid stroke="var(--grid)" syncWithTicks />
+      <XAxis {...x} dataKey="x" hide={!hasXAxis} height={X_AXIS_HEIGHT} />
+      <YAxis {...left} width={PLOT_LEFT} />
+      {second && <YAxis {...second} yAxisId="right" orientation="right" width={right} />}
+    </ComposedChart>
+  );
+});
+
 const AXIS = {
   type: 'number',
+  allowDataOverflow: true,
   interval: 0,
   axisLine: false,
   tickLine: false,
   tickSize: 2,
-  tick: TICK,
+  tick: { fill: 'var(--text-muted)', fontSize: 10 },
 } as const;
-const SERIES = { dataKey: 'y', dot: false, activeDot: false, isAnimationActive: false } as const;
 
-function drawLine(line: ChartLine): ReactElement {
-  const { id, points, spread = [], color, dash, stepped, filled, width = 1.25, opacity = 1 } = line;
-  const shape = { ...SERIES, name: id, type: stepped ? 'stepAfter' : 'linear' } as const;
-  const stroke = {
-    stroke: color,
-    strokeWidth: width,
-    strokeOpacity: opacity,
-    strokeDasharray: dash.join(' ') || undefined,
-  };
-  // Dashes lie over a solid line, so that both show where they agree. A faint line lies under both.
-  const zIndex = DefaultZIndexes.line + (opacity < 1 ? -1 : Math.sign(dash.length));
-  const fill = { fill: color, fillOpacity: 0.24 * opacity };
-  return (
-    <Fragment key={id}>
-      {spread.length > 0 && <Area {...shape} {...fill} stroke="none" data={spread as BandPoint[]} />}
-      {filled ? (
-        <Area {...shape} {...stroke} {...fill} data={points as Point[]} />
-      ) : (
-        <Line {...shape} {...stroke} zIndex={zIndex} data={points as Point[]} />
-      )}
-    </Fragment>
-  );
-}
+type AxisProps = typeof AXIS & { domain: Domain; ticks: number[]; tickFormatter: (at: number) => string };
 
-const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 4 });
-
-function formatTick(value: number): string {
-  return Math.abs(value) >= 10_000 ? compact.format(value) : formatValue(value, '', 5);
+function useAxis(ruled: Ruled | undefined): AxisProps | undefined {
+  const json = JSON.stringify(ruled ?? null);
+  return useMemo(() => {
+    const axis = JSON.parse(json) as Ruled | null;
+    if (!axis) return undefined;
+    const tickFormatter = (at: number): string => axis.ticks.find((tick) => tick.at === at)?.label ?? '';
+    return { ...AXIS, domain: axis.domain, ticks: axis.ticks.map(({ at }) => at), tickFormatter };
+  }, [json]);
 }

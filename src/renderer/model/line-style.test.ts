@@ -13,6 +13,13 @@ test('up to eight runs never differ by colour alone', async () => {
   await fc.assert(property, { seed: 1 });
 });
 
+test('up to eight runs never share a colour', async () => {
+  const property = fc.property(fc.array(run, { maxLength: 8 }), (runs) =>
+    allDiffer(stylesTogether(runs).map(({ color }) => color)),
+  );
+  await fc.assert(property, { seed: 1 });
+});
+
 test('more runs than there are dashes still all look different', () => {
   // Numbers seven apart have the same dashes of their own.
   const runs = Array.from({ length: 40 }, (_, index) => ({ colour: index % 8, number: 7 * index }));

@@ -10,7 +10,9 @@ export interface LineStyle {
 
 type Styled = Pick<RunInfo, 'colour' | 'number'>;
 
-const DASHES = [
+export const COLOURS = Array.from({ length: 8 }, (_, slot) => `var(--series-${slot})`);
+
+export const DASHES = [
   [7, 3],
   [2, 2],
   [9, 3, 2, 3],
@@ -20,7 +22,7 @@ const DASHES = [
   [7, 2, 2, 2, 2, 2],
 ];
 
-/** A run keeps its colour for life, and its dashes wherever it can. */
+/** A run keeps these wherever it can. */
 export function ownStyle({ colour, number }: Styled): LineStyle {
   return { color: `var(--series-${colour})`, dash: DASHES[number % DASHES.length] };
 }
@@ -28,11 +30,15 @@ export function ownStyle({ colour, number }: Styled): LineStyle {
 /**
  * Styles for runs that are drawn together. The first, which the others are read against, is solid. So that no two differ
  * by colour alone, one whose dashes are taken borrows spare ones. With none to spare, it takes any that its colour lacks.
+ * One whose colour is taken borrows a spare colour too.
  */
 export function stylesTogether(runs: readonly Styled[]): LineStyle[] {
   const wanted = runs.map((run, index) => (index === 0 ? { ...ownStyle(run), dash: [] } : ownStyle(run)));
   const styles: LineStyle[] = [];
-  for (const { color, dash: own } of wanted) {
+  for (const { color: ownColor, dash: own } of wanted) {
+    const isFree = (color: string, among: LineStyle[]): boolean => among.every((style) => style.color !== color);
+    const spareColor = COLOURS.find((spare) => isFree(spare, [...wanted, ...styles]));
+    const color = isFree(ownColor, styles) ? ownColor : (spareColor ?? ownColor);
     const isUnused = (dash: LineStyle['dash'], among: LineStyle[]): boolean =>
       among.every((style) => style.dash !== dash);
     const sameColour = styles.filter((style) => style.color === color);

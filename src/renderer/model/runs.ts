@@ -1,3 +1,4 @@
+import { isDerivedKey } from '../../core/analysis/derived.ts';
 import type { ParametersOf } from '../../protocol/api.ts';
 import type { Verification } from '../../protocol/data.ts';
 import type { FileGrant } from '../../protocol/desktop.ts';
@@ -10,6 +11,7 @@ import {
   type RunInfo,
 } from '../../protocol/library.ts';
 import { formatCount } from '../ui/format.ts';
+import { keysOf } from './chart-edits.ts';
 import { runLabel } from './library.ts';
 import { neighbourOf, treeRows, type Sort } from './run-tree.ts';
 import { Slice } from './slice.ts';
@@ -144,8 +146,11 @@ export class RunsSlice extends Slice<RunsState> {
     const range = view.state.selection ?? view.range;
     const [from, to] = [range.from, range.to].map((step) => Math.min(step, view.head));
     const { id: runId, name, number } = library.run(view.state.runId)!;
+    const derived = keysOf(workbench.charts.visible).filter(isDerivedKey);
+    const saved = workbench.signals.state.byRun.get(runId)?.map(({ key }) => key);
+    const keys = saved && derived.length > 0 ? [...saved, ...derived] : undefined;
     return workbench.saveWith('csv', `${name} ${number}, steps ${from}-${to}.csv`, (file) =>
-      workbench.call('library.export', { runId, format: 'csv', file: file.token, from, to }),
+      workbench.call('library.export', { runId, format: 'csv', file: file.token, from, to, keys }),
     );
   }
 

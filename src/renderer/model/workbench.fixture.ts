@@ -25,6 +25,7 @@ export class FakeService {
     'settings.get': () => null,
     'settings.set': () => undefined,
     'data.channels': () => [],
+    'charts.layoutOf': () => null,
     'draft.check': () => ({ problems: [], warnings: [], scenario: null, parameters: {} }),
     'files.watch': () => undefined,
     'files.read': ({ file }) => ({ name: file, path: file, text: '{}' }),

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { ON_TIMEOUT } from './breakpoints.ts';
-import { chartOf } from './charts.ts';
+import { chartOf } from './chart-edits.ts';
 import { draftOf, FakeService, openWorkbench, pausedWorkbench } from './workbench.fixture.ts';
 
 describe('at start-up', () => {

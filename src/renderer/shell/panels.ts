@@ -37,6 +37,7 @@ export const PANELS: Readonly<Record<Area, readonly Panel[]>> = {
     { id: 'scenario', label: 'Scenario', Content: load(() => import('../panels/editor/editor-panel.tsx'), 'ScenarioPanel') },
     { id: 'overrides', label: 'Overrides', Content: load(() => import('../panels/editor/editor-panel.tsx'), 'OverridesPanel') },
     { id: 'inspector', label: 'Inspector', Content: load(() => import('../panels/inspector/inspector-panel.tsx'), 'InspectorPanel') },
+    { id: 'signals', label: 'Signals', Content: load(() => import('../panels/signals/signals-panel.tsx'), 'SignalsPanel') },
   ],
   events: [
     { id: 'events', label: 'Events', Content: load(() => import('../panels/events/events-panel.tsx'), 'EventsPanel') },

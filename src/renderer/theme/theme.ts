@@ -21,7 +21,7 @@ export function useTheme(): 'light' | 'dark' {
 }
 
 /** Turns `var(--name)` into its present value, for a canvas, WebGL or an exported picture. */
-export function resolveColor(color: string): string {
+export function resolveColor(color: string, within: Element = document.documentElement): string {
   const name = /^var\((.+)\)$/.exec(color)?.[1];
-  return name ? getComputedStyle(document.documentElement).getPropertyValue(name).trim() : color;
+  return name ? getComputedStyle(within).getPropertyValue(name).trim() : color;
 }

@@ -1,4 +1,4 @@
-import type { LucideIcon } from 'lucide-react';
+import { ChevronRight, type LucideIcon } from 'lucide-react';
 import { ContextMenu as RadixContextMenu, DropdownMenu } from 'radix-ui';
 import type { ReactElement } from 'react';
 import { Keys } from './button.tsx';
@@ -14,7 +14,7 @@ export interface MenuAction {
   readonly onSelect: () => unknown;
 }
 
-export type MenuItem = MenuAction | 'separator';
+export type MenuItem = MenuAction | 'separator' | { readonly label: string; readonly items: readonly MenuItem[] };
 
 interface MenuProps {
   items: readonly MenuItem[];
@@ -54,9 +54,27 @@ interface ItemsProps {
   parts: typeof DropdownMenu | typeof RadixContextMenu;
 }
 
-function Items({ items, parts: { Item, Separator } }: ItemsProps): ReactElement[] {
+function Items({ items, parts }: ItemsProps): ReactElement[] {
+  const { Item, Separator, Sub, SubTrigger, SubContent, Portal } = parts;
   return items.map((item, index) => {
     if (item === 'separator') return <Separator key={index} className="menu-separator" />;
+    if ('items' in item) {
+      return (
+        <Sub key={index}>
+          <SubTrigger className="menu-item">
+            <span className="truncate" style={{ maxWidth: 280 }}>
+              {item.label}
+            </span>
+            <ChevronRight className="menu-end" />
+          </SubTrigger>
+          <Portal>
+            <SubContent className="popup menu" collisionPadding={6}>
+              <Items items={item.items} parts={parts} />
+            </SubContent>
+          </Portal>
+        </Sub>
+      );
+    }
     const { label, icon: Icon, accelerator, disabled, danger, onSelect } = item;
     return (
       <Item

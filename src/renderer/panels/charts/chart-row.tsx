@@ -1,62 +1,70 @@
-import { ArrowUpToLine, X } from 'lucide-react';
-import type { ReactElement } from 'react';
-import type { Channel } from '../../../core/kernel/channel.ts';
-import type { StepScale } from '../../charts/geometry.ts';
-import { pressPlot } from '../../charts/gestures.ts';
-import type { Query } from '../../hooks/use-query.ts';
+import { Ellipsis, GripVertical, X } from 'lucide-react';
+import { useState, type CSSProperties, type MouseEvent, type PointerEvent, type ReactElement } from 'react';
+import { draggable } from '../../charts/drag.ts';
+import { trackDrag } from '../../charts/gestures.ts';
 import { workbench } from '../../hooks/workbench.ts';
-import type { Chart } from '../../model/charts.ts';
-import type { ShownRun } from '../../model/shown-runs.ts';
-import { Button, IconButton, Loading } from '../../ui/index.ts';
-import { ChartLegend } from './chart-legend.tsx';
-import { ChartPlot } from './chart-plot.tsx';
-import { HoverReadout } from './hover-readout.tsx';
+import { labelOf } from '../../model/chart-edits.ts';
+import { ContextMenu, IconButton, Menu, useSize, type MenuItem } from '../../ui/index.ts';
+import { chartMenu, resize, traceMenu } from './chart-menus.ts';
+import { ChartPlot, isStateLane, type PlotProps } from './chart-plot.tsx';
 import { STATE_LANE_PX } from './state-lane.tsx';
-import { isReplayed, type ChartData } from './use-chart-data.ts';
+import { useDrop } from './use-drop.ts';
+import { XyPlot } from './xy-plot.tsx';
 
-interface ChartRowProps {
-  chart: Chart;
-  channels: ReadonlyMap<string, Channel>;
-  runs: readonly ShownRun[];
-  query: Query<ChartData>;
-  scale: StepScale;
-}
+/** One chart of the stack: its legend and plot, its menus, and the handles that move and resize it. */
+export function ChartRow(props: Omit<PlotProps, 'heightPx'>): ReactElement {
+  const { chart, channels, scope } = props;
+  const [measure, { height }] = useSize();
+  const [pointedAt, setPointedAt] = useState<string>();
+  const Plot = chart.x ? XyPlot : ChartPlot;
+  const fixedPx = isStateLane(chart, channels) ? 6 + STATE_LANE_PX * scope.runs.length : chart.heightPx;
+  const style: CSSProperties | undefined = fixedPx === undefined ? undefined : { flex: `0 0 ${fixedPx}px` };
 
-/** One chart of the stack: its legend, its plot or why there is none, and its buttons. */
-export function ChartRow({ chart, channels, runs, query: { data, error, retry }, scale }: ChartRowProps): ReactElement {
-  const { key } = chart.traces[0];
-  const channel = channels.get(key);
-  const style = channel?.states ? { flex: 'none', minHeight: 6 + STATE_LANE_PX * runs.length } : undefined;
+  const trace =
+    chart.traces.find(({ key }) => key === pointedAt) ?? (chart.traces.length === 1 ? chart.traces[0] : null);
+  const items: MenuItem[] = [
+    ...(trace ? [...traceMenu(chart, trace), 'separator' as const] : []),
+    ...chartMenu(chart, height),
+  ];
+  const notePointedAt = ({ target }: MouseEvent): void =>
+    setPointedAt((target as Element).closest<HTMLElement>('[data-trace]')?.dataset.trace);
+  const dragEdge = (press: PointerEvent): void => {
+    const start = press.clientY - press.currentTarget.getBoundingClientRect().top;
+    trackDrag(press, (_, y) => y !== start && resize(chart, height + 1 + y - start));
+  };
   return (
-    <div className={`chart-row traces-${chart.traces.length}`} role="group" aria-label={chart.title} style={style}>
-      <ChartLegend chart={chart} channels={channels} runs={runs} />
-      {error ? (
-        <div className="row chart-error">
-          <span className="danger" title={error.message}>
-            {error.message}
+    <ContextMenu items={items}>
+      <div
+        ref={measure}
+        className={`chart-row traces-${chart.traces.length} ${chart.x ? 'xy' : ''} ${style ? 'sized' : ''}`}
+        role="group"
+        aria-label={chart.title}
+        style={style}
+        onContextMenu={notePointedAt}
+        {...useDrop(chart)}
+      >
+        <Plot {...props} heightPx={height} />
+        <div className="chart-actions">
+          <span className="chart-grip" title="Drag to move the chart" {...draggable({ chart })}>
+            <GripVertical />
           </span>
-          <Button onClick={retry}>Try again</Button>
+          <Menu
+            items={[
+              ...chart.traces.map((each) => ({ label: labelOf(each), items: traceMenu(chart, each) })),
+              'separator',
+              ...chartMenu(chart, height),
+            ]}
+          >
+            <IconButton label={`Change ${chart.title}`} icon={Ellipsis} />
+          </Menu>
+          <IconButton label={`Remove ${chart.title}`} icon={X} onClick={() => workbench.charts.discardChart(chart)} />
         </div>
-      ) : (
-        <div className="chart-plot" onPointerDown={pressPlot} onDoubleClick={() => workbench.view.setRange(null)}>
-          {data?.series[0].envelopes.has(key) ? (
-            <>
-              <ChartPlot chart={chart} channel={channel} series={data.series} scale={scale} />
-              <HoverReadout chart={chart} channels={channels} series={data.series} scale={scale} />
-            </>
-          ) : (
-            <Loading label={isReplayed(key) ? 'Replaying the run…' : undefined} />
-          )}
-        </div>
-      )}
-      <div className="chart-actions">
-        <IconButton
-          label={`Move ${chart.title} to the top`}
-          icon={ArrowUpToLine}
-          onClick={() => workbench.charts.raise(chart)}
+        <div
+          className="chart-edge"
+          onPointerDown={dragEdge}
+          onDoubleClick={() => workbench.charts.change(chart, { heightPx: undefined })}
         />
-        <IconButton label={`Remove ${chart.title}`} icon={X} onClick={() => workbench.charts.remove(chart)} />
       </div>
-    </div>
+    </ContextMenu>
   );
 }

@@ -1,25 +1,40 @@
-import { useEffect, useMemo, useRef, type CSSProperties, type ReactElement, type RefObject } from 'react';
-import { PLOT_LEFT, PLOT_RIGHT, stepScale } from '../../charts/geometry.ts';
-import { scrub, turnWheel } from '../../charts/gestures.ts';
-import { savePicture } from '../../charts/picture.ts';
+import { useEffect, useMemo, useRef, useState, type CSSProperties, type ReactElement, type RefObject } from 'react';
+import type { Chart } from '../../../core/analysis/chart-layout.ts';
+import type { Scope } from '../../charts/data.ts';
+import { axisScale, PLOT_LEFT, PLOT_RIGHT, SECOND_AXIS_PX } from '../../charts/geometry.ts';
+import { saveCharts } from '../../figure/save-charts.tsx';
 import { useCommand } from '../../hooks/commands.ts';
 import { useChannels, useRange, useShownRuns } from '../../hooks/runs.ts';
-import { useWorkbench, workbench } from '../../hooks/workbench.ts';
-import { keysOf, type Chart } from '../../model/charts.ts';
+import { useSlice, useWorkbench, workbench } from '../../hooks/workbench.ts';
+import { keysOf } from '../../model/chart-edits.ts';
 import type { ShownRun } from '../../model/shown-runs.ts';
 import { EmptyState, ErrorState, moveAmongRows, useSize } from '../../ui/index.ts';
 import { CommandButton } from '../../widgets/command-button.tsx';
 import { RunGate } from '../../widgets/run-gate.tsx';
-import { LegendHeading, MAX_VALUE_COLUMNS } from './chart-legend.tsx';
+import { scrub } from '../../charts/gestures.ts';
+import { ChartDialogs } from './chart-dialogs.tsx';
 import { ChartRow } from './chart-row.tsx';
 import { ChartsBar } from './charts-bar.tsx';
+import { CursorValuesProvider } from './cursor-values.tsx';
+import { CursorGap, LegendHeading } from './legend-heading.tsx';
 import { Overlay } from './overlay.tsx';
+import { PlotArea } from './plot-area.tsx';
 import { Ruler } from './ruler.tsx';
-import { isReplayed, useChartData } from './use-chart-data.ts';
+import { useChartData } from './use-chart-data.ts';
+import { useDrop } from './use-drop.ts';
 import './charts.css';
+import './legend.css';
+import './overlay.css';
 
 /** Narrower buckets only turn a 50 Hz sawtooth into moire. */
 const BUCKET_PX = 3;
+const NAMES_PX = 140;
+/** A column of values. With many runs it is narrower, and a long value takes room from the name. */
+const VALUE_PX = { few: 58, many: 48 };
+/** The legend takes at most this much of the panel, so in a narrow one the last runs have no values. */
+const LEGEND_SHARE = 0.58;
+/** A chart this near to being scrolled into sight is drawn already. */
+const AHEAD_PX = 80;
 const NONE: readonly never[] = [];
 
 export function ChartsPanel(): ReactElement {
@@ -36,54 +51,73 @@ export function ChartsPanel(): ReactElement {
 
 function ChartStack({ runs }: { runs: readonly ShownRun[] }): ReactElement {
   const charts = useWorkbench(({ charts }) => charts.visible);
+  const along = useWorkbench(({ charts }) => charts.along);
+  const highlighted = useSlice('charts', (state) => state.highlighted);
   const channels = useChannels();
-  const [measure, { width }] = useSize();
-  const wanted = useRange();
-  const buckets = Math.max(0, Math.round((width - PLOT_LEFT - PLOT_RIGHT) / BUCKET_PX));
-  const keys = keysOf(charts);
-  const saved = useChartData(runs, keys, wanted, buckets, 'saved');
-  const replayed = useChartData(runs, keys, wanted, buckets, 'replayed');
-  const range = saved.data?.range ?? wanted;
-  const scale = useMemo(() => stepScale(range, width), [range, width]);
-  const marks = saved.data?.marks ?? NONE;
-
-  const stack = useRef<HTMLDivElement>(null);
+  const scope: Scope = { runs, range: useRange(), along };
+  const [measureStack, stack] = useSize();
+  const [measurePlot, { width }] = useSize();
   const rows = useRef<HTMLDivElement>(null);
-  useCommand('file.savePng', () => savePicture(stack.current!, runs, 'png'));
-  useCommand('file.saveSvg', () => savePicture(stack.current!, runs, 'svg'));
-  useWheel(stack);
+  const hidden = useHiddenRows(rows, charts);
+
+  const right = charts.some(({ traces }) => traces.some(({ axis }) => axis === 'right')) ? SECOND_AXIS_PX : PLOT_RIGHT;
+  const buckets = Math.max(0, Math.round((width - PLOT_LEFT - right) / BUCKET_PX));
+  const keys = keysOf(charts.filter(({ title, x }) => !x && !hidden.has(title)));
+  const saved = useChartData(scope, keys, buckets, 'saved');
+  const replayed = useChartData(scope, keys, buckets, 'replayed');
+  const { data } = saved;
+  const scale = useMemo(
+    () =>
+      axisScale(
+        data?.range ?? { from: 0, to: 1 },
+        data?.domain ?? [0, 1],
+        data?.along ? data.series[0] : null,
+        width,
+        right,
+      ),
+    [data, width, right],
+  );
+  const marks = data?.marks ?? NONE;
+  useCommand('file.savePng', () => saveCharts(scope, 'png'));
+  useCommand('file.saveSvg', () => saveCharts(scope, 'svg'));
   useScrollToAddedChart(rows);
 
-  const row = (chart: Chart): ReactElement => {
-    const query = isReplayed(chart.traces[0].key) ? replayed : saved;
-    return <ChartRow key={chart.title} chart={chart} channels={channels} runs={runs} query={query} scale={scale} />;
-  };
-  const columns = { '--value-columns': Math.min(runs.length, MAX_VALUE_COLUMNS) } as CSSProperties;
+  const valuePx = runs.length > 3 ? VALUE_PX.many : VALUE_PX.few;
+  const columns = Math.max(1, Math.min(runs.length, Math.floor((LEGEND_SHARE * stack.width - NAMES_PX) / valuePx)));
+  const namesPx = Math.max(0.6 * NAMES_PX, Math.min(0.4 * stack.width, Math.max(NAMES_PX, 0.19 * stack.width)));
+  const widths = {
+    '--value-width': `${valuePx}px`,
+    '--legend-width': `${Math.round(namesPx) + columns * valuePx}px`,
+  } as CSSProperties;
+  const shared = { channels, scope, scale, columns, highlighted, saved, replayed };
+  const row = (chart: Chart): ReactElement => (
+    <ChartRow key={chart.title} chart={chart} inSight={!hidden.has(chart.title)} {...shared} />
+  );
   return (
-    <div ref={stack} className="grow chart-stack" style={columns} tabIndex={-1}>
-      <div className="chart-ruler">
-        <LegendHeading runs={runs} />
-        <div
-          ref={measure}
-          className="chart-plot"
-          onPointerDown={scrub}
-          data-testid="ruler"
-          data-range={`${range.from}-${range.to}`}
-        >
-          {width > 0 && <Ruler scale={scale} stepHz={runs[0].stepHz} marks={marks} />}
+    <CursorValuesProvider runs={runs.slice(0, columns)} along={along} keys={[...keysOf(charts), 'vehicle.distanceM']}>
+      <div ref={measureStack} className="grow chart-stack" style={widths} tabIndex={-1}>
+        <div className="chart-ruler">
+          <LegendHeading runs={runs.slice(0, columns)} along={along} />
+          <div
+            ref={measurePlot}
+            className="ruler"
+            data-testid="ruler"
+            data-range={`${(data ?? scope).range.from}-${(data ?? scope).range.to}`}
+          >
+            <PlotArea plotted={null} scale={scale} onPress={(press) => scrub(press, scale)}>
+              {width > 0 && data && <Ruler scale={scale} marks={marks} />}
+            </PlotArea>
+          </div>
         </div>
+        {saved.error && <ErrorState error={saved.error} onRetry={saved.retry} />}
+        <div ref={rows} hidden={!!saved.error} className="grow chart-rows" onKeyDown={moveAmongRows} {...useDrop()}>
+          {charts.length > 0 ? charts.map(row) : <NoCharts />}
+        </div>
+        {width > 0 && data && <Overlay runId={runs[0].id} scale={scale} marks={marks} />}
       </div>
-      <div ref={rows} className="grow chart-rows" onKeyDown={moveAmongRows}>
-        {saved.error ? (
-          <ErrorState error={saved.error} onRetry={saved.retry} />
-        ) : charts.length > 0 ? (
-          charts.map(row)
-        ) : (
-          <NoCharts />
-        )}
-      </div>
-      {width > 0 && !saved.error && <Overlay scale={scale} marks={marks} />}
-    </div>
+      <CursorGap stepHz={runs[0].stepHz} />
+      <ChartDialogs scope={scope} />
+    </CursorValuesProvider>
   );
 }
 
@@ -95,30 +129,40 @@ function NoCharts(): ReactElement {
   );
   return (
     <EmptyState title="No charts" action={add}>
-      Any channel can be charted, and so can any number in the Inspector.
+      Drag a signal here from the Signals tab or the Inspector.
     </EmptyState>
   );
 }
 
-/** React's own wheel listeners are passive, and could not keep the stack from scrolling too. */
-function useWheel(stack: RefObject<HTMLElement | null>): void {
+/** The titles of the charts that are scrolled out of sight, which are neither read nor drawn. */
+function useHiddenRows(rows: RefObject<HTMLElement | null>, charts: readonly Chart[]): ReadonlySet<string> {
+  const [hidden, setHidden] = useState<ReadonlySet<string>>(new Set());
   useEffect(() => {
-    const listening = new AbortController();
-    const onWheel = (event: WheelEvent): void => {
-      const plot = (event.target as Element).closest('.chart-plot');
-      if (plot) turnWheel(event, plot);
-    };
-    stack.current!.addEventListener('wheel', onWheel, { passive: false, signal: listening.signal });
-    return () => listening.abort();
-  }, [stack]);
+    const note = (entries: IntersectionObserverEntry[]): void =>
+      setHidden((before) => {
+        const now = new Set(before);
+        for (const { target, isIntersecting } of entries)
+          now[isIntersecting ? 'delete' : 'add'](target.ariaLabel ?? '');
+        return now.size === before.size && [...now].every((title) => before.has(title)) ? before : now;
+      });
+    const observer = new IntersectionObserver(note, { root: rows.current, rootMargin: `${AHEAD_PX}px` });
+    rows.current?.querySelectorAll('.chart-row').forEach((row) => observer.observe(row));
+    return () => observer.disconnect();
+  }, [rows, charts]);
+  return hidden;
 }
 
 function useScrollToAddedChart(rows: RefObject<HTMLElement | null>): void {
   useEffect(
     () =>
       workbench.charts.subscribe((now, before) => {
-        const added = !before.charts.includes(now.charts.at(-1)!);
-        if (added) requestAnimationFrame(() => rows.current?.lastElementChild?.scrollIntoView());
+        if (now.name !== before.name || now.charts.length !== before.charts.length + 1) return;
+        const added = now.charts.find((chart) => !before.charts.includes(chart));
+        const reveal = (): void =>
+          [...(rows.current?.children ?? [])]
+            .find((row) => row.ariaLabel === added?.title)
+            ?.scrollIntoView({ block: 'nearest' });
+        requestAnimationFrame(reveal);
       }),
     [rows],
   );

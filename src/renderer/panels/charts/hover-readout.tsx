@@ -1,19 +1,22 @@
 import { useEffect, useState, type PointerEvent, type ReactElement } from 'react';
 import { createPortal } from 'react-dom';
-import type { Channel } from '../../../core/kernel/channel.ts';
-import type { StepScale } from '../../charts/geometry.ts';
+import type { Chart, Trace } from '../../../core/analysis/chart-layout.ts';
+import type { RunSeries } from '../../charts/data.ts';
+import { readout } from '../../charts/digits.ts';
+import { spanOf, type Drawing } from '../../charts/drawing.ts';
+import type { AxisScale } from '../../charts/geometry.ts';
 import { bucketAt, type Bucket } from '../../charts/points.ts';
+import { peersOf, shownAs } from '../../charts/styles.ts';
 import { workbench } from '../../hooks/workbench.ts';
-import type { Chart } from '../../model/charts.ts';
-import { stepIn } from '../../model/shown-runs.ts';
-import { formatCount, formatTime, formatValue, Swatch } from '../../ui/index.ts';
-import type { RunSeries } from './use-chart-data.ts';
+import { labelOf, type Channels } from '../../model/chart-edits.ts';
+import { formatCount, formatTime, Swatch } from '../../ui/index.ts';
 
 interface HoverReadoutProps {
   chart: Chart;
-  channels: ReadonlyMap<string, Channel>;
-  series: readonly RunSeries[];
-  scale: StepScale;
+  channels: Channels;
+  seriesOf: (key: string) => readonly RunSeries[];
+  drawing: Drawing;
+  scale: AxisScale;
 }
 
 interface Pointer {
@@ -24,7 +27,8 @@ interface Pointer {
 }
 
 /** Lies over a plot, and tells what is drawn under the pointer without moving the cursor. */
-export function HoverReadout({ scale, ...plot }: HoverReadoutProps): ReactElement {
+export function HoverReadout(props: HoverReadoutProps): ReactElement {
+  const { scale } = props;
   const [pointer, setPointer] = useState<Pointer | null>(null);
   const hide = (): void => setPointer(null);
   const follow = ({ clientX, clientY, buttons, currentTarget }: PointerEvent): void =>
@@ -36,34 +40,39 @@ export function HoverReadout({ scale, ...plot }: HoverReadoutProps): ReactElemen
     return () => removeEventListener('keydown', onKey, true);
   }, []);
 
-  const step = pointer ? Math.round(scale.step(pointer.x)) : NaN;
-  const shown = pointer && step >= scale.range.from && step <= scale.range.to;
+  const at = pointer ? scale.value(pointer.x) : NaN;
+  const shown = pointer && at >= scale.domain[0] && at <= scale.domain[1];
   return (
     <div onPointerMove={follow} onPointerDown={hide} onPointerLeave={hide}>
-      {shown && <div className="hover-line" style={{ left: Math.round(scale.x(step)) }} />}
-      {shown && createPortal(<Readout {...plot} step={step} pointer={pointer} />, document.body)}
+      {shown && <div className="hover-line" style={{ left: Math.round(pointer.x) }} />}
+      {shown && createPortal(<Readout {...props} at={at} pointer={pointer} />, document.body)}
     </div>
   );
 }
 
-type ReadoutProps = Omit<HoverReadoutProps, 'scale'> & { step: number; pointer: Pointer };
+type ReadoutProps = HoverReadoutProps & { at: number; pointer: Pointer };
 
 /** Where a pixel holds many steps it gives their least and greatest, so pointing at a spike gives its height. */
-function Readout({ chart, channels, series, step, pointer }: ReadoutProps): ReactElement | null {
-  const { id, stepHz } = series[0].run;
-  const columns = series.map((ofRun) =>
-    chart.traces.map(({ key }) => bucketAt(ofRun, ofRun.envelopes.get(key), stepIn(ofRun.run, step, stepHz))),
+function Readout({ chart, channels, seriesOf, drawing, scale, at, pointer }: ReadoutProps): ReactElement | null {
+  const runs = seriesOf(chart.traces[0].key).map(({ run }) => run);
+  const rows = chart.traces.map(({ key }) =>
+    runs.map(({ id }) => {
+      const ofRun = seriesOf(key).find(({ run }) => run.id === id);
+      return ofRun ? bucketAt(ofRun, ofRun.envelopes.get(key), at) : null;
+    }),
   );
-  if (columns.flat().every((bucket) => bucket === null)) return null;
-  const from = columns[0][0]?.from ?? step;
-  const to = columns[0][0] ? Math.min(columns[0][0].to, workbench.session.headOf(id)) : step;
-  const extremes = (key: string, bucket: Bucket | null): string => {
+  if (rows.flat().every((bucket) => bucket === null)) return null;
+  const { id, stepHz } = runs[0];
+  const [first] = rows[0];
+  const from = first?.from ?? Math.round(scale.step(pointer.x));
+  const to = first ? Math.min(first.to, workbench.session.headOf(id)) : from;
+  const extremes = (trace: Trace, bucket: Bucket | null): string => {
     if (!bucket) return '–';
-    const { states, unit = '' } = channels.get(key) ?? {};
+    const { unit, factor } = shownAs(chart, trace, channels);
     const names = [bucket.min, bucket.max].map(
-      (value) => states?.[value] ?? formatValue(chart.inMs ? 1000 * value : value),
+      (value) => channels.get(trace.key)?.states?.[value] ?? readout(factor * value, spanOf(drawing, trace)),
     );
-    return `${[...new Set(names)].join(' to ')} ${chart.inMs ? 'ms' : chart.counts ? '' : unit}`.trim();
+    return `${[...new Set(names)].join(' to ')} ${unit}`.trim();
   };
   const { clientX: left, clientY: top } = pointer;
   const translate = `${left > innerWidth / 2 ? 'calc(-100% - 12px)' : '12px'} calc(-100% - 8px)`;
@@ -73,22 +82,22 @@ function Readout({ chart, channels, series, step, pointer }: ReadoutProps): Reac
         <tr>
           <th className="muted">
             {from === to ? `Step ${formatCount(from)}` : `Steps ${formatCount(from)} to ${formatCount(to)}`} ·{' '}
-            {formatTime(from, stepHz)}
+            {scale.unit === 's' ? formatTime(from, stepHz) : `${readout(at, scale.domain[1] - scale.domain[0])} m`}
           </th>
-          {series.map(({ run }) => (
+          {runs.map((run) => (
             <th key={run.id} className="numeric">
-              <Swatch color={run.color} dash={run.dash} /> #{run.number}
+              <Swatch color={run.color} dash={peersOf(chart).length > 1 ? [] : run.dash} /> #{run.number}
             </th>
           ))}
         </tr>
       </thead>
       <tbody>
-        {chart.traces.map(({ key, label }, row) => (
-          <tr key={key}>
-            <th scope="row">{label}</th>
-            {series.map(({ run }, column) => (
+        {chart.traces.map((trace, row) => (
+          <tr key={trace.key}>
+            <th scope="row">{labelOf(trace)}</th>
+            {runs.map((run, column) => (
               <td key={run.id} className="numeric">
-                {extremes(key, columns[column][row])}
+                {extremes(trace, rows[row][column])}
               </td>
             ))}
           </tr>

@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
 import type { Channel } from '../../../core/kernel/channel.ts';
-import { PLOT_LEFT, type StepScale } from '../../charts/geometry.ts';
+import type { RunSeries } from '../../charts/data.ts';
+import { PLOT_LEFT, type AxisScale } from '../../charts/geometry.ts';
 import { stretchesOf } from '../../charts/points.ts';
 import { clamp } from '../../model/range.ts';
-import type { RunSeries } from './use-chart-data.ts';
 
 export const STATE_LANE_PX = 20;
 const CHARACTER_PX = 6.5;
@@ -11,17 +11,16 @@ const CHARACTER_PX = 6.5;
 interface StateLaneProps {
   channel: Channel;
   series: readonly RunSeries[];
-  scale: StepScale;
+  scale: AxisScale;
 }
 
 /** A discrete state as named stretches, in one lane for each run. */
 export function StateLane({ channel, series, scale }: StateLaneProps): ReactElement {
-  const { from, to } = scale.range;
+  const x = (value: number): number => scale.pixel(clamp(value, ...scale.domain));
   const topOf = (index: number): number => 4 + index * STATE_LANE_PX;
   const lane = (ofRun: RunSeries, index: number): ReactElement[] => {
     const envelope = ofRun.envelopes.get(channel.key);
-    const { color, id, stepHz } = ofRun.run;
-    const x = (step: number): number => scale.x(clamp((step * series[0].run.stepHz) / stepHz, from, to));
+    const { color, id } = ofRun.run;
     const top = topOf(index);
     return (envelope ? stretchesOf(ofRun, envelope) : []).map(({ start, end, value }) => {
       const name = value === null ? '' : (channel.states?.[value] ?? String(value));

@@ -1,4 +1,4 @@
-import { useCommand } from '../../hooks/commands.ts';
+import { useCommand, useFileHandler } from '../../hooks/commands.ts';
 import { useActiveRunId } from '../../hooks/runs.ts';
 import { workbench } from '../../hooks/workbench.ts';
 import { clamp, zoomRange } from '../../model/range.ts';
@@ -7,7 +7,7 @@ const KEY_ZOOM = 2;
 /** The share of the visible range that a key pans by. */
 const KEY_PAN = 0.25;
 
-const { view } = workbench;
+const { view, charts } = workbench;
 
 export function useChartCommands(): void {
   const hasRun = useActiveRunId() !== null;
@@ -19,6 +19,14 @@ export function useChartCommands(): void {
   useCommand('view.follow', () => view.toggleFollow());
   useCommand('view.selectFrom', selectFromCursor, hasRun);
   useCommand('view.selectTo', selectToCursor, hasRun);
+  useCommand(
+    'view.secondCursor',
+    () => charts.setSecondCursor(charts.state.second === view.cursor ? null : view.cursor),
+    hasRun,
+  );
+  useCommand('view.deriveSignal', () => charts.openDialog({ kind: 'derive' }), hasRun);
+  useCommand('file.saveFigure', () => charts.openDialog({ kind: 'figure' }), hasRun);
+  useFileHandler('layout', (file) => charts.openFile(file));
   useCommand('file.exportRange', () => workbench.runs.exportRange(), hasRun);
 }
 

@@ -116,7 +116,7 @@ function Plots({ comparisons, focus, channel, lineup, options, steps, version }:
     <div
       className="grow plots"
       ref={zoomOnWheel}
-      onPointerDown={scrub}
+      onPointerDown={(press) => scrub(press)}
       onDoubleClick={() => workbench.view.setRange(null)}
     >
       <Overlay span={span} steps={steps} violations={drawing.violations} />

@@ -2,10 +2,11 @@ import { ChartLine, ChevronDown, ChevronRight } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Channel } from '../../../core/kernel/channel.ts';
 import type { Inspection } from '../../../protocol/data.ts';
+import { draggable } from '../../charts/drag.ts';
 import { useChannels, useCursor } from '../../hooks/runs.ts';
 import { useQuery } from '../../hooks/use-query.ts';
 import { workbench } from '../../hooks/workbench.ts';
-import { chartOf } from '../../model/charts.ts';
+import { chartOf } from '../../model/chart-edits.ts';
 import {
   Banner,
   Button,
@@ -128,7 +129,7 @@ function ReadingRow({
     `${key} = ${value}`,
     channel?.meaning,
     changed && before !== null && `One step earlier: ${show(before)}`,
-    plottable && 'Click to plot it.',
+    plottable && 'Click to plot it, or drag it onto a chart.',
   ];
   return (
     <button
@@ -136,6 +137,7 @@ function ReadingRow({
       className="list-row reading"
       title={title.filter(Boolean).join('\n')}
       data-testid={`reading ${key}`}
+      {...(plottable && draggable({ signal: { key } }))}
       onClick={() => plottable && workbench.charts.add(chartOf(key))}
     >
       <ChartLine visibility={plottable ? undefined : 'hidden'} />

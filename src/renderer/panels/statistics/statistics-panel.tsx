@@ -1,15 +1,10 @@
 import { Download, X, ZoomIn } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import {
-  LATENCY_PARTS,
-  type ChannelStatistics,
-  type CommandStatistics,
-  type LatencyPart,
-} from '../../../protocol/data.ts';
-import { useChannels, useRunVersion, useStepHz } from '../../hooks/runs.ts';
+import { LATENCY_PARTS, type CommandStatistics, type LatencyPart } from '../../../protocol/data.ts';
+import { useRunVersion, useStepHz } from '../../hooks/runs.ts';
 import { useQuery } from '../../hooks/use-query.ts';
 import { useSlice, useWorkbench, workbench } from '../../hooks/workbench.ts';
-import { keysOf } from '../../model/charts.ts';
+import { keysOf } from '../../model/chart-edits.ts';
 import {
   Button,
   EmptyState,
@@ -26,9 +21,9 @@ import { CommandButton } from '../../widgets/command-button.tsx';
 import { RunGate } from '../../widgets/run-gate.tsx';
 import { Histogram } from './histogram.tsx';
 import { Measures } from './measures.tsx';
+import { REFRESH_MS, SignalTable } from './signal-table.tsx';
 import './statistics.css';
 
-const REFRESH_MS = 400;
 const PART_NAMES: Record<LatencyPart, string> = {
   total: 'Total',
   link: 'Link',
@@ -49,11 +44,12 @@ function Statistics({ runId }: { runId: string }): ReactElement {
   const selection = useSlice('view', (view) => view.selection);
   const stepHz = useStepHz();
   const pastEnd = useWorkbench(() => selection !== null && selection.from > workbench.session.headOf(runId));
-  const keys = keysOf(useWorkbench(({ charts }) => charts.visible));
+  // What the charts are about comes first.
+  const isTiming = useWorkbench(({ charts }) => keysOf(charts.visible).some((key) => key.startsWith('timing.')));
   const version = useRunVersion(runId, selection?.to);
   const { data, error, retry } = useQuery(
     'data.statistics',
-    { runId, keys, ...selection },
+    { runId, keys: [], ...selection },
     { version, intervalMs: REFRESH_MS },
   );
   return (
@@ -89,9 +85,10 @@ function Statistics({ runId }: { runId: string }): ReactElement {
       {data && !pastEnd && (
         <div className="grow scroll statistics selectable">
           {!selection && <Measures runId={runId} />}
+          {!isTiming && <SignalTable />}
           <Latency {...data.commands} />
           <Counts commands={data.commands} timeouts={data.events.timeout ?? 0} />
-          {keys.length > 0 && <Channels rows={data.channels.filter((row) => row !== null)} />}
+          {isTiming && <SignalTable />}
         </div>
       )}
     </div>
@@ -156,30 +153,4 @@ function Counts({
       )}
     </dl>
   );
-}
-
-function Channels({ rows }: { rows: readonly ChannelStatistics[] }): ReactElement {
-  const channels = useChannels();
-  const isCount = (key: string): boolean => channels.get(key)?.aggregate === 'count';
-  const extreme = (value: number, step: number): ReactElement => (
-    <Button
-      variant="link"
-      title={`Go to step ${formatCount(step)}`}
-      disabled={Number.isNaN(value)}
-      onClick={() => workbench.view.jumpTo(step)}
-    >
-      {formatValue(value, '', 3)}
-    </Button>
-  );
-  const columns: Column<ChannelStatistics>[] = [
-    { header: 'Channel', cell: ({ key }) => <span title={key}>{key.replace(/^timing\./, '')}</span> },
-    { header: 'min', numeric: true, cell: ({ min, minStep }) => extreme(min, minStep) },
-    {
-      header: 'mean',
-      numeric: true,
-      cell: ({ key, mean, sum }) => (isCount(key) ? `sum ${formatCount(sum)}` : formatValue(mean, '', 3)),
-    },
-    { header: 'max', numeric: true, cell: ({ max, maxStep }) => extreme(max, maxStep) },
-  ];
-  return <Table label="Charted channels" columns={columns} rows={rows} rowKey={({ key }) => key} />;
 }
