@@ -27,6 +27,7 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   margin: { usage: 'SCENARIO --vary KEY=LOW..HIGH', summary: 'find the value at which a run starts to fail', settings: true, load: () => import('./commands/margin.ts') },
   serve: { usage: 'SCENARIO [--port N]', summary: 'let an outside controller drive, over rosbridge', settings: true, load: () => import('./commands/serve.ts') },
   inspect: { usage: 'LOG', summary: 'report the rates, gaps and timeouts in a bag or CSV file', load: () => import('./commands/inspect.ts') },
+  fit: { usage: 'ID --vary KEY=LOW..HIGH', summary: "fit the vehicle's parameters to a log", settings: true, load: () => import('./commands/fit.ts') },
   label: { usage: 'ID', summary: 'name, tag, annotate or pin a run', load: () => import('./commands/label.ts') },
   delete: { usage: 'ID...', summary: 'delete runs and free their space', load: () => import('./commands/delete.ts') },
   bin: { usage: '[--restore | --empty] [ID...]', summary: 'list, restore or empty the deleted runs', load: () => import('./commands/bin.ts') },

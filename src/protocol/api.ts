@@ -5,6 +5,7 @@ import { compareCalls, type CompareNotices } from './compare.ts';
 import { bridgeCalls, type BridgeNotices } from './bridge.ts';
 import { dataCalls } from './data.ts';
 import { fileCalls, type FileNotices } from './files.ts';
+import { fitCalls, type FitNotices } from './fit.ts';
 import { libraryCalls, type LibraryNotices } from './library.ts';
 import type { Call } from './rpc.ts';
 import { logCalls } from './logs.ts';
@@ -21,6 +22,7 @@ export const CALLS = {
   ...chartCalls,
   ...compareCalls,
   ...sweepCalls,
+  ...fitCalls,
   ...fileCalls,
   ...worldCalls,
 };
@@ -31,6 +33,7 @@ export type Notices = unknown
   & SessionNotices
   & LibraryNotices
   & CompareNotices
+  & FitNotices
   & FileNotices;
 
 export type CallName = keyof typeof CALLS;

@@ -20,6 +20,12 @@ export function compareFeature(context: ServiceContext): Feature {
       ...sweepHandlers(context, background),
       'library.finish': ({ runId }) =>
         background.task('finish', (progress) => background.job('finishRun', runId, progress)),
+      'fit.run': ({ runId, ...request }) =>
+        background.task('fit', async (progress) => {
+          const { fitRun } = await import('../studies/fit/fit-run.ts');
+          const onError = (share: number): void => context.notify('fit-error', share);
+          return fitRun(context.store.run(runId), request, { ...progress, onError });
+        }),
       'task.cancel': ({ task }) => background.cancel(task),
     },
     close: () => background.close(),

@@ -11,6 +11,7 @@ import { CompareSlice } from './compare.ts';
 import { DraftSlice } from './draft.ts';
 import { EventsSlice } from './events.ts';
 import { FilesSlice } from './files.ts';
+import { FitSlice } from './fit.ts';
 import { LaunchSlice } from './launch.ts';
 import { LayoutSlice } from './layout.ts';
 import { LibrarySlice } from './library.ts';
@@ -58,6 +59,7 @@ export class Workbench {
   readonly tasks = new TasksSlice(this);
   readonly compare = new CompareSlice(this);
   readonly sweep = new SweepSlice(this);
+  readonly fit = new FitSlice(this);
   readonly log = new LogSlice(this);
 
   readonly platform: Platform;

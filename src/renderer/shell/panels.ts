@@ -32,6 +32,7 @@ export const PANELS: Readonly<Record<Area, readonly Panel[]>> = {
     { id: 'sweep', label: 'Sweep', tall: true, opens: ['sweep'], Content: load(() => import('../panels/sweep/sweep-panel.tsx'), 'SweepPanel') },
     { id: 'connection', label: 'Connection', Content: load(() => import('../panels/connection/connection-panel.tsx'), 'ConnectionPanel') },
     { id: 'log', label: 'Log', tall: true, opens: ['log'], Content: load(() => import('../panels/logs/log-panel.tsx'), 'LogPanel') },
+    { id: 'fit', label: 'Fit', tall: true, Content: load(() => import('../panels/fit/fit-panel.tsx'), 'FitPanel') },
   ],
   editor: [
     { id: 'scenario', label: 'Scenario', Content: load(() => import('../panels/editor/editor-panel.tsx'), 'ScenarioPanel') },

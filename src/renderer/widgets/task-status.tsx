@@ -6,7 +6,7 @@ import { attempt, Banner, Button, formatCount } from '../ui/index.ts';
 import './task-status.css';
 
 /** A bar and a Cancel button for as long as the task runs, and afterwards why it failed. */
-export function TaskStatus({ task }: { task: TaskKind }): ReactElement | null {
+export function TaskStatus({ task, noun = 'runs' }: { task: TaskKind; noun?: string }): ReactElement | null {
   const { progress, error } = useTask(task);
   if (!progress) return error && <Banner tone="danger">{error.message}</Banner>;
   const { done, total } = progress;
@@ -14,7 +14,7 @@ export function TaskStatus({ task }: { task: TaskKind }): ReactElement | null {
     <div className="toolbar task-progress">
       <progress className="grow" aria-label="Progress" value={done} max={Math.max(1, total)} />
       <span className="muted">
-        {total ? `${formatCount(Math.floor(done))} of ${formatCount(total)} runs` : 'Starting…'}
+        {total ? `${formatCount(Math.floor(done))} of ${formatCount(total)} ${noun}` : 'Starting…'}
       </span>
       <Button disabled={total === 0} onClick={() => void attempt(() => workbench.tasks.cancel(task))}>
         Cancel

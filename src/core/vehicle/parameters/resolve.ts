@@ -177,6 +177,7 @@ function resolveRunningGear(
     tyres: {
       radiusM: read('tyres.radius_m'),
       spinInertiaKgM2: read('tyres.spin_inertia_kg_m2'),
+      extraRolling: read('tyres.extra_rolling'),
       deflectionRatio: read('tyres.deflection_ratio'),
       relaxationLengthM: read('tyres.relaxation_length_m'),
       maxSinkageM: read('tyres.max_sinkage_m'),

@@ -88,6 +88,7 @@ const ROWS = {
   'tyres.nominal_load_n': ['N', 1000, 2800, 8000, 'The load at which a tyre has that m.', 'Choice: a quarter of the weight with two aboard'],
   'tyres.load_sensitivity': ['', 0, 0.45, 0.6, 'The share of m that each further nominal load takes away.', 'Estimate: typical of pneumatic tyres', 0],
   'tyres.relaxation_length_m': ['m', 0, 0.4, 1.5, 'Travel in which a side force builds 63% of the way.', 'Estimate: a little over the radius, for a soft tyre', 0],
+  'tyres.extra_rolling': ['', -0.05, 0, 0.2, "Rolling resistance beyond the ground's own, as a share of the load.", 'Choice: none, until a log of your own vehicle says otherwise'],
   'tyres.max_sinkage_m': ['m', 0, 0.2, 0.25, 'The deepest that a tyre sinks.', 'Choice: keeps the floor clear of the ground'],
 
   'steering.ratio': ['', 10, 17, 25, 'Steering-wheel angle over road-wheel angle.', "Estimate: the default in Dataspeed's older Polaris driver"],
@@ -193,14 +194,18 @@ export function absentValuesOf(modelVersion: number): ParameterValues {
   return modelVersion === 1 ? MODEL_1_VALUES : DEFAULT_PARAMETER_VALUES;
 }
 
-/** The table as the text of a polaris.json. A test keeps resources/polaris.json equal to it. */
-export function defaultPolarisFile(): string {
+/** The table as the text of a polaris.json. A test keeps resources/polaris.json equal to it with no `changes`. */
+export function defaultPolarisFile(changes: Readonly<Record<string, { value: number; source: string }>> = {}): string {
   type Section = Record<string, unknown>;
   const root: Section = {};
   for (const [path, [unit, , value, , description, source]] of Object.entries<Row>(ROWS)) {
     const names = path.split('.');
     const section = names.slice(0, -1).reduce((parent, name) => (parent[name] ??= {}) as Section, root);
-    section[names[names.length - 1]] = { value, unit, source, description };
+    const keys = typeof value === 'number' ? [path] : value.map((_, i) => `${path}[${i}]`);
+    const values = keys.map((key) => changes[key]?.value ?? DEFAULT_PARAMETER_VALUES[key]);
+    const sources = [...new Set(keys.map((key) => changes[key]?.source ?? source))].join('; ');
+    const given = typeof value === 'number' ? values[0] : values;
+    section[names[names.length - 1]] = { value: given, unit, source: sources, description };
   }
   const onOneLine = (array: string): string => array.replace(/\s+/g, '').replaceAll(',', ', ');
   return `${JSON.stringify(root, null, 2).replace(/\[[\d\s.,]+\]/g, onOneLine)}\n`;

@@ -52,7 +52,9 @@ export interface PolarisParameters {
   readonly wheels: readonly WheelParameters[];
   /** A longer step is split, so that the suspension stays stable. */
   readonly longestStableStepS: number;
-  readonly tyres: Numbers<'radiusM' | 'spinInertiaKgM2' | 'deflectionRatio' | 'relaxationLengthM' | 'maxSinkageM'>;
+  readonly tyres: Numbers<
+    'radiusM' | 'spinInertiaKgM2' | 'deflectionRatio' | 'extraRolling' | 'relaxationLengthM' | 'maxSinkageM'
+  >;
   /** Angles are the steering wheel's. */
   readonly steering: Numbers<
     | 'wheelLockDeg'

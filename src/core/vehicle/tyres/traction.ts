@@ -42,7 +42,7 @@ function gripFirmGround({ p, dt }: Rig, corner: Corner): void {
   corner.gripNs = loadNs * surface.friction * frictionShare(corner);
   const stiffness = unloadedSlipStiffness - slipStiffnessPerN * state.loadN;
   corner.slipStiffness = stiffness > leastSlipStiffness ? stiffness : leastSlipStiffness;
-  corner.rollingNms = loadNs * surface.template.rolling * p.tyres.radiusM;
+  corner.rollingNms = loadNs * Math.max(0, surface.template.rolling + p.tyres.extraRolling) * p.tyres.radiusM;
   corner.soilDragLimitNs = 0;
 }
 
@@ -74,14 +74,16 @@ function gripSoil({ p, dt, operand }: Rig, corner: Corner): void {
   }
   corner.gripNs = loadNs * peak * (1 - applyExp(operand).value);
   corner.slipStiffness = m;
-  corner.rollingNms = loadNs * r0 * p.tyres.radiusM;
+  corner.rollingNms = loadNs * Math.max(0, r0 + p.tyres.extraRolling) * p.tyres.radiusM;
   corner.soilDragLimitNs = loadNs * (q * inverseBn + 0.5 * drivingSlip * Math.sqrt(inverseBn));
 }
 
 /** What it takes to roll a wheel steadily over the ground that it last sampled, without slip. */
 export function motionResistanceN({ p }: Rig, { state: { loadN }, surface, p: wheel }: Corner): number {
-  if (surface.soil === null) return loadN * surface.template.rolling;
-  return loadN * (p.ground.r0 + (p.ground.q * loadN) / (surface.coneIndexPa * wheel.brixiusAreaM2));
+  if (surface.soil === null) return loadN * (surface.template.rolling + p.tyres.extraRolling);
+  return (
+    loadN * (p.ground.r0 + p.tyres.extraRolling + (p.ground.q * loadN) / (surface.coneIndexPa * wheel.brixiusAreaM2))
+  );
 }
 
 /** Drag on the tyre's wetted face, measured from the rut's bottom, and on a quarter of the body's once the floor is wet. */
