@@ -1,7 +1,7 @@
 /** One of the user's own fields. Unlike the farm's, it has any shape, and its rows run any way. */
 import { cos, sin } from '../math/elementary.ts';
 import { DEGREE, hypot } from '../math/scalar.ts';
-import { boundsOf, edgesOf, Outline, type Point, type Ring } from './outline.ts';
+import { boundsOf, edgesOf, Outline, type Point, type Ring, type Span } from './outline.ts';
 import type { Crop } from './surface-map.ts';
 import { CROP_CELLS, TILE_M, tileKey } from './tile.ts';
 
@@ -59,9 +59,13 @@ export class Plot {
     const { crop, headlandM, rows } = this.plan;
     const { rowSpacingM, rowWidthM } = crop!;
     const bits = new Int32Array(2 * CROP_CELLS);
+    // Most tiles are well clear of the headland, and one look at the boundary shows it.
+    const [midXM, midYM] = [westM + TILE_M / 2, southM + TILE_M / 2];
+    const clear = this.outline.spans(midYM, headlandM + TILE_M).find(([fromM, toM]) => fromM < midXM && midXM < toM);
+    const whole: Span[] | undefined = clear && [[westM, westM + TILE_M]];
     for (let row = 0; row < CROP_CELLS; row++) {
       const yM = southM + (row + 0.5) * CELL_M;
-      for (const [fromM, toM] of this.outline.spans(yM, headlandM)) {
+      for (const [fromM, toM] of whole ?? this.outline.spans(yM, headlandM)) {
         const last = Math.min((toM - westM) / CELL_M - 0.5, CROP_CELLS - 1);
         for (let column = Math.max(Math.ceil((fromM - westM) / CELL_M - 0.5), 0); column <= last; column++) {
           const leftM = (yM - rows.yM) * rows.dx - (westM + (column + 0.5) * CELL_M - rows.xM) * rows.dy;

@@ -17,6 +17,7 @@ it.each([
   ['KML in UTF-16', Buffer.from(`\ufeff${KML.replace('UTF-8', 'UTF-16')}`, 'utf16le')],
   ['KML with spaces after its commas', KML.replaceAll(',', ', ')],
   ['KMZ', kmz(KML)],
+  ['KMZ with a file for each layer', zipSync({ 'doc.kml': Buffer.from('<kml/>'), 'layers/a.kml': Buffer.from(KML) })],
 ])('reads a boundary and a line from %s', async (_, contents) => {
   expect(await shapesOf(contents)).toEqual([
     { name: 'North', isArea: true, inDegrees: true, parts: [CORNERS] },

@@ -1,5 +1,5 @@
 /** Reads boundaries, AB lines and routes, whatever the file is called, into longitude and latitude. */
-import { unzipSync } from 'fflate';
+import { unzipSync, type UnzipFileInfo } from 'fflate';
 import { InputError, messageOf, type Problem } from '../../core/errors.ts';
 import { COORDINATE_ORDER } from '../../core/scenario/site-checks.ts';
 import type { Coordinates, Shape } from '../../core/scenario/survey.ts';
@@ -46,11 +46,8 @@ export async function readShapeFile(file: string, crs?: string): Promise<ShapeFi
 
 export function collect(bytes: Uint8Array, into: Collector): Collector {
   try {
-    const text = decodeText(bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] === 3 ? unzipKml(bytes, into) : bytes);
-    const first = /\S/.exec(text)?.[0];
-    if (first === undefined) into.refuse('The file is empty. Export the boundary or the route again.');
-    if (text.includes('\0')) into.refuse(`This is not GeoJSON, KML, KMZ, GPX or CSV. ${CONVERT}`);
-    (first === '<' ? readXml : '{[/'.includes(first) ? readGeoJson : readCsv)(text, into);
+    const zipped = bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] === 3;
+    for (const each of zipped ? unzipKml(bytes, into) : [bytes]) readText(decodeText(each), into);
     return into;
   } catch (error) {
     if (error instanceof InputError) throw error;
@@ -60,16 +57,25 @@ export function collect(bytes: Uint8Array, into: Collector): Collector {
 
 const CONVERT = 'Convert a shapefile with: ogr2ogr -t_srs EPSG:4326 field.geojson field.shp';
 
-/** The library unpacks no more than the size that an entry declares. */
-function unzipKml(bytes: Uint8Array, into: Collector): Uint8Array {
-  let taken = false;
-  const filter = ({ name, originalSize }: { name: string; originalSize: number }): boolean => {
-    if (taken || !/\.kml$/i.test(name)) return false;
-    if (originalSize > MAX_FILE_BYTES)
+function readText(text: string, into: Collector): void {
+  const first = /\S/.exec(text)?.[0];
+  if (first === undefined) into.refuse('The file is empty. Export the boundary or the route again.');
+  if (text.includes('\0')) into.refuse(`This is not GeoJSON, KML, KMZ, GPX or CSV. ${CONVERT}`);
+  (first === '<' ? readXml : '{[/'.includes(first) ? readGeoJson : readCsv)(text, into);
+}
+
+/** GDAL and QGIS give each layer a KML of its own. The library unpacks no more than the size that an entry declares. */
+function unzipKml(bytes: Uint8Array, into: Collector): Uint8Array[] {
+  let total = 0;
+  const filter = ({ name, size, originalSize }: UnzipFileInfo): boolean => {
+    if (!/\.kml$/i.test(name) || name.startsWith('__MACOSX/')) return false;
+    total += Math.max(size, originalSize);
+    if (total > MAX_FILE_BYTES)
       into.refuse(`It unpacks to over ${MAX_FILE_BYTES / 2 ** 20} MB, which is the limit. Export less.`);
-    return (taken = true);
+    return true;
   };
-  return Object.values(unzipSync(bytes, { filter })).at(0) ?? into.refuse(`This archive holds no KML. ${CONVERT}`);
+  const layers = Object.values(unzipSync(bytes, { filter }));
+  return layers.length > 0 ? layers : into.refuse(`This archive holds no KML. ${CONVERT}`);
 }
 
 function systemOf(found: Collector, crs: string | undefined): number | 'degrees' | 'metres' {
