@@ -10,7 +10,7 @@ test('only the keys that would take effect are offered', () => {
   const keys = offered({}, false);
   expect(keys).toEqual(expect.arrayContaining(['link.delayMs', 'controller.speedMps', 'polaris.chassis.dry_mass_kg']));
   expect(
-    keys.filter((key) => /^(world\.terrain|vehicle\.start|host\.stepHz|buffer|controller\.waypoints)/.test(key)),
+    keys.filter((key) => /^(world\.terrain|vehicle\.start\.[xy]|host\.stepHz|buffer|controller\.waypoints)/.test(key)),
   ).toEqual([]);
   expect(offered({}, true)).not.toContain('controller.speedMps');
   expect(offered({ delivery: 'buffered' }, true).some((key) => key.startsWith('buffer.'))).toBe(true);
@@ -21,4 +21,13 @@ test('a setting that would do nothing is refused with the reason, and one that w
   expect(() => checkBranch(scenario, { 'controller.lookaheadM': 9 }, false)).toThrow(/lookaheadM.*no effect.*"path"/);
   expect(() => checkBranch(scenario, { 'world.terrain': 'farm' }, true)).toThrow('fresh run');
   expect(() => checkBranch(scenario, { delivery: 'lockstep' }, true)).not.toThrow();
+});
+
+test.each([
+  ['{ "sensors": { "preset": "rtk" } }', 'sensors.gnss.sigmaM'],
+  ['{ "controller": { "kind": "program", "command": ["node", "a.js"] } }', 'controller.params'],
+  ['{ "controller": { "kind": "bridge" } }', 'link.delayMs'],
+])('a run of %s is offered %s', (text, key) => {
+  const keys = branchKeys({ scenario: parseScenario(text), parameters: {} }, {}, false);
+  expect(keys.map((each) => each.key)).toContain(key);
 });

@@ -22,47 +22,60 @@ export interface BranchKey {
 
 /** These only describe a run. */
 const LABELS = /^(description|layout|\$schema)\b/;
+const SET_ELSEWHERE = ['name', 'delivery', 'vehicle.overrides'];
 
 /** Why each of the settings that would do nothing in a branch of `scenario` would not, by key. */
 export function obstacles(scenario: Scenario, settings: Settings, sameArrivals: boolean): Map<string, string> {
-  const after = withSettings(scenario, settings) as Scenario;
-  const found = new Map<string, string>();
-  try {
-    checkAmendment(scenario, after, { taped: sameArrivals });
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    for (const { key = '', message } of error.problems) found.set(key, message);
-  }
-  const overlaps = (a: string, b: string): boolean => `${a}.`.startsWith(`${b}.`) || `${b}.`.startsWith(`${a}.`);
-  const refused = [...found.keys()];
-  // A refused key may have added a section without its defaults, which the rules cannot read.
-  for (const key of Object.keys(settings).filter((key) => !refused.some((at) => overlaps(at, key)))) {
-    const why = whyNoEffect(after, key);
-    if (why !== undefined) found.set(key, `This has no effect: ${why}`);
-  }
+  const after = amendedIfValid(scenario, settings);
   return new Map(
-    Object.keys(settings).flatMap((key) => [...found].filter(([at]) => overlaps(at, key)).map(([, why]) => [key, why])),
+    Object.entries(settings).flatMap(([key, value]) => {
+      const why = obstacleTo(key, value, { scenario, after, sameArrivals });
+      return why === undefined ? [] : [[key, why]];
+    }),
   );
 }
 
 /** The keys that take effect in a branch that already has `settings`, with the run's values. */
 export function branchKeys({ scenario, parameters }: Resolved, settings: Settings, sameArrivals: boolean): BranchKey[] {
-  const own = [...scenarioKeys()].flatMap(
-    ([key, { properties, enum: choices, unit = '', type, anyOf }]): BranchKey[] => {
-      if (properties || key.includes('[]') || LABELS.test(key) || /^(name|delivery|vehicle\.overrides)$/.test(key))
-        return [];
-      const value = pathOf(key).reduce<unknown>((node, part) => (node as Settings | undefined)?.[part], scenario);
-      // Some other value, to see whether a change is taken.
-      const other = choices?.find((choice) => choice !== value) ?? otherValue(value, type ?? anyOf?.[0].type);
-      return obstacles(scenario, { ...settings, [key]: other }, sameArrivals).has(key)
-        ? []
-        : [{ key, unit, value, choices }];
-    },
-  );
+  const branch = { scenario, after: amendedIfValid(scenario, settings), sameArrivals };
+  const own = [...scenarioKeys()].flatMap(([key, schema]): BranchKey[] => {
+    const { properties, enum: choices, unit = '', type, anyOf } = schema;
+    if (properties || key.includes('[]') || LABELS.test(key) || SET_ELSEWHERE.includes(key)) return [];
+    const value = pathOf(key).reduce<unknown>((node, part) => (node as Settings | undefined)?.[part], scenario);
+    // Some other value, to see whether a change is taken.
+    const other = choices?.find((choice) => choice !== value) ?? otherValue(value, type ?? anyOf?.[0].type);
+    return obstacleTo(key, other, branch) === undefined ? [{ key, unit, value, choices }] : [];
+  });
   const vehicle = PARAMETERS.map(({ key, unit }) => {
     return { key: OVERRIDE_PREFIX + key, unit, value: scenario.vehicle.overrides[key] ?? parameters[key] };
   });
   return [...own, ...vehicle];
+}
+
+interface Branch {
+  readonly scenario: Scenario;
+  /** With the branch's settings. It has been through the schema, since the rules of no effect read its defaults. */
+  readonly after: Scenario;
+  readonly sameArrivals: boolean;
+}
+
+function obstacleTo(key: string, value: unknown, { scenario, after, sameArrivals }: Branch): string | undefined {
+  try {
+    checkAmendment(scenario, withSettings(scenario, { [key]: value }) as Scenario, { taped: sameArrivals });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return error.problems[0].message;
+  }
+  const why = whyNoEffect(after, key);
+  return why && `This has no effect: ${why}`;
+}
+
+function amendedIfValid(scenario: Scenario, settings: Settings): Scenario {
+  try {
+    return amendScenario(scenario, settings);
+  } catch {
+    return scenario;
+  }
 }
 
 function otherValue(value: unknown, type: unknown): unknown {
