@@ -1,7 +1,7 @@
 import { expect, test } from './harness.ts';
 import { position, runState, showTab } from './window.ts';
 
-const HITCH = { name: 'Hitch', durationS: 30, delivery: 'per-frame', host: { stalls: [{ atS: 1, ms: 250 }] } };
+const HITCH = { name: 'Hitch', durationS: 12, delivery: 'per-frame', host: { stalls: [{ atS: 1, ms: 250 }] } };
 
 test('deleted runs wait in the bin through a restart, and come back at Ctrl+Z', async ({ furrow }) => {
   await furrow.cli('run', furrow.write('short.json', { name: 'Short', durationS: 0.5 }));
@@ -21,7 +21,6 @@ test('deleted runs wait in the bin through a restart, and come back at Ctrl+Z', 
   await page.keyboard.press('Delete');
   await expect.poll(numbers).toBe('6 3 2');
   await expect(page.getByRole('tree')).toBeFocused();
-  await furrow.screenshots('deleted');
 
   await furrow.quit();
   page = await furrow.launch();
@@ -40,10 +39,12 @@ test('deleted runs wait in the bin through a restart, and come back at Ctrl+Z', 
 test('a paused run comes back at its step and zoom, keeps its notes, and runs on beside a branch', async ({
   furrow,
 }) => {
-  let page = await furrow.launch(furrow.write('hitch.json', HITCH));
-  await expect(runState(page)).toHaveText('Running, saving');
-  const { step, runId } = await furrow.call('session.pause', {});
-  await furrow.call('session.step', { by: 'tick', count: 1000 - step });
+  await furrow.cli('run', furrow.write('hitch.json', HITCH));
+  let page = await furrow.launch();
+  await expect(runState(page)).toHaveText('Finished, saved');
+  await page.keyboard.press('r');
+  await expect(runState(page)).toHaveText('Paused, saved');
+  const { runId } = await furrow.call('session.step', { by: 'tick', count: 1000 });
   await expect(position(page)).toHaveText(/^step 1,000/);
   for (const key of ['ArrowLeft', 'ArrowLeft', '=', '=', 'm']) await page.keyboard.press(key);
   await page.getByLabel('Note').fill('The wheel is still turning here, though the last command was long ago.');
@@ -54,8 +55,8 @@ test('a paused run comes back at its step and zoom, keeps its notes, and runs on
     useInnerText: true,
   });
   const viewpoint = (): Promise<unknown> => furrow.call('settings.get', { key: 'window.viewpoint' });
+  await expect.poll(viewpoint).toMatchObject({ parkedAt: 998, zoom: { from: expect.any(Number) } });
   const seen = await viewpoint();
-  expect(seen).toMatchObject({ parkedAt: 998, zoom: { from: expect.any(Number) } });
 
   await furrow.quit();
   page = await furrow.launch();
@@ -71,10 +72,9 @@ test('a paused run comes back at its step and zoom, keeps its notes, and runs on
     .getByRole('dialog')
     .getByRole('button', { name: /^Branch/ })
     .click();
-  await expect(page.getByText('The ghost, #1, ends at step 1,001.')).toBeVisible();
-  await furrow.screenshots('ghost-paused');
+  await expect(page.getByText('The ghost, #2, ends at step 1,001.')).toBeVisible();
   await page.getByRole('button', { name: 'Finish it' }).click();
-  await expect(page.getByRole('treeitem', { name: 'Hitch #1' })).toContainText('30 s');
+  await expect(page.getByRole('treeitem', { name: 'Hitch #2' })).toContainText('12 s');
   expect((await furrow.call('session.status', {})).runId).not.toBe(runId);
 
   await furrow.call('library.edit', {

@@ -3,7 +3,7 @@ import { matchesRun, type RunInfo } from '../../protocol/library.ts';
 
 type Order = (a: RunInfo, b: RunInfo) => number;
 
-const LEAD_CHARACTERS = 8;
+const LEAD_CHARACTERS = 6;
 
 const names = new Intl.Collator('en', { numeric: true, sensitivity: 'base' });
 
@@ -71,7 +71,9 @@ export function matchingNote({ notes, bookmarkNotes = [] }: RunInfo, search: str
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   for (const line of [notes, ...bookmarkNotes].flatMap((note) => note.split('\n'))) {
     const at = Math.min(...words.map((word) => line.toLowerCase().indexOf(word)).filter((index) => index >= 0));
-    if (at < Infinity) return at > LEAD_CHARACTERS ? `…${line.slice(at - LEAD_CHARACTERS)}` : line;
+    if (at === Infinity) continue;
+    const start = at > LEAD_CHARACTERS ? line.lastIndexOf(' ', at - LEAD_CHARACTERS) + 1 : 0;
+    return start > 0 ? `…${line.slice(start)}` : line;
   }
   return undefined;
 }
