@@ -7,6 +7,7 @@ python examples/realtime.py [ws://127.0.0.1:9090]
 
 import math
 import sys
+import threading
 import time
 from urllib.parse import urlsplit
 
@@ -22,6 +23,7 @@ ros.run()
 enable = Topic(ros, "/vehicle/enable", "std_msgs/Empty")
 steering = Topic(ros, "/vehicle/steering/cmd", "ds_dbw_msgs/SteeringCmd")
 ulc = Topic(ros, "/vehicle/ulc/cmd", "ds_dbw_msgs/UlcCmd")
+over = threading.Event()
 wheel_deg = 0.0
 
 
@@ -32,10 +34,17 @@ def on_odometry(message):
     wheel_deg = 120 * (LANE_M - pose["position"]["y"]) - 900 * yaw_rad
 
 
+def on_log(message):
+    print(message["msg"])
+    if message["msg"] == "The run has ended.":
+        over.set()
+
+
+Topic(ros, "/rosout", "rcl_interfaces/Log").subscribe(on_log)
 Topic(ros, "/furrow/odom_measured", "nav_msgs/Odometry").subscribe(on_odometry)
 enable.publish(Message())
 due = time.monotonic()
-while ros.is_connected:
+while ros.is_connected and not over.is_set():
     steering.publish(Message({"cmd": wheel_deg, "cmd_type": CMD_ANGLE, "enable": True}))
     ulc.publish(Message({"cmd": 3, "cmd_type": CMD_VELOCITY, "enable": True}))
     due += 0.02

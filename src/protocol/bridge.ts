@@ -28,7 +28,7 @@ export interface Hint {
 }
 
 export interface BridgeCounts {
-  /** Answered with a `status` error. */
+  /** A client gets a `status` error for the first of each kind. */
   malformed: number;
   unknownFields: number;
   /** Commands over the rate limit. */
@@ -65,12 +65,19 @@ export interface BridgeStatus {
   /** A risk that the settings carry. */
   readonly caution: string | null;
   readonly dbwEnabled: boolean;
+  /** Whether a client streams commands, or did and has left. */
+  readonly controller: 'awaited' | 'present' | 'gone';
   readonly clients: readonly ClientStatus[];
   readonly topics: readonly TopicStatus[];
   readonly hints: readonly Hint[];
   readonly counts: Readonly<BridgeCounts>;
   readonly lastError: string | null;
 }
+
+export const CONTROLLER_GONE = 'The controller has gone. Commands time out until one connects again.';
+
+/** `furrow serve` waits this long after a run for a client that is still connected to ask for another. */
+export const RESET_GRACE_S = 3;
 
 export const bridgeCalls = {
   /** Null while no bridge is open. */

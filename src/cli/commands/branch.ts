@@ -13,6 +13,9 @@ export function define(command: Command, cli: Cli): void {
     .requiredOption('--step <n>', 'the steps to keep; --set applies from the next', parseWhole)
     .option('--same-arrivals', 'replay the recorded commands, instead of letting the controller react', false)
     .action(async (runId: string, options: { step: number; sameArrivals: boolean }) => {
+      if (!options.sameArrivals && cli.store().run(runId).wasLive()) {
+        cli.note('No controller can react in a branch of a live run, so its recorded commands are replayed.');
+      }
       const progress = cli.progress('Running');
       const prepared = prepareBranch(cli.store(), { runId, ...options, settings: cli.settings });
       const { setup, inputs } = prepared.start;

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { serve } from '../../host/run/thread/serve.ts';
 import { loadScenarioFile } from '../../host/scenario/load.ts';
-import { describeCounts, type BridgeStatus } from '../../protocol/bridge.ts';
+import { CONTROLLER_GONE, describeCounts, type BridgeStatus } from '../../protocol/bridge.ts';
 import { parseWhole } from '../arguments.ts';
 import type { RunSummary } from '../../protocol/library.ts';
 import { Exit, type Cli } from '../cli.ts';
@@ -46,7 +46,7 @@ export function define(command: Command, cli: Cli): void {
 /** Tells of each change once, on standard error. */
 class News {
   readonly #cli: Cli;
-  readonly #hints = new Set<string>();
+  readonly #told = new Set<string>();
   #last: BridgeStatus | null = null;
 
   constructor(cli: Cli) {
@@ -71,11 +71,13 @@ class News {
     for (const { id } of mode === 'server' ? (last?.clients ?? []) : []) {
       if (!clients.some((client) => client.id === id)) note(`Client ${id} left.`);
     }
+    if (status.controller === 'gone' && last?.controller !== 'gone') note(CONTROLLER_GONE);
     for (const { id, text } of hints) {
-      if (!this.#hints.has(id)) note(`Hint: ${text}`);
-      this.#hints.add(id);
+      if (!this.#told.has(id)) note(`Hint: ${text}`);
+      this.#told.add(id);
     }
-    if (lastError && lastError !== last?.lastError) note(`Refused: ${lastError}`);
+    if (lastError && !this.#told.has(lastError)) note(`Refused: ${lastError}`);
+    if (lastError) this.#told.add(lastError);
   }
 
   close(): void {

@@ -8,6 +8,8 @@ export const EVENT_KINDS = {
   'skipped-cycle': 'Skipped cycle',
   discard: 'Discarded time',
   outage: 'Link loss',
+  'lost-request': 'Lost request',
+  disconnect: 'Controller gone',
   'slow-loop': 'Slow loop',
   abort: 'Move aborted',
   override: 'Driver override',

@@ -8,7 +8,7 @@ export interface Tape {
   turn?(index: number): Turn | undefined;
 }
 
-/** One answer of a program, with all that came with it. */
+/** One answer of a program, with all that came with it. In a live run, the signals that its clients published. */
 export interface Turn {
   /** The step that followed it. */
   readonly step: number;
@@ -18,6 +18,8 @@ export interface Turn {
   readonly log?: readonly string[];
   /** What Furrow found while it warmed the program up for this turn. */
   readonly note?: string;
+  /** In a live run: the controller has gone, or is back. */
+  readonly present?: boolean;
   /** On the real clock. No result depends on it. */
   readonly tookMs?: number;
 }

@@ -1,5 +1,5 @@
 /** Reads the table of measures off a summary. What was not measured is null, even where the summary has a 0. */
-import { METRICS, OWN, USUAL_METRICS, type Metric } from '../scenario/figures.ts';
+import { CONTROLLER_LOST, METRICS, OWN, USUAL_METRICS, type Metric } from '../scenario/figures.ts';
 import type { Check, Summary } from './summary.ts';
 
 /** A summary that has yet to be judged. */
@@ -14,6 +14,7 @@ const IN_MILLISECONDS = /^(timing\.(?:maxCommandAge|discarded))Ms$/;
 export function valueOf(summary: Facts, key: string): number | null {
   if (whyUnmeasured(summary, key)) return null;
   if (key.startsWith('ending.')) return Number(key === `ending.${summary.ending}`);
+  if (key === CONTROLLER_LOST) return Number(summary.lostStep !== undefined);
   if (key === 'timing.timeouts') return summary.timing.timeoutCount;
   const path = key.replace(IN_MILLISECONDS, '$1S');
   const field = path
@@ -50,6 +51,7 @@ export function worstStepOf(summary: Facts, key: string, side: 'high' | 'low'): 
   if (whyUnmeasured(summary, key)) return (key.startsWith('stop.') ? unfinishedStop?.step : undefined) ?? steps;
   const detail = key.startsWith(OWN) ? summary.measureDetails?.[key.slice(OWN.length)] : undefined;
   if (detail) return detail[`${side}Step`];
+  if (key === CONTROLLER_LOST) return summary.lostStep ?? steps;
   if (key.startsWith('stop.')) return stop!.step;
   if (key === 'timing.hiddenSilences') return timing.hiddenSilences[0]?.step ?? steps;
   if (key.startsWith('timing.timeout')) {

@@ -104,6 +104,8 @@ export interface Summary {
   ending: Ending | null;
   /** Set where it was `stopped` by its controller, to begin again, and not by hand. */
   reset?: true;
+  /** The step at which a live run's controller went, if none came back. */
+  lostStep?: number;
   /** For a faulted run: the field that is not finite and the step, or why its program failed. */
   error?: string;
   steps: number;

@@ -5,6 +5,7 @@ import type { Transport } from '../delivery/transport.ts';
 import type { EventLog } from '../kernel/event-log.ts';
 import { Fate, FATES } from '../kernel/fates.ts';
 import type { Part } from '../kernel/part.ts';
+import { Edge } from '../link/message.ts';
 import { latencyOf, type CommandRecord, type Latency } from '../link/record.ts';
 import type { InForce } from '../scenario/amend.ts';
 import { timeoutSteps } from '../vehicle/dbw/system.ts';
@@ -144,6 +145,7 @@ export class TimingWatch implements Part<InForce>, CommandListener, SourceListen
     const { fate, streams } = command;
     this.totals.fates[fate]++;
     if (fate === Fate.superseded || fate === Fate.trimmed) this.latest.skippedCommands++;
+    if (command.edges & (Edge.enable | Edge.disable)) this.followRequest(command);
     if (fate !== Fate.applied) return;
 
     const { latency } = this;
@@ -162,6 +164,15 @@ export class TimingWatch implements Part<InForce>, CommandListener, SourceListen
 
   retired(command: CommandRecord): void {
     this.silences.retired(command);
+  }
+
+  /** Enable and disable are sent once, so the loss of one decides the whole run. */
+  private followRequest({ fate, edges, step }: CommandRecord): void {
+    const enables = (edges & Edge.enable) !== 0;
+    if ((fate !== Fate.lost && fate !== Fate.stale) || enables === this.polaris.state.dbw.enabled) return;
+    const request = enables ? 'enable' : 'disable';
+    const title = `The link lost a request to ${request} drive-by-wire. Send it until dbw_enabled follows.`;
+    this.events.add('lost-request', step, title);
   }
 
   /** Works out the step's age, low water and repeat from the queue's depth and the subsystems' freshness. */

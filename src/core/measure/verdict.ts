@@ -1,6 +1,6 @@
 /** The one rule for passing. */
 import { ENDINGS, MISHAPS } from '../kernel/endings.ts';
-import { AT_END_ADVICE, METRICS } from '../scenario/figures.ts';
+import { AT_END_ADVICE, CONTROLLER_LOST, METRICS } from '../scenario/figures.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { sourceOf } from '../scenario/traits.ts';
 import { valueOf, whyUnmeasured, worstStepOf, type Facts } from './figures.ts';
@@ -102,6 +102,10 @@ function* mishaps(summary: Facts, checks: readonly Check[]): Generator<Failure> 
       mishap: true,
       text: `${ENDINGS[ending]} at ${Number(timeS.toFixed(2))} s.${error ? ` ${error}` : ''}`,
     };
+  }
+  if (summary.lostStep !== undefined && !checks.some((each) => each.key === CONTROLLER_LOST)) {
+    const text = `The controller went away at step ${summary.lostStep}, and did not come back.`;
+    yield { key: CONTROLLER_LOST, step: summary.lostStep, mishap: true, text };
   }
   // A driver at the keyboard sends none. Release 0.1.0 did not say who drove.
   const isCommanded = kind ? !sourceOf({ controller: { kind } }).keyboard : timing.sent > 0;

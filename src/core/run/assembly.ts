@@ -1,4 +1,5 @@
 import { HostLoop } from '../clock/clocks.ts';
+import { BridgeNotes } from '../control/bridge-notes.ts';
 import { Outbox } from '../control/outbox.ts';
 import type { ProgramController } from '../control/program/controller.ts';
 import type { Program } from '../control/program/protocol.ts';
@@ -18,6 +19,7 @@ import { worldOf } from '../scenario/site.ts';
 import { Reporter } from '../ros/reports.ts';
 import { whereaboutsOf } from '../ros/route.ts';
 import { Sensors } from '../sensing/sensors.ts';
+import { sourceOf } from '../scenario/traits.ts';
 import { FarmState } from '../world/farm-state.ts';
 import { Marks } from '../world/marks.ts';
 import type { World } from '../world/world.ts';
@@ -39,6 +41,7 @@ export interface Assembly extends SourceContext {
   readonly host: HostLoop;
   readonly source: Source | null;
   readonly diary: Diary;
+  readonly notes: BridgeNotes | null;
   readonly transport: Transport;
   readonly inputs: InputPlayer;
   readonly marks: Marks;
@@ -87,6 +90,7 @@ export function assemble(
     ...{ setup, world, source, diary },
     ...{ events, host, transport, inputs, marks, ranger, timing },
     ...{ tracking, stops },
+    notes: sourceOf(scenario).live ? new BridgeNotes(tape, events) : null,
     peaks: new Peaks({ polaris, tracking, marks, timing }),
     meter: new Meter(scenario.measures, scenario.host.stepHz),
     endings: new Endings(events, polaris, program),

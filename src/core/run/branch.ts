@@ -15,6 +15,7 @@ export interface Branching {
   readonly step: number;
   readonly settings: Settings;
   readonly sameArrivals: boolean;
+  readonly lastStep?: number;
 }
 
 /**
@@ -22,7 +23,7 @@ export interface Branching {
  * the child too, so that the two differ by the change alone.
  */
 export function branchInputs(setup: RunSetup, parent: readonly RunInput[], branching: Branching): RunInput[] {
-  const { step, settings, sameArrivals: taped } = branching;
+  const { step, settings, sameArrivals: taped, lastStep } = branching;
   const before = scenarioAt(setup, parent, step);
   const scenario = amendScenario(before, settings);
   checkAmendment(before, scenario, { taped });
@@ -36,10 +37,10 @@ export function branchInputs(setup: RunSetup, parent: readonly RunInput[], branc
   const later = parent.filter((input) => input.step > step);
   return [
     ...parent.filter((input) => input.step <= step),
-    { kind: 'amend', step, scenario, taped, label: describeChange(before, scenario) },
+    { kind: 'amend', step, scenario, taped, label: describeChange(before, scenario), ...(lastStep && { lastStep }) },
     ...later.map((input) =>
       input.kind === 'amend'
-        ? { ...input, scenario: amendScenario(input.scenario, settings), taped: taped && input.taped }
+        ? { ...input, scenario: amendScenario(input.scenario, settings), taped: taped && input.taped, lastStep }
         : input,
     ),
   ];

@@ -35,6 +35,13 @@ export function stepsOf({ durationS, host }: Scenario): number {
   return Math.max(1, Math.round(durationS * host.stepHz));
 }
 
+/** The run's length as it stands once `step` steps are complete. */
+export function totalStepsAt(first: Scenario, inputs: readonly RunInput[], step: number): number {
+  const amendment = inputs.findLast((input) => input.kind === 'amend' && input.step <= step);
+  if (amendment?.kind !== 'amend') return stepsOf(first);
+  return Math.min(stepsOf(amendment.scenario), amendment.lastStep ?? Infinity);
+}
+
 export function amends({ kind }: RunInput): boolean {
   return kind === 'amend' || kind === 'fault';
 }

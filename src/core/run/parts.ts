@@ -21,6 +21,7 @@ export const PARTS: readonly PartMaker[] = [
   (run) => run.marks,
   (run) => run.sensors,
   (run) => run.program?.parts ?? null,
+  ({ notes }) => notes && [notes, notes.outputs],
   (run) => run.timing,
   (run) => new VehicleWatch(run.events, run.polaris, run.transport.inbox),
   (run) => run.tracking,

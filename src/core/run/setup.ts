@@ -66,11 +66,12 @@ export type Fault = (typeof FAULTS)[number];
  * Something done to a run from outside, once `step` steps were complete.
  *
  * An `amend` puts another scenario in force, as a branch does. With `taped`, a built-in controller's commands come
- * from the tape for as long as it lasts ("same arrivals"). A `fault` adds a stall or an outage to whatever is in force.
+ * from the tape for as long as it lasts ("same arrivals"). With `lastStep` the run ends there at the latest, as a
+ * live run's recording did. A `fault` adds a stall or an outage to whatever is in force.
  * From a `code` on, another version of the program answered.
  */
 export type RunInput =
-  | { kind: 'amend'; step: number; scenario: Scenario; taped: boolean; label: string }
+  | { kind: 'amend'; step: number; scenario: Scenario; taped: boolean; label: string; lastStep?: number }
   | { kind: 'fault'; step: number; fault: Fault; atS: number; ms: number }
   | { kind: 'driver'; step: number; driver: DriverInput }
   | { kind: 'code'; step: number; code: Code }

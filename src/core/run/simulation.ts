@@ -18,7 +18,7 @@ import type { FarmState } from '../world/farm-state.ts';
 import type { World } from '../world/world.ts';
 import { assemble, type Assembly } from './assembly.ts';
 import { channelIndex, CHANNELS } from './channels.ts';
-import { amends, inForceAt, stepsOf } from './inputs.ts';
+import { amends, inForceAt, totalStepsAt } from './inputs.ts';
 import { Inspector, type Reading } from './inspect.ts';
 import { PARTS } from './parts.ts';
 import type { Fault, RunInput, RunSetup } from './setup.ts';
@@ -148,7 +148,13 @@ export class Simulation {
 
   /** A program's answers so far, with that to its start. */
   get turns(): number {
-    return this.assembly.program?.dialogue.state.turns ?? 0;
+    const { program, notes } = this.assembly;
+    return (program?.dialogue ?? notes)?.state.turns ?? 0;
+  }
+
+  /** Takes in a live run's turns without waiting for the next step, which in lockstep may never come. */
+  readTurns(): void {
+    this.assembly.notes?.beforeStep(this.steps + 1);
   }
 
   /** Commands below this id have their fates, and have been recorded. */
@@ -292,7 +298,7 @@ export class Simulation {
   /** Hands the scenario that is in force to every part. */
   private configure(): void {
     this.inForce = inForceAt(this.setup.scenario, this.assembly.inputs.inputs, this.steps);
-    this.totalSteps = stepsOf(this.scenario);
+    this.totalSteps = totalStepsAt(this.setup.scenario, this.assembly.inputs.inputs, this.steps);
     for (const part of this.parts) part.configure?.(this.inForce);
   }
 }

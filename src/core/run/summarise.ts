@@ -16,6 +16,7 @@ export function summarise(sim: Simulation): Summary {
   const route = sim.assembly.tracking.summary();
   const { stops, peaks, meter } = sim.assembly;
   const { program, inputs } = sim.assembly;
+  const lostStep = sim.assembly.notes?.state.lostStep ?? -1;
   const pose = { xM: 0, yM: 0, yawRad: 0, speedMps: 0 };
   polaris.observe(pose);
   const { xM, yM, yawRad, speedMps } = pose;
@@ -27,6 +28,7 @@ export function summarise(sim: Simulation): Summary {
     status: ending === null ? 'running' : ending === 'fault' ? 'faulted' : 'finished',
     ending,
     ...(ending === 'stopped' && sim.wasReset && { reset: true }),
+    ...(lostStep >= 0 && { lostStep }),
     ...(error !== null && { error }),
     steps,
     stepHz,

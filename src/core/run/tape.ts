@@ -1,4 +1,4 @@
-import type { Tape } from '../kernel/tape.ts';
+import type { Tape, Turn } from '../kernel/tape.ts';
 import { MESSAGE_WIDTH } from '../link/message.ts';
 import { Rows } from './rows.ts';
 
@@ -6,7 +6,8 @@ import { Rows } from './rows.ts';
 export class MemoryTape implements Tape {
   private readonly messages: Rows;
   private readonly frameEnds = new Rows();
-  private readonly forgotten = { messages: 0, frames: 0 };
+  private readonly forgotten = { messages: 0, frames: 0, turns: 0 };
+  private readonly turns: Turn[] = [];
 
   constructor(messageRows?: Float64Array) {
     this.messages = new Rows(messageRows);
@@ -22,9 +23,14 @@ export class MemoryTape implements Tape {
     this.frameEnds.cells[at] = endS;
   }
 
-  /** Frees the messages and frames below these counts, which a live run has read and will not read again. */
-  forget(messages: number, frames: number): void {
+  pushTurn(turn: Turn): void {
+    this.turns.push(turn);
+  }
+
+  /** Frees the messages, frames and turns below these counts, which a live run has read and will not read again. */
+  forget(messages: number, frames: number, turns: number): void {
     const { forgotten, frameEnds } = this;
+    forgotten.turns += this.turns.splice(0, turns - forgotten.turns).length;
     forgotten.messages += this.messages.take((messages - forgotten.messages) * MESSAGE_WIDTH).length / MESSAGE_WIDTH;
     // Lockstep makes frames that are on no tape.
     forgotten.frames += frameEnds.take(Math.min(frames - forgotten.frames, frameEnds.used)).length;
@@ -36,6 +42,10 @@ export class MemoryTape implements Tape {
     if (at >= used) return false;
     for (let column = 0; column < MESSAGE_WIDTH; column++) row[column] = cells[at + column];
     return true;
+  }
+
+  turn(index: number): Turn | undefined {
+    return this.turns[index - this.forgotten.turns];
   }
 
   frameEndS(index: number): number | undefined {

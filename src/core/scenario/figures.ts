@@ -20,6 +20,8 @@ export const OWN = 'measures.';
 export const AT_END_ADVICE =
   'To bound the whole run, define a measure, such as { "of": "vehicle.speedMps", "by": "max" }.';
 
+export const CONTROLLER_LOST = 'controller.lost';
+
 const metric = (key: string, label: string, unit = ''): Metric => ({ key, label, unit });
 const atEnd = (key: string, label: string, unit: string): Metric => ({
   ...metric(key, `${label} at the end`, unit),
@@ -65,6 +67,7 @@ export const METRICS: readonly Metric[] = [
   metric('timeS', 'Time', 's'),
   ...MISHAPS.filter((each) => each !== 'fault').map((ending) => metric(`ending.${ending}`, ENDINGS[ending])),
   { ...metric('route.progressM', 'Progress on the route', 'm'), lowIsBad: true },
+  metric(CONTROLLER_LOST, 'Lost its controller'),
   metric('timing.sent', 'Commands sent'),
   metric('timing.timeouts', 'Timeouts'),
   metric('timing.hiddenSilences', 'Hidden silences'),

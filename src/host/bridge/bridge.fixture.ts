@@ -27,13 +27,13 @@ export interface Served {
   stop(): Promise<RunSummary>;
 }
 
-export async function served({ bridge, ...scenario }: Record<string, unknown> = {}): Promise<Served> {
+export async function served({ bridge, ...scenario }: Record<string, unknown> = {}, graceS = 0): Promise<Served> {
   const store = temporaryStore();
   const setup = setupFrom({ controller: { kind: 'bridge' }, bridge: { port: 0, ...(bridge as object) }, ...scenario });
   const [abort, opened] = [new AbortController(), Promise.withResolvers<void>()];
   let status!: BridgeStatus;
   const onStatus = (newest: BridgeStatus): void => opened.resolve(void (status = newest));
-  const done = serve(store, setup, { signal: abort.signal, onStatus });
+  const done = serve(store, setup, { signal: abort.signal, onStatus, graceS });
   const stop = (): Promise<RunSummary> => (abort.abort(), done);
   onTestFinished(async () => void (await stop().catch(() => undefined)));
   await Promise.race([opened.promise, done]);
@@ -52,10 +52,11 @@ export class Client {
   readonly #waiting = new Map<number, (reply: Operation) => void>();
   #calls = 0;
 
-  constructor(socket: WebSocket) {
+  /** A client reads strict JSON. A rosbridge_server reads it as Python does. */
+  constructor(socket: WebSocket, read: (text: string) => unknown = JSON.parse) {
     this.socket = socket;
     socket.on('message', (data: Buffer, isBinary) => {
-      const operation: Operation = isBinary ? decode(data) : JSON.parse(data.toString());
+      const operation: Operation = isBinary ? decode(data) : read(data.toString());
       this.received.push(operation);
       if (operation.op === 'service_response') this.#waiting.get(operation.id)?.(operation);
     });

@@ -5,7 +5,8 @@ import { InputError, type Problem } from '../../core/errors.ts';
 import { threadUrl } from '../threads.ts';
 import { Endpoint } from './endpoint.ts';
 import type { BridgeSettings, FromBridge, ToBridge } from './messages.ts';
-import { join, listen } from './transport.ts';
+import { join } from './relay.ts';
+import { listen } from './transport.ts';
 
 export interface Bridge {
   readonly post: (message: ToBridge) => void;

@@ -2,6 +2,7 @@ import { parse } from '@foxglove/rosmsg';
 import { MessageReader } from '@foxglove/rosmsg2-serialization';
 import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Edge, Message } from '../../core/link/message.ts';
 import { Client, eventually } from './bridge.fixture.ts';
 import { openHere } from './bridge.ts';
 import { LIMITS } from './limits.ts';
@@ -203,25 +204,33 @@ test("drops a slow reader's reports, and no one else's", async () => {
   slow.socket.terminate();
 });
 
-test('drops real-time commands over the rate limit, and says so, until the next second', async () => {
-  vi.useFakeTimers({ toFake: ['hrtime'] });
-  onTestFinished(() => void vi.useRealTimers());
-  let [address, commands] = ['', 0];
+test('past the rate limit keeps the newest on each topic, and says so once, until the next second', async () => {
+  vi.useFakeTimers({ toFake: ['hrtime', 'setTimeout'] });
+  let address = '';
+  const rows: Float64Array[] = [];
   const bridge = await openHere({ port: 0, host: '127.0.0.1', origins: [], lockstep: false }, (message) => {
     if (message.kind === 'status') address = message.status.address;
-    if (message.kind === 'command') commands++;
+    if (message.kind === 'command') rows.push(message.row);
   });
+  onTestFinished(() => (vi.useRealTimers(), bridge.close()));
   const client = await Client.connect(address);
-  const commandsAfter = async (count: number): Promise<number> => {
-    for (let i = 0; i < count; i++) client.publish('enable');
+  const steer = async (count: number): Promise<void> => {
+    for (let cmd = 1; cmd <= count; cmd++) client.publish('steering/cmd', { cmd, cmd_type: 2 });
     await client.call('/rosapi/nodes');
-    return commands;
   };
-  onTestFinished(() => bridge.close());
-  expect(await commandsAfter(LIMITS.commandsPerSecond + 10)).toBe(LIMITS.commandsPerSecond);
+  await steer(LIMITS.commandsPerSecond);
+  client.publish('enable');
+  await steer(10);
+  expect(rows.splice(0)).toHaveLength(LIMITS.commandsPerSecond);
+  vi.advanceTimersByTime(LIMITS.floodGapMs);
+  expect(rows.splice(0).map((row) => [row[Message.edges], row[Message.steeringCmd]])).toEqual([
+    [Edge.enable, 0],
+    [0, 10],
+  ]);
   expect(client.errors()).toEqual([expect.stringMatching(/More than 5000 commands came in one second/)]);
-  vi.advanceTimersByTime(1001);
-  expect(await commandsAfter(1)).toBe(LIMITS.commandsPerSecond + 1);
+  vi.advanceTimersByTime(1000);
+  await steer(3);
+  expect(rows).toHaveLength(3);
 });
 
 describe('in lockstep', () => {

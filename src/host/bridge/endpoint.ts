@@ -1,62 +1,79 @@
 /** The vehicle's side of the rosbridge v2 protocol, over whatever connections it is given. */
 import { decode } from 'cbor-x/decode';
 import type { WebSocket } from 'ws';
+import { MAX_SIGNALS } from '../../core/control/program/answer.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { BridgeCounts, BridgeStatus } from '../../protocol/bridge.ts';
-import { BadMessage, commandRow, type RosMessage } from '../../core/ros/commands.ts';
+import { BadMessage, commandRow, isStreamed, type RosMessage } from '../../core/ros/commands.ts';
 import { parseLooseJson } from '../ros/json.ts';
 import { checkMessage, isObject, show } from '../../core/ros/check.ts';
-import { REPORTS } from '../../core/ros/reports.ts';
-import { absolute, checkType, INPUTS, isUnmodelled, OUTPUTS, serviceName, successorOf, unknownTopic } from './graph.ts';
+import { RateLimit } from './admission.ts';
+import { Calls, type Caller } from './calls.ts';
+import { absolute, checkType, INPUTS, isUnmodelled, mistakeIn, OUTPUTS, strayFrom, successorOf } from './graph.ts';
 import { LIMITS } from './limits.ts';
-import { SERVICES, sharedClockS, type FromBridge, type Outcome, type Service, type ToBridge } from './messages.ts';
+import { sharedClockS, type FromBridge, type ToBridge } from './messages.ts';
 import { Monitor } from './monitor.ts';
-import { Peer, type OperationId } from './peer.ts';
+import { OtherTopics } from './other-topics.ts';
+import { Peer, type OperationId, type PeerKind } from './peer.ts';
 import { Publisher } from './publisher.ts';
-import { argument, callRosapi } from './rosapi.ts';
 
-interface Caller {
-  readonly peer: Peer;
-  readonly id: OperationId;
-  /** As the client spelt it. */
-  readonly service: unknown;
-}
-
-const SERVICE_BY_NAME = new Map(SERVICES.map((service) => [serviceName(service), service]));
+const SIGNAL_RULE = `A run has at most ${MAX_SIGNALS} signals, each named by up to 64 letters, digits, dots and _.`;
 
 export class Endpoint {
   readonly peers = new Set<Peer>();
   readonly #lockstep: boolean;
   readonly #deliver: (message: FromBridge) => void;
   readonly #publisher = new Publisher(this.peers, () => this.#counts.droppedReports++);
-  readonly #callers = new Map<number, Caller>();
+  readonly #others = new OtherTopics();
+  readonly #calls: Calls;
+  readonly #rateLimit = new RateLimit((row, stampS) => this.#pass(row, stampS));
   #monitor: Monitor;
   #counts = noCounts();
   #lastError: string | null = null;
+  #controller: BridgeStatus['controller'] = 'awaited';
+  #ended = false;
   #connections = 0;
-  #calls = 0;
-  /** Commands in the present second, or in lockstep since the last moment at which no call was waiting. */
-  #allowance = { sinceS: 0, used: 0 };
+  /** In lockstep: commands since the last moment at which no call was waiting. */
+  #queued = 0;
 
   constructor(lockstep: boolean, deliver: (message: FromBridge) => void) {
     this.#lockstep = lockstep;
     this.#deliver = deliver;
+    this.#calls = new Calls(deliver);
     this.#monitor = new Monitor(lockstep, Infinity);
   }
 
-  attach(socket: WebSocket, address: string, isRelay = false): Peer {
-    const peer = new Peer(++this.#connections, address, socket, isRelay);
+  attach(socket: WebSocket, address: string, kind: PeerKind): Peer {
+    const peer = new Peer(++this.#connections, address, socket, kind);
     this.peers.add(peer);
     socket.on('message', (data: Buffer, isBinary) => this.#receive(peer, data, isBinary, sharedClockS()));
     socket.on('error', (error) => this.#complain(peer, `The connection failed: ${error.message}.`));
     socket.on('close', () => {
       this.peers.delete(peer);
       this.#tellWanted();
+      this.#tellPresence();
     });
-    if (isRelay) for (const { topic } of REPORTS) peer.subscribe(topic, undefined, 0, 'none');
+    if (peer.isRelay) for (const topic of OUTPUTS.keys()) peer.subscribe(topic, undefined, 0, 'none');
     this.#tellWanted();
-    this.#deliver({ kind: 'connected', client: peer.id });
+    this.#deliver({ kind: 'connected', client: peer.id, isRelay: peer.isRelay });
     return peer;
+  }
+
+  /** The subscriber gets the present state at once. */
+  subscribe(peer: Peer, topic: string, id?: OperationId, throttleMs = 0, compression?: unknown): void {
+    peer.subscribe(topic, id, throttleMs, compression);
+    this.#tellWanted();
+    this.#deliver({ kind: 'subscribed', client: peer.id, topic });
+  }
+
+  unsubscribe(peer: Peer, topic: string, id?: OperationId): void {
+    if (peer.unsubscribe(topic, id)) this.#tellWanted();
+  }
+
+  /** Whether a node behind this relay offers commands. One that has just sent some is there, whatever rosapi says. */
+  sawWriters(relay: Peer, any: boolean): void {
+    relay.controls = any || relay.isCommanding;
+    this.#tellPresence();
   }
 
   refused(reason: string): void {
@@ -70,18 +87,25 @@ export class Endpoint {
         this.#monitor = new Monitor(this.#lockstep, message.timeoutS);
         this.#counts = noCounts();
         this.#lastError = null;
+        this.#ended = false;
+        this.#others.restart();
+        if (this.#controller === 'gone') this.#controller = 'awaited';
         return;
       case 'greeting':
         return this.#publisher.sample(message.sample, message.client);
       case 'sample':
         this.#publisher.sample(message.sample);
-        return this.#monitor.stepped(message.sample.dbwEnabled);
+        return this.#monitor.stepped(message.sample.dbwEnabled, message.sample.offRouteM);
       case 'warn':
-        return this.#publisher.warn(message.text);
+        if (message.hint) this.#monitor.note(message.hint, message.text);
+        return this.#publisher.log(message.text, 'warn');
+      case 'ended':
+        this.#ended = true;
+        return this.#publisher.log('The run has ended.', 'info');
       case 'paused':
         return this.#monitor.setPaused(message.paused, sharedClockS());
       case 'answer':
-        return this.#answer(message.call, message.outcome);
+        return this.#calls.answer(message.call, message.outcome);
     }
   }
 
@@ -90,11 +114,12 @@ export class Endpoint {
     return {
       lockstep: this.#lockstep,
       dbwEnabled: this.#publisher.dbwEnabled,
+      controller: this.#controller,
       clients: [...this.peers].map(({ id, address, publishes, subscriptions }) => {
         return { id, address, publishes: [...publishes], subscribes: [...subscriptions.keys()] };
       }),
       topics: this.#monitor.topics(nowS),
-      hints: this.#monitor.hints(nowS),
+      hints: this.#monitor.hints(nowS, [...this.peers].find(({ isRelay }) => isRelay)?.connectedS),
       counts: { ...this.#counts },
       lastError: this.#lastError,
     };
@@ -119,8 +144,11 @@ export class Endpoint {
 
   #perform(peer: Peer, operation: RosMessage, id: OperationId, stampS: number): void {
     switch (operation.op) {
-      case 'publish':
-        return this.#publish(peer, this.#topic(operation, INPUTS), operation.msg ?? {}, stampS);
+      case 'publish': {
+        const topic = this.#topic(operation, INPUTS);
+        const message = operation.msg ?? {};
+        return INPUTS.has(topic) ? this.#command(peer, topic, message, stampS) : this.#passOn(peer, topic, message);
+      }
       case 'call_service':
         return this.#call({ peer, id, service: operation.service }, operation.args);
       case 'advertise':
@@ -130,8 +158,9 @@ export class Endpoint {
       case 'subscribe':
         return this.#subscribe(peer, operation, id);
       case 'unsubscribe':
-        peer.unsubscribe(absolute(operation.topic, 'topic'), id);
-        return this.#tellWanted();
+        return this.unsubscribe(peer, absolute(operation.topic, 'topic'), id);
+      case 'service_response':
+        return peer.answered(id, operation.result === false ? null : operation.values);
       case 'set_level':
         return peer.setLevel(operation.level);
       case 'status':
@@ -142,15 +171,20 @@ export class Endpoint {
     }
   }
 
+  /** One of `among`, or else a topic of the clients' own. */
   #topic(operation: RosMessage, among: ReadonlyMap<string, unknown>): string {
     const topic = absolute(operation.topic, 'topic');
-    if (among.has(topic)) return topic;
-    const error = unknownTopic(topic, among);
-    if (successorOf(topic)) {
+    if (among.has(topic) || (this.#others.types.has(topic) && operation.type === undefined)) return topic;
+    const error = mistakeIn(topic, among);
+    if (error && successorOf(topic)) {
       const units = 'ds_dbw also differs in its fields, and takes degrees and 0 to 100 percent.';
       this.#monitor.note('dbw-polaris', `${error.message} ${units}`);
     }
-    throw error;
+    if (error) throw error;
+    const meant = strayFrom(topic);
+    if (meant) this.#monitor.note(`stray:${topic}`, `${topic} does not reach the vehicle, whose topic is ${meant}.`);
+    if (!OUTPUTS.has(topic)) this.#others.open(topic, operation.type);
+    return topic;
   }
 
   #subscribe(peer: Peer, operation: RosMessage, id: OperationId): void {
@@ -167,16 +201,31 @@ export class Endpoint {
       throw new BadMessage(`throttle_rate must be a least gap in ms, not ${show(throttleMs)}.`);
     }
     checkType(topic, operation.type);
-    peer.subscribe(topic, id, throttleMs, operation.compression);
-    this.#tellWanted();
-    this.#deliver({ kind: 'subscribed', client: peer.id, topic });
+    this.subscribe(peer, topic, id, throttleMs, operation.compression);
   }
 
   #tellWanted(): void {
     this.#deliver({ kind: 'wanted', topics: this.#publisher.wanted() });
   }
 
-  #publish(peer: Peer, topic: string, message: unknown, stampS: number): void {
+  #tellPresence(): void {
+    const present = [...this.peers].some(({ controls }) => controls);
+    if (present === (this.#controller === 'present')) return;
+    this.#controller = present ? 'present' : this.#ended ? 'awaited' : 'gone';
+    this.#deliver({ kind: 'controller', present });
+  }
+
+  #passOn(peer: Peer, topic: string, message: unknown): void {
+    if (!isObject(message)) throw new BadMessage(`${topic}: msg must be an object, not ${show(message)}.`);
+    peer.publishes.add(topic);
+    this.#publisher.passOn(topic, message);
+    if (OUTPUTS.has(topic)) return;
+    const { signals, leftOut } = this.#others.signalsOf(topic, message);
+    if (signals.length > 0) this.#deliver({ kind: 'signals', signals });
+    if (leftOut) this.#monitor.note('signals', `Not all of ${topic} is recorded. ${SIGNAL_RULE}`);
+  }
+
+  #command(peer: Peer, topic: string, message: unknown, stampS: number): void {
     const { type = null, kind = null } = INPUTS.get(topic) ?? {};
     let row: Float64Array | null;
     try {
@@ -189,63 +238,42 @@ export class Endpoint {
       throw new BadMessage(`${topic}: ${messageOf(error)}`);
     }
     peer.publishes.add(topic);
-    if (!kind || !this.#admit(peer, stampS)) return;
+    if (!kind) return;
+    if (isStreamed(kind)) {
+      peer.commandedS = stampS;
+      peer.controls = true;
+      if (this.#controller !== 'present') this.#tellPresence();
+    }
     this.#monitor.arrived(kind, message as RosMessage, peer.id, stampS);
-    if (!row) return;
-    this.#deliver({ kind: 'command', stampS, row });
-    this.#publisher.echo(topic, row);
+    if (row) this.#admit(peer, row, stampS);
   }
 
   /** A lockstep run must not depend on the wall clock, so it has a limit on what waits instead of one on the rate. */
-  #admit(peer: Peer, stampS: number): boolean {
-    const isAfresh = this.#lockstep ? this.#callers.size === 0 : stampS - this.#allowance.sinceS >= 1;
-    if (isAfresh) this.#allowance = { sinceS: stampS, used: 0 };
-    const limit = this.#lockstep ? LIMITS.waitingCommands : LIMITS.commandsPerSecond;
-    if (++this.#allowance.used <= limit) return true;
+  #admit(peer: Peer, row: Float64Array, stampS: number): void {
+    if (this.#lockstep) {
+      if (this.#calls.waiting === 0) this.#queued = 0;
+      if (++this.#queued <= LIMITS.waitingCommands) return this.#pass(row, stampS);
+    } else if (!this.#rateLimit.offer(row, stampS)) {
+      return;
+    }
+    const text = this.#lockstep
+      ? `More than ${LIMITS.waitingCommands} commands wait behind step calls. The rest are dropped.`
+      : `More than ${LIMITS.commandsPerSecond} commands came in one second, so only the newest on each topic is kept. Sleep in your loop: 50 Hz is enough.`;
     this.#counts.droppedCommands++;
-    if (this.#allowance.used === limit + 1) {
-      const text = `More than ${limit} commands ${this.#lockstep ? 'wait behind step calls' : 'came in one second'}. The rest are dropped.`;
-      this.#monitor.note('flood', text);
-      peer.tell('error', text);
-    }
-    return false;
+    this.#monitor.note('flood', text);
+    peer.tell('error', text);
   }
 
-  /** Every call is answered, for silence leaves the caller waiting. */
+  #pass(row: Float64Array, stampS: number): void {
+    this.#deliver({ kind: 'command', stampS, row });
+    this.#publisher.echo(row);
+  }
+
   #call(caller: Caller, args: unknown): void {
-    try {
-      const name = absolute(caller.service, 'service');
-      const service = SERVICE_BY_NAME.get(name);
-      if (service) this.#ask(caller, service, argument(args, 'steps', 0) ?? 1);
-      else respond(caller, true, callRosapi(name, args, this.#publisher.timeS));
-    } catch (error) {
-      if (!(error instanceof BadMessage)) throw error;
-      this.#counts.malformed++;
-      this.#lastError = error.message;
-      respond(caller, false, error.message);
-    }
-  }
-
-  #ask(caller: Caller, service: Service, steps: unknown): void {
-    if (typeof steps !== 'number' || !Number.isInteger(steps) || steps < 0 || steps > LIMITS.stepsPerCall) {
-      throw new BadMessage(`steps must be a whole number from 0 to ${LIMITS.stepsPerCall}, not ${show(steps)}.`);
-    }
-    if (this.#callers.size >= LIMITS.waitingCalls) {
-      throw new BadMessage(`${LIMITS.waitingCalls} calls are waiting already. Wait for their replies.`);
-    }
-    this.#callers.set(++this.#calls, caller);
-    this.#deliver({ kind: 'call', call: this.#calls, service, steps });
-  }
-
-  #answer(call: number, outcome: Outcome): void {
-    const caller = this.#callers.get(call);
-    if (!caller) return;
-    this.#callers.delete(call);
-    const failed = 'error' in outcome;
-    // On a ROS graph the services are std_srvs/Trigger, which has room for these two fields only.
-    if (caller.peer.isRelay)
-      respond(caller, true, { success: !failed, message: failed ? outcome.error : JSON.stringify(outcome) });
-    else respond(caller, !failed, failed ? outcome.error : outcome);
+    const refusal = this.#calls.take(caller, args, { timeS: this.#publisher.timeS, others: this.#others.types });
+    if (refusal === null) return;
+    this.#counts.malformed++;
+    this.#lastError = refusal;
   }
 }
 
@@ -263,10 +291,6 @@ function parseOperation(data: Buffer, isBinary: boolean): RosMessage {
   }
   if (!isObject(operation)) throw new BadMessage(`A message must be an object with an "op", not ${show(operation)}.`);
   return operation;
-}
-
-function respond({ peer, id, service }: Caller, result: boolean, values: unknown): void {
-  peer.send({ op: 'service_response', id, service: typeof service === 'string' ? service : '', values, result });
 }
 
 function noCounts(): BridgeCounts {

@@ -1,4 +1,5 @@
 /** The topics and services of the simulated vehicle. */
+import { distance } from 'fastest-levenshtein';
 import { didYouMean } from '../../core/suggest.ts';
 import {
   BadMessage,
@@ -22,7 +23,8 @@ export const OUTPUTS: ReadonlyMap<string, string> = new Map(
 /** The real vehicle's other reports, which are of hardware that is not modelled. */
 const UNMODELLED = new RegExp(
   `^${NAMESPACE}/((steering|brake|throttle|gear)/diag|steering/info|(steering|throttle)/offset|` +
-    '(misc|turn_signal|remote)/report|(monitor|gpio)/.+|ecu_info|vin|battery|tire_pressures)$',
+    '(misc|turn_signal|remote)/report|gpio/.+/report|monitor/(report|throttle|steer_rate_debug)|gps/time|can_tx|' +
+    'ecu_info|vin|battery|battery_traction|tire_pressures|driver_assist|eye_tracker|traffic_sign_info)$',
 );
 
 /** A controller written for the vehicle may subscribe to these, and so that is no mistake. They stay silent. */
@@ -41,7 +43,9 @@ export const INPUTS: ReadonlyMap<string, Input> = new Map<string, Input>([
   ...COMMAND_KINDS.map((kind) => [topicOf(kind), { type: COMMAND_TOPICS[kind].type, kind }] as const),
   [`${NAMESPACE}/turn_signal/cmd`, { type: 'ds_dbw_msgs/msg/TurnSignalCmd', kind: null }],
   [`${NAMESPACE}/steering/calibrate`, { type: 'std_msgs/msg/Empty', kind: null }],
-  [`${NAMESPACE}/misc/cmd`, { type: null, kind: null }],
+  ...['misc', 'monitor', 'gpio/gateway', 'gpio/shift', 'gpio/misc'].map(
+    (name) => [`${NAMESPACE}/${name}/cmd`, { type: null, kind: null }] as const,
+  ),
 ]);
 
 export const TYPES: ReadonlyMap<string, string> = new Map([
@@ -65,11 +69,25 @@ export function successorOf(topic: string): string | undefined {
   return renamed !== topic && TYPES.has(renamed) ? renamed : undefined;
 }
 
-export function unknownTopic(topic: string, among: ReadonlyMap<string, unknown>): BadMessage {
+/** A name within this many keystrokes of one of the vehicle's is a slip, and not a topic of the client's own. */
+const SLIP_EDITS = 3;
+
+/** Why a topic that is not one of `among` cannot be a client's own, or null if it can. Anyone may log to /rosout. */
+export function mistakeIn(topic: string, among: ReadonlyMap<string, unknown>): BadMessage | null {
   const successor = successorOf(topic);
   if (successor) return new BadMessage(`${topic} belongs to the older dbw_polaris interface. Use ${successor}.`);
+  if (topic === ROSOUT.topic || isUnmodelled(topic)) return null;
   if (OUTPUTS.has(topic)) return new BadMessage(`${topic} is published by the vehicle. Subscribe to it instead.`);
+  const isOurs = [NAMESPACE, NODE].some((space) => topic.startsWith(`${space}/`));
+  const isSlip = (known: string): boolean => distance(topic.slice(0, 200), known) <= SLIP_EDITS;
+  if (!isOurs || ![...among.keys()].some(isSlip)) return null;
   return new BadMessage(`The vehicle has no topic ${show(topic)}. ${didYouMean(topic, among.keys())}`);
+}
+
+/** The vehicle's topic that this one is, but for its namespace. */
+export function strayFrom(topic: string): string | undefined {
+  const names = [NAMESPACE + topic, topic.replace(/^\/[^/]+/, NAMESPACE)];
+  return names.find((name) => name !== topic && TYPES.has(name) && name.split('/').length > 3);
 }
 
 export function checkType(topic: string, claimed: unknown): void {

@@ -4,13 +4,19 @@ export const LIMITS = {
   messageBytes: 2 ** 20,
   /** A longer one is not even received: the connection is closed. */
   frameBytes: 16 * 2 ** 20,
-  /** From all clients together, in real time. Further ones are dropped until the second is over. */
+  /** From all clients together, in real time. For the rest of that second, each topic's newest passes so often. */
   commandsPerSecond: 5000,
+  floodGapMs: 4,
   /** Reports for a client with this much unread are dropped. */
   backlogBytes: 4 * 2 ** 20,
   /** Replies are never dropped, so at this much unread the connection is. */
   hopelessBacklogBytes: 32 * 2 ** 20,
+  /** A further one takes the place of a client that has answered no ping for so long, or else is refused. */
   clients: 32,
+  unresponsiveMs: 3000,
+  /** Topics of the clients' own. Further ones are refused. */
+  otherTopics: 1000,
+  topicCharacters: 255,
   subscriptionsPerTopic: 100,
   /** Further service calls fail at once. */
   waitingCalls: 50_000,

@@ -3,11 +3,15 @@ import type { CommandKind, RosMessage } from '../../core/ros/commands.ts';
 import { Monitor } from './monitor.ts';
 
 /** Forty messages, with the run stepping all the while. */
-function watch(kind: CommandKind, message: RosMessage, { rateHz = 50, writers = 1, enabled = true } = {}): Monitor {
+function watch(
+  kind: CommandKind,
+  message: RosMessage,
+  { rateHz = 50, writers = 1, enabled = true, strayM = 0 } = {},
+): Monitor {
   const monitor = new Monitor(false, 0.1);
   for (let i = 0; i < 40; i++) {
     monitor.arrived(kind, { enable: true, ...message }, 1 + (i % writers), i / rateHz);
-    monitor.stepped(enabled);
+    monitor.stepped(enabled, (strayM * i) / 40);
   }
   return monitor;
 }
@@ -18,6 +22,10 @@ test.each([
   ['steering', ANGLE, {}, []],
   ['throttle', { cmd: 0, cmd_type: 14 }, {}, []],
   ['steering', { ...ANGLE, cmd: 1.57 }, {}, ['radians:steering']],
+  ['steering', { ...ANGLE, cmd: 2.2 }, { strayM: 0.2 }, []],
+  ['steering', { ...ANGLE, cmd: 2.2 }, { strayM: 2 }, ['radians:steering']],
+  ['ulc', { cmd: NaN, cmd_type: 0, enable: false }, {}, []],
+  ['ulc', { cmd: 3, cmd_type: 1, enable: false }, { enabled: false }, ['never-enabled']],
   ['brake', { cmd: 0.4, cmd_type: 14 }, {}, ['fraction:brake']],
   ['steering', ANGLE, { rateHz: 10 }, ['slow:steering']],
   ['steering', ANGLE, { writers: 2 }, ['two-writers:steering']],

@@ -3,12 +3,14 @@ import { BrakeCmdType, GEAR_NAMES, SteeringCmdType } from '../../core/vehicle/co
 import type { Hint, TopicStatus } from '../../protocol/bridge.ts';
 import {
   isStreamed,
+  NAMESPACE,
   OBEYED_TYPES,
   topicOf,
   type CommandKind,
   type RosMessage,
   type StreamedKind,
 } from '../../core/ros/commands.ts';
+import { sharedClockS } from './messages.ts';
 
 const RATE_WINDOW_S = 2;
 const KEPT_STAMPS = 256;
@@ -16,6 +18,10 @@ const KEPT_STAMPS = 256;
 const EVIDENCE = 15;
 /** Full lock of a Polaris's steering wheel, in radians. */
 const FULL_LOCK_RAD = 10.5;
+/** A controller that steers in degrees does not let the vehicle stray this far without turning the wheel. */
+const FAR_OFF_M = 1;
+/** Long enough for a ROS graph to find a new node. */
+const PATIENCE_S = 3;
 const MAX_NOTES = 10;
 
 const UNITS: Readonly<Record<StreamedKind, Readonly<Record<number, string>>>> = {
@@ -29,9 +35,14 @@ class Topic {
   count = 0;
   worstGapS = 0;
   latest: RosMessage = {};
+  /** The largest and the least value that were not zero, by size, for the type that is being sent. */
   largest = 0;
-  everEnabled = false;
-  everTyped = false;
+  least = Infinity;
+  type = 0;
+  /** Messages that asked for something, and those of them that had `enable` true. An idle command asks for nothing. */
+  asking = 0;
+  enabling = 0;
+  askingWhileEnabled = 0;
   /** The newest arrivals, oldest first. */
   stampsS: number[] = [];
   /** The last two clients to write, newest first, and when they last took turns. */
@@ -57,8 +68,11 @@ export class Monitor {
   readonly #notes = new Map<string, string>();
   /** Gaps count only between arrivals that both came after this. */
   #runningSinceS = -Infinity;
+  readonly #beganS = sharedClockS();
   #everEnabled = false;
   #steps = 0;
+  /** The least and the present distance from the route, since drive-by-wire was enabled. */
+  readonly #offRouteM = { least: Infinity, now: 0 };
 
   constructor(lockstep: boolean, timeoutS: number) {
     this.#lockstep = lockstep;
@@ -69,7 +83,9 @@ export class Monitor {
     this.#runningSinceS = paused ? Infinity : nowS;
   }
 
-  stepped(dbwEnabled: boolean): void {
+  stepped(dbwEnabled: boolean, offRouteM = 0): void {
+    if (dbwEnabled)
+      Object.assign(this.#offRouteM, { least: Math.min(this.#offRouteM.least, offRouteM), now: offRouteM });
     this.#steps++;
     this.#everEnabled ||= dbwEnabled;
   }
@@ -92,9 +108,13 @@ export class Monitor {
     if (topic.stampsS.push(stampS) === 2 * KEPT_STAMPS) topic.stampsS = topic.stampsS.slice(KEPT_STAMPS);
     topic.count++;
     topic.latest = message;
-    if (typeof message.cmd === 'number') topic.largest = Math.max(topic.largest, Math.abs(message.cmd));
-    topic.everEnabled ||= message.enable === true;
-    topic.everTyped ||= Boolean(message.cmd_type);
+    const [type, size] = [Number(message.cmd_type ?? 0), Math.abs(Number(message.cmd)) || 0];
+    if (type === 0 && size === 0) return;
+    if (type !== topic.type) Object.assign(topic, { type, largest: 0, least: Infinity });
+    if (size > 0) [topic.largest, topic.least] = [Math.max(topic.largest, size), Math.min(topic.least, size)];
+    topic.asking++;
+    if (this.#everEnabled) topic.askingWhileEnabled++;
+    if (message.enable === true) topic.enabling++;
   }
 
   topics(nowS: number): TopicStatus[] {
@@ -107,14 +127,23 @@ export class Monitor {
     }));
   }
 
-  hints(nowS: number): Hint[] {
+  /** `joinedS` is when Furrow joined a rosbridge_server, if it has. */
+  hints(nowS: number, joinedS?: number): Hint[] {
     const streams = [...this.#topics].filter(
       (entry): entry is [StreamedKind, Topic] => isStreamed(entry[0]) && entry[1].count >= EVIDENCE,
     );
     const found = [...this.#notes];
     for (const [kind, topic] of streams) {
-      for (const [id, text] of this.#habits(kind, topic, nowS))
+      for (const [id, text] of this.#habits(kind, topic, nowS, joinedS !== undefined))
         found.push([`${id}:${kind}`, `${topicOf(kind)} ${text}`]);
+    }
+    if (
+      joinedS !== undefined &&
+      nowS - Math.max(joinedS, this.#beganS) > PATIENCE_S &&
+      ![...this.#topics.keys()].some(isStreamed)
+    ) {
+      const checks = `Is your node running, with the server's ROS_DOMAIN_ID, and publishing under ${NAMESPACE}? Has the server got ds_dbw_msgs?`;
+      found.push(['no-command', `Furrow has joined the server, and no command has come. ${checks}`]);
     }
     if (streams.length > 0 && this.#lockstep && this.#steps === 0) {
       found.push(['never-stepped', 'Commands arrive, but in lockstep nothing moves until /furrow/step is called.']);
@@ -128,10 +157,10 @@ export class Monitor {
     return found.map(([id, text]) => ({ id, text }));
   }
 
-  *#habits(kind: StreamedKind, topic: Topic, nowS: number): Generator<[id: string, text: string]> {
-    const type = Number(topic.latest.cmd_type ?? 0);
+  *#habits(kind: StreamedKind, topic: Topic, nowS: number, isRelayed: boolean): Generator<[id: string, text: string]> {
+    const { type } = topic;
     const [largest, gapS] = [Number(topic.largest.toPrecision(3)), topic.medianGapS()];
-    if (kind === 'steering' && type === SteeringCmdType.angle && largest > 0.01 && largest <= FULL_LOCK_RAD) {
+    if (kind === 'steering' && type === SteeringCmdType.angle && this.#looksLikeRadians(topic)) {
       yield ['radians', `never passes ${largest}. If that is radians, send degrees of the steering wheel instead.`];
     }
     if (kind !== 'ulc' && type === BrakeCmdType.percent && largest > 0 && largest <= 1) {
@@ -139,20 +168,34 @@ export class Monitor {
     }
     if (!this.#lockstep && gapS > 0.8 * this.#timeoutS) {
       const timeout = `the ${Math.round(1000 * this.#timeoutS)} ms timeout`;
+      const remedy = isRelayed
+        ? 'If your node sends at 50 Hz, ROS or rosbridge_server is dropping them.'
+        : 'Send at 50 Hz.';
       yield [
         'slow',
-        `comes at about ${Math.max(1, Math.round(1 / gapS))} Hz, which leaves no margin to ${timeout}. Send at 50 Hz.`,
+        `comes at about ${Math.max(1, Math.round(1 / gapS))} Hz, which leaves no margin to ${timeout}. ${remedy}`,
       ];
     }
     if (nowS - topic.contestedS < RATE_WINDOW_S) {
       const [first, second] = topic.writers.toSorted((a, b) => a - b);
       yield ['two-writers', `has two writers, clients ${first} and ${second}, and they overrule each other. Stop one.`];
     }
-    if (!topic.everEnabled) yield ['enable-field', 'is ignored because its "enable" field is never true.'];
-    if (!topic.everTyped || !OBEYED_TYPES[kind].includes(type)) {
+    if (topic.asking < EVIDENCE) return;
+    // Many controllers copy dbw_enabled into this field.
+    if (topic.enabling === 0 && topic.askingWhileEnabled >= EVIDENCE)
+      yield ['enable-field', 'is ignored because its "enable" field is never true.'];
+    if (type === 0 || !OBEYED_TYPES[kind].includes(type)) {
       const choices = Object.entries(UNITS[kind]).map(([value, unit]) => `${value} (${unit})`);
       yield ['cmd-type', `has cmd_type ${type}, which does nothing here. Use one of ${choices.join(', ')}.`];
     }
+  }
+
+  /** Small angles are right for a straight row. They are suspect as a round part of π, or while the vehicle strays. */
+  #looksLikeRadians({ largest, least }: Topic): boolean {
+    const twelfths = Math.round((12 * largest) / Math.PI);
+    const isRound = least === largest && twelfths > 0 && Math.abs(largest - (twelfths * Math.PI) / 12) < 0.005;
+    const strays = this.#offRouteM.now - this.#offRouteM.least > FAR_OFF_M;
+    return largest > 0.01 && largest <= FULL_LOCK_RAD && (isRound || strays);
   }
 }
 

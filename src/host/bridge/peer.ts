@@ -5,14 +5,22 @@ import { serialize } from '../ros/cdr.ts';
 import { BadMessage, type RosMessage } from '../../core/ros/commands.ts';
 import { show } from '../../core/ros/check.ts';
 import { stampOf } from '../../core/ros/reports.ts';
+import { writeLooseJson } from '../ros/json.ts';
 import { LIMITS } from './limits.ts';
+import { sharedClockS } from './messages.ts';
 
 export type OperationId = string | number | undefined;
 
 const LEVELS = ['info', 'warning', 'error', 'none'] as const;
 type Level = (typeof LEVELS)[number];
 
-/** `relay` is JSON for a stock rosbridge_server, which refuses a message with a null in it. */
+/** A `relay` is a rosbridge_server that Furrow has joined. A `quiet` client cannot take a `status`, unless it asks. */
+export type PeerKind = 'client' | 'quiet' | 'relay';
+
+/** A client is told each thing once, and so many things at most. */
+const MAX_TOLD = 1000;
+
+/** `relay` is JSON as Python writes it. A stock rosbridge_server reads NaN and Infinity so, and refuses a null. */
 const ENCODINGS = ['none', 'cbor', 'cbor-raw'] as const;
 type Encoding = (typeof ENCODINGS)[number] | 'relay';
 
@@ -43,12 +51,12 @@ export class Publication {
       case 'none':
         return JSON.stringify(operation);
       case 'relay':
-        return JSON.stringify(operation, (_key, value: unknown) =>
-          typeof value === 'number' && !Number.isFinite(value) ? undefined : value,
-        );
+        return writeLooseJson(operation);
       case 'cbor':
         return cbor.encode(operation);
       case 'cbor-raw': {
+        // Furrow does not have the layout of a client's own message.
+        if (this.#type === '') return this.frame('none');
         const { sec: secs, nanosec: nsecs } = stampOf(this.timeS);
         return cbor.encode({ ...operation, msg: { secs, nsecs, bytes: serialize(this.#type, this.#message) } });
       }
@@ -67,19 +75,33 @@ interface Subscription {
 export class Peer {
   readonly id: number;
   readonly address: string;
-  /** The peer is a rosbridge_server that Furrow has joined, not a client of its own. */
   readonly isRelay: boolean;
+  readonly connectedS = sharedClockS();
   readonly publishes = new Set<string>();
   readonly subscriptions = new Map<string, Subscription>();
+  /** It streams commands, or has a node behind it that does. */
+  controls = false;
+  commandedS = -Infinity;
   readonly #socket: WebSocket;
+  readonly #told = new Set<string>();
+  readonly #questions = new Map<OperationId, (values: unknown) => void>();
+  #asked = 0;
   #level: Level;
 
-  constructor(id: number, address: string, socket: WebSocket, isRelay: boolean) {
+  constructor(id: number, address: string, socket: WebSocket, kind: PeerKind) {
     this.id = id;
     this.address = address;
-    this.isRelay = isRelay;
+    this.isRelay = kind === 'relay';
     this.#socket = socket;
-    this.#level = isRelay ? 'none' : 'error';
+    this.#level = kind === 'client' ? 'error' : 'none';
+  }
+
+  get isOpen(): boolean {
+    return this.#socket.readyState === this.#socket.OPEN;
+  }
+
+  get isCommanding(): boolean {
+    return sharedClockS() - this.commandedS < 1;
   }
 
   subscribe(topic: string, id: OperationId, throttleMs: number, compression: unknown): void {
@@ -102,12 +124,14 @@ export class Peer {
     this.subscriptions.set(topic, subscription);
   }
 
-  /** Without an id, every subscription to the topic ends. */
-  unsubscribe(topic: string, id: OperationId): void {
+  /** Without an id, every subscription to the topic ends. Returns whether the last one did. */
+  unsubscribe(topic: string, id: OperationId): boolean {
     const subscription = this.subscriptions.get(topic);
     subscription?.throttlesMs.delete(id);
-    if (!subscription || id === undefined || subscription.throttlesMs.size === 0) this.subscriptions.delete(topic);
-    else subscription.leastGapS = Math.min(...subscription.throttlesMs.values()) / 1000;
+    if (!subscription || id === undefined || subscription.throttlesMs.size === 0)
+      return this.subscriptions.delete(topic);
+    subscription.leastGapS = Math.min(...subscription.throttlesMs.values()) / 1000;
+    return false;
   }
 
   /** Returns false if the client wanted it but has too much unread. Throttles count solver time, as lockstep needs. */
@@ -128,7 +152,23 @@ export class Peer {
   }
 
   tell(level: Level, text: string, id?: OperationId): void {
-    if (LEVELS.indexOf(level) >= LEVELS.indexOf(this.#level)) this.send({ op: 'status', level, msg: text, id });
+    if (LEVELS.indexOf(level) < LEVELS.indexOf(this.#level) || this.#told.has(text) || this.#told.size >= MAX_TOLD)
+      return;
+    this.#told.add(text);
+    this.send({ op: 'status', level, msg: text, id });
+  }
+
+  /** Calls one of a relay's services. Gives null if that fails, or does not answer in time. */
+  call(service: string, args: RosMessage, withinMs: number): Promise<unknown> {
+    const id = `furrow:${++this.#asked}`;
+    const timer = setTimeout(() => this.answered(id, null), withinMs).unref();
+    this.send({ op: 'call_service', service, args, id });
+    return new Promise((resolve) => this.#questions.set(id, resolve)).finally(() => clearTimeout(timer));
+  }
+
+  answered(id: OperationId, values: unknown): void {
+    this.#questions.get(id)?.(values);
+    this.#questions.delete(id);
   }
 
   setLevel(level: unknown): void {

@@ -8,20 +8,34 @@ import { stampOf } from '../../core/ros/reports.ts';
 import { INPUTS, NODE, OUTPUTS, serviceName, TYPES } from './graph.ts';
 import { SERVICES } from './messages.ts';
 
+/** What changes as a run goes on: its time, and the types of the clients' own topics. */
+export interface Present {
+  readonly timeS: number;
+  readonly others: ReadonlyMap<string, string>;
+}
+
 interface Rosapi {
   /** The names of its arguments, for a client that gives them as a list. */
   readonly parameters?: readonly string[];
-  answer(args: Readonly<Record<string, string>>, timeS: number): RosMessage;
+  answer(args: Readonly<Record<string, string>>, present: Present): RosMessage;
 }
 
-const topics = (): RosMessage => ({ topics: [...TYPES.keys()], types: [...TYPES.values()] });
+const topics = (types: ReadonlyMap<string, string>): RosMessage => ({
+  topics: [...types.keys()],
+  types: [...types.values()],
+});
 const services = (): string[] => [...SERVICES.map(serviceName), ...ROSAPI.keys()];
 
 const ROSAPI: ReadonlyMap<string, Rosapi> = new Map(
   Object.entries<Rosapi>({
-    topics: { answer: topics },
-    topics_and_raw_types: { answer: () => ({ ...topics(), typedefs_full_text: [...TYPES.values()].map(fullText) }) },
-    topic_type: { parameters: ['topic'], answer: ({ topic }) => ({ type: TYPES.get(topic) ?? '' }) },
+    topics: { answer: (_args, { others }) => topics(new Map([...TYPES, ...others])) },
+    topics_and_raw_types: {
+      answer: () => ({ ...topics(TYPES), typedefs_full_text: [...TYPES.values()].map(fullText) }),
+    },
+    topic_type: {
+      parameters: ['topic'],
+      answer: ({ topic }, { others }) => ({ type: TYPES.get(topic) ?? others.get(topic) ?? '' }),
+    },
     topics_for_type: {
       parameters: ['type'],
       answer: ({ type }) => ({ topics: [...TYPES.keys()].filter((topic) => TYPES.get(topic) === longType(type)) }),
@@ -41,7 +55,7 @@ const ROSAPI: ReadonlyMap<string, Rosapi> = new Map(
     message_details: { parameters: ['type'], answer: ({ type }) => ({ typedefs: typedefs(type) }) },
     get_time: {
       // roslibpy 1.8 reads the ROS 1 names.
-      answer(_args, timeS) {
+      answer(_args, { timeS }) {
         const { sec, nanosec } = stampOf(timeS);
         return { time: { sec, nanosec, secs: sec, nsecs: nanosec } };
       },
@@ -56,14 +70,14 @@ const ROSAPI: ReadonlyMap<string, Rosapi> = new Map(
 );
 
 /** Throws BadMessage for a service that does not exist. */
-export function callRosapi(name: string, args: unknown, timeS: number): RosMessage {
+export function callRosapi(name: string, args: unknown, present: Present): RosMessage {
   const service = ROSAPI.get(name);
   if (!service) throw new BadMessage(`There is no service ${show(name)}. ${didYouMean(name, services())}`);
   const named = (service.parameters ?? []).map((key, position) => {
     const value = argument(args, key, position);
     return [key, typeof value === 'string' ? value : ''] as const;
   });
-  return service.answer(Object.fromEntries(named), timeS);
+  return service.answer(Object.fromEntries(named), present);
 }
 
 /** Arguments come as an object, as a list, or not at all. */

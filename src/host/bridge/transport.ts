@@ -1,16 +1,14 @@
-/** The two ways to reach a controller: listen for it, or join the rosbridge_server that it already uses. */
+/** Listens for controllers. The other way to reach one is to join its rosbridge_server, which relay.ts does. */
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
-import { isIP, type AddressInfo } from 'node:net';
+import { isIP, type AddressInfo, type Socket } from 'node:net';
 import { WebSocket, WebSocketServer } from 'ws';
 import { InputError, messageOf } from '../../core/errors.ts';
 import type { BridgeStatus } from '../../protocol/bridge.ts';
 import { show } from '../../core/ros/check.ts';
-import { REPORTS } from '../../core/ros/reports.ts';
 import type { Endpoint } from './endpoint.ts';
-import { INPUTS, serviceName } from './graph.ts';
 import { LIMITS } from './limits.ts';
-import { SERVICES, type BridgeSettings } from './messages.ts';
+import type { BridgeSettings } from './messages.ts';
 
 export interface Transport {
   status(): Pick<BridgeStatus, 'mode' | 'address' | 'trouble' | 'caution'>;
@@ -18,27 +16,35 @@ export interface Transport {
   close(): Promise<void>;
 }
 
-const SOCKET_OPTIONS = { maxPayload: LIMITS.frameBytes, perMessageDeflate: false, skipUTF8Validation: true };
+export const SOCKET_OPTIONS = { maxPayload: LIMITS.frameBytes, perMessageDeflate: false, skipUTF8Validation: true };
 const GOODBYE_MS = 1000;
-const RETRY_MS = { first: 250, longest: 2000 };
-const HEARTBEAT_MS = 5000;
+const PING_MS = 1000;
+const KEEP_ALIVE_MS = 5000;
 
 export async function listen(endpoint: Endpoint, { host, port, origins }: BridgeSettings): Promise<Transport> {
   const http = createServer((_request, response) => response.writeHead(426).end('This is a rosbridge WebSocket.\n'));
   http.listen(port, host);
   await once(http, 'listening').catch((error: unknown) => Promise.reject(cannotListen(error, host, port)));
 
-  const server = new WebSocketServer({
+  const server: WebSocketServer = new WebSocketServer({
     ...SOCKET_OPTIONS,
     server: http,
     verifyClient({ req: request }, done) {
-      const refusal = refusalOf(request, origins, endpoint.peers.size);
+      const full = `A connection was refused because ${LIMITS.clients} clients are connected.`;
+      const refusal = refusalOf(request, origins) ?? (makeRoom() ? undefined : full);
       if (refusal) endpoint.refused(refusal);
       done(!refusal, 403);
     },
   });
-  server.on('connection', (socket, { socket: { remoteAddress, remotePort } }) => {
-    endpoint.attach(socket, `${remoteAddress}:${remotePort}`);
+  const wires = new WeakMap<WebSocket, Socket>();
+  const makeRoom = watchPulses(server);
+  server.on('connection', (socket, { socket: wire, headers }) => {
+    wires.set(socket, wire);
+    // The system then notices a computer that has lost its power or its network.
+    wire.setKeepAlive(true, KEEP_ALIVE_MS);
+    // roslibpy, which is built on Autobahn, prints a traceback for every status message.
+    const kind = headers['user-agent']?.startsWith('AutobahnPython') ? 'quiet' : 'client';
+    endpoint.attach(socket, `${wire.remoteAddress}:${wire.remotePort}`, kind);
   });
   server.on('error', (error) => endpoint.refused(`A connection could not be accepted: ${error.message}.`));
 
@@ -51,78 +57,40 @@ export async function listen(endpoint: Endpoint, { host, port, origins }: Bridge
     status: () => ({ mode: 'server', address, trouble: null, caution }),
     async close() {
       http.close();
-      await Promise.all([...server.clients].map(sayGoodbye));
+      const goodbyes = [...server.clients].map(sayGoodbye);
+      // roslibpy counts as connected until the wire closes, and prints a traceback for whatever it sends meanwhile.
+      for (const socket of server.clients) wires.get(socket)?.end();
+      await Promise.all(goodbyes);
       server.close();
       http.closeAllConnections();
     },
   };
 }
 
-/** Keeps a connection to `address`, however often it drops. */
-export function join(endpoint: Endpoint, address: string): Transport {
-  const url = URL.parse(address);
-  if (!url || url.hash) {
-    throw new InputError([
-      { key: 'bridge.connect', message: `${show(address)} is not an address like ws://localhost:9090.` },
-    ]);
-  }
-  const shown = `${url.protocol}//${url.host}${url.pathname.replace(/\/$/, '')}`;
-  let trouble: string | null = 'Connecting.';
-  let waitMs = RETRY_MS.first;
-  let retry: NodeJS.Timeout | undefined;
-  let socket: WebSocket;
-
-  const reconnect = (): void => {
-    trouble ??= 'The server closed the connection. Trying again.';
-    retry = setTimeout(connect, waitMs);
-    waitMs = Math.min(2 * waitMs, RETRY_MS.longest);
-  };
-  function connect(): void {
-    socket = new WebSocket(address, { ...SOCKET_OPTIONS, handshakeTimeout: HEARTBEAT_MS });
-    socket.on('error', (error: NodeJS.ErrnoException) => {
-      trouble = `No connection (${error.code ?? error.message}). Is rosbridge_server running there? Trying again.`;
-    });
-    socket.on('close', reconnect);
-    socket.on('open', () => {
-      [trouble, waitMs] = [null, RETRY_MS.first];
-      introduce(endpoint, socket, shown);
-      dropWhenSilent(socket);
-    });
-  }
-  connect();
-
-  const caution =
-    'Furrow acts as the vehicle on that ROS graph. Never share it with a real vehicle: your commands would drive both.';
-  return {
-    status: () => ({ mode: 'client', address: shown, trouble, caution }),
-    async close() {
-      clearTimeout(retry);
-      socket.off('close', reconnect);
-      await sayGoodbye(socket);
-    },
+/**
+ * Pings each client, and gives a function that makes room for another if it can. A silent client is dropped only when
+ * its place is needed, since a controller that is stopped in a debugger is silent too.
+ */
+function watchPulses(server: WebSocketServer): () => boolean {
+  const heardMs = new WeakMap<WebSocket, number>();
+  server.on('connection', (socket) => {
+    const hear = (): void => void heardMs.set(socket, performance.now());
+    socket.on('message', hear).on('pong', hear);
+    hear();
+  });
+  const timer = setInterval(() => server.clients.forEach((socket) => socket.ping()), PING_MS);
+  server.on('close', () => clearInterval(timer));
+  return () => {
+    const open = [...server.clients].filter(({ readyState }) => readyState === WebSocket.OPEN);
+    const [quietest] = open.sort((a, b) => heardMs.get(a)! - heardMs.get(b)!);
+    if (open.length < LIMITS.clients) return true;
+    const isDead = performance.now() - heardMs.get(quietest)! > LIMITS.unresponsiveMs;
+    if (isDead) quietest.terminate();
+    return isDead;
   };
 }
 
-/** Commands are asked for as CBOR, because the stock server turns NaN and Infinity into null in JSON. */
-function introduce(endpoint: Endpoint, socket: WebSocket, address: string): void {
-  const peer = endpoint.attach(socket, address, true);
-  for (const { topic, type } of REPORTS) peer.send({ op: 'advertise', topic, type });
-  for (const [topic, { type, kind }] of INPUTS)
-    if (kind) peer.send({ op: 'subscribe', topic, type, compression: 'cbor' });
-  for (const service of SERVICES) {
-    peer.send({ op: 'advertise_service', service: serviceName(service), type: 'std_srvs/srv/Trigger' });
-  }
-}
-
-/** A server that loses power or its network never closes the connection. */
-function dropWhenSilent(socket: WebSocket): void {
-  let unanswered = 0;
-  const timer = setInterval(() => (++unanswered > 2 ? socket.terminate() : socket.ping()), HEARTBEAT_MS);
-  socket.on('pong', () => (unanswered = 0));
-  socket.on('close', () => clearInterval(timer));
-}
-
-function sayGoodbye(socket: WebSocket): Promise<void> {
+export function sayGoodbye(socket: WebSocket): Promise<void> {
   if (socket.readyState === WebSocket.CLOSED) return Promise.resolve();
   const timer = setTimeout(() => socket.terminate(), GOODBYE_MS);
   socket.close(1000, 'The run is over.');
@@ -130,8 +98,7 @@ function sayGoodbye(socket: WebSocket): Promise<void> {
 }
 
 /** Any web page can ask the browser to open a socket to loopback. Only its Origin tells it from a controller. */
-function refusalOf({ headers }: IncomingMessage, origins: readonly string[], clients: number): string | undefined {
-  if (clients >= LIMITS.clients) return `A connection was refused because ${LIMITS.clients} clients are connected.`;
+function refusalOf({ headers }: IncomingMessage, origins: readonly string[]): string | undefined {
   const origin = headers.origin ?? headers['sec-websocket-origin']?.toString();
   const trimmed = (text: string): string => text.toLowerCase().replace(/(?<=[^/])\/$/, '');
   // Desktop tools built on Electron send file://, which no site can.

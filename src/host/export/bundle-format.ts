@@ -74,6 +74,7 @@ export const summarySchema: z.ZodType<Summary> = z.looseObject({
   status: z.enum(['running', 'finished', 'interrupted', 'faulted']),
   ending: z.enum(Object.keys(ENDINGS) as Ending[]).nullable(),
   reset: z.literal(true).optional(),
+  lostStep: step.optional(),
   error: words.optional(),
   steps: step,
   stepHz: z.number().positive(),
@@ -148,7 +149,14 @@ export const setupSchema: z.ZodType<RunSetup> = z.object({
 });
 
 const input: z.ZodType<RunInput> = z.discriminatedUnion('kind', [
-  z.looseObject({ kind: z.literal('amend'), step, scenario, taped: z.boolean(), label: words }),
+  z.looseObject({
+    kind: z.literal('amend'),
+    step,
+    scenario,
+    taped: z.boolean(),
+    label: words,
+    lastStep: step.optional(),
+  }),
   z.looseObject({ kind: z.literal('fault'), step, fault: z.enum(FAULTS), atS: z.number(), ms: z.number() }),
   z.looseObject({ kind: z.literal('driver'), step, driver: figures('steering', 'throttle', 'brake', 'gear') }),
   z.looseObject({ kind: z.literal('code'), step, code }),
@@ -183,6 +191,7 @@ const turn: z.ZodType<Turn> = z.object({
   failure: words.optional(),
   log: z.array(words).optional(),
   note: words.optional(),
+  present: z.boolean().optional(),
   tookMs: z.number().optional(),
 });
 

@@ -12,3 +12,14 @@ export function parseLooseJson(text: string): unknown {
   );
   return JSON.parse(strict, (_key, value: unknown) => (value === nan ? NaN : value));
 }
+
+/** Never in a message of Furrow's own, and JSON leaves it as it is. */
+const MARK = '\uf8ff';
+const MARKED_WORD = new RegExp(`"${MARK}(-?Infinity|NaN)"`, 'g');
+
+/** JSON as Python writes it, with NaN and the infinities kept. */
+export function writeLooseJson(value: unknown): string {
+  const mark = (_key: string, each: unknown): unknown =>
+    typeof each === 'number' && !Number.isFinite(each) ? MARK + each : each;
+  return JSON.stringify(value, mark).replace(MARKED_WORD, '$1');
+}

@@ -7,7 +7,7 @@ import { sourceOf } from '../../core/scenario/traits.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import { Frame } from '../../core/run/batch.ts';
 import { branchInputs, scenarioAt } from '../../core/run/branch.ts';
-import { stepsOf } from '../../core/run/inputs.ts';
+import { totalStepsAt } from '../../core/run/inputs.ts';
 import type { RunInput, RunSetup } from '../../core/run/setup.ts';
 import type { Simulation } from '../../core/run/simulation.ts';
 import { codeChangeAt, launchOf, withPresentCode } from '../programs/launch.ts';
@@ -69,6 +69,7 @@ export function prepareRerun(store: Store, original: SavedRun, rerun: Omit<Unsav
       write: (created) => {
         created.write({ inputs });
         copyTape(original, created, false);
+        if (original.wasLive()) created.run.transcript.copy(original.transcript, Infinity);
       },
     },
   );
@@ -84,11 +85,11 @@ export function prepareBranch(store: Store, branch: Branch): PreparedRun {
   const setup = parent.setup();
   const before = scenarioAt(setup, parent.inputs(), step);
   const changes = { ...(branch.scenario && differences(before, branch.scenario)), ...branch.settings };
-  const { name: parentName, steps, stepHz } = parent.summary();
+  const { name: parentName, steps } = parent.summary();
   // No controller is connected to a branch, so that of a live run ends where the recording does.
-  const length = parent.wasLive() && steps > 0 ? { durationS: steps / stepHz } : {};
-  const inputs = branchInputs(setup, parent.inputs(), { step, sameArrivals, settings: { ...length, ...changes } });
-  const totalSteps = stepsOf(scenarioAt(setup, inputs, step));
+  const lastStep = parent.wasLive() && steps > 0 && !('durationS' in changes) ? steps : undefined;
+  const inputs = branchInputs(setup, parent.inputs(), { step, sameArrivals, settings: changes, lastStep });
+  const totalSteps = totalStepsAt(setup.scenario, inputs, step);
   // The recording of a program is enough for the same arrivals, for as long as it lasts.
   const recorded = sameArrivals && totalSteps <= (parent.summary().ending === 'duration' ? steps : Infinity);
   const codeChange = recorded ? [] : codeChangeAt({ setup, inputs }, step);
@@ -105,7 +106,7 @@ export function prepareBranch(store: Store, branch: Branch): PreparedRun {
       copy: (child) => (step > 0 ? copyBeginning(parent, child, rowsBefore(sim, step)) : {}),
       write: (child) => {
         child.write({ inputs, events: sim.events });
-        child.run.transcript.copy(parent.transcript, sameArrivals ? Infinity : sim.turns);
+        child.run.transcript.copy(parent.transcript, sameArrivals || parent.wasLive() ? Infinity : sim.turns);
         copyTape(parent, child, sameArrivals && !sourceOf(setup.scenario).taped);
       },
     },

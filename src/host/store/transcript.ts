@@ -37,7 +37,7 @@ export class Transcript {
 
   turn(index: number): Turn | undefined {
     const held = this.#latest.turns[index - this.#latest.first];
-    if (held) return held;
+    if (held || index >= this.length()) return held;
     this.#latest = this.#piece('first_turn <= ? ORDER BY first_turn DESC', index) ?? this.#latest;
     return this.#latest.turns[index - this.#latest.first];
   }

@@ -6,6 +6,8 @@ const FAILURES: readonly EventKind[] = [
   'timeout',
   'hidden-silence',
   'abort',
+  'lost-request',
+  'disconnect',
   'left-map',
   'rollover',
   'collision',

@@ -92,8 +92,12 @@ function namedAt(key: string, value: unknown): [string, unknown][] {
   return entries;
 }
 
+export function isSignalName(name: string): boolean {
+  return NAME.test(name);
+}
+
 function checkName(name: string): void {
-  if (NAME.test(name)) return;
+  if (isSignalName(name)) return;
   throw new BadMessage(`${show(name)} cannot be a name. Use up to 64 letters, digits, dots and _, a letter first.`);
 }
 

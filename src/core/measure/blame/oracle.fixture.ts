@@ -90,8 +90,11 @@ export interface Audit {
 
 export function audit(faults: Settings, tally: Audit): void {
   const scenario = amendScenario(BASE, faults);
-  const { sim, silences } = drive(scenario, null);
-  const endS = sim.assembly.host.frames.stepEndS;
+  const { sim, silences: seen } = drive(scenario, null);
+  // A silence that the run's end cuts short is judged whole.
+  const nowS = sim.assembly.host.frames.stepEndS;
+  const silences = seen.at(-1)?.toS === Infinity ? drive(scenario, nowS + 3).silences : seen;
+  const endS = Math.min(nowS + 3, Math.max(nowS, silences[seen.length - 1]?.toS ?? 0));
   const runs = new Map<string, Silence[]>();
   const under = (settings: Settings): Silence[] => {
     const key = JSON.stringify(settings);

@@ -2,7 +2,7 @@
 import { InputError, messageOf } from '../../../core/errors.ts';
 import type { Scenario } from '../../../core/scenario/schema.ts';
 import { deliveryOf } from '../../../core/scenario/traits.ts';
-import type { BridgeStatus } from '../../../protocol/bridge.ts';
+import { RESET_GRACE_S, type BridgeStatus } from '../../../protocol/bridge.ts';
 import { commandRow } from '../../../core/ros/commands.ts';
 import { REPORTS, type Report } from '../../../core/ros/reports.ts';
 import type { Pacer } from '../session/pacer.ts';
@@ -28,6 +28,7 @@ interface Run {
   readonly session: Session;
   readonly pacer: LivePacer;
   readonly reporting: Reporting;
+  readonly feed: Feed;
 }
 
 type Call = Arrival & { kind: 'call' };
@@ -68,6 +69,7 @@ export class Live {
     const reporting = new Reporting(sim, bridge.post);
     const step = (): void => {
       const before = sim.steps;
+      if (!session.ended) feed.releaseSignals(before + 1);
       session.advance();
       if (sim.steps > before) reporting.stepped(this.#wanted);
     };
@@ -80,9 +82,10 @@ export class Live {
       isBacklogged: this.#listener.isBacklogged,
     };
     const pacer = deliveryOf(sim.scenario).lockstep ? new Lockstep(parts) : new RealTime(parts);
-    this.#run = { session, pacer, reporting };
+    this.#run = { session, pacer, reporting, feed };
     bridge.post({ kind: 'run', timeoutS: sim.timeoutSteps / sim.stepHz });
     reporting.greet(this.#wanted);
+    if (sim.scenario.bridge.connect !== undefined) reporting.repeatWhileStill(() => this.#wanted);
     // The session is still being made.
     if (this.#serving?.service === 'reset') queueMicrotask(() => this.#finishReset(session));
     return {
@@ -128,20 +131,28 @@ export class Live {
   #take(message: FromBridge): void {
     switch (message.kind) {
       case 'status':
-        this.#hasClient = message.status.clients.length > 0;
+        // A rosbridge_server is no controller, though one may be behind it.
+        this.#hasClient =
+          message.status.mode === 'server'
+            ? message.status.clients.length > 0
+            : message.status.controller === 'present';
         return this.#listener.status(message.status);
       case 'wanted':
         this.#wanted = REPORTS.filter(({ topic }) => message.topics.includes(topic));
         return;
       case 'connected':
-        this.#hasClient = true;
+        this.#hasClient ||= !message.isRelay;
         return this.#run?.reporting.greet(this.#wanted, message.client);
       case 'subscribed':
         return this.#run?.reporting.greet(
           REPORTS.filter(({ topic }) => topic === message.topic),
           message.client,
         );
+      case 'controller':
+        this.#hasClient ||= message.present;
+        return this.#arrive(message);
       case 'command':
+      case 'signals':
       case 'call':
         return this.#arrive(message);
     }
@@ -162,10 +173,11 @@ export class Live {
 
   #handle(arrival: Arrival): void {
     const run = this.#run;
-    if (arrival.kind === 'command') return run && !run.session.ended ? run.pacer.command(arrival) : undefined;
+    if (arrival.kind !== 'call') return run && !run.session.ended ? record(arrival, run) : undefined;
     if (!run) return this.#answer(arrival, 'No live run is going on.');
     if (run.session.ended && arrival.service !== 'reset') {
-      return this.#answer(arrival, `The run ended at step ${run.session.sim.steps}. /furrow/reset begins it again.`);
+      const remedy = `/furrow/reset begins it again; furrow serve waits ${RESET_GRACE_S} s for that.`;
+      return this.#answer(arrival, `The run ended at step ${run.session.sim.steps}. ${remedy}`);
     }
     try {
       this.#serve(arrival, run);
@@ -217,4 +229,12 @@ export class Live {
     const outcome = error === undefined ? { step: steps, timeS: steps / stepHz } : { error };
     this.#open?.bridge.post({ kind: 'answer', call, outcome });
   }
+}
+
+function record(arrival: Exclude<Arrival, Call>, { session, pacer, feed }: Run): void {
+  if (arrival.kind === 'command') return pacer.command(arrival);
+  if (arrival.kind === 'signals') return feed.holdSignals(arrival.signals);
+  feed.pushTurn({ step: session.sim.steps + 1, present: arrival.present });
+  session.sim.readTurns();
+  if (session.status().state === 'paused') session.flush();
 }

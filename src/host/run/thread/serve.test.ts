@@ -1,10 +1,6 @@
 /** Whole live runs: a real socket, the real threads and a real store. */
-import { once } from 'node:events';
-import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Encoder } from 'cbor-x/encode';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { WebSocketServer } from 'ws';
+import { describe, expect, test, vi } from 'vitest';
 import { Command, COMMAND_WIDTH } from '../../../core/link/record.ts';
 import { Frame, FRAME_WIDTH } from '../../../core/run/batch.ts';
 import type { RunSummary } from '../../../protocol/library.ts';
@@ -196,42 +192,4 @@ test('a busy port names the remedy', async () => {
   await expect(served({ bridge: { port } })).rejects.toThrow(
     `Port ${port} is in use, perhaps by rosbridge_server or another Furrow. Stop that, or choose another with --port`,
   );
-});
-
-test('in client mode it acts as the vehicle on a rosbridge_server, and reconnects', async () => {
-  const mock = new WebSocketServer({ host: '127.0.0.1', port: 0 });
-  const sessions: Client[] = [];
-  mock.on('connection', (socket) => sessions.push(new Client(socket)));
-  onTestFinished(() => mock.close());
-  await once(mock, 'listening');
-  const run = await served({
-    durationS: 100,
-    bridge: { connect: `ws://127.0.0.1:${(mock.address() as AddressInfo).port}` },
-  });
-  expect(run.status().caution).toMatch(/Never share it with a real vehicle/);
-
-  for (const [attempt, steeringDeg] of [45, -45].entries()) {
-    await eventually(() => expect(sessions[attempt].messages('/vehicle/brake/report')).not.toEqual([]));
-    const server = sessions[attempt];
-    expect(server.received).toContainEqual({
-      op: 'advertise',
-      topic: '/vehicle/brake/report',
-      type: 'ds_dbw_msgs/msg/BrakeReport',
-    });
-    expect(server.received).toContainEqual(
-      expect.objectContaining({ op: 'subscribe', topic: '/vehicle/steering/cmd' }),
-    );
-    server.publish('enable');
-    await eventually(() => {
-      const msg = { cmd: steeringDeg, cmd_rate: Infinity, cmd_type: 2, enable: true };
-      server.socket.send(
-        new Encoder({ useRecords: false }).encode({ op: 'publish', topic: '/vehicle/steering/cmd', msg }),
-      );
-      expect(server.messages('/vehicle/steering/report').at(-1).cmd).toBe(steeringDeg);
-    });
-    expect((await server.call('/furrow/resume')).values).toMatchObject({ success: true });
-    // The stock server drops a message that has a null in it.
-    expect(JSON.stringify(server.received)).not.toContain('null');
-    server.socket.terminate();
-  }
 });

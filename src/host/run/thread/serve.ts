@@ -1,6 +1,6 @@
 /** A live run with no window. It uses the same simulation thread, so it behaves the same. */
 import type { RunSetup } from '../../../core/run/setup.ts';
-import type { BridgeStatus } from '../../../protocol/bridge.ts';
+import { RESET_GRACE_S, type BridgeStatus } from '../../../protocol/bridge.ts';
 import type { RunSummary } from '../../../protocol/library.ts';
 import type { Store } from '../../store/store.ts';
 import { prepareRun } from '../prepare.ts';
@@ -9,6 +9,8 @@ import { SimulationSupervisor } from './supervisor.ts';
 export interface ServeOptions {
   /** Ends the run where it is. */
   readonly signal?: AbortSignal;
+  /** How long after a run's end a client that is still connected may ask for another. */
+  readonly graceS?: number;
   /** First called once controllers can connect. */
   readonly onStatus?: (status: BridgeStatus) => void;
   /** Given each saved run but the last, in order, once serving is over. */
@@ -19,13 +21,16 @@ export interface ServeOptions {
 export async function serve(
   store: Store,
   setup: RunSetup,
-  { signal, onStatus, onEarlierRun }: ServeOptions = {},
+  { signal, onStatus, onEarlierRun, graceS = RESET_GRACE_S }: ServeOptions = {},
 ): Promise<RunSummary> {
   const over = Promise.withResolvers<void>();
   /** While a run is being begun, the end of the one before is not the end of serving. */
   let beginning: Promise<unknown> | null = null;
+  let grace: NodeJS.Timeout | undefined;
   const endIfOver = (): void => {
-    if (!beginning && supervisor.status.state === 'ended') over.resolve();
+    if (beginning || supervisor.status.state !== 'ended') return;
+    if (supervisor.status.error !== null || !supervisor.bridge?.clients.length) over.resolve();
+    grace ??= setTimeout(over.resolve, 1000 * graceS);
   };
   const runIds = new Set<string | null>();
   const begin = (): Promise<unknown> =>
@@ -40,8 +45,15 @@ export async function serve(
       runIds.add(status.runId);
       endIfOver();
     },
-    bridge: (status) => status && onStatus?.(status),
-    reset: begin,
+    bridge: (status) => {
+      if (status) onStatus?.(status);
+      endIfOver();
+    },
+    reset: () => {
+      clearTimeout(grace);
+      grace = undefined;
+      return begin();
+    },
   });
 
   const stop = (): void => over.resolve();
@@ -60,5 +72,6 @@ export async function serve(
   } finally {
     signal?.removeEventListener('abort', stop);
     await supervisor.close();
+    clearTimeout(grace);
   }
 }

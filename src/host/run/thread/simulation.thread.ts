@@ -55,6 +55,7 @@ async function begin({ start, paused, speed, conditions }: Order & { kind: 'begi
     recorder: recording.recorder,
     save(batch) {
       unsavedCells += batch.channels.length;
+      if (feed) batch = { ...batch, turns: feed.takeUnsavedTurns() };
       post({ kind: 'batch', batch, tape: feed?.takeUnsaved(sim) }, [batch.channels.buffer as ArrayBuffer]);
     },
     report: (status) => post({ kind: 'status', status }),

@@ -20,6 +20,7 @@ export function BranchDialog(): ReactElement | undefined {
   const run = useRun(useActiveRunId());
   const { proposal } = useSlice('layout');
   const { delivery: proposed, ...others } = proposal?.settings ?? {};
+  const endsLiveRun = useSlice('session', ({ live, state }) => live && state !== 'ended');
   const applied = useApplied();
   const scenario = applied?.scenario;
   const loadedEdits = useLoad(run?.id ?? null, () => editsFor(workbench, run!.id)).data;
@@ -33,7 +34,8 @@ export function BranchDialog(): ReactElement | undefined {
   const [chosenSame, setSameArrivals] = useState<boolean>();
   const [refused, setRefused] = useState(false);
 
-  const canReact = !scenario || sourceOf(scenario).cyclic;
+  const kind = scenario?.controller.kind ?? run?.summary.controller;
+  const canReact = kind !== undefined && sourceOf({ controller: { kind } }).cyclic;
   const changesController = /^\s*controller\./m.test(`${lines}\n${withDraft ? linesOf(edits) : ''}`);
   const sameArrivals = !canReact || (chosenSame ?? !changesController);
   const keys = useMemo(() => {
@@ -100,6 +102,11 @@ export function BranchDialog(): ReactElement | undefined {
         </Checkbox>
       ) : (
         <p className="muted">This run's commands came from outside, so no controller can react to the change.</p>
+      )}
+      {endsLiveRun && (
+        <p className="warning">
+          Branching ends the live run, which cannot be continued. Its controller stays connected.
+        </p>
       )}
       {listOf(taken) && (
         <Checkbox checked={withDraft} onChange={setWithDraft}>

@@ -1,6 +1,6 @@
 import { Cable, Copy, Power, PowerOff, Unplug } from 'lucide-react';
 import { useEffect, useState, type ReactElement } from 'react';
-import { describeCounts, type BridgeStatus } from '../../../protocol/bridge.ts';
+import { CONTROLLER_GONE, describeCounts, type BridgeStatus } from '../../../protocol/bridge.ts';
 import { useQuery } from '../../hooks/use-query.ts';
 import { call, desktop, onNotice, useSlice } from '../../hooks/workbench.ts';
 import { attempt, Badge, Banner, Button, EmptyState, ErrorState, IconButton, Loading, toast } from '../../ui/index.ts';
@@ -56,6 +56,7 @@ function Connection({ status }: { status: BridgeStatus }): ReactElement {
       </div>
       <div className="grow scroll" role="group" aria-label="Traffic" tabIndex={0}>
         {isOver && <Banner>The live run has ended. Clients stay connected for the next one.</Banner>}
+        {status.controller === 'gone' && !isOver && <Banner tone="danger">{CONTROLLER_GONE}</Banner>}
         {trouble && <Banner tone="danger">{trouble}</Banner>}
         {[...(caution ? [{ id: 'caution', text: caution }] : []), ...hints].map(({ id, text }) => (
           <Banner key={id} tone="warning">
