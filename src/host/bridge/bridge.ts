@@ -30,7 +30,11 @@ export function openBridge(settings: BridgeSettings, take: (message: FromBridge)
 
 /** Gives `take` a first status before it returns. */
 export async function openHere(settings: BridgeSettings, take: (message: FromBridge) => void): Promise<Bridge> {
-  const endpoint = new Endpoint(settings.lockstep, take);
+  const endpoint = new Endpoint(settings.lockstep, (message) => {
+    take(message);
+    // A short run can be over before the next status, and whether anyone is connected decides what follows it.
+    if (message.kind === 'connected') tell();
+  });
   const transport =
     settings.connect === undefined ? await listen(endpoint, settings) : join(endpoint, settings.connect);
   let told = '';
