@@ -100,6 +100,8 @@ report('Ranger on loam against Rapier', `${ratio(0, 2).toFixed(2)}x (at least 3x
 report('The same with every addition', `${ratio(4, 2).toFixed(2)}x (at least 2.5x)`, ratio(4, 2) >= 2.5);
 report('Ranger on loam against Jolt', `${ratio(0, 3).toFixed(2)}x`);
 report('Cost of a step on loam against asphalt', `${ratio(1, 0).toFixed(2)}x (at most 2x)`, ratio(1, 0) <= 2);
+// The first full collection throws away some compiled code with the objects that it refers to. That happens once.
+bytesAllocatedBy(() => contenders[0].drive(WARM_UP_STEPS));
 for (const contender of [0, 1, 4].map((i) => contenders[i])) {
   // The farm's tiles for new ground are counted too.
   const bytes = bytesAllocatedBy(() => contender.drive(ALLOCATION_STEPS)) / ALLOCATION_STEPS;

@@ -3,9 +3,10 @@ import { variantsOf, WHOLE } from '../../core/analysis/sweep-plan.ts';
 import type { Grouping } from '../../core/analysis/sweep-table.ts';
 import { InputError } from '../../core/errors.ts';
 import { openVariant } from '../../host/studies/sweep/open.ts';
+import { runVariants } from '../../host/studies/sweep/pool.ts';
 import { findSweep, listSweeps } from '../../host/studies/sweep/saved-sweeps.ts';
 import { parseWhole } from '../arguments.ts';
-import type { Cli } from '../cli.ts';
+import { Exit, type Cli } from '../cli.ts';
 import { table, whole } from '../format.ts';
 import { printRun } from '../report.ts';
 import { junitOption, writeJunit } from '../junit.ts';
@@ -16,6 +17,7 @@ interface Options {
   readonly out?: string;
   readonly junit?: string;
   readonly save?: number;
+  readonly resume?: boolean;
   readonly delete?: boolean;
 }
 
@@ -26,6 +28,7 @@ export function define(command: Command, cli: Cli): void {
     .addOption(outOption())
     .addOption(junitOption())
     .option('--save <variant>', 'run one variant again and save it in full', parseWhole)
+    .option('--resume', 'first run what is left of it, by the model that began it')
     .option('--delete', 'delete the sweep and its results')
     .action(async (id: string | undefined, options: Options) => {
       if (id !== undefined) return act(cli, id, options);
@@ -48,7 +51,9 @@ function list(cli: Cli): void {
 
 async function act(cli: Cli, id: string, options: Options): Promise<void> {
   const sweep = findSweep(cli.store(), id);
-  if (options.out !== undefined) await writeResults(cli, sweep, variantsOf(sweep.plan.axes, WHOLE), options.out);
+  const variants = variantsOf(sweep.plan.axes, WHOLE);
+  if (options.resume) await runVariants(sweep, variants, cli.progress('Sweeping'));
+  if (options.out !== undefined) await writeResults(cli, sweep, variants, options.out);
   await writeJunit(options.junit, () => suitesOf(sweep));
   if (options.save !== undefined) {
     const { runId } = await openVariant(
@@ -61,6 +66,8 @@ async function act(cli: Cli, id: string, options: Options): Promise<void> {
     sweep.delete();
     cli.print({ deleted: [sweep.id] }, () => `Deleted sweep ${sweep.id}.`);
   } else {
-    printSweep(cli, sweep, options);
+    const failed = printSweep(cli, sweep, options);
+    if (!options.resume) return;
+    cli.exitCode = sweep.missing(variants).length > 0 ? Exit.interrupted : failed > 0 ? Exit.checkFailed : Exit.fine;
   }
 }

@@ -24,8 +24,8 @@ export class VehicleWatch implements Part {
 
   step(step: number): void {
     const { state, events, polaris, command } = this;
-    const { gear, groundedWheels, wheels, dbw } = polaris.state;
-    if (groundedWheels < wheels.length) events.note('airborne', step, 1);
+    const { gear, groundedWheels, wheels, dbw, collision } = polaris.state;
+    if (groundedWheels < wheels.length && !collision) events.note('airborne', step, 1);
     if (gear !== state.gear) events.add('gear', step, `Shifted from ${GEAR_NAMES[state.gear]} to ${GEAR_NAMES[gear]}`);
     if (dbw.overridden && !state.overridden) events.add('override', step, 'The driver overrode drive-by-wire');
     if (dbw.tripped && !state.tripped) {

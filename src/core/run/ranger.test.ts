@@ -77,7 +77,10 @@ describe('a step in the ground, 6 m ahead', () => {
   test.each([0.05, 0.5, 2])('3 m high in cells of %d m, ends the run before it gives any energy', (cellM) => {
     const sim = meet(3, cellM);
     const { ending, vehicle, energy } = sim.summary();
-    expect([ending, sim.events.at(-1).title]).toEqual(['collision', 'The vehicle hit a bank at 3.0 m/s']);
+    expect([ending, ...sim.events.map(({ title }) => title)]).toEqual([
+      'collision',
+      'The vehicle hit a bank at 3.0 m/s',
+    ]);
     expect(vehicle.maxSpeedMps).toBeLessThan(3.05);
     expect(Math.abs(energy.integratorJ) + Math.abs(energy.residualJ)).toBeLessThan(1);
   });

@@ -20,7 +20,6 @@ test("a branch keeps its parent's model, and may use a parameter that came later
   expect(summary.vehicle.yM).toBeLessThan(run.summary().vehicle.yM - 0.005);
 });
 
-test('a sweep goes on under any model that this build has', () => {
-  expect(() => checkModel({ name: '', axes: [], modelVersion: 1 })).not.toThrow();
+test('a sweep of a model that this build does not have is refused', () => {
   expect(() => checkModel({ name: '', axes: [], modelVersion: 99 })).toThrow(/model version 99/);
 });

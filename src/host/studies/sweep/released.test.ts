@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { temporaryFolder } from '../../files.fixture.ts';
 import { temporaryStore } from '../../store/store.fixture.ts';
 import { openVariant } from './open.ts';
+import { runVariants } from './pool.ts';
 import { importShard, writeShard } from './shard-file.ts';
 
 test('a sweep file of release 0.1.0 opens whole, can be passed on, and its variants run as they did', async () => {
@@ -17,4 +18,16 @@ test('a sweep file of release 0.1.0 opens whole, can be passed on, and its varia
   await openVariant(store, { sweepId: saved.id, variant: 1 });
   const { modelVersion, vehicle } = store.run('1').summary();
   expect({ modelVersion, vehicle }).toEqual({ modelVersion: 1, vehicle: saved.result(1).vehicle });
+});
+
+test('half of it is resumed by model 1, to the result that the release came to', async () => {
+  const [store, other] = [temporaryStore(), temporaryStore()];
+  const whole = importShard(() => store, join(import.meta.dirname, 'fixtures', 'sweep-1.json'));
+  const file = join(temporaryFolder(), 'half.json');
+  await writeShard(whole, [0], file);
+
+  const half = importShard(() => other, file);
+  expect(half.missing([0, 1])).toEqual([1]);
+  await runVariants(half, [0, 1], { workers: 1 });
+  expect(half.result(1)).toMatchObject({ modelVersion: 1, vehicle: whole.result(1).vehicle });
 });
