@@ -45,7 +45,7 @@ function createRanger(name: string, surface: string, marks: boolean, additions =
     fieldHeightM(at % FIELD_NODES, Math.floor(at / FIELD_NODES)),
   );
   const terrain = { columns: FIELD_NODES, rows: FIELD_NODES, cellXM: 1, cellYM: 1, heightsM };
-  const world = createWorld({ terrain, surface, crop: marks, roughness: additions ? 'C' : 'none' });
+  const world = createWorld({ terrain, surface, crop: marks, roughnessM: additions ? 0.008 : 0 });
   const conditions = { soilWater: 0.5 };
   const farm = marks ? new FarmState(world) : null;
   const polaris = new Polaris(resolvePolarisParameters(undefined, world, additions ? ADDITIONS : {}));

@@ -32,7 +32,7 @@ export function differences(before: Scenario, after: Scenario): Record<string, u
 
 /** The keys that a run is built from. */
 const FIXED =
-  /^(world\.(terrain|surface|crop|roughness|marks|origin|crs|fields|soils)|vehicle\.(file|start(?!\.driveMode))|host\.stepHz|controller\.(file|log)|route|charts|measures|bridge)\b/;
+  /^(world\.(terrain|surface|crop|roughnessM|marks|origin|crs|fields|soils)|vehicle\.(file|start(?!\.driveMode))|host\.stepHz|controller\.(file|log)|route|charts|measures|bridge)\b/;
 
 /** Throws an InputError for each change that cannot apply in mid-run. `taped` is for "same arrivals". */
 export function checkAmendment(before: Scenario, after: Scenario, { taped }: { taped: boolean }): void {
@@ -40,7 +40,7 @@ export function checkAmendment(before: Scenario, after: Scenario, { taped }: { t
   for (const key of Object.keys(differences(before, after))) {
     const fixed =
       FIXED.test(key) ||
-      (key === 'seed' && (before.world.terrain === 'farm' || before.world.roughness !== 'none')) ||
+      (key === 'seed' && (before.world.terrain === 'farm' || before.world.roughnessM > 0)) ||
       (key === 'link.trace' && after.link.trace !== undefined) ||
       (key === 'controller.kind' && ![before, after].map(sourceOf).every(({ cyclic, program }) => cyclic && !program));
     if (fixed) {

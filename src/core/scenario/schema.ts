@@ -1,6 +1,5 @@
 /** The one table of scenario keys. Validation, the editor's completion and hovers, and the reference come from it. */
 import { z } from 'zod';
-import { ROUGHNESS_CLASSES } from '../world/roughness.ts';
 import { east, north, siteSettings } from './field-settings.ts';
 import { count, intervals, MAX_DURATION_S, MAX_LIST_LENGTH, quantity } from './fields.ts';
 import { linkSettings } from './link-settings.ts';
@@ -51,10 +50,12 @@ const world = z.strictObject({
     .default('flat')
     .describe('flat, farm, a slope, or an ESRI ASCII or GeoTIFF elevation file, which is centred on 0, 0.'),
   surface: z.string().default('asphalt').describe('asphalt, gravel, grass, or a soil class. The farm has its own.'),
-  roughness: z
-    .enum(ROUGHNESS_CLASSES)
-    .default('none')
-    .describe('Bumps of an ISO 8608 class: A is a new road, C a gravel lane, D pasture, and E or F a tilled field.'),
+  roughnessM: quantity(
+    0,
+    0.1,
+    'm',
+    'The standard deviation of seeded bumps: about 0.008 on a gravel lane, 0.016 on pasture and 0.03 on a tilled field.',
+  ).default(0),
   soilWater: quantity(0, 1, '', '0 at wilting point, 1 at saturation.').default(0.5),
   crop: z.boolean().default(false).describe('Cover all the ground with crop. The farm has its own.'),
   marks: z.boolean().default(true).describe('Keep ruts and crushed crop.'),

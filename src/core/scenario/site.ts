@@ -55,7 +55,7 @@ export function siteOf({ scenario, survey }: Surveyed): Site {
 /** The ground of a scenario. `grid` is the contents of its elevation file. */
 export function worldOf(surveyed: Surveyed, grid: ElevationGrid | null): World {
   const { world, seed } = surveyed.scenario;
-  const { terrain, surface, crop, roughness } = world;
+  const { terrain, surface, crop, roughnessM } = world;
   const builtIn = typeof terrain !== 'string' || terrain === 'flat' || terrain === 'farm';
   const soils = surveyed.survey?.soils;
   if (!builtIn && !grid) throw new UnreadFile('world.terrain', terrain);
@@ -64,7 +64,7 @@ export function worldOf(surveyed: Surveyed, grid: ElevationGrid | null): World {
     terrain: builtIn ? terrain : grid!,
     surface,
     crop,
-    roughness,
+    roughnessM,
     seed,
     soils,
     plots: siteOf(surveyed).plots,

@@ -124,7 +124,7 @@ const anyDrive = fc.record({
   occupants: fc.integer({ min: 0, max: 6 }),
   terrain: anyTerrain,
   surface: fc.constantFrom('asphalt', 'grass', 'sand', 'loam', 'clay'),
-  roughness: fc.constantFrom('none', 'none', 'D'),
+  roughnessM: fc.constantFrom(0, 0, 0.016),
   soilWater: between(0, 1),
   dt: fc.constantFrom(1 / 30, 1 / 60, 1 / 120, 1 / 240),
   yawRad: between(-3, 3),

@@ -1,22 +1,15 @@
 /**
  * Bumps too small for a terrain, with the spectrum of ISO 8608: along any line, the density of height at n cycles a
- * metre is G0 (n / 0.1)^-2. Class A has G0 = 16e-6 m^3, and each later class four times as much.
+ * metre falls as 1 / n^2. Its classes differ only in scale, which is here given as the heights' standard deviation.
  */
 import { cos, sin } from '../math/elementary.ts';
 import { randomStream, uniform } from '../math/random.ts';
 import type { GroundRay } from './ray.ts';
 
-export const ROUGHNESS_CLASSES = ['none', 'A', 'B', 'C', 'D', 'E', 'F'] as const;
-export type RoughnessClass = (typeof ROUGHNESS_CLASSES)[number];
-
-const CLASS_A_M3 = 16e-6;
-const REFERENCE_PER_M = 0.1;
-
 /** One square tile repeats for ever. */
 const NODES = 512;
 const LAST = NODES - 1;
 const CELLS_PER_M = 8;
-const TILE_M = NODES / CELLS_PER_M;
 /** Waves to the tile: from 16 m long, beyond which a bump is terrain, to 0.5 m, below which a tyre swallows it. */
 const FEWEST_WAVES = 4;
 const OCTAVES = 5;
@@ -29,9 +22,9 @@ export class Roughness {
   readonly #heights: Float32Array;
   readonly #scale: number = 0.5;
 
-  constructor(grade: Exclude<RoughnessClass, 'none'>, seed: number) {
-    this.#heights = classATile(seed);
-    this.#scale = 1 << (ROUGHNESS_CLASSES.indexOf(grade) - 1);
+  constructor(sigmaM: number, seed: number) {
+    this.#heights = unitTile(seed);
+    this.#scale = sigmaM;
   }
 
   /** Moves a ray's hit from the smooth ground to the bump on it, and tilts its normal. */
@@ -48,14 +41,14 @@ export class Roughness {
     const north = ((row + 1) & LAST) * NODES;
     const southRise = heights[south + east] - heights[south + west];
     const northRise = heights[north + east] - heights[north + west];
-    const southM = heights[south + west] + (u - column) * southRise;
-    const riseV = heights[north + west] + (u - column) * northRise - southM;
+    const southHeight = heights[south + west] + (u - column) * southRise;
+    const riseV = heights[north + west] + (u - column) * northRise - southHeight;
     const riseU = southRise + (v - row) * (northRise - southRise);
 
     const slopeX = ray.facet.slopeX + scale * CELLS_PER_M * (riseU * SLANT_COS - riseV * SLANT_SIN);
     const slopeY = ray.facet.slopeY + scale * CELLS_PER_M * (riseU * SLANT_SIN + riseV * SLANT_COS);
     const descent = ray.facet.slopeX * ray.directionX + ray.facet.slopeY * ray.directionY - ray.directionZ;
-    if (descent > 0) ray.distanceM -= (scale * (southM + (v - row) * riseV)) / descent;
+    if (descent > 0) ray.distanceM -= (scale * (southHeight + (v - row) * riseV)) / descent;
     ray.normalZ = 1 / Math.sqrt(1 + slopeX * slopeX + slopeY * slopeY);
     ray.normalX = -slopeX * ray.normalZ;
     ray.normalY = -slopeY * ray.normalZ;
@@ -63,30 +56,30 @@ export class Roughness {
 }
 
 /** A sweep or a replay makes the same ground again and again. */
-let lastTile: { seed: number; heightsM: Float32Array } | null = null;
+let lastTile: { seed: number; heights: Float32Array } | null = null;
 
 /**
- * A sum of plane waves, spread evenly over lengths and directions, with random phases. A line that crosses them sees the
- * density c / n^2 when their own variance has the density (pi / 2) c / n^2.
+ * A sum of plane waves, spread evenly over lengths and directions, with random phases and a variance of 1 in all. When
+ * that has the density c / n^2, a line that crosses them sees (2 / pi) c / n^2.
  */
-function classATile(seed: number): Float32Array {
-  if (lastTile?.seed === seed) return lastTile.heightsM;
+function unitTile(seed: number): Float32Array {
+  if (lastTile?.seed === seed) return lastTile.heights;
   const stream = randomStream(seed, 'roughness');
   const cosines = Float64Array.from({ length: NODES }, (_, i) => cos((2 * Math.PI * i) / NODES));
-  const heightsM = new Float32Array(NODES * NODES);
-  const strengthM = (Math.PI / 2) * CLASS_A_M3 * REFERENCE_PER_M * REFERENCE_PER_M;
+  const heights = new Float32Array(NODES * NODES);
+  const strength = 1 / (1 / FEWEST_WAVES - 1 / (FEWEST_WAVES << OCTAVES));
   for (let wave = 0; wave < OCTAVES * WAVES_PER_OCTAVE; wave++) {
     const octave = FEWEST_WAVES << Math.floor(wave / WAVES_PER_OCTAVE);
     const [low, high] = [0, 1].map((edge) => octave * (1 + ((wave % WAVES_PER_OCTAVE) + edge) / WAVES_PER_OCTAVE));
-    const amplitudeM = Math.sqrt(2 * strengthM * TILE_M * (1 / low - 1 / high));
+    const amplitude = Math.sqrt(2 * strength * (1 / low - 1 / high));
     // Turning by the golden section each time leaves no direction out.
     const angleRad = Math.PI * (((wave * (Math.sqrt(5) - 1)) / 2 + uniform(stream, 0)) % 1);
     const [alongU, alongV] = [cos(angleRad), sin(angleRad)].map((part) => Math.round((part * (low + high)) / 2));
     const phase = Math.floor(NODES * uniform(stream, wave + 1));
-    for (let at = 0; at < heightsM.length; at++) {
-      heightsM[at] += amplitudeM * cosines[(alongU * (at & LAST) + alongV * ((at / NODES) | 0) + phase) & LAST];
+    for (let at = 0; at < heights.length; at++) {
+      heights[at] += amplitude * cosines[(alongU * (at & LAST) + alongV * ((at / NODES) | 0) + phase) & LAST];
     }
   }
-  lastTile = { seed, heightsM };
-  return heightsM;
+  lastTile = { seed, heights };
+  return heights;
 }

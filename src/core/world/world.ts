@@ -5,7 +5,7 @@ import { generateFarm, type Pond } from './farm.ts';
 import { mapHollows } from './hollows.ts';
 import type { Plot } from './plot.ts';
 import { castRay, type GroundRay } from './ray.ts';
-import { Roughness, type RoughnessClass } from './roughness.ts';
+import { Roughness } from './roughness.ts';
 import { BUILT_IN_GROUND, readGroundTable, SURFACES, WATER_LEVELS } from './soil.ts';
 import type { Ground, GroundTable, Soil, Surface, SurfaceTemplate, WaterDrag } from './soil.ts';
 import { cellAt, uniformMap, type SurfaceMap } from './surface-map.ts';
@@ -22,7 +22,8 @@ export interface WorldOptions {
   /** One of `SURFACE_NAMES`, asphalt by default. The farm has its own surfaces and crops. */
   readonly surface?: string;
   readonly crop?: boolean;
-  readonly roughness?: RoughnessClass;
+  /** The standard deviation of the ground's small bumps. */
+  readonly roughnessM?: number;
   readonly seed?: number;
   /** The user's own fields. Where two overlap, the first has the ground. */
   readonly plots?: readonly Plot[];
@@ -197,8 +198,8 @@ function gatherWater(hollows: Terrain, sample: SurfaceSample): void {
 }
 
 export function createWorld(options: WorldOptions = {}): World {
-  const { terrain = 'flat', surface = 'asphalt', crop = false, seed = 1, plots, soils, roughness = 'none' } = options;
-  const bumps = roughness === 'none' ? null : new Roughness(roughness, seed);
+  const { terrain = 'flat', surface = 'asphalt', crop = false, seed = 1, plots, soils, roughnessM = 0 } = options;
+  const bumps = roughnessM > 0 ? new Roughness(roughnessM, seed) : null;
   const table = soils ? readGroundTable(soils) : BUILT_IN_GROUND;
   if (terrain === 'farm') {
     const { grid, map, pond } = generateFarm(seed);
