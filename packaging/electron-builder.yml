@@ -12,12 +12,16 @@ files:
   - bin/furrow.js
   - out/{main,preload,renderer}/**
   - resources
+  - examples/rows
+  - python/furrow/*.{py,typed}
+  - python/pyproject.toml
   - '!node_modules/better-sqlite3/{deps,src}/**'
   - '!node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}.node)'
   # These serve an npm install only: headers for a build, and types for the library.
   - '!node_modules/{node-addon-api,zod}/**'
 asarUnpack:
   - '**/*.node'
+  - python/**
 extraResources:
   - { from: resources/examples, to: examples }
   - { from: examples, to: examples }

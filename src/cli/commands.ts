@@ -12,6 +12,7 @@ export interface CommandEntry {
 
 // prettier-ignore
 export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
+  init: { usage: 'FOLDER', summary: 'make a small project, with a controller of your own', load: () => import('./commands/init.ts') },
   run: { usage: 'SCENARIO', summary: 'simulate a scenario, save it and report', settings: true, load: () => import('./commands/run.ts') },
   list: { usage: '[TEXT]', summary: 'list the saved runs', load: () => import('./commands/list.ts') },
   show: { usage: 'ID [--step N]', summary: "report a run, or its state after N steps", load: () => import('./commands/show.ts') },
