@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { parseScenario } from '../src/core/scenario/parse.ts';
 import { setupOf } from '../src/core/run/setup.ts';
+import { Trust } from '../src/host/programs/trust.ts';
 import { prepareRun } from '../src/host/run/prepare.ts';
 import { runToEnd } from '../src/host/run/run.ts';
 import { dataFeature } from '../src/host/service/data.ts';
@@ -28,7 +29,12 @@ interface Run {
 }
 
 function serve(store: Store): Caller {
-  const { handlers } = dataFeature({ store, files: new GrantedFiles(), notify: () => {} });
+  const { handlers } = dataFeature({
+    store,
+    files: new GrantedFiles(),
+    trust: new Trust(async () => false),
+    notify: () => {},
+  });
   return async (name, parameters) => handlers[name]!(CALLS[name].parameters.parse(parameters) as never);
 }
 

@@ -1,6 +1,8 @@
 /** Runs every check, even after one has failed, and ends with the count. */
 import { readFileSync, rmSync } from 'node:fs';
 import { electronVersion, findElectron } from '../src/host/electron/binary.ts';
+import { requireSystemPackages } from '../src/host/electron/system.ts';
+import { providePythonTools, pythonTool } from './python.ts';
 import { bundle, hasVirtualDisplay, main, prepareWindows, succeeds, type Command } from './tools.ts';
 
 interface Check {
@@ -24,6 +26,21 @@ const STATIC_CHECKS: readonly Check[] = [
   { name: 'format', command: ['prettier', '--check', '--log-level', 'warn', '.'] },
   { name: 'layers', command: ['node', 'scripts/layers.ts'] },
 ];
+
+/** The client, and the examples that need nothing else. */
+function pythonChecks(): Check[] {
+  providePythonTools();
+  const [config, files] = ['python/pyproject.toml', ['python', 'examples/rows']];
+  const ruff = [pythonTool('ruff'), '--config', config] as const;
+  return [
+    { name: 'Python lint', command: [...ruff, 'check', '--no-cache', ...files] },
+    { name: 'Python format', command: [...ruff, 'format', '--check', '--no-cache', ...files] },
+    {
+      name: 'Python types',
+      command: [pythonTool('mypy'), '--config-file', config, '--cache-dir', 'test-results/mypy', ...files],
+    },
+  ];
+}
 
 function readReport<Report>(path: string): Report {
   return JSON.parse(readFileSync(path, 'utf8')) as Report;
@@ -84,8 +101,9 @@ async function tallyAll(checks: Check[]): Promise<Tally[]> {
 }
 
 await main(async () => {
+  requireSystemPackages({ python3: 'python3', 'g++': 'g++' });
   // The longest go first, so that both cores finish together.
-  const checks = [...windowTests(), unitTests(), ...STATIC_CHECKS];
+  const checks = [...windowTests(), unitTests(), ...STATIC_CHECKS, ...pythonChecks()];
   rmSync('test-results', { recursive: true, force: true });
   await bundle();
   const tallies = await tallyAll(checks);

@@ -32,7 +32,7 @@ int main() {
       for (size_t at = 0; (at = line.find("\"xM\"", at + 1)) != NONE;) {
         route.emplace_back(number(line, "xM", at), number(line, "yM", at));
       }
-      std::puts(R"({"subscribe": ["/furrow/odom"]})");
+      std::puts(R"({"subscribe": ["/furrow/odom_measured"]})");
       continue;
     }
     size_t p = line.rfind("\"position\""), q = line.rfind("\"orientation\"");

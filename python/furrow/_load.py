@@ -22,6 +22,7 @@ def load(
 ) -> pandas.DataFrame:
     """Read a run, by its number or id: a row for each step, and a column for each channel.
 
+    Columns are named by key, and `frame.attrs["units"]` has their units.
     It needs pandas and the `furrow` command. Where that is not on the path, give `command`,
     as in `["npx", "furrow"]`.
     """
@@ -38,4 +39,8 @@ def load(
         done = subprocess.run(words, capture_output=True, encoding="utf-8", check=False)
         if done.returncode != 0:
             raise RuntimeError(done.stderr.strip())
-        return pandas.read_csv(csv, index_col="step")
+        frame = pandas.read_csv(csv, index_col="step")
+    headings = [heading.removesuffix("]").partition(" [") for heading in frame.columns]
+    frame.columns = [key for key, _, _ in headings]
+    frame.attrs["units"] = {key: unit for key, _, unit in headings}
+    return frame

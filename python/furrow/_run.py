@@ -99,7 +99,7 @@ class Cycle:
 class Run:
     """The run that started this program. Loop over it for its cycles.
 
-    A branch may change `params`, `rate_hz` and `route`, so read them inside the loop.
+    A branch may change `params` and `rate_hz`, so read them inside the loop.
     """
 
     def __init__(self, topics: Iterable[str] = (ODOMETRY,)) -> None:
@@ -112,7 +112,7 @@ class Run:
         self.params: dict[str, Any] = {}
         """The scenario's `controller.params`. It stays the same object."""
         self.rate_hz = 0.0
-        self.route: list[Point] = []
+        self.route = [Point(point["xM"], point["yM"]) for point in start["route"]]
         self._topics = list(topics)
         self._output = _take_output()
         self._brief(start)
@@ -131,8 +131,6 @@ class Run:
         if "params" in told:
             self.params.clear()
             self.params.update(told["params"])
-        if "route" in told:
-            self.route = [Point(point["xM"], point["yM"]) for point in told["route"]]
         self.rate_hz = told.get("rateHz", self.rate_hz)
 
     def _reply(self, answer: Message) -> None:

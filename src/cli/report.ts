@@ -6,9 +6,11 @@ import { describeOlderModel } from '../core/kernel/model.ts';
 import type { Silence, Summary } from '../core/measure/summary.ts';
 import { adviceOn, describeCheck, verdictOf } from '../core/measure/verdict.ts';
 import { figure } from '../core/analysis/wording.ts';
+import type { SavedRun } from '../host/store/saved-run.ts';
 import type { RunInfo, RunSummary } from '../protocol/library.ts';
 import { Exit, type Cli } from './cli.ts';
 import { fixed, plural, scaled, table, whole, wrap } from './format.ts';
+import { programReport } from './program-report.ts';
 
 /** The report explains this many timeouts, and as many hidden silences. The JSON has the others. */
 const EXPLAINED = 5;
@@ -19,8 +21,9 @@ const LARGE_ERROR_SHARE = 0.002;
 
 /** Prints a run that was just simulated, and sets the exit code by how it went. */
 export function printRun(cli: Cli, summary: RunSummary): void {
-  const info = summary.id === null ? undefined : cli.store().run(summary.id).info();
-  cli.print(summary, () => runReport(summary, info));
+  const run = summary.id === null ? undefined : cli.store().run(summary.id);
+  cli.print(summary, () => runReport(summary, run?.info(), run));
+  if (cli.json) cli.warn(summary.program?.notes.map((message) => ({ message })) ?? []);
   if (summary.status === 'faulted') cli.note(`The simulation failed. ${summary.error ?? ''}`);
   cli.exitCode = exitCodeOf(summary);
 }
@@ -32,12 +35,13 @@ function exitCodeOf(summary: Summary): number {
   return verdictOf(summary).passed === false ? Exit.checkFailed : Exit.fine;
 }
 
-/** `info` is that of a saved run. */
-export function runReport(summary: Summary, info?: RunInfo): string {
+/** `info` and `saved` are those of a saved run. */
+export function runReport(summary: Summary, info?: RunInfo, saved?: SavedRun): string {
   const { timeouts, timeoutCount, hiddenSilences } = summary.timing;
   return [
     heading(summary, info),
     table(figures(summary)),
+    programReport(summary, saved),
     ...silences('Timeout', timeouts, timeoutCount),
     ...silences('Hidden silence', hiddenSilences, hiddenSilences.length),
     table(measureRows(summary)),
@@ -63,7 +67,7 @@ function heading(summary: Summary, info?: RunInfo): string {
     `${outcome} after ${plural(steps, 'step')}, ${fixed(timeS, 3)} s, under ${delivery} delivery.`,
     info?.parent && `Branched from ${info.parent.id} at step ${whole(info.parent.step)}.`,
     describeOlderModel(summary.modelVersion),
-    error,
+    error?.split('\n')[0],
   ]
     .filter(Boolean)
     .join('\n');

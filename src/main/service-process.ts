@@ -5,7 +5,15 @@ import { FEATURES } from '../host/service/features.ts';
 import { Server } from '../host/service/server.ts';
 import type { FromService, ToService } from '../protocol/supervision.ts';
 
-const server = new Server(FEATURES);
+/** By folder, the questions that the user has not answered yet. */
+const asked = new Map<string, PromiseWithResolvers<boolean>>();
+const server = new Server(FEATURES, undefined, ({ folder, command }) => {
+  if (!asked.has(folder)) {
+    asked.set(folder, Promise.withResolvers());
+    tell({ type: 'ask-trust', folder, command });
+  }
+  return asked.get(folder)!.promise;
+});
 let page: MessagePortMain | undefined;
 
 function tell(message: FromService): void {
@@ -39,6 +47,10 @@ process.parentPort.on('message', ({ data, ports }) => {
     case 'grant':
       server.files.add(message.grant);
       return tell({ type: 'granted', token: message.grant.token });
+    case 'trust':
+      if (message.trusted) server.trust.add(message.folder);
+      asked.get(message.folder)?.resolve(message.trusted);
+      return void asked.delete(message.folder);
     case 'suspend':
       return server.suspend();
     case 'quit':

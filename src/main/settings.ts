@@ -15,6 +15,7 @@ const schema = z.object({
   maximized: z.catch(z.boolean(), false),
   theme: z.catch(themeSchema, 'system'),
   lastFolder: z.catch(z.optional(z.string()), undefined),
+  trustedFolders: z.catch(z.array(z.string()), []),
   recent: z.catch(z.array(z.object({ token: z.string(), kind: fileKindSchema, path: z.string() })), []),
 });
 

@@ -13,6 +13,8 @@ interface Owner {
   readonly log: Log;
   /** What a new process must be told that its predecessor knew. */
   grants(): readonly FileGrant[];
+  trustedFolders(): readonly string[];
+  askTrust(folder: string, command: readonly string[]): Promise<boolean>;
   restarted(reason: string): void;
   gaveUp(reason: string): void;
 }
@@ -43,10 +45,12 @@ export class ServiceSupervisor {
     let lastWords: string | undefined;
     child.on('message', (message: FromService) => {
       if (message.type === 'failed') lastWords = message.message;
+      else if (message.type === 'ask-trust') void this.#askTrust(message);
       else this.#awaitedGrants.get(message.token)?.resolve();
     });
     child.on('exit', (code) => this.#exited(lastWords ?? `it was killed or crashed, with exit code ${code}`));
     for (const grant of this.#owner.grants()) this.send({ type: 'grant', grant });
+    for (const folder of this.#owner.trustedFolders()) this.send({ type: 'trust', folder, trusted: true });
   }
 
   send(message: ToService, ports?: MessagePortMain[]): void {
@@ -81,6 +85,10 @@ export class ServiceSupervisor {
       this.#owner.log.write('main', 'The simulation process did not quit in time, and was killed');
       if (child.pid) process.kill(child.pid, 'SIGKILL');
     }
+  }
+
+  async #askTrust({ folder, command }: FromService & { type: 'ask-trust' }): Promise<void> {
+    this.send({ type: 'trust', folder, trusted: await this.#owner.askTrust(folder, command) });
   }
 
   #exited(reason: string): void {

@@ -9,6 +9,7 @@ import type { Log } from './log.ts';
 import { PAGE_URL } from './page.ts';
 import { Settings } from './settings.ts';
 import { ServiceSupervisor } from './supervisor.ts';
+import { askTrust } from './trust.ts';
 import { createWindow } from './window.ts';
 
 /** A page takes seconds to load, so one that dies on what it shows does so this often. */
@@ -35,6 +36,8 @@ export class Workbench {
     this.service = new ServiceSupervisor({
       log,
       grants: () => this.grants.all(),
+      trustedFolders: () => this.settings.values.trustedFolders,
+      askTrust: (folder, command) => askTrust(this, folder, command),
       restarted: (reason) => this.#serviceRestarted(reason),
       gaveUp: (reason) => void this.#serviceGaveUp(reason),
     });

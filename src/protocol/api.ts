@@ -7,6 +7,7 @@ import { dataCalls } from './data.ts';
 import { fileCalls, type FileNotices } from './files.ts';
 import { fitCalls, type FitNotices } from './fit.ts';
 import { libraryCalls, type LibraryNotices } from './library.ts';
+import { programCalls } from './program.ts';
 import type { Call } from './rpc.ts';
 import { logCalls } from './logs.ts';
 import { sessionCalls, type SessionNotices } from './session.ts';
@@ -17,6 +18,7 @@ export const CALLS = {
   ...bridgeCalls,
   ...logCalls,
   ...sessionCalls,
+  ...programCalls,
   ...libraryCalls,
   ...dataCalls,
   ...chartCalls,

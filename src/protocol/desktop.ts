@@ -13,6 +13,10 @@ export const FILE_KINDS = {
   soils: { label: 'Soils', extensions: ['json', 'jsonc'] },
   trace: { label: 'Link trace', extensions: ['up', 'down', 'trace'] },
   layout: { label: 'Chart layout', extensions: ['charts'] },
+  source: {
+    label: 'Source code',
+    extensions: ['py', 'ts', 'mts', 'js', 'mjs', 'cjs', 'c', 'cc', 'cpp', 'h', 'hpp', 'rs', 'yaml', 'toml'],
+  },
   csv: { label: 'CSV', extensions: ['csv'] },
   mcap: { label: 'MCAP', extensions: ['mcap'] },
   html: { label: 'Report', extensions: ['html'] },
@@ -37,7 +41,7 @@ export const OPENABLE_KINDS = [
 export type OpenableKind = (typeof OPENABLE_KINDS)[number];
 
 /** The text files that the window edits. Once one is opened, it may be saved without asking again. */
-export const EDITABLE_KINDS: readonly FileKind[] = ['scenario', 'vehicle'];
+export const EDITABLE_KINDS: readonly FileKind[] = ['scenario', 'source', 'vehicle'];
 
 /**
  * Leave to use one file that the user chose. Calls name a file by `token` only; `path` is there to be shown.

@@ -80,6 +80,8 @@ export interface SessionStatus {
   readonly behindS: number;
   /** The breakpoint that paused the run at this step. */
   readonly stoppedBy: Condition | null;
+  /** Its program is slow to answer, or is being told again all that came before a branch. */
+  readonly waiting?: 'answer' | 'warm-up' | undefined;
   /** Why the run ended early, or could not be saved. */
   readonly error: string | null;
 }
@@ -129,6 +131,8 @@ export const sessionCalls = {
   /** Pauses, then advances. It answers when the steps are in the store, so a held key can wait for it. */
   'session.step': takes({ by: z.enum(['tick', 'frame']), count: z.int().min(1).max(1e9) }).gives<SessionStatus>(),
   'session.stop': takes({}).gives<SessionStatus>(),
+  /** Lifts `controller.answerLimitS` for the rest of this run, as for a debugger. */
+  'session.keepWaiting': takes({}).gives<SessionStatus>(),
   /** The speed and the breakpoints carry over from run to run. */
   'session.speed': takes({ speed: z.number().min(0.01).max(1000).nullable() }).gives<SessionStatus>(),
   'session.breakpoints': takes({ conditions: z.array(condition).max(100) }).gives<SessionStatus>(),

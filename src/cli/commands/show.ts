@@ -1,23 +1,26 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { shortestSingle } from '../../host/export/decimal.ts';
 import { checkStep, Replay, ReplayError } from '../../host/run/replay.ts';
 import type { SavedRun } from '../../host/store/saved-run.ts';
 import { parseWhole, RUN_ARGUMENT } from '../arguments.ts';
 import type { Cli } from '../cli.ts';
 import { fixed, table } from '../format.ts';
+import { printLog } from '../program-report.ts';
 import { runReport } from '../report.ts';
 
 export function define(command: Command, cli: Cli): void {
   command
     .argument('<id>', RUN_ARGUMENT)
     .option('--step <n>', 'show every channel, and the hash of the state, after this many steps', parseWhole)
-    .action((id: string, { step }: { step?: number }) => {
+    .addOption(new Option('--log', 'show what its program printed, each line at its step').conflicts('step'))
+    .action((id: string, { step, log }: { step?: number; log?: true }) => {
       const run = cli.store().run(id);
+      if (log) return printLog(cli, run);
       if (step !== undefined) return showStep(cli, run, step);
       const info = run.info();
       const bookmarks = run.bookmarks().map((mark) => `\nBookmark at step ${mark.step}: ${mark.note}`);
       cli.print({ id: run.id, ...info.summary }, () =>
-        [runReport(info.summary, info), bookmarks.join('')].join('\n').trim(),
+        [runReport(info.summary, info, run), bookmarks.join('')].join('\n').trim(),
       );
     });
 }

@@ -1,4 +1,5 @@
 import type { HostFrame } from '../clock/frames.ts';
+import type { ProgramController } from '../control/program/controller.ts';
 import type { Program } from '../control/program/protocol.ts';
 import { InputError } from '../errors.ts';
 import type { Channel } from '../kernel/channel.ts';
@@ -144,6 +145,11 @@ export class Simulation {
   /** Also the number of messages that have been read from the tape. */
   get commandsSent(): number {
     return this.assembly.outbox.state.sequence;
+  }
+
+  /** Null unless the controller is a program. */
+  get program(): Pick<ProgramController, 'exchange' | 'drawings'> | null {
+    return this.assembly.program;
   }
 
   /** A program's answers so far, with that to its start. */

@@ -6,6 +6,7 @@ import { threadUrl } from '../threads.ts';
 import { invocationOf } from './environment.ts';
 import type { News, StartOrder } from './keeper-messages.ts';
 import type { Launch } from './launch.ts';
+import { isTrusted } from './trust.ts';
 
 /** The keeper answers at once, unless it is broken. */
 const KEEPER_LIMIT_MS = 30_000;
@@ -30,6 +31,8 @@ export class Child {
 
   /** Throws an Error that says why, if it cannot be started. */
   constructor(launch: Launch) {
+    if (!isTrusted(launch.folder))
+      throw new Error(`You have not trusted ${launch.folder}. Run the scenario by itself first.`);
     const { port1, port2 } = new MessageChannel();
     const order: StartOrder = { ...invocationOf(launch.command), folder: launch.folder, port: port2, sent: this.#sent };
     this.#port = port1;

@@ -15,18 +15,18 @@ export interface Launch {
   readonly limitS: number;
 }
 
-interface Run {
+export interface ProgramRun {
   readonly setup: RunSetup;
   readonly inputs?: readonly RunInput[];
 }
 
 /** One process answers for a whole run, so it is the one that the last branch asks for. */
-function lastScenario({ setup, inputs = [] }: Run): Scenario {
+function lastScenario({ setup, inputs = [] }: ProgramRun): Scenario {
   return inForceAt(setup.scenario, inputs, Infinity).scenario;
 }
 
 /** Null where there is no program, or none that may be run. */
-export function launchOf(run: Run): Launch | null {
+export function launchOf(run: ProgramRun): Launch | null {
   const { scenario, programFolder: folder } = run.setup;
   if (!sourceOf(scenario).program || folder === undefined) return null;
   const { command = [], answerLimitS } = lastScenario(run).controller;
@@ -48,20 +48,20 @@ export function programOf(scenario: Scenario, folder: string | undefined): Pick<
   return { code: { ...codeOf(scenario.controller, folder), commit: commitOf(folder) }, programFolder: folder };
 }
 
-function presentCode(run: Run): Code {
+function presentCode(run: ProgramRun): Code {
   checkRunnable(run.setup);
   return programOf(lastScenario(run), run.setup.programFolder).code!;
 }
 
 /** A run that begins at its start, with the program's files as they are now. */
-export function withPresentCode<Fresh extends Run>(run: Fresh): Fresh {
+export function withPresentCode<Fresh extends ProgramRun>(run: Fresh): Fresh {
   if (!sourceOf(run.setup.scenario).program) return run;
   const inputs = run.inputs?.filter(({ kind }) => kind !== 'code');
   return { ...run, setup: { ...run.setup, code: presentCode(run) }, ...(inputs && { inputs }) };
 }
 
 /** The input that says so, if a run goes on from a step with other code than it had there. */
-export function codeChangeAt(run: Required<Run>, step: number): RunInput[] {
+export function codeChangeAt(run: Required<ProgramRun>, step: number): RunInput[] {
   if (!sourceOf(run.setup.scenario).program) return [];
   const code = presentCode(run);
   return code.digest === codeAt(run.setup, run.inputs, step)?.digest ? [] : [{ kind: 'code', step, code }];

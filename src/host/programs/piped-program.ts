@@ -18,8 +18,6 @@ const LIKE_AN_ANSWER = /^\s*\{\s*(["}]|$|'?(messages|subscribe|signals)\b)/;
 
 /** A program in a process of its own, which is started when it is first asked. */
 export class PipedProgram implements Program {
-  /** It may be lifted during a wait. */
-  limitS: number;
   /** How long the present question has been waited for. Pauses, and a computer's sleep, do not count. */
   waitedMs = 0;
   readonly #launch: Launch;
@@ -31,10 +29,11 @@ export class PipedProgram implements Program {
   #child: Child | null = null;
   #asked: object | null = null;
   #closed = false;
+  #limitS: number;
 
   constructor(launch: Launch) {
     this.#launch = launch;
-    this.limitS = launch.limitS;
+    this.#limitS = launch.limitS;
   }
 
   start(start: ProgramStart): ProgramAnswer | typeof NOT_YET {
@@ -53,6 +52,11 @@ export class PipedProgram implements Program {
   lastLines(): readonly string[] {
     const unfinished = [this.#output.unfinished, this.#errors.unfinished].filter(Boolean).map(shortened);
     return [...this.#log.last, ...unfinished];
+  }
+
+  /** From now on it is waited for for ever, as at a debugger's breakpoint. */
+  liftLimit(): void {
+    this.#limitS = Infinity;
   }
 
   close(): void {
@@ -87,7 +91,7 @@ export class PipedProgram implements Program {
     if (answer instanceof BadMessage) throw answer;
     if (answer) this.#asked = null;
     else if (child.ending) throw new Error(`${child.ending} before it answered.`);
-    else if (this.waitedMs > 1000 * this.limitS) throw new Error(this.#whySilent());
+    else if (this.waitedMs > 1000 * this.#limitS) throw new Error(this.#whySilent());
     return answer ?? NOT_YET;
   }
 
@@ -106,6 +110,6 @@ export class PipedProgram implements Program {
     const hint = this.#output.unfinished
       ? 'What it printed last has no newline at its end.'
       : 'It must print one JSON object for each line that it reads, and flush its output.';
-    return `It gave no answer in ${this.limitS} s. ${hint} For a debugger or a slow start, set controller.answerLimitS to 0.`;
+    return `It gave no answer in ${this.#limitS} s. ${hint} For a debugger or a slow start, set controller.answerLimitS to 0.`;
   }
 }

@@ -94,10 +94,10 @@ export class Cycle {
 /** The run that started this program. Loop over it for its cycles. */
 export class Run<Params extends object = Record<string, number>> implements Iterable<Cycle> {
   readonly seed: number;
-  /** A branch may change these three, so read them in the loop. `params` stays the same object. */
+  readonly route: readonly RoutePoint[];
+  /** A branch may change these two, so read them in the loop. `params` stays the same object. */
   readonly params: Params;
   rateHz: number;
-  route: readonly RoutePoint[];
   readonly #topics: readonly string[];
   readonly #lines = linesOfInput();
 
@@ -121,7 +121,6 @@ export class Run<Params extends object = Record<string, number>> implements Iter
       if (told.params) for (const name of Object.keys(this.params)) delete this.params[name as keyof Params];
       Object.assign(this.params, told.params);
       this.rateHz = told.rateHz ?? this.rateHz;
-      this.route = told.route ?? this.route;
       cycle.begin(told);
       yield cycle;
       reply(cycle.end());

@@ -28,7 +28,9 @@ export function makeStarter(folder: string, language: Language): string[] {
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, text, { flag: 'wx' });
     } catch (error) {
-      throw new InputError([{ file: path, message: `This cannot be written (${messageOf(error)}). Choose another folder.` }]);
+      throw new InputError([
+        { file: path, message: `This cannot be written (${messageOf(error)}). Choose another folder.` },
+      ]);
     }
   }
   return files.map(({ path }) => path);

@@ -7,7 +7,7 @@ import { inputHistory, inputsText } from '../studies/compare/inputs.ts';
 import { savedTolerances, saveTolerances } from '../studies/compare/tolerances.ts';
 import { DraftLoader } from '../scenario/draft-loader.ts';
 import { runVariants } from '../studies/sweep/pool.ts';
-import { findSweep, listSweeps, saveSweep } from '../studies/sweep/saved-sweeps.ts';
+import { findSweep, listSweeps, saveSweep, type SavedSweep } from '../studies/sweep/saved-sweeps.ts';
 import { importShard } from '../studies/sweep/shard-file.ts';
 import { amended, idleAxes, named, planSweep } from '../studies/sweep/sweep.ts';
 import type { Feature, Handlers, ServiceContext } from './feature.ts';
@@ -18,21 +18,23 @@ export function compareFeature(context: ServiceContext): Feature {
     handlers: {
       ...compareHandlers(context, background),
       ...sweepHandlers(context, background),
-      'library.finish': ({ runId }) =>
-        background.task('finish', (progress) => background.job('finishRun', runId, progress)),
       'fit.run': ({ runId, ...request }) =>
         background.task('fit', async (progress) => {
           const { fitRun } = await import('../studies/fit/fit-run.ts');
           const onError = (share: number): void => context.notify('fit-error', share);
           return fitRun(context.store.run(runId), request, { ...progress, onError });
         }),
+      'library.finish': async ({ runId }) => {
+        await context.trust.permitSaved(context.store.run(runId));
+        return background.task('finish', (progress) => background.job('finishRun', runId, progress));
+      },
       'task.cancel': ({ task }) => background.cancel(task),
     },
     close: () => background.close(),
   };
 }
 
-function compareHandlers({ store, files }: ServiceContext, background: Background): Handlers {
+function compareHandlers({ store, files, trust }: ServiceContext, background: Background): Handlers {
   return {
     'compare.runs': (request) => background.job('compareSaved', request),
     'compare.inputs': ({ runId }) => inputsText(inputHistory(store.run(runId))),
@@ -44,7 +46,8 @@ function compareHandlers({ store, files }: ServiceContext, background: Backgroun
     'compare.saveTolerances': ({ tolerances }) => saveTolerances(store, tolerances),
     'compare.whatIf': (request) =>
       background.task('what-if', (progress) => background.job('tryPolicies', request, progress)),
-    'baselines.check': ({ vehicleFile: token }) => {
+    'baselines.check': async ({ vehicleFile: token }) => {
+      for (const { id, pinned } of store.list()) if (pinned) await trust.permitSaved(store.run(id));
       const vehicleFile = token === null ? undefined : files.toRead(token).path;
       const request = { runIds: [], vehicleFile, tolerances: savedTolerances(store) };
       return background.task('baselines', (progress) => background.job('checkBaselines', request, progress));
@@ -53,8 +56,13 @@ function compareHandlers({ store, files }: ServiceContext, background: Backgroun
   };
 }
 
-function sweepHandlers({ store, files }: ServiceContext, background: Background): Handlers {
+function sweepHandlers({ store, files, trust }: ServiceContext, background: Background): Handlers {
   const drafts = new DraftLoader(store, files);
+  async function permitted(sweepId: string): Promise<SavedSweep> {
+    const sweep = findSweep(store, sweepId);
+    for (const base of sweep.load().bases) if (typeof base === 'object') await trust.permit(base);
+    return sweep;
+  }
   return {
     'sweep.list': () => listSweeps(store),
     'sweep.create': async ({ draft, vary, seeds }) => {
@@ -64,24 +72,24 @@ function sweepHandlers({ store, files }: ServiceContext, background: Background)
       return { ...sweep.info(), warnings: idleAxes(plan).map(describeProblem) };
     },
     'sweep.run': async ({ sweepId }) => {
-      const sweep = findSweep(store, sweepId);
+      const sweep = await permitted(sweepId);
       await background.task('sweep', (progress) => runVariants(sweep, variantsOf(sweep.plan.axes, WHOLE), progress));
       return sweep.info();
     },
     'sweep.rows': ({ sweepId }) => background.job('sweepRows', sweepId),
-    'sweep.open': (request) => background.job('openVariant', request),
+    'sweep.open': (request) => permitted(request.sweepId).then(() => background.job('openVariant', request)),
     'sweep.csv': ({ sweepId, file }) => background.job('sweepCsv', { sweepId, path: files.toWrite(file).path }),
     'sweep.delete': ({ sweepId }) => findSweep(store, sweepId).delete(),
     'sweep.import': ({ file }) => importShard(() => store, files.toRead(file).path).info(),
     'margin.find': async ({ draft, vary, ...choices }) => {
-      const search = { ...parseInterval(vary), ...choices, base: await drafts.load(draft) };
+      const search = { ...parseInterval(vary), ...choices, base: await trust.permit(await drafts.load(draft)) };
       return background.task('margin', (progress) => background.job('findMargin', search, progress));
     },
     'margin.open': async ({ draft, key, value, seed, expect }) => {
       const varied = { [key]: value, ...(seed !== undefined && { seed }) };
       return background.job(
         'saveInFull',
-        named(amended(await drafts.load(draft), { ...varied, ...(expect && { expect }) }), varied),
+        named(amended(await trust.permit(await drafts.load(draft)), { ...varied, ...(expect && { expect }) }), varied),
       );
     },
   };

@@ -1,10 +1,13 @@
 import type { CallName, CheckedParametersOf, Notices, ResultOf } from '../../protocol/api.ts';
+import type { Trust } from '../programs/trust.ts';
 import type { Store } from '../store/store.ts';
 import type { GrantedFiles } from '../granted-files.ts';
 
 export interface ServiceContext {
   readonly store: Store;
   readonly files: GrantedFiles;
+  /** Before a call starts a run's program, it must await `trust.permit(run)`. */
+  readonly trust: Trust;
   notify<Name extends keyof Notices>(notice: Name, payload: Notices[Name]): void;
 }
 

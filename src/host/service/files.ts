@@ -31,7 +31,7 @@ export function fileFeature({ files, notify }: ServiceContext): Feature {
         const grant = files.toEdit(file);
         const onDisk = expected === undefined ? null : readText(grant.path);
         if (onDisk !== null && (onDisk !== expected || onDisk === text)) return onDisk;
-        checkNames(text, grant, [grant, files.opened(from) ?? []].flat(), files);
+        if (grant.kind !== 'source') checkNames(text, grant, [grant, files.opened(from) ?? []].flat(), files);
         await saveText(grant.path, text);
         return text;
       },

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
 import { CALLS, type CallName } from '../../protocol/api.ts';
 import { failureOf, request, type ServiceMessage } from '../../protocol/rpc.ts';
+import { Trust, type AskTrust } from '../programs/trust.ts';
 import { StoreError } from '../store/store-error.ts';
 import { openStore, type Store } from '../store/store.ts';
 import type { Feature, ServiceContext } from './feature.ts';
@@ -19,12 +20,18 @@ interface Running {
 /** Checks each message from the window, and passes it to the feature that handles it. */
 export class Server {
   readonly files = new GrantedFiles();
+  readonly trust: Trust;
   readonly #makers: readonly ((context: ServiceContext) => Feature)[];
   readonly #storeFile: string | undefined;
   #running: Running | undefined;
   #send: Send | undefined;
 
-  constructor(features: readonly ((context: ServiceContext) => Feature)[], storeFile?: string) {
+  constructor(
+    features: readonly ((context: ServiceContext) => Feature)[],
+    storeFile?: string,
+    askTrust: AskTrust = async () => false,
+  ) {
+    this.trust = new Trust(askTrust);
     this.#makers = features;
     this.#storeFile = storeFile;
   }
@@ -70,6 +77,7 @@ export class Server {
     const context: ServiceContext = {
       store,
       files: this.files,
+      trust: this.trust,
       notify: (notice, payload) => this.#send?.({ notice, payload }),
     };
     const features = this.#makers.map((make) => make(context));

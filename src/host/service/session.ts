@@ -8,7 +8,7 @@ import { listExamples } from '../scenario/examples.ts';
 import { SimulationSupervisor } from '../run/thread/supervisor.ts';
 import type { Feature, ServiceContext } from './feature.ts';
 
-export function sessionFeature({ store, files, notify }: ServiceContext): Feature {
+export function sessionFeature({ store, files, trust, notify }: ServiceContext): Feature {
   const drafts = new DraftLoader(store, files);
   const supervisor: SimulationSupervisor = new SimulationSupervisor(store, {
     status: (status) => notify('session', status),
@@ -16,10 +16,11 @@ export function sessionFeature({ store, files, notify }: ServiceContext): Featur
     reset: () => supervisor.switchTo(prepareReset, true),
   });
 
-  function prepareReset(): PreparedRun {
+  async function prepareReset(): Promise<PreparedRun> {
     if (supervisor.status.runId === null) throw new InputError('There is no run to reset. Run a scenario first.');
     const run = store.run(supervisor.status.runId);
     const setup = { ...run.setup(), scenario: finalScenario(run) };
+    await trust.permit({ setup });
     if (sourceOf(setup.scenario).fromLog) return prepareRerun(store, run, { setup });
     const { scenarioText, overridesText } = draftOfRun(run);
     return prepareRun(store, { setup, tape: null, source: { scenarioText, overridesText } });
@@ -38,17 +39,26 @@ export function sessionFeature({ store, files, notify }: ServiceContext): Featur
         supervisor.switchTo(async () => {
           const { scenarioText, overridesText } = draft;
           return prepareRun(store, {
-            ...(await drafts.load(draft, settings)),
+            ...(await trust.permit(await drafts.load(draft, settings))),
             source: { scenarioText, overridesText },
           });
         }, paused),
-      'session.branch': ({ paused, ...branch }) => supervisor.switchTo(() => prepareBranch(store, branch), paused),
-      'session.continue': ({ runId, paused }) => supervisor.switchTo(() => prepareContinue(store, runId), paused),
+      'session.branch': ({ paused, ...branch }) =>
+        supervisor.switchTo(async () => {
+          if (!branch.sameArrivals) await trust.permitSaved(store.run(branch.runId), branch.settings);
+          return prepareBranch(store, branch);
+        }, paused),
+      'session.continue': ({ runId, paused }) =>
+        supervisor.switchTo(async () => {
+          await trust.permitSaved(store.run(runId));
+          return prepareContinue(store, runId);
+        }, paused),
       'session.reset': () => supervisor.switchTo(prepareReset, true),
 
       'session.play': () => supervisor.order({ kind: 'play' }),
       'session.pause': () => supervisor.order({ kind: 'pause' }),
       'session.stop': () => supervisor.order({ kind: 'stop' }),
+      'session.keepWaiting': () => supervisor.order({ kind: 'keep-waiting' }),
       'session.step': (how) => supervisor.order({ kind: 'step', ...how }),
       'session.speed': ({ speed }) => supervisor.order({ kind: 'speed', speed }),
       'session.breakpoints': ({ conditions }) => supervisor.order({ kind: 'breakpoints', conditions }),

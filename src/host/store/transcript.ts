@@ -1,6 +1,7 @@
 /** What a run's program answered and printed, turn by turn. With it, the run replays without the program. */
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Turn } from '../../core/kernel/tape.ts';
+import type { LogLine } from '../../protocol/program.ts';
 import type { Connection } from './connection.ts';
 import { fromText, toText } from './serialize.ts';
 import { damaged } from './store-error.ts';
@@ -8,11 +9,6 @@ import { damaged } from './store-error.ts';
 /** A piece has at most so many turns, and is closed once it has so many characters. */
 export const PIECE_TURNS = 500;
 const PIECE_CHARACTERS = 2 ** 18;
-
-export interface LogLine {
-  readonly step: number;
-  readonly text: string;
-}
 
 export interface Piece {
   readonly first: number;

@@ -41,6 +41,8 @@ function applyTheme(): void {
       { token: 'string.value.json', foreground: color('series-2') },
       { token: 'number', foreground: color('accent') },
       { token: 'keyword.json', foreground: color('series-3') },
+      { token: 'keyword', foreground: color('series-3') },
+      { token: 'string', foreground: color('series-2') },
       { token: 'comment', foreground: color('text-muted') },
       { token: 'delimiter', foreground: color('text-muted') },
     ],

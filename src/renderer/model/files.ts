@@ -137,6 +137,7 @@ export class FilesSlice extends Slice<FilesState> {
       return this.workbench.toast(`${file.name} changed on disk, and has unsaved edits here.`, { tone: 'warning' });
     }
     this.reload(token);
+    if (this.workbench.program.owns(token)) return;
     const action = { label: 'Run', run: () => this.workbench.commands.run('run.start') };
     this.workbench.toast(`${file.name} changed on disk, and was read again.`, { action });
   }

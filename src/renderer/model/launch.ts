@@ -79,7 +79,8 @@ export class LaunchSlice extends Slice<LaunchState> {
   branch(branch: ParametersOf<'session.branch'>): Promise<void> {
     const { cursor } = this.workbench.view;
     const view = { ghostId: branch.runId, parkedAt: cursor > branch.step ? cursor : null };
-    return this.#show(this.workbench.call('session.branch', branch), view, this.#asKinOf(branch.runId));
+    const begun = this.workbench.program.withSaved(() => this.workbench.call('session.branch', branch));
+    return this.#show(begun, view, this.#asKinOf(branch.runId));
   }
 
   /** The active run keeps its ghost. */
@@ -112,7 +113,8 @@ export class LaunchSlice extends Slice<LaunchState> {
   }
 
   #start(draft: Draft, settings: Settings, paused: boolean): Promise<SessionStatus> {
-    return this.workbench.call('session.start', { draft, settings, paused } as ParametersOf<'session.start'>);
+    const start = { draft, settings, paused } as ParametersOf<'session.start'>;
+    return this.workbench.program.withSaved(() => this.workbench.call('session.start', start));
   }
 
   /** A run that is made from one of the draft's runs is the draft's too. */

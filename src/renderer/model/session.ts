@@ -71,6 +71,11 @@ export class SessionSlice extends Slice<SessionState> {
     return this.#wish('running', { value: false }, this.workbench.call('session.stop', {}));
   }
 
+  async keepWaiting(): Promise<void> {
+    await this.workbench.call('session.keepWaiting', {});
+    this.workbench.toast('This run will wait for its controller for as long as it takes.');
+  }
+
   setSpeed(speed: number | null): Promise<void> {
     return this.#wish('speed', { value: speed }, this.workbench.call('session.speed', { speed }));
   }
@@ -102,7 +107,10 @@ export class SessionSlice extends Slice<SessionState> {
     this.set(runId === before.runId ? status : { ...status, wishes: { speed: before.wishes.speed } });
     if (state !== before.state)
       void workbench.attempt(() => workbench.platform.desktop.setRunning(state === 'running'));
-    if (error !== null && error !== before.error) workbench.toast(error, { tone: 'danger', lasting: true });
+    if (error !== null && error !== before.error)
+      workbench.toast(error.split('\n')[0], { tone: 'danger', lasting: true });
+    // Only a program's failure has more lines, and its panel has those.
+    if (error?.includes('\n') && error !== before.error) workbench.layout.showPanel('program');
     if (status.live && runId !== before.runId) this.#showLiveRun(before);
     const hitBreakpoint = stoppedBy !== null && (before.stoppedBy === null || before.step !== step);
     if (hitBreakpoint && runId === workbench.view.state.runId) workbench.view.jumpTo(step);

@@ -17,6 +17,7 @@ import { LayoutSlice } from './layout.ts';
 import { LibrarySlice } from './library.ts';
 import { LogSlice } from './log.ts';
 import { MapSlice } from './map.ts';
+import { ProgramSlice } from './program.ts';
 import { RunsSlice } from './runs.ts';
 import { SceneSlice } from './scene.ts';
 import { SessionSlice } from './session.ts';
@@ -43,6 +44,7 @@ export class Workbench {
   readonly signals = new SignalsSlice(this);
   readonly draft = new DraftSlice(this);
   readonly files = new FilesSlice(this);
+  readonly program = new ProgramSlice(this);
   readonly launch = new LaunchSlice(this);
   readonly transport = new TransportSlice(this);
   readonly breakpoints = new BreakpointsSlice(this);

@@ -37,11 +37,13 @@ export const PANELS: Readonly<Record<Area, readonly Panel[]>> = {
   editor: [
     { id: 'scenario', label: 'Scenario', Content: load(() => import('../panels/editor/editor-panel.tsx'), 'ScenarioPanel') },
     { id: 'overrides', label: 'Overrides', Content: load(() => import('../panels/editor/editor-panel.tsx'), 'OverridesPanel') },
+    { id: 'code', label: 'Code', Content: load(() => import('../panels/program/code-panel.tsx'), 'CodePanel') },
     { id: 'inspector', label: 'Inspector', Content: load(() => import('../panels/inspector/inspector-panel.tsx'), 'InspectorPanel') },
     { id: 'signals', label: 'Signals', Content: load(() => import('../panels/signals/signals-panel.tsx'), 'SignalsPanel') },
   ],
   events: [
     { id: 'events', label: 'Events', Content: load(() => import('../panels/events/events-panel.tsx'), 'EventsPanel') },
+    { id: 'program', label: 'Program', Content: load(() => import('../panels/program/program-panel.tsx'), 'ProgramPanel') },
     { id: 'statistics', label: 'Statistics', Content: load(() => import('../panels/statistics/statistics-panel.tsx'), 'StatisticsPanel') },
     { id: 'bookmarks', label: 'Bookmarks', Content: load(() => import('../panels/bookmarks/bookmarks-panel.tsx'), 'BookmarksPanel') },
   ],

@@ -45,6 +45,7 @@ function RunStatus(): ReactElement | undefined {
   const session = useSlice('session');
   const run = useRun(useActiveRunId());
   const simulated = useRun(workbench.session.isOpenEnded(session.runId) ? session.runId : null);
+  if (session.waiting) return <Waiting warmingUp={session.waiting === 'warm-up'} />;
   if (!run) return undefined;
   const { timing, modelVersion } = run.summary;
   const olderModel = describeOlderModel(modelVersion);
@@ -72,6 +73,27 @@ function RunStatus(): ReactElement | undefined {
       </span>
       <span role="status" data-testid="run-state">
         <Badge tone={tone}>{text}</Badge>
+      </span>
+    </div>
+  );
+}
+
+function Waiting({ warmingUp }: { warmingUp: boolean }): ReactElement {
+  const { session } = workbench;
+  return (
+    <div className="row run-status">
+      <Button
+        variant="link"
+        title="Lift the time limit, as for a debugger"
+        onClick={() => void workbench.attempt(() => session.keepWaiting())}
+      >
+        Keep waiting
+      </Button>
+      <Button variant="link" onClick={() => void workbench.attempt(() => session.stop())}>
+        Stop waiting
+      </Button>
+      <span role="status" data-testid="run-state">
+        <Badge tone="warning">{warmingUp ? 'Warming the controller up' : 'Waiting for the controller'}</Badge>
       </span>
     </div>
   );

@@ -20,7 +20,7 @@ export function Toasts(): ReactElement {
 }
 
 function OneToast({ toast }: { toast: Message }): ReactElement {
-  const { text, tone, lasting, action } = toast;
+  const { text, tone, lasting, action, alternative } = toast;
   const element = useRef<HTMLLIElement>(null);
   // Radix's own timers stay paused for good once a toast has been closed under the pointer.
   useEffect(() => {
@@ -38,15 +38,24 @@ function OneToast({ toast }: { toast: Message }): ReactElement {
   return (
     <Toast.Root ref={element} className="popup" onOpenChange={() => dismissToast(toast)}>
       <Banner tone={tone} action={dismiss}>
-        <span>{text}</span>{' '}
-        {action && (
-          <Toast.Close asChild>
-            <Button variant="link" onClick={() => void attempt(action.run)}>
-              {action.label}
-            </Button>
-          </Toast.Close>
+        <span>{text}</span> {action && <Choice {...action} />}
+        {alternative && (
+          <>
+            {' or '}
+            <Choice {...alternative} />
+          </>
         )}
       </Banner>
     </Toast.Root>
+  );
+}
+
+function Choice({ label, run }: NonNullable<Message['action']>): ReactElement {
+  return (
+    <Toast.Close asChild>
+      <Button variant="link" onClick={() => void attempt(run)}>
+        {label}
+      </Button>
+    </Toast.Close>
   );
 }

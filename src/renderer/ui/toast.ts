@@ -12,6 +12,8 @@ export interface Toast {
   readonly topic?: string;
   /** Such as Undo. */
   readonly action?: { readonly label: string; readonly run: () => unknown };
+  /** A second choice, after an "or". */
+  readonly alternative?: Toast['action'];
 }
 
 const MAX_PASSING_TOASTS = 3;

@@ -13,10 +13,10 @@ import type { Cycle } from '../outbox.ts';
 import type { Answer } from './answer.ts';
 import { Dialogue, type DialogueParties, type Told } from './dialogue.ts';
 import { Outputs } from './outputs.ts';
-import { PROGRAM_PROTOCOL, type ProgramCycle, type ProgramStart } from './protocol.ts';
+import { PROGRAM_PROTOCOL, type Drawing, type ProgramCycle, type ProgramStart } from './protocol.ts';
 
 /** What a program is told at its start, and again when a branch changes it. */
-type Briefing = Pick<ProgramStart, 'params' | 'rateHz' | 'route'>;
+type Briefing = Pick<ProgramStart, 'params' | 'rateHz'>;
 
 export interface ProgramContext extends Omit<DialogueParties, 'outputs'> {
   readonly scenario: Scenario;
@@ -57,6 +57,15 @@ export class ProgramController implements Controller {
     return this.dialogue.state.failure.value;
   }
 
+  /** The latest thing that it was told, and its answer. */
+  get exchange(): { told: Told; answered: unknown } | null {
+    return this.dialogue.state.latest.value;
+  }
+
+  get drawings(): readonly (readonly [name: string, drawing: Drawing])[] {
+    return this.outputs.state.drawings.value;
+  }
+
   configure(scenario: Scenario): void {
     this.scenario = scenario;
     this.reconfigured = true;
@@ -80,8 +89,8 @@ export class ProgramController implements Controller {
   }
 
   describe(): object {
-    const { turns, latest } = this.dialogue.state;
-    return { cycles: Math.max(0, turns - 1), aborted: this.state.aborted, ...inspectable(latest.value) };
+    const { turns } = this.dialogue.state;
+    return { cycles: Math.max(0, turns - 1), aborted: this.state.aborted, ...inspectable(this.exchange) };
   }
 
   private ask(told: Told): Answer | null {
@@ -95,7 +104,9 @@ export class ProgramController implements Controller {
   }
 
   private startMessage(): ProgramStart {
-    return { op: 'start', protocol: PROGRAM_PROTOCOL, seed: this.scenario.seed, ...(this.news() as Briefing) };
+    const { scenario } = this;
+    const route = this.context.reporter.origin.route ?? [];
+    return { op: 'start', protocol: PROGRAM_PROTOCOL, seed: scenario.seed, ...(this.news() as Briefing), route };
   }
 
   private cycleMessage({ timeS, skipped }: Readonly<Cycle>): ProgramCycle {
@@ -106,10 +117,10 @@ export class ProgramController implements Controller {
   /** The pieces of the briefing that the program has not been told as they are now. */
   private news(): Partial<Briefing> {
     const { params, rateHz } = this.scenario.controller;
-    const briefing: Briefing = { params, rateHz, route: this.context.reporter.origin.route ?? [] };
+    const briefing: Briefing = { params, rateHz };
     const news: Record<string, unknown> = {};
     this.reconfigured = false;
-    for (const key of ['params', 'rateHz', 'route'] as const) {
+    for (const key of ['params', 'rateHz'] as const) {
       const text = JSON.stringify(briefing[key]);
       if (this.briefed.value[key] !== hashText(text)) news[key] = JSON.parse(text);
       this.briefed.value[key] = hashText(text);
@@ -119,7 +130,7 @@ export class ProgramController implements Controller {
 }
 
 /** For the Inspector: the newest message of each topic, under a name that a key can hold. */
-function inspectable(latest: { told: Told; answered: unknown } | null): object {
+function inspectable(latest: ProgramController['exchange']): object {
   if (latest?.told.op !== 'cycle') return {};
   const byTopic = (messages: ProgramCycle['messages'] = []): object =>
     Object.fromEntries(messages.map(({ topic, msg }) => [topic.slice(1).replaceAll('/', '_'), withoutCovariance(msg)]));

@@ -5,9 +5,7 @@ import { listOf } from '../../kernel/tree.ts';
 import { unitOfName } from '../../kernel/units.ts';
 import { BadMessage } from '../../ros/commands.ts';
 import { MAX_DRAWINGS, MAX_SIGNALS, type Answer } from './answer.ts';
-import type { Drawing } from './protocol.ts';
-
-export const USER_PREFIX = 'user.';
+import { USER_PREFIX, type Drawing } from './protocol.ts';
 
 /** A controller's own signals and drawings. Each holds until it is given again. */
 export class Outputs implements Part {

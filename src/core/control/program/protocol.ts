@@ -3,6 +3,9 @@ import type { TopicMessage } from '../../sensing/report-feed.ts';
 
 export const PROGRAM_PROTOCOL = 1;
 
+/** A controller's own signals are the channels that begin so. */
+export const USER_PREFIX = 'user.';
+
 export type Params = Readonly<Record<string, unknown>>;
 
 export interface RoutePoint {
@@ -28,10 +31,9 @@ export interface ProgramCycle {
   readonly skipped: number;
   /** What has crossed the link back since the last cycle, oldest first. */
   readonly messages: readonly TopicMessage[];
-  /** These three come again only when a branch has changed them. */
+  /** These two come again only when a branch has changed them. */
   readonly params?: Params;
   readonly rateHz?: number;
-  readonly route?: readonly RoutePoint[];
 }
 
 /** East and north, in metres. */

@@ -20,6 +20,8 @@ export interface SessionOptions {
   report(status: SessionStatus): void;
   /** While this is true the store has fallen far behind, and a modelled run waits for it. */
   isBacklogged?(): boolean;
+  /** Whether the run's program has kept it waiting for long enough to say so. */
+  isWaiting?(): boolean;
   /** Makes the pacer of a live run, which takes its steps by calling `session.advance`. */
   live?(session: Session): Pacer;
 }
@@ -62,6 +64,7 @@ export class Session {
       live: this.#options.live !== undefined,
       behindS: this.#pacer.behindS,
       stoppedBy: this.#stoppedBy,
+      waiting: !this.ended && this.#options.isWaiting?.() ? 'answer' : undefined,
       error: this.#error ?? sim.error,
     };
   }
@@ -87,7 +90,7 @@ export class Session {
     const began = this.#interruptions;
     const step = (): void => {
       this.#pacer.stepPaused();
-      if (by === 'tick' || this.sim.frameEnded) count--;
+      if (!this.sim.waiting && (by === 'tick' || this.sim.frameEnded)) count--;
     };
     const until = (): boolean => count <= 0 || began !== this.#interruptions || this.ended;
     while (!drive(this.sim, { step, until, forMs: SLICE_MS })) await this.#saveAndWait(0);
@@ -102,6 +105,7 @@ export class Session {
   /** Gives up without ending the run, which stays in the store as interrupted. */
   fail(message: string): void {
     this.pause();
+    this.sim.close();
     this.#error ??= message;
     this.#options.report(this.status());
   }
@@ -121,6 +125,7 @@ export class Session {
     if (this.ended) return this.pause();
     if (recorder.full) this.flush();
     recorder.step();
+    if (this.sim.waiting) return;
     this.#stoppedBy = this.#breakpoints.check();
     if (this.#stoppedBy !== null || this.ended) this.pause();
   }

@@ -16,6 +16,8 @@ export type Order =
    * `reset`, its own controller asked for that.
    */
   | { kind: 'leave'; reset?: boolean }
+  /** Lifts the limit on the wait for a program's answer. */
+  | { kind: 'keep-waiting' }
   | { kind: 'step'; by: 'tick' | 'frame'; count: number }
   | { kind: 'speed'; speed: number | null }
   | { kind: 'breakpoints'; conditions: readonly Condition[] }

@@ -3,7 +3,9 @@ import { parentPort } from 'node:worker_threads';
 import { InputError } from '../../../core/errors.ts';
 import { sourceOf } from '../../../core/scenario/traits.ts';
 import { failureOf } from '../../../protocol/rpc.ts';
+import { IDLE_SESSION } from '../../../protocol/session.ts';
 import { Feed } from '../../bridge/feed.ts';
+import { PipedProgram } from '../../programs/piped-program.ts';
 import type { Live } from '../live/live.ts';
 import { startRecording, type Recording, type RunStart } from '../start.ts';
 import type { FromThread, Order, ToThread } from './orders.ts';
@@ -12,8 +14,13 @@ import { Session } from '../session/session.ts';
 /** Channel values sent and not yet saved: 32 MB, or about a quarter of an hour of a run. */
 const MAX_UNSAVED_CELLS = 8_000_000;
 
+const NOTICEABLE_WAIT_MS = 500;
+
 let recording: Recording | null = null;
 let session: Session | null = null;
+let program: PipedProgram | null = null;
+/** Set while a run is beginning, which takes as long as its program needs to warm up. */
+let beginning: AbortController | null = null;
 let live: Live | null = null;
 let unsavedCells = 0;
 /** When the computer went to sleep, by the calendar, which unlike the monotonic clock runs on. */
@@ -45,11 +52,33 @@ async function connect({ setup: { scenario }, live: isLive }: RunStart): Promise
   return null;
 }
 
+/** A long warm-up is reported as if the run had begun, so that it can be stopped. */
+async function warmUp(start: RunStart, feed: Feed | null, speed: number | null): Promise<Recording> {
+  program = start.launch && new PipedProgram(start.launch);
+  const report = (state: 'running' | 'ended', waiting?: 'warm-up'): void =>
+    post({ kind: 'status', status: { ...IDLE_SESSION, runId: start.runId, speed, state, waiting } });
+  let reported = false;
+  const timer = program && setTimeout(() => ((reported = true), report('running', 'warm-up')), NOTICEABLE_WAIT_MS);
+  try {
+    return await startRecording(start, {
+      tape: feed?.tape,
+      program,
+      signal: (beginning = new AbortController()).signal,
+    });
+  } catch (error) {
+    if (reported) report('ended');
+    throw error;
+  } finally {
+    clearTimeout(timer ?? undefined);
+    beginning = null;
+  }
+}
+
 async function begin({ start, paused, speed, conditions }: Order & { kind: 'begin' }): Promise<void> {
   recording?.close();
   session = recording = suspendedAtMs = null;
   const feed = await connect(start);
-  const { sim } = (recording = await startRecording(start, { tape: feed?.tape }));
+  const { sim } = (recording = await warmUp(start, feed, speed));
   session = new Session({
     runId: start.runId,
     recorder: recording.recorder,
@@ -60,6 +89,7 @@ async function begin({ start, paused, speed, conditions }: Order & { kind: 'begi
     },
     report: (status) => post({ kind: 'status', status }),
     isBacklogged,
+    isWaiting: () => sim.waiting && program!.waitedMs >= NOTICEABLE_WAIT_MS,
     live: feed ? (made) => live!.attach(made, feed) : undefined,
   });
   session.setSpeed(speed);
@@ -81,9 +111,11 @@ async function obey(order: Order): Promise<void> {
     if (session?.status().live) session.stop();
     return live?.close();
   }
+  if (order.kind === 'keep-waiting') return program?.liftLimit();
+  if (order.kind === 'stop') beginning?.abort(new InputError('It was stopped while its program was warming up.'));
   if (session === null) return;
   const { sim } = session;
-  if (suspendedAtMs !== null && !session.ended && (order.kind === 'play' || order.kind === 'step')) {
+  if (suspendedAtMs !== null && !session.ended && !sim.waiting && (order.kind === 'play' || order.kind === 'step')) {
     sim.input({ kind: 'sleep', step: sim.steps, seconds: (Date.now() - suspendedAtMs) / 1000 });
     suspendedAtMs = null;
   }

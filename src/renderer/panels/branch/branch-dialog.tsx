@@ -37,7 +37,9 @@ export function BranchDialog(): ReactElement | undefined {
   const kind = scenario?.controller.kind ?? run?.summary.controller;
   const canReact = kind !== undefined && sourceOf({ controller: { kind } }).cyclic;
   const changesController = /^\s*controller\./m.test(`${lines}\n${withDraft ? linesOf(edits) : ''}`);
-  const sameArrivals = !canReact || (chosenSame ?? !changesController);
+  // Its code may have changed, and replaying the old commands would hide that.
+  const runsProgram = !proposal && run?.summary.program !== undefined;
+  const sameArrivals = !canReact || (chosenSame ?? !(changesController || runsProgram));
   const keys = useMemo(() => {
     const isTaped = !canReact || chosenSame === true;
     return applied?.scenario

@@ -2,6 +2,7 @@ import type { Setting } from '../../../protocol/world.ts';
 import type { Marks } from '../../ground/marks.ts';
 import type { ShownRun } from '../../model/shown-runs.ts';
 import { drawCrops, drawGrid, drawMarks } from './draw-ground.ts';
+import { drawDrawings, type Drawings } from './draw-program.ts';
 import { drawRoute, drawTrack, drawVehicle } from './draw-runs.ts';
 import { drawCourse, drawPlots, type DrawnCourse } from './draw-site.ts';
 import { drawRelief, type Backdrop } from './relief.ts';
@@ -18,6 +19,8 @@ interface Layers {
   readonly tracks: ByRun<Track> | undefined;
   readonly poses: ByRun<Pose> | undefined;
   readonly vehicle: Setting['vehicle'];
+  /** Those of the active run's program. */
+  readonly drawings: Drawings | undefined;
   /** The scenario's route. */
   readonly course: DrawnCourse | null;
   /** The waypoints that the map can edit. */
@@ -43,6 +46,7 @@ export function drawMap(canvas: HTMLCanvasElement, view: Viewport, layers: Layer
   });
   for (const { run, pose, track } of placed) if (track) drawTrack(context, view, run, track, pose);
   for (const { run, pose } of placed.toReversed()) drawVehicle(context, view, run, pose, vehicle);
+  if (layers.drawings) drawDrawings(context, view, layers.drawings);
   if (route && editing) drawRoute(context, view, route, true);
 }
 

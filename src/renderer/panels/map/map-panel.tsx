@@ -16,6 +16,7 @@ import type { Tool } from '../../model/map.ts';
 import { useTheme } from '../../theme/theme.ts';
 import { useSize, type Size } from '../../ui/index.ts';
 import { drawMap } from './draw-map.ts';
+import { useDrawings } from './draw-program.ts';
 import { stretchesOf } from './draw-site.ts';
 import { describePoint, legendOf, ROUTE_LEGEND } from './ground-words.ts';
 import { KEY_HINTS, onMapKey } from './map-keys.ts';
@@ -106,6 +107,7 @@ function MapView({ ground, marks: runMarks }: GroundViewProps): ReactElement {
   const runs = useShownRuns();
   const { data: tracks, error: tracksError } = useTracks(runs);
   const { data: poses, error: posesError } = usePoses(runs);
+  const drawings = useDrawings();
   const activeId = runs.at(0)?.id ?? '';
   const [stage, size] = useSize();
   const view = useViewport(size, shown, tracks, poses?.get(activeId));
@@ -129,13 +131,14 @@ function MapView({ ground, marks: runMarks }: GroundViewProps): ReactElement {
       marks,
       runs,
       tracks,
+      drawings,
       poses,
       vehicle,
       course,
       route: drawnRoute,
       editing,
     });
-  }, [view, backdrop, marks, runs, tracks, poses, ground, course, drawnRoute, editing]);
+  }, [view, backdrop, marks, drawings, runs, tracks, poses, ground, course, drawnRoute, editing]);
 
   const entries = useMemo(() => (legend ? legendOf(backdrop, view, marks) : []), [legend, backdrop, view, marks]);
   const unfinished = useWorkbench(({ view: { shown: all } }) => {
