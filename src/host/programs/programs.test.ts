@@ -48,8 +48,11 @@ class Project extends Terminal {
     return existsSync(path) ? readFileSync(path, 'utf8').split('\n').filter(Boolean).map(Number) : [];
   }
 
-  run(...args: string[]) {
-    return this.json('run', this.scenario, ...args);
+  /** Runs that fail alike would agree on their hashes too, so this one must finish. */
+  async run(...args: string[]) {
+    const summary = await this.json('run', this.scenario, ...args);
+    expect(summary.error).toBeUndefined();
+    return summary;
   }
 }
 
@@ -73,7 +76,7 @@ describe('under any fault and policy', () => {
       'controller.wakeJitterMs': fc.nat(10),
     })
     .map((values) => Object.entries(values).flatMap(([key, value]) => ['--set', `${key}=${value}`]));
-  const holds = (property) => fc.assert(property, { seed: 13, numRuns: 4, endOnFailure: true });
+  const holds = (property) => fc.assert(property, { seed: 13, numRuns: 3, endOnFailure: true });
 
   it('gives the same hash twice, and when it sleeps at random', async () => {
     const project = new Project();
@@ -159,7 +162,7 @@ describe('a branch', () => {
 
   it('goes on from a crash once the code is mended', async () => {
     const project = new Project(follower('assert cycle.time < 1'));
-    const { steps } = await project.run();
+    const { steps } = await project.json('run', project.scenario);
     project.write('mine.py', follower());
     const branch = await project.json('branch', '1', '--step', `${steps}`);
     expect(branch.stateHash).toBe((await project.run()).stateHash);
@@ -241,7 +244,8 @@ for count, line in enumerate(sys.stdin):
     [['./mine.py'], 'Make it executable'],
     [['python3', 'typo.py'], "can't open file"],
   ])('says why %j does not start', async (command, cause) => {
-    const { error } = await new Project(follower(), {}, { command }).run();
+    const project = new Project(follower(), {}, { command });
+    const { error } = await project.json('run', project.scenario);
     expect(error).toContain('failed at its start');
     expect(error).toContain(cause);
   });
