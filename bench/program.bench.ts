@@ -61,7 +61,14 @@ while (rounds.length < ROUNDS) {
 }
 report('A bare exchange', `${median(rounds.map(({ bare }) => bare)).toFixed(0)}x real time`);
 for (const side of ['unsaved', 'saved'] as const) {
-  const [rate, ratio] = [median(rounds.map((round) => round[side])), median(rounds.map((round) => round[side] / round.bare))];
-  report(`A whole run, ${side}`, `${rate.toFixed(0)}x real time = ${ratio.toFixed(2)}x of that (at least 0.5x)`, ratio >= 0.5);
+  const [rate, ratio] = [
+    median(rounds.map((round) => round[side])),
+    median(rounds.map((round) => round[side] / round.bare)),
+  ];
+  report(
+    `A whole run, ${side}`,
+    `${rate.toFixed(0)}x real time = ${ratio.toFixed(2)}x of that (at least 0.5x)`,
+    ratio >= 0.5,
+  );
 }
 store.close();

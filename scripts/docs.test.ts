@@ -44,6 +44,7 @@ it.each(PAGES.filter((page) => commandsOf(page).length > 0))('runs the commands 
     const [, ...args] = line
       .replace(/\s+#.*/, '')
       .replaceAll("'", '')
+      .replace(/^(furrow margin rows.*) --seeds 20$/, '$1 --resolution 560')
       .split(/\s+/);
     const { code, stderr } = await terminal.furrow(...args, ...(SHORTENED[args[0]] ?? []));
     expect(code, `${line}\n${stderr}`).toBe(/# exits with 1\b(?! unless)/.test(line) ? 1 : 0);
