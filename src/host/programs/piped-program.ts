@@ -107,7 +107,7 @@ export class PipedProgram implements Program {
   }
 
   #whySilent(): string {
-    const hint = this.#output.unfinished
+    const hint = this.#output.unfinished.includes('{')
       ? 'What it printed last has no newline at its end.'
       : 'It must print one JSON object for each line that it reads, and flush its output.';
     return `It gave no answer in ${this.#limitS} s. ${hint} For a debugger or a slow start, set controller.answerLimitS to 0.`;
