@@ -16,7 +16,7 @@ export function useDrawings(): Drawings | undefined {
 }
 
 export function drawDrawings(context: CanvasRenderingContext2D, view: Viewport, drawings: Drawings): void {
-  const [ink, halo] = ['var(--text)', 'var(--surface)'].map(resolveColor);
+  const [ink, halo] = ['var(--text)', 'var(--surface)'].map((color) => resolveColor(color));
   context.save();
   context.font = `10px ${getComputedStyle(context.canvas).fontFamily}`;
   context.lineJoin = 'round';

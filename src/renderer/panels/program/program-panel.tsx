@@ -7,7 +7,7 @@ import type { RunInfo } from '../../../protocol/library.ts';
 import { useCursor, useRunVersion } from '../../hooks/runs.ts';
 import { useQuery } from '../../hooks/use-query.ts';
 import { useSlice, workbench } from '../../hooks/workbench.ts';
-import { chartOf } from '../../model/charts.ts';
+import { chartOf } from '../../model/chart-edits.ts';
 import { Banner, Button, ErrorState, Loading, Tabs, useKept } from '../../ui/index.ts';
 import { ProgramGate } from './program-gate.tsx';
 import { ProgramLog } from './program-log.tsx';
