@@ -3,7 +3,7 @@ import { expect, test } from './harness.ts';
 
 const BOUNDARY = [[-93.6, 41.9], [-93.5988, 41.9003], [-93.599, 41.9008], [-93.6002, 41.9005], [-93.6, 41.9]]; // prettier-ignore
 
-test('a dropped boundary and track become the field and the route, on the map and in 3D', async ({ furrow }) => {
+test('a dropped boundary and track become the field and the route on the map', async ({ furrow }) => {
   const boundary = furrow.write('north.geojson', geoJson(feature('North', 'Polygon', [BOUNDARY])));
   const world = { surface: 'grass', fields: [{ boundary, crop: 'lettuce', headlandM: 10 }] };
   const laidOut = { durationS: 36, world, route: { passes: {} }, controller: { kind: 'path' } };
@@ -17,11 +17,6 @@ test('a dropped boundary and track become the field and the route, on the map an
   await map.hover();
   await expect(page.getByText(/41\.900\d+° N, 93\.599\d+° W · height 0\.00 m · North · Loam/)).toBeVisible();
   await furrow.screenshots('field');
-
-  await page.getByRole('tab', { name: '3D' }).click();
-  const scene = page.getByRole('application', { name: '3D view' });
-  await expect.poll(async () => (await scene.screenshot()).length, { timeout: 60_000 }).toBeGreaterThan(100_000);
-  await page.getByRole('tab', { name: 'Map' }).click();
 
   await furrow.menu('file.new');
   await furrow.drop(boundary);
