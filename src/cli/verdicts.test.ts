@@ -72,6 +72,15 @@ describe('the headline of a comparison', () => {
     );
   });
 
+  test('does not praise a run for ending before its fault', async () => {
+    const scenario = {
+      durationS: 2,
+      link: { outages: [{ atS: 1.5, ms: 200 }] },
+      expect: { 'timing.timeoutCount': { max: 0 } },
+    };
+    expect(await headline(scenario, 'durationS=1')).toMatch(/^Ends at 1 s, before the baseline's 2 s\. Timeouts -1/);
+  });
+
   test('tells of a stop that never came, and of a link that carried nothing', async () => {
     expect(await headline('emergency-stop', 'controller.script[0].brakePercent=1')).toContain(
       'asked to stop, and never did',

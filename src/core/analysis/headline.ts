@@ -6,7 +6,7 @@ import { OWN } from '../scenario/figures.ts';
 import { plural } from '../wording.ts';
 import type { Comparison } from './compare.ts';
 import type { MetricDelta } from './metrics.ts';
-import { signedFigure } from './wording.ts';
+import { figure, signedFigure } from './wording.ts';
 
 export interface Findings extends Pick<Comparison, 'channels' | 'anchor'> {
   readonly baseline: Summary;
@@ -32,14 +32,19 @@ export function headlineOf(findings: Findings): string {
 
 function* outcomeChanges({ baseline, run }: Findings): Generator<string> {
   if (run.ending !== baseline.ending) yield `${endingOf(run)}, where the baseline ${endingOf(baseline).toLowerCase()}.`;
+  const isShorter = run.timeS < baseline.timeS;
+  if (run.ending === baseline.ending && isShorter) {
+    yield `Ends at ${figure(run.timeS, 's')}, before the baseline's ${figure(baseline.timeS, 's')}.`;
+  }
   const [before, after] = [baseline, run].map((summary) => verdictOf(summary, { strict: true }));
   const fresh = after.failures.find(
     ({ key }) => !key.startsWith('ending.') && !before.failures.some((failure) => failure.key === key),
   );
-  // A bound that was only taken away, or loosened, has not been met.
+  // A bound that was only taken away, loosened or outrun by an earlier end, has not been met.
   const sameBounds = JSON.stringify(boundsOf(baseline)) === JSON.stringify(boundsOf(run));
   if (fresh) yield `Fails: ${fresh.text}`;
-  else if (after.passed && before.passed === false && sameBounds && run.checks.length > 0) yield 'Now passes.';
+  else if (after.passed && before.passed === false && sameBounds && !isShorter && run.checks.length > 0)
+    yield 'Now passes.';
 }
 
 /** Any change in the timeouts, then the one figure that says most. */
@@ -56,7 +61,7 @@ function* figureChanges({ baseline, run, metrics }: Findings): Generator<string>
   if (!baseline.stop !== !run.stop) {
     const [unstopped, who] = run.stop ? [baseline, 'The baseline'] : [run, 'This run'];
     if (unstopped.unfinishedStop) return yield `${who} was asked to stop, and never did`;
-    return yield run.stop ? 'It makes a stop that the baseline does not' : "The baseline's stop never came";
+    return yield run.stop ? 'It makes a stop that the baseline does not' : "It never makes the baseline's stop";
   }
   const share = ({ baseline, run, delta }: MetricDelta): number =>
     Math.abs(delta!) / Math.max(Math.abs(baseline!), Math.abs(run!));

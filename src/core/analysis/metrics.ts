@@ -102,7 +102,9 @@ export function metricDeltas(baselineSummary: Summary, summary: Summary): Metric
   return metricsOf([baselineSummary, summary])
     .map((metric) => {
       const [baseline, run] = [baselineSummary, summary].map((each) => valueOf(each, metric.key));
-      return { ...metric, baseline, run, delta: baseline === null || run === null ? null : run - baseline };
+      // A shorter run burns less, and has saved nothing.
+      const isUnlike = metric.key.startsWith('energy.') && baselineSummary.timeS !== summary.timeS;
+      return { ...metric, baseline, run, delta: baseline === null || run === null || isUnlike ? null : run - baseline };
     })
     .filter(({ key, baseline, run }) => baseline || run || key.startsWith(OWN));
 }
