@@ -4,6 +4,7 @@ import { verdictOf } from '../../core/measure/verdict.ts';
 import { CALLS } from '../../protocol/api.ts';
 import { matchesRun, statusOf } from '../../protocol/library.ts';
 import { GrantedFiles } from '../granted-files.ts';
+import { Trust } from '../programs/trust.ts';
 import { verifyRun } from '../run/verify.ts';
 import { draftOfText } from '../scenario/draft.ts';
 import { contentsOf, saveRun, temporaryStore } from '../store/store.fixture.ts';
@@ -22,7 +23,7 @@ const HITCH = {
 let [store, features] = [];
 
 function open() {
-  const context = { store, files: new GrantedFiles(), notify() {} };
+  const context = { store, files: new GrantedFiles(), trust: new Trust(async () => false), notify() {} };
   features = [sessionFeature, libraryFeature, compareFeature].map((make) => make(context));
 }
 const quit = () => Promise.all(features.map((feature) => feature.close()));

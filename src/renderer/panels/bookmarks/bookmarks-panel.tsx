@@ -33,7 +33,7 @@ export function BookmarksPanel(): ReactElement {
 
 function RunNotes({ runId }: { runId: string }): ReactElement | null {
   const notes = useRun(runId)?.notes;
-  return notes ? <p className="run-notes note selectable">{notes}</p> : null;
+  return notes ? <p className="run-notes whole-note selectable">{notes}</p> : null;
 }
 
 function Bookmarks({ runId }: { runId: string }): ReactElement {
@@ -67,10 +67,10 @@ function Bookmarks({ runId }: { runId: string }): ReactElement {
   return (
     <ul aria-label="Bookmarks" onKeyDown={moveAmongRows}>
       {data.map(({ step, note }) => (
-        <li key={step} className="list-row bookmark" aria-current={step === cursor}>
+        <li key={step} className="list-row bookmark-row" aria-current={step === cursor}>
           <button type="button" className="list-row-main" onClick={() => workbench.view.jumpTo(step)}>
             <span className="muted numeric">{formatTime(step, stepHz)}</span>
-            <span className="note">{note || `Step ${formatCount(step)}`}</span>
+            <span className="whole-note">{note || `Step ${formatCount(step)}`}</span>
           </button>
           <IconButton label="Edit the note" icon={Pencil} onClick={() => edit(step)} />
           <IconButton label="Remove" icon={Trash2} onClick={() => void attempt(() => remove({ step, note }))} />
