@@ -62,6 +62,23 @@ test('job 1: drive-by-wire timed out, but the controller never stopped', async (
   expect(parent.summary).toMatchObject({ delivery: 'per-frame', steps: tripped });
 });
 
+test('Why? names every stage that was needed, and its cure works', async ({ furrow }) => {
+  const faults = { durationS: 2, host: { timeScale: 3 }, link: { outages: [{ atS: 0.51, ms: 45 }] } };
+  const page = await furrow.launch(furrow.write('two-faults.json', faults));
+  await expect(runState(page)).toContainText('Finished');
+  await page.getByRole('button', { name: 'Why?' }).click();
+  const why = page.getByRole('region', { name: 'Why' });
+  await expect(why).toContainText('Cause: time-scale + link');
+  await expect(why.getByRole('list', { name: 'Trials' })).toContainText("Without the link's outage: no timeout");
+  await furrow.screenshots('why-two-faults');
+
+  await why.getByRole('button', { name: 'Try it' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Branch' }).click();
+  await expect
+    .poll(async () => (await furrow.call('library.list', {}))[0].summary)
+    .toMatchObject({ status: 'finished', delivery: 'lockstep', timing: { timeoutCount: 0 } });
+});
+
 test('a saved run is searched, inspected, measured, exported and run again', async ({ furrow }) => {
   const scenario = { name: 'Outage', durationS: 4, link: { outages: [{ atS: 2, ms: 150 }] } };
   const page = await launchFinished(furrow, scenario);

@@ -42,6 +42,26 @@ test('an outside controller drives from the Connection panel, and its mistakes a
   expect(JSON.parse((await furrow.cli('verify', runId!, '--json')).stdout).verified).toBe(true);
 });
 
+test('Connection says when the controller has gone, and a branch warns that it ends the run', async ({ furrow }) => {
+  const page = await furrow.launch(furrow.write('field.json', { durationS: 0.1 }));
+  await expect(page.getByTestId('position')).toContainText('12');
+  await page.getByRole('tab', { name: 'Connection' }).click();
+  await page.getByLabel('Port', { exact: true }).fill('0');
+  await page.getByRole('button', { name: 'Start live run' }).click();
+  const controller = new WebSocket(await page.getByText(/^ws:\/\/127\.0\.0\.1:\d+$/).innerText());
+  await once(controller, 'open');
+  controller.send(JSON.stringify({ op: 'publish', topic: '/vehicle/ulc/cmd', msg: { cmd: 1, cmd_type: 1 } }));
+  controller.close();
+  await expect(page.getByText('The controller has gone. Commands')).toBeVisible();
+  await expect(page.getByRole('button', { name: /The controller has gone$/ })).toBeVisible();
+  await furrow.screenshots('controller-gone');
+
+  await furrow.menu('run.branch');
+  await expect(page.getByRole('dialog')).toContainText('Branching ends the live run');
+  await expect(page.getByRole('radio', { name: /Controller reacts/ })).toHaveCount(0);
+  await furrow.screenshots('branch-live');
+});
+
 test('a dropped CSV file is asked about, inspected and replayed', async ({ furrow }) => {
   const page = await furrow.launch(furrow.write('field.json', { durationS: 0.1 }));
   await expect(page.getByTestId('position')).toContainText('12');

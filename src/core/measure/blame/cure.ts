@@ -8,11 +8,12 @@ import type { Finding } from './finding.ts';
 const TIMEOUT_KEY = 'dbw.command_timeout_s';
 const LONGEST_TIMEOUT_S = PARAMETERS.find(({ key }) => key === TIMEOUT_KEY)!.max;
 
-const UNTRIED =
-  'No trial has explained this timeout, so its cause is a guess from the records, and no cure is offered.';
+const UNTRIED = 'Trials are made once the silence is over.';
+const UNEXPLAINED = 'No trial could explain this timeout.';
+const GUESS = "Its cause is a guess from the commands' records, and no cure is offered.";
 
-export function describeCure(evidence: Evidence, finding: Finding | null): Explanation['cure'] {
-  if (finding === null) return { text: UNTRIED, settings: {} };
+export function describeCure(evidence: Evidence, finding: Finding | null | undefined): Explanation['cure'] {
+  if (!finding) return { text: `${finding === null ? UNEXPLAINED : UNTRIED} ${GUESS}`, settings: {} };
   const { cure, real, cureStep } = finding;
   // A longer timeout also leaves the vehicle longer without control, so it is only for what cannot be designed away.
   const timeoutS = real !== false && cure.every(({ mishap }) => mishap) ? timeoutToRideOut(evidence, finding) : null;

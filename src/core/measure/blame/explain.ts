@@ -7,8 +7,8 @@ import { gapsOf, isRelayed, leavesNoMargin, likelyCauses, senderOf, type Evidenc
 import type { Finding } from './finding.ts';
 import type { CommandGap } from './gap.ts';
 
-/** With no finding it tells what the records show, and names the stage that added most to the gap. */
-export function explainTimeout(evidence: Evidence, finding: Finding | null): Explanation {
+/** With no finding, or none yet, it tells what the records show, and names the stage that added most to the gap. */
+export function explainTimeout(evidence: Evidence, finding: Finding | null | undefined): Explanation {
   const cause = finding?.needed[0].stage ?? likelyCauses(evidence)[0];
   const text = [ACCOUNTS[cause](evidence), ...(finding ? accomplices(finding) : [])].join(' ');
   return {

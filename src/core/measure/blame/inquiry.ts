@@ -29,6 +29,7 @@ interface Case {
   readonly ordinal: number;
   readonly chapter: Chapter;
   evidence: Evidence;
+  /** Null if trials could not explain it. */
   finding?: Finding | null;
   /** It has had a first finding. It gets another when its silence ends. */
   foreseen?: boolean;
@@ -112,7 +113,7 @@ export class Inquiry {
 
   private write({ event: index, evidence, finding }: Case): void {
     const event = this.events.revise(index)!;
-    event.why = explainTimeout(evidence, finding ?? null);
+    event.why = explainTimeout(evidence, finding);
     event.title = `Timeout: ${event.why.cause}`;
   }
 }
