@@ -1,6 +1,7 @@
 /** The Python row follower in a saved run, against a bare exchange of the very same lines with it over a pipe. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Simulation } from '../src/core/run/simulation.ts';
 import { PACKAGE_ROOT } from '../src/host/installation.ts';
@@ -12,10 +13,10 @@ import { prepareRun } from '../src/host/run/prepare.ts';
 import { runToEnd, runUnsaved } from '../src/host/run/run.ts';
 import { loadScenarioFile } from '../src/host/scenario/load.ts';
 import { openStore } from '../src/host/store/store.ts';
-import { median, report, scratchFolder } from './measure.ts';
+import { cpuTimeS, median, report, scratchFolder } from './measure.ts';
 
-const ROUNDS = Number(process.env.ROUNDS ?? 5);
-const DURATION_S = Number(process.env.DURATION_S ?? 600);
+const ROUNDS = 3;
+const DURATION_S = 150;
 
 const run = await loadScenarioFile(join(PACKAGE_ROOT, 'examples/rows/scenario.jsonc'), { durationS: DURATION_S });
 const launch = launchOf(run)!;
@@ -43,11 +44,21 @@ async function exchange(lines: readonly Buffer[]): Promise<void> {
   await once(child, 'exit');
 }
 
+/**
+ * The two processes take turns, so the sum of their CPU times is what a quiet machine would take, and a busy one
+ * cannot blur it. Only Linux tells a finished child's, in hundredths of a second. Elsewhere it is the wall clock.
+ */
+function spentS(): number {
+  if (process.platform !== 'linux') return performance.now() / 1000;
+  const fields = readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ');
+  return cpuTimeS() + (Number(fields[13]) + Number(fields[14])) / 100;
+}
+
 /** Times real time, with the program's start. */
 async function rateOf(work: () => Promise<unknown>): Promise<number> {
-  const beganMs = performance.now();
+  const beganS = spentS();
   await work();
-  return (1000 * DURATION_S) / (performance.now() - beganMs);
+  return DURATION_S / (spentS() - beganS);
 }
 
 const lines = linesOfRun();

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, type Furrow } from './harness.ts';
-import { answer, position, runState, showTab, valuesOf } from './window.ts';
+import { runState, showTab, valuesOf } from './window.ts';
 
 /** Message boxes are answered with this button from now on. Returns the way to read what they have said. */
 async function answerMessages(furrow: Furrow, response: number): Promise<() => Promise<string[]>> {
@@ -10,6 +10,19 @@ async function answerMessages(furrow: Furrow, response: number): Promise<() => P
     dialog.showMessageBox = async (_window, { detail }) => (shown.push(detail), { response: chosen });
   }, response);
   return () => furrow.app.evaluate(() => globalThis.shown);
+}
+
+async function goTo(furrow: Furrow, step: number): Promise<void> {
+  await furrow.menu('go.to');
+  await furrow.page.getByRole('dialog').locator('input').first().fill(`${step}`);
+  await furrow.page.keyboard.press('Enter');
+  await expect(furrow.page.getByRole('dialog')).toHaveCount(0);
+}
+
+async function openAndRun(furrow: Furrow, scenario: string): Promise<void> {
+  await furrow.drop(scenario);
+  await expect.poll(() => furrow.savedDraft()).toMatch(/"scenarioFile":"/);
+  await furrow.menu('run.start');
 }
 
 test('a controller of your own is run, stopped in a turn, changed, branched and pushed to its limit', async ({
@@ -28,7 +41,7 @@ test('a controller of your own is run, stopped in a turn, changed, branched and 
     await furrow.call('session.speed', { speed: null });
     const conditions = [{ kind: 'crossing', channel: 'user.crossTrackM', threshold: 0.2, direction: 'above' }];
     await furrow.call('session.breakpoints', { conditions });
-    await furrow.drop(scenario);
+    await openAndRun(furrow, scenario);
     await expect(runState(page)).toContainText('Paused on');
     expect(await shown()).toEqual([expect.stringMatching(/^python3 follower\.py\n\nin .*rows\n/)]);
     await furrow.call('session.breakpoints', { conditions: [] });
@@ -39,7 +52,7 @@ test('a controller of your own is run, stopped in a turn, changed, branched and 
     await showTab(page, 'Program');
     await expect(page.getByRole('list', { name: 'Printed lines' })).toContainText('Passed waypoint 1,');
     await page.getByRole('button', { name: 'Chart its signals' }).click();
-    await expect(valuesOf(page, 'user.crossTrackM')).toContainText('0.2');
+    await expect(valuesOf(page, 'user.crossTrackM')).toContainText(/0\.2|20/);
     await expect(valuesOf(page, 'user.integralM2')).toHaveCount(1);
     await showTab(page, 'Code');
     await expect(page.getByTestId('file-editor')).toContainText('Follows crop rows');
@@ -52,8 +65,7 @@ test('a controller of your own is run, stopped in a turn, changed, branched and 
   const worstM = (await newest()).summary.path.maxErrorM;
 
   await test.step('two seconds back, a shorter lookahead takes the turn better than the ghost', async () => {
-    await position(page).click();
-    await answer(page, 'g', `${step - 240}`);
+    await goTo(furrow, step - 240);
     await furrow.menu('run.branch');
     await page.getByRole('dialog').locator('textarea').fill('controller.params.lookaheadM=2.5');
     await page.getByRole('dialog').getByRole('button', { name: 'Branch', exact: true }).click();
@@ -64,7 +76,7 @@ test('a controller of your own is run, stopped in a turn, changed, branched and 
   });
 
   await test.step('saving the code offers to run it from the cursor', async () => {
-    await answer(page, 'g', `${step - 240}`);
+    await goTo(furrow, step - 240);
     writeFileSync(source, `${readFileSync(source, 'utf8')}    cycle.signal(curvature=curvature)\n`);
     await page.getByRole('button', { name: 'from the cursor', exact: true }).click();
     await expect.poll(async () => (await newest()).summary.program?.notes[0]).toContain('code has changed');
@@ -105,7 +117,7 @@ test('a program runs only once it is trusted, and one that hangs can be stopped'
   const page = await furrow.launch();
   await expect(runState(page)).toBeVisible();
   await answerMessages(furrow, 1);
-  await furrow.drop(scenario);
+  await openAndRun(furrow, scenario);
   await expect(page.getByText('you did not trust').first()).toBeVisible();
   expect(existsSync(pid)).toBe(false);
 

@@ -20,7 +20,9 @@ type Vector = Readonly<Record<'x' | 'y' | 'z' | 'w', number>>;
 type Odometry = { pose: { pose: Record<'position' | 'orientation', Vector> }; twist: { twist: { linear: Vector } } };
 
 /** One cycle: what the controller knows, and what it does about it. What it does is sent when the next is asked for. */
-export class Cycle {
+export type Cycle = Omit<Turn, 'begin' | 'end'>;
+
+class Turn {
   timeS = 0;
   /** Since the cycle before. */
   dtS = 0;
@@ -71,7 +73,6 @@ export class Cycle {
     (this.#drawings ??= {})[name] = drawing;
   }
 
-  /** @internal */
   begin({ timeS, skipped, messages }: ProgramCycle): void {
     Object.assign(this, { dtS: timeS - this.timeS, timeS, skipped, messages });
     for (const { topic, msg } of messages) this.reports.set(topic, msg);
@@ -83,7 +84,6 @@ export class Cycle {
     this.speedMps = odometry.twist.twist.linear.x;
   }
 
-  /** @internal */
   end(): object {
     const answer = { ...this.#answer, draw: this.#drawings };
     [this.#answer, this.#drawings] = [{ messages: [], signals: {} }, undefined];
@@ -114,7 +114,7 @@ export class Run<Params extends object = Record<string, number>> implements Iter
   }
 
   *[Symbol.iterator](): Iterator<Cycle> {
-    const cycle = new Cycle();
+    const cycle = new Turn();
     reply({ subscribe: this.#topics });
     for (const line of this.#lines) {
       const told = JSON.parse(line) as ProgramCycle;

@@ -49,7 +49,10 @@ export function branchKeys({ scenario, parameters }: Resolved, settings: Setting
   const vehicle = PARAMETERS.map(({ key, unit }) => {
     return { key: OVERRIDE_PREFIX + key, unit, value: scenario.vehicle.overrides[key] ?? parameters[key] };
   });
-  return [...own, ...vehicle];
+  const params = Object.entries(scenario.controller.params)
+    .map(([name, value]) => ({ key: `controller.params.${name}`, unit: '', value }))
+    .filter(({ key, value }) => obstacleTo(key, [value], branch) === undefined);
+  return [...params, ...own, ...vehicle];
 }
 
 interface Branch {
