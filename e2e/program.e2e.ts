@@ -1,7 +1,10 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, type Furrow } from './harness.ts';
+import { expect as promptly, test, type Furrow } from './harness.ts';
 import { runState, showTab, valuesOf } from './window.ts';
+
+/** Each wait here is for thousands of cycles of a Python program, while the window draws the farm. */
+const expect = promptly.configure({ timeout: 60_000 });
 
 /** Message boxes are answered with this button from now on. Returns the way to read what they have said. */
 async function answerMessages(furrow: Furrow, response: number): Promise<() => Promise<string[]>> {
