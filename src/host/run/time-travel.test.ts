@@ -51,9 +51,9 @@ async function branch(store: Store, parent: SavedRun, options: Omit<Branch, 'run
 }
 
 /** Saves a run up to a step, in batches of the window's size, and leaves it interrupted. */
-function interruptAt(store: Store, scenario: object, step: number): SavedRun {
+async function interruptAt(store: Store, scenario: object, step: number): Promise<SavedRun> {
   const { writer, start } = prepareRun(store, { setup: setupFrom(scenario) });
-  const { sim, recorder, close } = startRecording(structuredClone(start));
+  const { sim, recorder, close } = await startRecording(structuredClone(start));
   while (sim.steps < step) {
     if (recorder.full || sim.steps % 173 === 0) writer.append(recorder.take());
     recorder.step();
@@ -96,7 +96,7 @@ test.each(DELIVERIES)(
         expect(withoutBranchMark(child)).toEqual(withoutBranchMark(parent));
       }
 
-      const interrupted = interruptAt(store, scenario, Math.min(targets[2], STEPS - 1));
+      const interrupted = await interruptAt(store, scenario, Math.min(targets[2], STEPS - 1));
       await runToEnd(prepareContinue(store, interrupted.id));
       expect(contentsOf(interrupted)).toEqual(contentsOf(parent));
     };
@@ -127,7 +127,7 @@ describe('a branch', () => {
 
   test('of an unfinished run goes on to the full length', async () => {
     const store = temporaryStore();
-    const child = await branch(store, interruptAt(store, HITCH, 500), { step: 400, sameArrivals: true });
+    const child = await branch(store, await interruptAt(store, HITCH, 500), { step: 400, sameArrivals: true });
     expect(child.summary().stateHash).toBe((await saveRun(store, HITCH)).summary().stateHash);
   });
 
