@@ -30,6 +30,7 @@ export const PANELS: Readonly<Record<Area, readonly Panel[]>> = {
     { id: 'energy', label: 'Energy', Content: load(() => import('../panels/energy/energy-panel.tsx'), 'EnergyPanel') },
     { id: 'compare', label: 'Compare', tall: true, Content: load(() => import('../panels/compare/compare-panel.tsx'), 'ComparePanel') },
     { id: 'sweep', label: 'Sweep', tall: true, opens: ['sweep'], Content: load(() => import('../panels/sweep/sweep-panel.tsx'), 'SweepPanel') },
+    { id: 'code', label: 'Code', Content: load(() => import('../panels/program/code-panel.tsx'), 'CodePanel') },
     { id: 'connection', label: 'Connection', Content: load(() => import('../panels/connection/connection-panel.tsx'), 'ConnectionPanel') },
     { id: 'log', label: 'Log', tall: true, opens: ['log'], Content: load(() => import('../panels/logs/log-panel.tsx'), 'LogPanel') },
     { id: 'fit', label: 'Fit', tall: true, Content: load(() => import('../panels/fit/fit-panel.tsx'), 'FitPanel') },
@@ -37,7 +38,6 @@ export const PANELS: Readonly<Record<Area, readonly Panel[]>> = {
   editor: [
     { id: 'scenario', label: 'Scenario', Content: load(() => import('../panels/editor/editor-panel.tsx'), 'ScenarioPanel') },
     { id: 'overrides', label: 'Overrides', Content: load(() => import('../panels/editor/editor-panel.tsx'), 'OverridesPanel') },
-    { id: 'code', label: 'Code', Content: load(() => import('../panels/program/code-panel.tsx'), 'CodePanel') },
     { id: 'inspector', label: 'Inspector', Content: load(() => import('../panels/inspector/inspector-panel.tsx'), 'InspectorPanel') },
     { id: 'signals', label: 'Signals', Content: load(() => import('../panels/signals/signals-panel.tsx'), 'SignalsPanel') },
   ],
