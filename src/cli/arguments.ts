@@ -19,3 +19,11 @@ export function amountUpTo(max: number): (text: string) => number {
     );
   };
 }
+
+const MAX_WORKERS = 256;
+
+export function parseWorkers(text: string): number {
+  const count = parseWhole(text);
+  if (count < 1 || count > MAX_WORKERS) throw new InvalidArgumentError(`Give a number from 1 to ${MAX_WORKERS}.`);
+  return count;
+}

@@ -26,6 +26,7 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   sweep: { usage: 'SCENARIO --vary KEY=a,b,c', summary: 'run every combination of some values', settings: true, load: () => import('./commands/sweep.ts') },
   sweeps: { usage: '[ID]', summary: 'list the stored sweeps, or show one', load: () => import('./commands/sweeps.ts') },
   margin: { usage: 'SCENARIO --vary KEY=LOW..HIGH', summary: 'find the value at which a run starts to fail', settings: true, load: () => import('./commands/margin.ts') },
+  hunt: { usage: 'SCENARIO [--vary KEY=LOW..HIGH]', summary: 'find the mildest faults that make it fail', settings: true, load: () => import('./commands/hunt.ts') },
   serve: { usage: 'SCENARIO [--port N]', summary: 'let an outside controller drive, over rosbridge', settings: true, load: () => import('./commands/serve.ts') },
   inspect: { usage: 'LOG', summary: 'report the rates, gaps and timeouts in a bag or CSV file', load: () => import('./commands/inspect.ts') },
   fit: { usage: 'ID --vary KEY=LOW..HIGH', summary: "fit the vehicle's parameters to a log", settings: true, load: () => import('./commands/fit.ts') },

@@ -6,6 +6,7 @@ import { bridgeCalls, type BridgeNotices } from './bridge.ts';
 import { dataCalls } from './data.ts';
 import { fileCalls, type FileNotices } from './files.ts';
 import { fitCalls, type FitNotices } from './fit.ts';
+import { huntCalls, type HuntNotices } from './hunt.ts';
 import { libraryCalls, type LibraryNotices } from './library.ts';
 import { programCalls } from './program.ts';
 import type { Call } from './rpc.ts';
@@ -24,6 +25,7 @@ export const CALLS = {
   ...chartCalls,
   ...compareCalls,
   ...sweepCalls,
+  ...huntCalls,
   ...fitCalls,
   ...fileCalls,
   ...worldCalls,
@@ -35,6 +37,7 @@ export type Notices = unknown
   & SessionNotices
   & LibraryNotices
   & CompareNotices
+  & HuntNotices
   & FitNotices
   & FileNotices;
 

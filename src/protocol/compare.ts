@@ -47,7 +47,7 @@ export interface BaselineCheck {
 }
 
 /** Long work in the service. One of each kind runs at a time. */
-export const TASKS = ['finish', 'what-if', 'baselines', 'sweep', 'margin', 'fit'] as const;
+export const TASKS = ['finish', 'what-if', 'baselines', 'sweep', 'margin', 'hunt', 'fit'] as const;
 export type TaskKind = (typeof TASKS)[number];
 
 const pair = { baselineId: runId, runId, options: compareOptions };

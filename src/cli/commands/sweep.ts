@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import {
   MAX_VARIANTS,
   parseAxis,
@@ -14,13 +14,11 @@ import { loadScenarioFile } from '../../host/scenario/load.ts';
 import { runVariants } from '../../host/studies/sweep/pool.ts';
 import { saveSweep } from '../../host/studies/sweep/saved-sweeps.ts';
 import { idleAxes, planSweep, type Loader } from '../../host/studies/sweep/sweep.ts';
-import { parseWhole } from '../arguments.ts';
+import { parseWorkers } from '../arguments.ts';
 import { Exit, type Cli } from '../cli.ts';
 import { plural, whole } from '../format.ts';
 import { junitOption, writeJunit } from '../junit.ts';
 import { outOption, printSweep, rowsOption, suitesOf, writeResults } from '../sweep-report.ts';
-
-const MAX_WORKERS = 256;
 
 interface Options {
   readonly vary?: readonly Axis[];
@@ -50,12 +48,6 @@ export function define(command: Command, cli: Cli): void {
     .addOption(rowsOption())
     .addHelpText('after', `\nA sweep holds at most ${whole(MAX_VARIANTS)} runs. It exits with 1 if any of them fails.`)
     .action((file: string, options: Options) => run(cli, file, options));
-}
-
-function parseWorkers(text: string): number {
-  const count = parseWhole(text);
-  if (count < 1 || count > MAX_WORKERS) throw new InvalidArgumentError(`Give a number from 1 to ${MAX_WORKERS}.`);
-  return count;
 }
 
 async function run(

@@ -142,6 +142,11 @@ export class Simulation {
     return this.assembly.host.frames.clockS;
   }
 
+  /** A stall or an outage that begins after this wall time has had no say in the run so far. */
+  get untouchedFromS(): number {
+    return Math.max(this.assembly.host.frames.frame.timeS, this.assembly.outbox.sentUntilS);
+  }
+
   /** Also the number of messages that have been read from the tape. */
   get commandsSent(): number {
     return this.assembly.outbox.state.sequence;
@@ -235,9 +240,7 @@ export class Simulation {
 
   /** Adds a stall or an outage that begins as soon as it can: just after all that has already been sent. */
   inject(fault: Fault, ms: number): void {
-    const { host, outbox } = this.assembly;
-    const { timeS } = host.frames.frame;
-    const atS = fault === 'host-stall' ? timeS : Math.max(timeS, outbox.sentUntilS) + 1e-6;
+    const atS = fault === 'host-stall' ? this.assembly.host.frames.frame.timeS : this.untouchedFromS + 1e-6;
     this.input({ kind: 'fault', step: this.steps, fault, atS, ms });
   }
 

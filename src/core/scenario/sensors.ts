@@ -91,8 +91,8 @@ export const SENSOR_PRESETS: Readonly<Record<SensorOptions['preset'], SensorSett
   },
 };
 
-export function sensorSettings(options: SensorOptions): SensorSettings {
-  const preset = SENSOR_PRESETS[options.preset];
+export function sensorSettings(options: Partial<SensorOptions> = {}): SensorSettings {
+  const preset = SENSOR_PRESETS[options.preset ?? 'ideal'];
   return {
     gnss: { ...preset.gnss, ...options.gnss },
     heading: { ...preset.heading, ...options.heading },

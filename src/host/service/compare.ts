@@ -11,6 +11,7 @@ import { findSweep, listSweeps, saveSweep, type SavedSweep } from '../studies/sw
 import { importShard } from '../studies/sweep/shard-file.ts';
 import { amended, idleAxes, named, planSweep } from '../studies/sweep/sweep.ts';
 import type { Feature, Handlers, ServiceContext } from './feature.ts';
+import { huntHandlers } from './hunt.ts';
 
 export function compareFeature(context: ServiceContext): Feature {
   const background = new Background(context);
@@ -18,6 +19,7 @@ export function compareFeature(context: ServiceContext): Feature {
     handlers: {
       ...compareHandlers(context, background),
       ...sweepHandlers(context, background),
+      ...huntHandlers(context, background),
       'fit.run': ({ runId, ...request }) =>
         background.task('fit', async (progress) => {
           const { fitRun } = await import('../studies/fit/fit-run.ts');

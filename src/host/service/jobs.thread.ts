@@ -4,6 +4,7 @@ import { failureOf, type Reply } from '../../protocol/rpc.ts';
 import type { Progress } from '../run/progress.ts';
 import { finishRun } from '../run/finish.ts';
 import { openStore, type Store } from '../store/store.ts';
+import { openTrial } from '../studies/hunt/hand-back.ts';
 import { findMargin, type MarginSearch } from '../studies/sweep/margin.ts';
 import { openVariant, saveInFull } from '../studies/sweep/open.ts';
 import { findSweep } from '../studies/sweep/saved-sweeps.ts';
@@ -22,6 +23,7 @@ const JOBS = {
   checkBaselines,
   finishRun,
   openVariant,
+  openTrial,
   saveInFull,
   sweepRows: (store: Store, sweepId: string) => findSweep(store, sweepId).rows(),
   sweepCsv: (store: Store, { sweepId, path }: { sweepId: string; path: string }) =>

@@ -97,6 +97,7 @@ export const MIGRATIONS: readonly string[] = [
      data BLOB NOT NULL,
      UNIQUE (run, first_turn)
    ) STRICT;
+   CREATE TABLE hunt_trials (hunt TEXT, trial TEXT, outcome TEXT NOT NULL, PRIMARY KEY (hunt, trial)) STRICT;
    ${countBytes('turns')}`,
 ];
 
@@ -104,6 +105,7 @@ export const MIGRATIONS: readonly string[] = [
 const STAND_INS: Readonly<Record<number, string>> = {
   1: `CREATE TEMP TABLE traces (hash TEXT, body TEXT);
       CREATE TEMP TABLE turns (run, first_turn, turns, first_line, lines, took, data);
+      CREATE TEMP TABLE hunt_trials (hunt, trial, outcome);
       CREATE TEMP VIEW setups AS SELECT *, NULL AS trace FROM main.setups;`,
 };
 

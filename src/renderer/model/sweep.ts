@@ -9,7 +9,7 @@ import { Slice } from './slice.ts';
 
 /** What is typed and chosen in the Sweep tab. */
 export interface SweepChoices {
-  readonly mode: 'sweep' | 'margin';
+  readonly mode: 'sweep' | 'margin' | 'hunt';
   readonly axes: readonly { readonly key: string; readonly values: string }[];
   readonly seeds: string;
   /** Null shows the newest. */

@@ -12,6 +12,7 @@ import { DraftSlice } from './draft.ts';
 import { EventsSlice } from './events.ts';
 import { FilesSlice } from './files.ts';
 import { FitSlice } from './fit.ts';
+import { HuntSlice } from './hunt.ts';
 import { LaunchSlice } from './launch.ts';
 import { LayoutSlice } from './layout.ts';
 import { LibrarySlice } from './library.ts';
@@ -61,6 +62,7 @@ export class Workbench {
   readonly tasks = new TasksSlice(this);
   readonly compare = new CompareSlice(this);
   readonly sweep = new SweepSlice(this);
+  readonly hunt = new HuntSlice(this);
   readonly fit = new FitSlice(this);
   readonly log = new LogSlice(this);
 

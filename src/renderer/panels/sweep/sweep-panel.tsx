@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import { useFileHandler } from '../../hooks/commands.ts';
 import { useSlice, workbench } from '../../hooks/workbench.ts';
 import { Tabs } from '../../ui/index.ts';
+import { HuntView } from './hunt-view.tsx';
 import { MarginView } from './margin-view.tsx';
 import { SweepView } from './sweep-view.tsx';
 import './sweep.css';
@@ -9,6 +10,7 @@ import './sweep.css';
 const MODES = [
   { value: 'sweep', label: 'Variants' },
   { value: 'margin', label: 'Margin' },
+  { value: 'hunt', label: 'Hunt' },
 ] as const;
 
 export function SweepPanel(): ReactElement {
@@ -21,7 +23,7 @@ export function SweepPanel(): ReactElement {
       value={mode}
       onChange={(chosen) => workbench.sweep.choose({ mode: chosen })}
     >
-      {mode === 'sweep' ? <SweepView /> : <MarginView />}
+      {mode === 'sweep' ? <SweepView /> : mode === 'margin' ? <MarginView /> : <HuntView />}
     </Tabs>
   );
 }
