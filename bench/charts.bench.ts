@@ -111,7 +111,8 @@ try {
   await page.getByRole('button', { name: `Layout: ${LAYOUT.name}` }).waitFor();
   await answer(page, 'g', '30:00');
   await compare(page, 'in the standard arrangement');
-  await page.getByRole('tab', { name: 'Charts' }).dblclick();
+  await page.getByRole('button', { name: 'Move Charts' }).click();
+  await page.getByRole('menuitem', { name: 'Fill the window' }).click();
   await compare(page, 'filling the window');
 } finally {
   await furrow.dispose();

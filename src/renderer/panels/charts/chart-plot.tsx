@@ -11,7 +11,7 @@ import { ChartLegend } from './chart-legend.tsx';
 import { HoverReadout } from './hover-readout.tsx';
 import { PlotArea } from './plot-area.tsx';
 import { StateLane } from './state-lane.tsx';
-import { isReplayed, type MarkedData } from './use-chart-data.ts';
+import { isReplayed } from './use-chart-data.ts';
 
 export interface PlotProps extends Setting {
   chart: Chart;
@@ -20,8 +20,10 @@ export interface PlotProps extends Setting {
   /** How many of the runs have room for their values. */
   columns: number;
   inSight: boolean;
-  saved: Query<MarkedData>;
-  replayed: Query<MarkedData>;
+  saved: readonly RunSeries[] | undefined;
+  replayed: readonly RunSeries[] | undefined;
+  /** The replay, if it failed. */
+  failed: Query<unknown> | undefined;
 }
 
 /** A discrete state that has a chart to itself is drawn as named stretches. */
@@ -32,7 +34,7 @@ export function isStateLane({ traces, x }: Chart, channels: Setting['channels'])
 /** The legend and the plot of a chart that lies along the shared axis. */
 export function ChartPlot(props: PlotProps): ReactElement {
   const { chart, scope, scale, columns, inSight, channels, heightPx, highlighted } = props;
-  const [saved, replayed] = [props.saved.data?.series, props.replayed.data?.series];
+  const { saved, replayed, failed } = props;
   const seriesOf = useCallback(
     (key: string): readonly RunSeries[] => (isReplayed(key) ? replayed : saved) ?? [],
     [saved, replayed],
@@ -45,11 +47,11 @@ export function ChartPlot(props: PlotProps): ReactElement {
     [isReady, chart, seriesOf, scale.domain, channels, heightPx, highlighted],
   );
   const legend = <ChartLegend {...{ chart, channels, columns, drawing }} runs={scope.runs} />;
-  if (keys.some(isReplayed) && props.replayed.error)
+  if (keys.some(isReplayed) && failed)
     return (
       <>
         {legend}
-        <PlotError {...props.replayed} />
+        <PlotError {...failed} />
       </>
     );
 

@@ -1,5 +1,5 @@
 import { Ellipsis, GripVertical, X } from 'lucide-react';
-import { useState, type CSSProperties, type MouseEvent, type PointerEvent, type ReactElement } from 'react';
+import { memo, useState, type CSSProperties, type MouseEvent, type PointerEvent, type ReactElement } from 'react';
 import { draggable } from '../../charts/drag.ts';
 import { trackDrag } from '../../charts/gestures.ts';
 import { workbench } from '../../hooks/workbench.ts';
@@ -12,7 +12,7 @@ import { useDrop } from './use-drop.ts';
 import { XyPlot } from './xy-plot.tsx';
 
 /** One chart of the stack: its legend and plot, its menus, and the handles that move and resize it. */
-export function ChartRow(props: Omit<PlotProps, 'heightPx'>): ReactElement {
+export const ChartRow = memo(function ChartRow(props: Omit<PlotProps, 'heightPx'>): ReactElement {
   const { chart, channels, scope } = props;
   const [measure, { height }] = useSize();
   const [pointedAt, setPointedAt] = useState<string>();
@@ -67,4 +67,4 @@ export function ChartRow(props: Omit<PlotProps, 'heightPx'>): ReactElement {
       </div>
     </ContextMenu>
   );
-}
+});

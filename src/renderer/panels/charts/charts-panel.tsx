@@ -7,6 +7,7 @@ import { useCommand } from '../../hooks/commands.ts';
 import { useChannels, useRange, useShownRuns } from '../../hooks/runs.ts';
 import { useSlice, useWorkbench, workbench } from '../../hooks/workbench.ts';
 import { keysOf } from '../../model/chart-edits.ts';
+import { clamp } from '../../model/range.ts';
 import type { ShownRun } from '../../model/shown-runs.ts';
 import { EmptyState, ErrorState, moveAmongRows, useSize } from '../../ui/index.ts';
 import { CommandButton } from '../../widgets/command-button.tsx';
@@ -27,7 +28,8 @@ import './legend.css';
 import './overlay.css';
 
 /** Narrower buckets only turn a 50 Hz sawtooth into moire. */
-const BUCKET_PX = 3;
+const BUCKET_PX = { least: 3, most: 7 };
+const POINT_BUDGET = 5000;
 const NAMES_PX = 140;
 /** A column of values. With many runs it is narrower, and a long value takes room from the name. */
 const VALUE_PX = { few: 58, many: 48 };
@@ -61,8 +63,8 @@ function ChartStack({ runs }: { runs: readonly ShownRun[] }): ReactElement {
   const hidden = useHiddenRows(rows, charts);
 
   const right = charts.some(({ traces }) => traces.some(({ axis }) => axis === 'right')) ? SECOND_AXIS_PX : PLOT_RIGHT;
-  const buckets = Math.max(0, Math.round((width - PLOT_LEFT - right) / BUCKET_PX));
   const keys = keysOf(charts.filter(({ title, x }) => !x && !hidden.has(title)));
+  const buckets = bucketsFor(width - PLOT_LEFT - right, keys.length * runs.length);
   const saved = useChartData(scope, keys, buckets, 'saved');
   const replayed = useChartData(scope, keys, buckets, 'replayed');
   const { data } = saved;
@@ -89,9 +91,12 @@ function ChartStack({ runs }: { runs: readonly ShownRun[] }): ReactElement {
     '--value-width': `${valuePx}px`,
     '--legend-width': `${Math.round(namesPx) + columns * valuePx}px`,
   } as CSSProperties;
-  const shared = { channels, scope, scale, columns, highlighted, saved, replayed };
+  // The rows follow what has been read, so a zoom renders them once, and not again as it is asked for.
+  const drawn = useMemo(() => ({ runs, along, range: scale.range }), [runs, along, scale]);
+  const read = { saved: data?.series, replayed: replayed.data?.series, failed: replayed.error && replayed };
+  const shared = { channels, scope: drawn, scale, columns, highlighted, ...read };
   const row = (chart: Chart): ReactElement => (
-    <ChartRow key={chart.title} chart={chart} inSight={!hidden.has(chart.title)} {...shared} />
+    <ChartRow key={chart.title} chart={chart} inSight={!!data && !hidden.has(chart.title)} {...shared} />
   );
   return (
     <CursorValuesProvider runs={runs.slice(0, columns)} along={along} keys={[...keysOf(charts), 'vehicle.distanceM']}>
@@ -118,6 +123,14 @@ function ChartStack({ runs }: { runs: readonly ShownRun[] }): ReactElement {
       <CursorGap stepHz={runs[0].stepHz} />
       <ChartDialogs scope={scope} />
     </CursorValuesProvider>
+  );
+}
+
+/** Many lines share a budget of points. Wider buckets lose no extreme, and only place it less exactly. */
+function bucketsFor(plotPx: number, lines: number): number {
+  return Math.max(
+    0,
+    Math.round(clamp(POINT_BUDGET / Math.max(1, lines), plotPx / BUCKET_PX.most, plotPx / BUCKET_PX.least)),
   );
 }
 

@@ -3,7 +3,7 @@ import type { Setting } from '../../../protocol/world.ts';
 import { GHOST_OPACITY, type ShownRun } from '../../model/shown-runs.ts';
 import { resolveColor } from '../../theme/theme.ts';
 import type { Route } from './route.ts';
-import type { Pose, Track } from './tracks.ts';
+import type { Pose } from './tracks.ts';
 import { toPixel, type Point, type Viewport } from './viewport.ts';
 
 /** Below this length the vehicle is drawn as an arrowhead. */
@@ -24,36 +24,28 @@ export function lineThrough(view: Viewport, points: readonly Point[]): Path2D {
   return path;
 }
 
-/** The path up to the cursor, and faintly beyond it. */
+/** A part of a run's path. It is faint where it lies beyond the cursor. */
 export function drawTrack(
-  context: CanvasRenderingContext2D,
+  context: CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D,
   view: Viewport,
   run: ShownRun,
-  track: Track,
-  pose: Pose,
+  points: readonly Point[],
+  part: 'behind' | 'ahead',
 ): void {
-  const passed = Math.floor(pose.step / track.stride) + 1;
-  // At full speed the track is read later than the pose. Joining them would draw a way that was never driven.
-  const behind = lineThrough(
-    view,
-    passed > track.points.length + 1 ? track.points : [...track.points.slice(0, passed), pose],
-  );
-  const opacity = run.role === 'ghost' ? GHOST_OPACITY : 1;
+  const path = lineThrough(view, points);
   context.save();
   context.lineJoin = 'round';
-  if (run.role === 'active') {
+  if (run.role === 'active' && part === 'behind') {
     context.strokeStyle = resolveColor('var(--surface)');
     context.globalAlpha = 0.6;
     context.lineWidth = 3.5;
-    context.stroke(behind);
+    context.stroke(path);
   }
   context.strokeStyle = resolveColor(run.color);
   context.setLineDash([...run.dash]);
   context.lineWidth = 1.75;
-  context.globalAlpha = opacity;
-  context.stroke(behind);
-  context.globalAlpha = 0.4 * opacity;
-  context.stroke(lineThrough(view, [pose, ...track.points.slice(passed)]));
+  context.globalAlpha = (part === 'behind' ? 1 : 0.4) * (run.role === 'ghost' ? GHOST_OPACITY : 1);
+  context.stroke(path);
   context.restore();
 }
 
