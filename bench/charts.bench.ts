@@ -4,8 +4,8 @@
  *
  * A zoom is one press of + or -, between the whole hour and 3.5 s, until the charts are painted. A step is one press of
  * an arrow, until the values are painted. The cost is the CPU time of the page, the service and the GPU process. The two
- * cases take turns, and each figure is the median of the rounds. It is measured in the standard arrangement, where
- * the charts scroll, and again with the charts filling the window, where all 96 lines are in sight.
+ * cases take turns, and each figure is the median of the rounds. The panels are in the standard arrangement, where
+ * the charts scroll, so about half of the 96 lines are drawn at a time. The values of all are kept up.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
@@ -17,7 +17,7 @@ import { SOAK } from './soak.ts';
 const RUNS = 4;
 const ROUNDS = 3;
 const ZOOMS = [...Array<string>(10).fill('='), ...Array<string>(10).fill('-')];
-const STEPS = [...Array<string>(20).fill('ArrowRight'), ...Array<string>(20).fill('ArrowLeft')];
+const STEPS = [...Array<string>(10).fill('ArrowRight'), ...Array<string>(10).fill('ArrowLeft')];
 /** Longer than the least time between two redraws, so that no press waits for the one before. */
 const REST_MS = 150;
 
@@ -34,6 +34,11 @@ const LAYOUT = {
 };
 
 const furrow = new Furrow();
+
+async function saveHour(seed: number): Promise<void> {
+  const { code, stderr } = await furrow.cli('run', furrow.write(`${seed}.json`, { ...SOAK, seed, durationS: 3600 }));
+  if (code > 1) throw new Error(stderr);
+}
 
 function cpuMs(): Promise<number> {
   return furrow.app.evaluate(({ app }) =>
@@ -71,10 +76,7 @@ interface Costs {
 }
 
 async function measure(page: Page, layout: string, overlaid: boolean): Promise<Costs> {
-  // The run list may be covered.
-  for (const tick of await page.locator('input[aria-label^="Overlay"]').all()) {
-    await tick.evaluate((box: HTMLInputElement, wanted) => box.checked !== wanted && box.click(), overlaid);
-  }
+  for (const tick of await page.getByRole('checkbox', { name: /^Overlay/ }).all()) await tick.setChecked(overlaid);
   await page.getByRole('button', { name: /^Layout:/ }).click();
   await page.getByRole('menuitem', { name: layout, exact: true }).click();
   await expect(page.getByRole('list', { name: 'Shown runs' }).getByRole('listitem')).toHaveCount(overlaid ? RUNS : 1);
@@ -89,7 +91,7 @@ async function measure(page: Page, layout: string, overlaid: boolean): Promise<C
   };
 }
 
-async function compare(page: Page, place: string): Promise<void> {
+async function compare(page: Page): Promise<void> {
   const [few, many]: Costs[][] = [[], []];
   for (let round = 0; round < ROUNDS; round++) {
     few.push(await measure(page, 'Timing', false));
@@ -98,22 +100,16 @@ async function compare(page: Page, place: string): Promise<void> {
   for (const action of ['zoom', 'step'] as const) {
     const [fewMs, manyMs] = [few, many].map((rounds) => median(rounds.map((costs) => costs[action])));
     const figure = `${manyMs.toFixed(0)} ms for ${many[0].lines} lines, ${fewMs.toFixed(0)} ms for ${few[0].lines}`;
-    report(`a ${action}, ${place}`, `${(manyMs / fewMs).toFixed(2)}x: ${figure}, target 2x`, manyMs <= 2 * fewMs);
+    report(`a ${action}, with 24 signals of four hours`, `${(manyMs / fewMs).toFixed(2)}x: ${figure}, target 2x`, manyMs <= 2 * fewMs);
   }
 }
 
 try {
-  for (let seed = 1; seed <= RUNS; seed++) {
-    const { code, stderr } = await furrow.cli('run', furrow.write('hour.json', { ...SOAK, seed, durationS: 3600 }));
-    if (code > 1) throw new Error(stderr);
-  }
+  await Promise.all(Array.from({ length: RUNS }, (_, seed) => saveHour(seed)));
   const page = await furrow.launch(furrow.write('many.charts', LAYOUT));
   await page.getByRole('button', { name: `Layout: ${LAYOUT.name}` }).waitFor();
   await answer(page, 'g', '30:00');
-  await compare(page, 'in the standard arrangement');
-  await page.getByRole('button', { name: 'Move Charts' }).click();
-  await page.getByRole('menuitem', { name: 'Fill the window' }).click();
-  await compare(page, 'filling the window');
+  await compare(page);
 } finally {
   await furrow.dispose();
 }

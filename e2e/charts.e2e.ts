@@ -195,3 +195,38 @@ test('charts are built by dragging, and their layout goes to a file and back', a
     await page.screenshot({ path: 'test-results/screenshots/charts-xy.png' });
   });
 });
+
+test('five runs with long names can be told apart in a small window', async ({ furrow }) => {
+  const scenarioOf = (lookaheadM: number): object => ({
+    ...row(lookaheadM),
+    name: `North field, wet loam, with a lookahead of ${lookaheadM} m`,
+    world: { surface: 'loam' },
+    link: { preset: 'field-wifi' },
+    seed: lookaheadM,
+  });
+  const page = await launchFinished(furrow, scenarioOf(3));
+  await furrow.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(1280, 720));
+  for (const lookaheadM of [4, 5, 6, 7]) {
+    const scenarioText = JSON.stringify(scenarioOf(lookaheadM));
+    const draft = { scenarioText, overridesText: '{}', scenarioFile: null, vehicleFile: null, fromRun: null };
+    await furrow.call('session.start', { draft });
+    await expect.poll(async () => (await furrow.call('session.status', {})).state).toBe('ended');
+  }
+  const ticks = page.getByRole('checkbox', { name: /^Overlay/ });
+  await expect(ticks).toHaveCount(5);
+  for (const tick of await ticks.all()) await tick.check();
+
+  await expect(valuesOf(page, 'vehicle.speedMps')).toHaveCount(5);
+  await page.screenshot({ path: 'test-results/screenshots/charts-five-timing.png' });
+  await pick(page, 'Layout: Timing', 'Tracking');
+  const error = chart(page, 'Cross-track error');
+  const looksOf = (attribute: string): Promise<number> =>
+    error
+      .locator('.recharts-line-curve')
+      .evaluateAll((paths, name) => new Set(paths.map((path) => path.getAttribute(name))).size, attribute);
+  await expect.poll(() => Promise.all(['stroke', 'stroke-dasharray'].map(looksOf))).toEqual([5, 5]);
+  await expect(error.locator('.chart-plot').getByText(/^#\d$/)).toHaveCount(5);
+  await page.screenshot({ path: 'test-results/screenshots/charts-five-tracking.png' });
+  await page.getByRole('list', { name: 'Shown runs' }).getByText('#3').hover();
+  await expect(error.locator('.recharts-line-curve[stroke-opacity="1"]')).toHaveCount(1);
+});

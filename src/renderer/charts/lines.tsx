@@ -131,7 +131,7 @@ function tag(line: ChartLine, x: Place, y: Place, { width, height }: Frame): Rea
   );
 }
 
-export function pathOf(points: readonly Point[], x: Place, y: Place, stepped = false): string {
+function pathOf(points: readonly Point[], x: Place, y: Place, stepped = false): string {
   let path = '';
   let joined = false;
   for (const point of points) {

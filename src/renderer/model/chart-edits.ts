@@ -19,7 +19,7 @@ export function chartOf(signal: string | Signal): Chart {
   return { title: titleOf(traces), traces };
 }
 
-/** With `x`, it includes what XY plots are drawn against. */
+/** Each once, with what XY plots are drawn against. */
 export function signalsOf(charts: readonly Chart[]): Signal[] {
   const signals = charts.flatMap(({ traces, x }) => (x ? [...traces, x] : traces));
   return signals.filter(({ key }, place) => signals.findIndex((other) => other.key === key) === place);

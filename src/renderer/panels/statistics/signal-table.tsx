@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
 import type { Signal } from '../../../core/analysis/chart-layout.ts';
 import type { ChannelStatistics } from '../../../protocol/data.ts';
 import { rangesOf } from '../../charts/data.ts';
@@ -12,6 +12,8 @@ import { Button, ErrorState, formatCount, formatValue, Loading } from '../../ui/
 
 export const REFRESH_MS = 400;
 
+type OfRun = (ChannelStatistics | null)[];
+
 /** Every charted signal in every shown run, over the selection or else over the whole of each. */
 export function SignalTable(): ReactElement | null {
   const runs = useShownRuns();
@@ -21,9 +23,19 @@ export function SignalTable(): ReactElement | null {
   const signals = signalsOf(useWorkbench(({ charts }) => charts.visible));
   const keys = signals.map(({ key }) => key);
   const ids = runs.map(({ id }) => id);
-  const load = async (): Promise<(ChannelStatistics | null)[][]> => {
+  const [kept] = useState(() => new Map<string, OfRun>());
+  // While one run grows, those that are overlaid on it are not read again.
+  const load = async (): Promise<OfRun[]> => {
     const ranges = range ? await rangesOf({ runs, range, along }) : [];
-    return Promise.all(ids.map((runId, index) => call('charts.statistics', { runId, keys, ...ranges[index] })));
+    const read = async (runId: string, index: number): Promise<[string, OfRun]> => {
+      const request = { runId, keys, ...ranges[index] };
+      const question = JSON.stringify([request, workbench.session.headOf(runId)]);
+      return [question, kept.get(question) ?? (await call('charts.statistics', request))];
+    };
+    const answers = await Promise.all(ids.map(read));
+    kept.clear();
+    for (const answer of answers) kept.set(...answer);
+    return answers.map(([, figures]) => figures);
   };
   const version = useRunVersion(ids, along ? undefined : range?.to);
   const { data, error, retry } = useLoad([keys, range, along], load, {
