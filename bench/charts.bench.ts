@@ -100,7 +100,11 @@ async function compare(page: Page): Promise<void> {
   for (const action of ['zoom', 'step'] as const) {
     const [fewMs, manyMs] = [few, many].map((rounds) => median(rounds.map((costs) => costs[action])));
     const figure = `${manyMs.toFixed(0)} ms for ${many[0].lines} lines, ${fewMs.toFixed(0)} ms for ${few[0].lines}`;
-    report(`a ${action}, with 24 signals of four hours`, `${(manyMs / fewMs).toFixed(2)}x: ${figure}, target 2x`, manyMs <= 2 * fewMs);
+    report(
+      `a ${action}, with 24 signals of four hours`,
+      `${(manyMs / fewMs).toFixed(2)}x: ${figure}, target 2x`,
+      manyMs <= 2 * fewMs,
+    );
   }
 }
 

@@ -10,12 +10,12 @@ function exponentOf(size: number): number {
   return Math.round(Math.log10(decadeOf(size)));
 }
 
-/** To a thousandth of `span`, which is finer than a chart shows, and to `digits` digits unless the value is tiny. */
+/** To a thousandth of `span`, which is finer than a chart shows, and to `digits` digits where one more decimal, up to three, gives them. */
 export function readout(value: number | undefined, span: number, digits = 4): string {
   if (value === undefined || value === 0 || !Number.isFinite(value)) return figure(value);
   const exponent = exponentOf(Math.abs(value));
   const [forSpan, forDigits] = [span > 0 ? 3 - exponentOf(span) : 3, digits - 1 - exponent];
-  const wanted = Math.max(forSpan, Math.min(forDigits, forSpan + 1));
+  const wanted = Math.max(forSpan, Math.min(forDigits, forSpan + 1, 3));
   const decimals = Math.max(0, Math.min(wanted, STORED_DIGITS - 1 - exponent, MAX_DECIMALS));
   const rounded = Number(value.toFixed(decimals));
   if (rounded === 0) return '≈0';

@@ -149,7 +149,10 @@ function lookOf(
 ): Omit<ChartLine, 'points'> {
   const peers = peersOf(chart);
   const faded = highlighted !== run.id && runs.some(({ id }) => id === highlighted);
-  const tagged = trace === peers[0] && runs.length > (peers.length > 1 || runs[1]?.dash.length === 0 ? 1 : 2);
+  const undashed = peers.length > 1 || runs[1]?.dash.length === 0;
+  // The timing charts' lines lie on one another, and numbers would only hide them.
+  const crowded = runs.length > 2 && !chart.inMs && !chart.counts;
+  const tagged = trace === peers[0] && runs.length > 1 && (undashed || crowded);
   return {
     id: `${trace.key} ${run.id}`,
     ...styleOf(chart, trace, run, runs.length),

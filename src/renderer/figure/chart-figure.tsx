@@ -112,7 +112,13 @@ export function ChartFigure({ ref, ...figure }: Figure & { ref?: Ref<SVGSVGEleme
       fill="var(--text)"
     >
       <rect width="100%" height="100%" fill="var(--surface)" />
-      <Key rows={runKey} x={x} y={PAD_PX} />
+      {runs.length > 1 ? (
+        <Key rows={runKey} x={x} y={PAD_PX} />
+      ) : (
+        <text x={x} y={PAD_PX + FONT_PX}>
+          {runKey[0][0].label}
+        </text>
+      )}
       {parts}
     </svg>
   );

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { layoutSchema } from '../../core/analysis/chart-layout.ts';
 import { chartOf, withSignal } from './chart-edits.ts';
 import { SUPPLIED_LAYOUTS } from './chart-layouts.ts';
+import { shortNames } from './shown-runs.ts';
 import { FakeService, openWorkbench, pausedWorkbench } from './workbench.fixture.ts';
 
 const titlesOf = ({ charts }) => charts.state.charts.map(({ title }) => title);
@@ -24,6 +25,15 @@ test('the charts that release 0.1.0 remembered are the Timing layout, less any t
   expect(titlesOf(later)[0]).toBe('Slip');
   later.charts.choose('Timing');
   expect(later.charts.state.charts).toEqual(charts);
+});
+
+test('long names that begin alike are listed by how they end', () => {
+  expect(shortNames(['North field', 'North field, k 0.5', 'North field, k 0.6'])).toEqual([
+    '…field',
+    '…field, k 0.5',
+    '…field, k 0.6',
+  ]);
+  expect(shortNames(['k 0.4', 'k 0.5', 'k 0.6'])).toEqual(['k 0.4', 'k 0.5', 'k 0.6']);
 });
 
 test('a signal shares the axis of its unit, and the title follows the signals', () => {

@@ -41,3 +41,14 @@ export function shownRuns(view: ViewSlice): ShownRun[] {
 export function stepIn(run: ShownRun, step: number, activeStepHz: number): number {
   return Math.round((step * run.stepHz) / activeStepHz);
 }
+
+/** Longer names than this are cut short when several runs are listed side by side. */
+const SHORT_NAME = 14;
+
+/** Among three or more long names, the words that all begin with are left out, since the rest is what tells them apart. */
+export function shortNames(names: readonly string[]): readonly string[] {
+  const words = names.map((name) => name.split(' '));
+  const shared = words[0]?.findIndex((word, place) => words.some((other) => other[place] !== word)) ?? -1;
+  if (names.length < 3 || shared < 1 || names.every((name) => name.length <= SHORT_NAME)) return names;
+  return words.map((own, index) => (own.length > shared ? `…${own.slice(shared).join(' ')}` : names[index]));
+}

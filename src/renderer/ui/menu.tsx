@@ -65,7 +65,9 @@ function Items({ items, parts }: ItemsProps): ReactElement[] {
             <span className="truncate" style={{ maxWidth: 280 }}>
               {item.label}
             </span>
-            <ChevronRight className="menu-end" />
+            <span className="menu-end">
+              <ChevronRight />
+            </span>
           </SubTrigger>
           <Portal>
             <SubContent className="popup menu" collisionPadding={6}>

@@ -2,7 +2,7 @@ import { Download, LocateFixed, Plus, Scan, SeparatorVertical, X, ZoomIn, ZoomOu
 import type { ReactElement } from 'react';
 import { useCommandItem } from '../../hooks/commands.ts';
 import { useSlice, workbench } from '../../hooks/workbench.ts';
-import type { ShownRun } from '../../model/shown-runs.ts';
+import { shortNames, type ShownRun } from '../../model/shown-runs.ts';
 import { IconButton, Menu, Swatch } from '../../ui/index.ts';
 import { CommandButton } from '../../widgets/command-button.tsx';
 import { LayoutMenu } from './layout-menu.tsx';
@@ -12,6 +12,7 @@ export function ChartsBar({ runs }: { runs: readonly ShownRun[] }): ReactElement
   const follow = useSlice('view', (view) => view.follow);
   const hasSecond = useSlice('charts', ({ second }) => second !== null);
   const { charts, view, layout } = workbench;
+  const names = shortNames(runs.map(({ name }) => name));
   const hide = ({ id }: ShownRun): void => {
     charts.highlight(null);
     view.setOverlay(id, false);
@@ -21,7 +22,7 @@ export function ChartsBar({ runs }: { runs: readonly ShownRun[] }): ReactElement
     <div className={runs.length > 2 ? 'toolbar heading charts-bar crowded' : 'toolbar heading charts-bar'}>
       <LayoutMenu />
       <ul className="grow row run-legend" aria-label="Shown runs">
-        {runs.map((run) => (
+        {runs.map((run, index) => (
           <li
             key={run.id}
             className="row"
@@ -32,7 +33,7 @@ export function ChartsBar({ runs }: { runs: readonly ShownRun[] }): ReactElement
               <Swatch {...run} />
               <span className={run.role === 'active' ? 'truncate' : 'truncate muted'}>
                 {run.role === 'ghost' && 'Ghost: '}
-                {run.name}
+                {names[index]}
               </span>{' '}
               <span className="muted">#{run.number}</span>
             </button>

@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
 import { linesOf } from './tree.ts';
 
-const LEAVES = Object.entries({ 'wheel.fl.slip': 'Spin', 'user.cte': '', 'wheel.rl.slip': 'Spin', 'user.cte.raw': '' }).map(
-  ([key, meaning]) => ({ path: key.split('.'), signal: { key }, unit: '', meaning }),
-);
+const LEAVES = Object.entries({
+  'wheel.fl.slip': 'Spin',
+  'user.cte': '',
+  'wheel.rl.slip': 'Spin',
+  'user.cte.raw': '',
+}).map(([key, meaning]) => ({ path: key.split('.'), signal: { key }, unit: '', meaning }));
 
 const outline = (search: string, ...opened: string[]): string[] =>
   linesOf(LEAVES, search, opened).map(({ depth, name }) => ' '.repeat(depth) + name);
