@@ -98,10 +98,11 @@ test('a controller of your own is run, stopped in a turn, changed, branched and 
     await page.getByRole('button', { name: 'Find the margin' }).click();
     await expect(page.getByRole('table', { name: 'Runs tried' })).toContainText('measures.rowError');
     // The window's fine search would take hundreds of runs, so the bracket itself comes from a coarse one.
+    // Between its ends, a search tries the multiples of its resolution.
     const search = ['--vary', 'link.delayMs=40..600', '--seeds', '20', '--resolution', '560', '--json'];
     expect(JSON.parse((await furrow.cli('margin', scenario, ...search)).stdout)).toMatchObject({
       passesAt: 40,
-      failsAt: 600,
+      failsAt: 560,
     });
     expect(await shown()).toHaveLength(1);
   });
