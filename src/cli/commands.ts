@@ -29,11 +29,12 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   hunt: { usage: 'SCENARIO [--vary KEY=LOW..HIGH]', summary: 'find the mildest faults that make it fail', settings: true, load: () => import('./commands/hunt.ts') },
   serve: { usage: 'SCENARIO [--port N]', summary: 'let an outside controller drive, over rosbridge', settings: true, load: () => import('./commands/serve.ts') },
   inspect: { usage: 'LOG', summary: 'report the rates, gaps and timeouts in a bag or CSV file', load: () => import('./commands/inspect.ts') },
+  replay: { usage: 'ID [--from S]', summary: "simulate an imported log's commands from any moment", settings: true, load: () => import('./commands/replay.ts') },
   fit: { usage: 'ID --vary KEY=LOW..HIGH', summary: "fit the vehicle's parameters to a log", settings: true, load: () => import('./commands/fit.ts') },
   label: { usage: 'ID', summary: 'name, tag, annotate or pin a run', load: () => import('./commands/label.ts') },
   delete: { usage: 'ID...', summary: 'delete runs and free their space', load: () => import('./commands/delete.ts') },
   bin: { usage: '[--restore | --empty] [ID...]', summary: 'list, restore or empty the deleted runs', load: () => import('./commands/bin.ts') },
   export: { usage: 'ID --out FILE', summary: 'write a run as CSV, MCAP or a bundle', load: () => import('./commands/export.ts') },
   salvage: { usage: '--out FILE', summary: 'copy all that is sound out of a damaged store', load: () => import('./commands/salvage.ts') },
-  import: { usage: 'FILE', summary: "add a bundle or a sweep's shard to the store", load: () => import('./commands/import.ts') },
+  import: { usage: 'FILE', summary: "add a log, a bundle or a sweep's shard to the store", settings: true, load: () => import('./commands/import.ts') },
 };

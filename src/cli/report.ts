@@ -40,7 +40,8 @@ export function runReport(summary: Summary, info?: RunInfo, saved?: SavedRun): s
   const { timeouts, timeoutCount, hiddenSilences } = summary.timing;
   return [
     heading(summary, info),
-    table(figures(summary)),
+    table(summary.source ? measuredFigures(summary) : figures(summary)),
+    ...disengagements(summary),
     programReport(summary, saved),
     ...silences('Timeout', timeouts, timeoutCount),
     ...silences('Hidden silence', hiddenSilences, hiddenSilences.length),
@@ -64,7 +65,9 @@ function heading(summary: Summary, info?: RunInfo): string {
         : 'Interrupted';
   return [
     `${name}  ${info ? `(#${info.number}, ${info.id})` : '(not saved)'}`,
-    `${outcome} after ${plural(steps, 'step')}, ${fixed(timeS, 3)} s, under ${delivery} delivery.`,
+    summary.source
+      ? `Measured: ${fixed(timeS, 3)} s of a log, as ${plural(steps, 'step')}.`
+      : `${outcome} after ${plural(steps, 'step')}, ${fixed(timeS, 3)} s, under ${delivery} delivery.`,
     info?.parent && `Branched from ${info.parent.id} at step ${whole(info.parent.step)}.`,
     describeOlderModel(summary.modelVersion),
     error?.split('\n')[0],
@@ -133,6 +136,37 @@ function figures(summary: Summary): string[][] {
     ['State hash', true, stateHash],
   ];
   return rows.filter(([, shown]) => shown).map(([label, , ...parts]) => [label, parts.join(', ')]);
+}
+
+function measuredFigures({ timing, vehicle }: Summary): string[][] {
+  const row = (label: string, ...parts: [number, string][]): string[] => [
+    label,
+    parts.flatMap(([value, text]) => (Number.isFinite(value) ? text : [])).join(', ') || 'not in the log',
+  ];
+  return [
+    row('Commands', [timing.sent, `${whole(timing.sent)} recorded`]),
+    row(
+      'Timeouts',
+      [timing.timeoutCount, whole(timing.timeoutCount)],
+      [timing.maxCommandAgeS, `oldest command ${fixed(1000 * timing.maxCommandAgeS, 0)} ms`],
+    ),
+    row(
+      'Vehicle',
+      [vehicle.distanceM, `${fixed(vehicle.distanceM, 2)} m driven`],
+      [vehicle.maxSpeedMps, `top speed ${fixed(vehicle.maxSpeedMps, 2)} m/s`],
+      [vehicle.xM + vehicle.yM, `ending at (${fixed(vehicle.xM, 2)}, ${fixed(vehicle.yM, 2)}) m`],
+    ),
+  ];
+}
+
+function disengagements({ disengagements: all = [] }: Summary): string[] {
+  const paragraphs = all
+    .slice(0, EXPLAINED)
+    .map(
+      ({ timeS, reason, explanation }) => `Disengaged at ${fixed(timeS, 3)} s (${reason}).\n${wrap(explanation, '  ')}`,
+    );
+  const others = all.length - paragraphs.length;
+  return others > 0 ? [...paragraphs, `And ${plural(others, 'more disengagement')}; see --json.`] : paragraphs;
 }
 
 function silences(title: string, list: readonly Silence[], count: number): string[] {

@@ -1,6 +1,7 @@
 /** Looking into a recorded log, and turning it into a scenario. */
 import { z } from 'zod';
 import type { Problem } from '../core/errors.ts';
+import type { Disengagement } from '../core/measure/summary.ts';
 import { logOptions, type LogOptions } from '../core/scenario/outside.ts';
 import { fileToken, takes } from './rpc.ts';
 import type { Draft } from './session.ts';
@@ -59,13 +60,7 @@ export interface TableReport {
   readonly columns: readonly { readonly heading: string; readonly use: string }[];
 }
 
-/** Drive-by-wire dropped out. */
-export interface Disengagement {
-  readonly timeS: number;
-  /** ds_dbw's name for the reason, such as SteerRptOverride, or Unknown. */
-  readonly reason: string;
-  readonly explanation: string;
-}
+export type { Disengagement };
 
 export interface LogInspection {
   readonly format: 'mcap' | 'db3' | 'csv';
@@ -79,6 +74,18 @@ export interface LogInspection {
   readonly disengagements: readonly Disengagement[];
   /** Where every topic stalled together while the stamps stayed regular. The streams' figures are without them. */
   readonly recorderStalls: readonly Gap[];
+  readonly warnings: readonly Problem[];
+}
+
+/** A log that has become a run. */
+export interface ImportedLog {
+  readonly runId: string;
+  /** The one that was given, or remembered. */
+  readonly mapping: Readonly<Record<string, string>>;
+  /** The columns or numeric fields that a mapping can name. */
+  readonly fields: readonly string[];
+  /** What each signal was made of, by its key. */
+  readonly sources: Readonly<Record<string, string>>;
   readonly warnings: readonly Problem[];
 }
 

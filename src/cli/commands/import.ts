@@ -1,15 +1,38 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
+import { InputError } from '../../core/errors.ts';
+import type { LogOptions } from '../../core/scenario/outside.ts';
 import { importBundle, receiveBundle } from '../../host/export/bundle-reader.ts';
+import { kindOfFile } from '../../host/file-kind.ts';
 import { importShard, isShardFile } from '../../host/studies/sweep/shard-file.ts';
 import type { Cli } from '../cli.ts';
+import { table } from '../format.ts';
+import { withCsvOptions } from '../log-options.ts';
 import { runReport } from '../report.ts';
 import { printSweep } from '../sweep-report.ts';
 
+interface Flags extends LogOptions {
+  readonly copy?: boolean;
+  readonly map?: string[];
+}
+
 export function define(command: Command, cli: Cli): void {
-  command
-    .argument('<file>', 'a bundle, or the results of a sweep')
+  withCsvOptions(command)
+    .argument('<file>', 'a bag or a CSV log, a bundle, or the results of a sweep')
     .option('--copy', "add a bundle's run even if the store has it already")
-    .action(async (file: string, { copy }: { copy?: boolean }) => {
+    .option(
+      '--map <channel=source>',
+      "for a log: a column, a topic's field or an expression to take for a channel, or a field alone to add as a signal",
+      (text, earlier: string[] = []) => [...earlier, text],
+    )
+    .option('--namespace <name>', 'for a log of several vehicles: which one, such as /vehicle')
+    .addOption(new Option('--steering-unit <unit>', 'for CSV: the unit of steering commands').choices(['deg', 'rad']))
+    .addOption(
+      new Option('--pedal-unit <unit>', 'for CSV: the unit of pedal commands').choices(['percent', 'fraction']),
+    )
+    .action(async (file: string, { copy, ...flags }: Flags) => {
+      if (!isShardFile(file) && ['log', 'field'].includes(kindOfFile(file))) return addLog(cli, file, flags);
+      if (Object.keys({ ...flags, ...cli.settings }).length > 0)
+        throw new InputError([{ file, message: 'This is not a log, so the only option that applies is --copy.' }]);
       if (isShardFile(file))
         return void printSweep(
           cli,
@@ -21,4 +44,21 @@ export function define(command: Command, cli: Cli): void {
       const info = cli.store().run(id).info();
       cli.print({ id, ...info.summary }, () => runReport(info.summary, info));
     });
+}
+
+async function addLog(cli: Cli, path: string, { map, ...options }: Flags): Promise<void> {
+  const { importLog } = await import('../../host/measured/import.ts');
+  const { parseMapping } = await import('../../host/measured/mapping.ts');
+  const request = { path, options, mapping: map && parseMapping(map.filter(Boolean)), settings: cli.settings };
+  const { runId, mapping, sources, warnings } = await importLog(cli.store(), request, cli.progress('Importing'));
+  cli.warn(warnings);
+  if (!map && Object.keys(mapping).length > 0)
+    cli.note("The mapping that was last given for these headings is used. --map '' forgets it.");
+  const info = cli.store().run(runId).info();
+  const signals = Object.entries(sources).filter(([key, source]) => !source.startsWith(key));
+  cli.print({ id: runId, ...info.summary, signals: sources }, () =>
+    [runReport(info.summary, info), signals.length > 0 ? table([['Signal', 'From'], ...signals]) : '']
+      .join('\n\n')
+      .trim(),
+  );
 }

@@ -1,5 +1,5 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
-import { TIME_UNITS, type LogOptions } from '../../core/scenario/outside.ts';
+import { InvalidArgumentError, type Command } from 'commander';
+import type { LogOptions } from '../../core/scenario/outside.ts';
 import { inspectLog } from '../../host/logs/inspect.ts';
 import {
   canTimeOut,
@@ -11,6 +11,7 @@ import {
 import { describeDisengagement, timeoutNotes } from '../../protocol/log-wording.ts';
 import type { Cli } from '../cli.ts';
 import { fixed, plural, table, whole, wrap } from '../format.ts';
+import { withCsvOptions } from '../log-options.ts';
 
 /** The report goes into this many streams, and lists as many timeouts of each. The JSON has the others. */
 const DETAILED = 8;
@@ -21,16 +22,10 @@ interface Flags extends LogOptions {
 }
 
 export function define(command: Command, cli: Cli): void {
-  command
+  withCsvOptions(command)
     .argument('<log>', 'an .mcap or .db3 file, a bag folder, a CSV file, or a candump log')
     .option('--stream <name>', 'report only the streams whose names contain this')
     .option('--timeout-ms <ms>', 'the silence that counts as a timeout', parseTimeout, DEFAULT_TIMEOUT_MS)
-    .option('--time-column <name>', "for CSV: the time column's name, or its number from 1")
-    .addOption(new Option('--time-unit <unit>', "for CSV: the time column's unit").choices(TIME_UNITS))
-    .addOption(new Option('--decimal <mark>', 'for CSV: the decimal mark').choices(['point', 'comma']))
-    .addOption(new Option('--date-order <order>', 'for CSV: how to read 01/02/2026').choices(['dmy', 'mdy']))
-    .option('--stream-column <name>', "for CSV: the column that names each row's stream, or none")
-    .option('--topic <name>', 'for CSV: the one topic that the file holds, such as /vehicle/ulc/cmd')
     .action(async (path: string, { timeoutMs, ...options }: Flags) => {
       const inspection = await inspectLog(path, options, { timeoutMs });
       cli.warn(inspection.warnings);

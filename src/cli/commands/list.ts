@@ -27,9 +27,9 @@ function rowOf(run: RunInfo): string[] {
     id,
     statusOf(run),
     resultOf(summary),
-    delivery,
+    summary.source ? 'measured' : delivery,
     `${fixed(timeS, 1)} s`,
-    whole(timing.timeoutCount),
+    fixed(timing.timeoutCount, 0),
     scaled(bytes, 'B'),
     title,
   ];

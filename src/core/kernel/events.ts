@@ -25,15 +25,27 @@ export const EVENT_KINDS = {
   program: 'Program warm-up',
   collision: 'Collision',
   disengage: 'Disengaged',
+  gap: 'Gap in the log',
 } as const;
 export type EventKind = keyof typeof EVENT_KINDS;
 
 export const CAUSES = ['controller', 'link', 'delivery', 'time-scale', 'lockstep'] as const;
 export type Cause = (typeof CAUSES)[number];
 
+/** What a log may show besides. It cannot be run again with a stage taken away, so it often leaves two in doubt. */
+export const LOG_CAUSES = [
+  'controller or link',
+  'link or recorder',
+  'driver',
+  'request',
+  'vehicle',
+  'unknown',
+] as const;
+export type LogCause = (typeof LOG_CAUSES)[number];
+
 /** The answer to "why?", built from the records of the commands involved. */
 export interface Explanation {
-  readonly cause: Cause;
+  readonly cause: Cause | LogCause;
   readonly text: string;
   /** What happened, in order, each at a step that the window can jump to. */
   readonly facts: readonly { readonly step: number; readonly text: string }[];
@@ -63,7 +75,7 @@ export interface RunEvent {
   /** The last step that it covers. */
   endStep: number;
   title: string;
-  /** For a timeout or a hidden silence. */
+  /** For a timeout, a hidden silence, or a log's disengagement. */
   why?: Explanation;
   subsystems?: string[];
   /** For a hidden silence: how long it lasted on the wall clock. */

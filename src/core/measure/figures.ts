@@ -11,11 +11,17 @@ export type Figures = Readonly<Record<string, number | null>>;
 /** Timing figures stand beside latencies, so they are offered in the same unit. */
 const IN_MILLISECONDS = /^(timing\.(?:maxCommandAge|discarded))Ms$/;
 
+/** The figures that a measured run may have. */
+const IN_A_LOG = /^(steps|timeS|vehicle\..*|timing\.(sent|timeouts|timeoutCount|maxCommandAge.*))$/;
+
 export function valueOf(summary: Facts, key: string): number | null {
-  if (whyUnmeasured(summary, key)) return null;
+  return whyUnmeasured(summary, key) ? null : written(summary, key);
+}
+
+function written(summary: Facts, key: string): number | null {
   if (key.startsWith('ending.')) return Number(key === `ending.${summary.ending}`);
   if (key === CONTROLLER_LOST) return Number(summary.lostStep !== undefined);
-  if (key === 'timing.timeouts') return summary.timing.timeoutCount;
+  if (key === 'timing.timeouts') return written(summary, 'timing.timeoutCount');
   const path = key.replace(IN_MILLISECONDS, '$1S');
   const field = path
     .split('.')
@@ -31,6 +37,8 @@ export function whyUnmeasured(summary: Facts, key: string): string | undefined {
   const unmeasured = summary.unmeasured ?? (path?.maxErrorM === 0 ? ['path'] : []);
   const [group] = key.split('.');
   if (key.startsWith(OWN)) return summary.measureDetails?.[key.slice(OWN.length)]?.missing;
+  if (summary.source === 'log' && (!IN_A_LOG.test(key) || written(summary, key) === null))
+    return 'The log does not show it.';
   if ((group === 'path' && unmeasured.includes(group)) || (group === 'route' && !summary.route))
     return 'There was no route to keep to.';
   if (group === 'farm' && unmeasured.includes(group)) return 'The ground keeps no marks. Set world.marks to true.';

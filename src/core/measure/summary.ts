@@ -3,7 +3,7 @@ import type { Ending } from '../kernel/endings.ts';
 import type { Reducer } from '../scenario/measures.ts';
 import type { Delivery } from '../scenario/schema.ts';
 import type { ControllerKind } from '../scenario/traits.ts';
-import type { Cause } from '../kernel/events.ts';
+import type { Cause, LogCause } from '../kernel/events.ts';
 import type { RouteSummary } from './tracking.ts';
 
 export type RunStatus = 'running' | 'finished' | 'interrupted' | 'faulted';
@@ -23,7 +23,7 @@ export interface Silence {
   startS: number;
   durationS: number;
   step: number;
-  cause: Cause;
+  cause: Cause | LogCause;
   subsystems: string[];
   /** Every stage that a timeout was shown to need, with `cause` first. Absent where no trial could be made. */
   needed?: readonly Cause[];
@@ -97,9 +97,21 @@ export interface ProgramSummary {
   notes: string[];
 }
 
+/** Drive-by-wire dropped out, in a log. */
+export interface Disengagement {
+  readonly timeS: number;
+  /** ds_dbw's name for the reason, such as SteerRptOverride, or Unknown. */
+  readonly reason: string;
+  readonly explanation: string;
+}
+
 /** A run in figures. The store adds the `id`. One that release 0.1.0 saved lacks what is optional here. */
 export interface Summary {
   name: string;
+  /** Set for a measured run, which has no simulation behind it. Each figure that its log does not show is NaN. */
+  source?: 'log';
+  /** The first thousand, for a measured run. */
+  disengagements?: Disengagement[];
   status: RunStatus;
   ending: Ending | null;
   /** Set where it was `stopped` by its controller, to begin again, and not by hand. */

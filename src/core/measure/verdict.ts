@@ -51,7 +51,8 @@ export function verdictOf(summary: Facts & { checks?: Check[] }, { expect, stric
   }
   // A controller may well reset a run before it has begun to drive it.
   const isCutShort = summary.ending === 'stopped' && !(summary.reset && summary.timing.sent > 0);
-  if (summary.status !== 'finished' || isCutShort) return { passed: null, failures: [], checks };
+  const isOnlyMeasured = summary.source === 'log' && checks.length === 0;
+  if (summary.status !== 'finished' || isCutShort || isOnlyMeasured) return { passed: null, failures: [], checks };
   const broken = checks.filter(({ passed }) => !passed);
   const failures = [
     ...mishaps(summary, checks),

@@ -117,7 +117,7 @@ function gearOf(message: RosMessage): number {
 }
 
 /** The Ranger's turf mode is two-wheel drive with the rear differential unlocked. */
-function driveModeOf(message: RosMessage): number {
+export function driveModeOf(message: RosMessage): number {
   const awd = enumerated(message.awd_mode_cmd);
   if (awd > AwdMode.twoHigh && awd <= AwdMode.fourLow) return DriveMode.allWheel;
   if (enumerated(message.rear_diff_cmd) === DiffLock.unlocked) return DriveMode.turf;

@@ -11,7 +11,7 @@ import type { Turn } from '../../core/kernel/tape.ts';
 import { REDUCERS } from '../../core/scenario/measures.ts';
 import { DELIVERIES, scenarioSchema } from '../../core/scenario/schema.ts';
 import type { Snapshot } from '../../core/kernel/snapshot.ts';
-import { CAUSES, EVENT_KINDS, type EventKind, type RunEvent } from '../../core/kernel/events.ts';
+import { CAUSES, EVENT_KINDS, LOG_CAUSES, type EventKind, type RunEvent } from '../../core/kernel/events.ts';
 import { FAULTS, type RunInput, type RunSetup } from '../../core/run/setup.ts';
 import { surveySchema } from '../../core/scenario/survey.ts';
 import type { Summary } from '../../core/measure/summary.ts';
@@ -42,10 +42,11 @@ function figures<Key extends string>(...keys: Key[]): z.ZodObject<Record<Key, ty
   return z.looseObject(Object.fromEntries(keys.map((key) => [key, figure])) as Record<Key, typeof figure>);
 }
 
+const cause = z.enum([...CAUSES, ...LOG_CAUSES]);
 const percentiles = figures('p50Ms', 'p95Ms', 'p99Ms', 'maxMs');
 const silences = z.array(
   figures('startS', 'durationS', 'step').extend({
-    cause: z.enum(CAUSES),
+    cause,
     subsystems: z.array(words),
     needed: z.array(z.enum(CAUSES)).optional(),
     explanation: words,
@@ -71,6 +72,8 @@ const check = z.looseObject({
 
 export const summarySchema: z.ZodType<Summary> = z.looseObject({
   name: runLabels.shape.name,
+  source: z.literal('log').optional(),
+  disengagements: z.array(z.object({ timeS: z.number(), reason: words, explanation: words })).optional(),
   status: z.enum(['running', 'finished', 'interrupted', 'faulted']),
   ending: z.enum(Object.keys(ENDINGS) as Ending[]).nullable(),
   reset: z.literal(true).optional(),
@@ -172,7 +175,7 @@ const event: z.ZodType<RunEvent> = z
     title: words,
     why: z
       .looseObject({
-        cause: z.enum(CAUSES),
+        cause,
         text: words,
         facts: z.array(z.object({ step, text: words })),
         cure: z.object({ text: words, settings: z.record(z.string(), z.json()), step: step.optional() }),

@@ -107,6 +107,24 @@ function looseReader(table: Table, fields: Fields): RowReader {
   };
 }
 
+/** The same for a whole row, by the headings as they are written. */
+export function columnsReader({ headings, options, decimal }: Table): RowReader {
+  const mark = options.decimal ?? decimal ?? 'point';
+  return {
+    has: () => true,
+    read(cells) {
+      const message: Record<string, unknown> = Object.create(null);
+      for (let column = Math.min(cells.length, headings.length) - 1; column >= 0; column--) {
+        const cell = cells[column];
+        if (!cell) continue;
+        const plain = plainNumber(cell, mark);
+        message[headings[column]] = plain === undefined ? (wordValue(cell) ?? cell) : Number(plain);
+      }
+      return message;
+    },
+  };
+}
+
 /** The topic of a file that holds one and does not name it, if its name or its fields tell. */
 export function guessTopic(table: Table, scan: Scan): string | undefined {
   // bagpy writes /vehicle/ulc/cmd to vehicle-ulc-cmd.csv.

@@ -4,14 +4,14 @@ import { plural } from '../../core/wording.ts';
 import type { TableReport } from '../../protocol/logs.ts';
 import { BadMessage } from '../../core/ros/commands.ts';
 import { findLayout } from './csv-layout.ts';
-import type { RowReader } from './csv-messages.ts';
+import { columnsReader, type RowReader } from './csv-messages.ts';
 import { plotRouter } from './csv-plot.ts';
 import { router, type Open } from './csv-routes.ts';
 import { checkColumns, eachRow, readHead } from './csv-rows.ts';
 import { headingOf, type Table } from './csv-table.ts';
 import { timeColumn, timeReader } from './csv-time.ts';
 import { FOXGLOVE, recognise } from './csv-tools.ts';
-import type { Scan } from './log.ts';
+import { COLUMNS_STREAM, type Scan } from './log.ts';
 import { commandOf, knownTypeOf } from './streams.ts';
 
 export async function scanCsv(path: string, file: string, scan: Scan): Promise<TableReport> {
@@ -27,10 +27,14 @@ export async function scanCsv(path: string, file: string, scan: Scan): Promise<T
     readers.push(reader);
     return (timeNs, cells) => listener?.(timeNs, () => reader.read(cells));
   };
+  const headings = table.headings.with(column, '');
+  const claimed = new Set(scan.claimColumns?.(headings));
+  const whole = scan.claimColumns && open(COLUMNS_STREAM, columnsReader({ ...table, headings }));
+  const unclaimed = { ...table, headings: table.headings.map((heading) => (claimed.has(heading) ? '' : heading)) };
   const isPlot = table.tool?.name === FOXGLOVE && (scan.options.topic ?? scan.options.streamColumn) === undefined;
   const route = isPlot
     ? await plotRouter(path, table, timeReader(table, column), open)
-    : router(table, column, scan, open);
+    : router(unclaimed, column, scan, open);
 
   const times = new TimeTally(table, column);
   await eachRow(path, table, (cells, line) => {
@@ -39,6 +43,7 @@ export async function scanCsv(path: string, file: string, scan: Scan): Promise<T
     if (timeNs === undefined) return;
     checkWidth(table, cells);
     route(timeNs, cells);
+    whole?.(timeNs, cells);
   });
   times.check(scan.warn);
   if (scan.needsCommands) for (const reader of readers) reader.check?.();

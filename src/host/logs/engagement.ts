@@ -45,6 +45,20 @@ export class Engagement {
     return this.#enabled.changes().length > 0 ? this.#enabled : this.#active;
   }
 
+  get hasOverride(): boolean {
+    return this.#overrides.some((each) => each.changes().some(({ value }) => value));
+  }
+
+  /** Its first request is to enable, so it was off until then. */
+  get awaitsEnable(): boolean {
+    return this.#requested.changes()[0]?.value === true;
+  }
+
+  /** For a log that gives the state other than as `dbw_enabled`. */
+  onEnabled(timeNs: number, value: boolean): void {
+    this.#enabled.set(timeNs, value);
+  }
+
   /** Only where the log shows it. The button may have enabled what no message did. */
   isDisabled(timeNs: number): boolean {
     const changes = this.reported.changes();

@@ -13,6 +13,8 @@ export interface LogStream {
 /** Takes one message. Decoding is the costly part, so it happens only if `decode` is called, and before returning. */
 export type Listener = (timeNs: bigint, decode: () => RosMessage) => void;
 
+export const COLUMNS_STREAM = '(columns)';
+
 export interface Scan {
   readonly options: LogOptions;
   /** The commands' values will be used, so whatever leaves them in doubt is asked. Timing alone needs no answer. */
@@ -21,6 +23,11 @@ export interface Scan {
   listen(stream: LogStream): Listener | undefined;
   /** Called after `listen` where the file says how many messages the stream has in it. */
   readonly expect?: (stream: LogStream, count: number) => void;
+  /**
+   * Asks for a CSV file's rows whole as well, as the stream COLUMNS_STREAM, whose fields are the headings. It is told
+   * those but for the time's, and gives the ones that are no commands.
+   */
+  readonly claimColumns?: (headings: readonly string[]) => readonly string[];
   readonly warn: (problem: Problem) => void;
 }
 
@@ -31,7 +38,7 @@ export class AmbiguousLog extends InputError {
   constructor(file: string, question: LogQuestion) {
     const { option, text, choices } = question;
     const flag = `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-    const where = INSPECT_OPTIONS.includes(option) ? `${flag}, or in a scenario with ` : '';
+    const where = option === 'stream' ? '' : `${flag}, or in a scenario with `;
     const list = choices.slice(0, 20).join(', ');
     super([{ file, message: `${text} Choose with ${where}controller.log.${option}: ${list}.` }]);
     this.question = question;

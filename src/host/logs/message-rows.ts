@@ -12,7 +12,7 @@ const TAIL_S = 0.025;
 /** A log's message speaks to one subsystem, so it is kept as its requests and that subsystem's columns. */
 const REQUEST_WIDTH = Message.steeringCmd - Message.streams;
 const Kept = { streams: 0, edges: 1, cmdType: REQUEST_WIDTH + 1, flags: REQUEST_WIDTH + 2 } as const;
-const KEPT_WIDTH = REQUEST_WIDTH + MESSAGE_WIDTH - Message.ulcCmd;
+export const KEPT_WIDTH = REQUEST_WIDTH + MESSAGE_WIDTH - Message.ulcCmd;
 const COLUMNS: Readonly<Record<number, readonly [number, number]>> = {
   0: [0, 0],
   [Stream.steering]: [Message.steeringCmd, Message.brakeCmd],
@@ -21,6 +21,21 @@ const COLUMNS: Readonly<Record<number, readonly [number, number]>> = {
   [Stream.ulc]: [Message.ulcCmd, MESSAGE_WIDTH],
 };
 const SWITCHES = Edge.enable | Edge.disable;
+
+/** Writes a message's row into `kept`, from `at`. */
+export function compactRow(row: Float64Array, kept: Float32Array, at: number): void {
+  const [from, to] = COLUMNS[row[Message.streams]];
+  for (let i = 0; i < REQUEST_WIDTH; i++) kept[at + i] = row[Message.streams + i];
+  for (let i = from; i < to; i++) kept[at + REQUEST_WIDTH + i - from] = row[i];
+}
+
+/** Undoes that, into a row of zeros. */
+export function expandRow(kept: Float32Array, keptAt: number, rows: Float64Array, at: number, timeS: number): void {
+  const [from, to] = COLUMNS[kept[keptAt + Kept.streams]];
+  for (let i = 0; i < REQUEST_WIDTH; i++) rows[at + Message.streams + i] = kept[keptAt + i];
+  for (let i = from; i < to; i++) rows[at + i] = kept[keptAt + REQUEST_WIDTH + i - from];
+  rows[at + Message.madeS] = rows[at + Message.sentS] = timeS;
+}
 
 /** A log's commands, gathered in any order and then made into a tape. */
 export class MessageRows {
@@ -43,9 +58,8 @@ export class MessageRows {
       grown.set(this.#kept);
       this.#kept = grown;
     }
-    const [kept, [from, to]] = [this.#kept, COLUMNS[row[Message.streams]]];
-    for (let i = 0; i < REQUEST_WIDTH; i++) kept[at + i] = row[Message.streams + i];
-    for (let i = from; i < to; i++) kept[at + REQUEST_WIDTH + i - from] = row[i];
+    const kept = this.#kept;
+    compactRow(row, kept, at);
     if (row[Message.streams] === 0) return;
     this.lastStreamedNs = Math.max(this.lastStreamedNs, timeNs);
     this.#hasEffect ||= kept[at + Kept.cmdType] !== 0 && (kept[at + Kept.flags] & Flag.enable) !== 0;
@@ -61,11 +75,7 @@ export class MessageRows {
     const order = isReported ? this.#follow(engagement, startNs) : this.#inOrder();
     const messages = new Float64Array(order.length * MESSAGE_WIDTH);
     order.forEach((row, index) => {
-      const [at, kept] = [index * MESSAGE_WIDTH, this.#kept.subarray(row * KEPT_WIDTH, (row + 1) * KEPT_WIDTH)];
-      const [from, to] = COLUMNS[kept[Kept.streams]];
-      for (let i = 0; i < REQUEST_WIDTH; i++) messages[at + Message.streams + i] = kept[i];
-      for (let i = from; i < to; i++) messages[at + i] = kept[REQUEST_WIDTH + i - from];
-      messages[at + Message.madeS] = messages[at + Message.sentS] = (this.#timesNs[row] - startNs) / 1e9;
+      expandRow(this.#kept, row * KEPT_WIDTH, messages, index * MESSAGE_WIDTH, (this.#timesNs[row] - startNs) / 1e9);
     });
 
     const firstSwitch = order.find((row) => this.#switchOf(row) !== 0);

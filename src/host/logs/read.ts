@@ -55,6 +55,7 @@ export class Entry {
 export interface Reader {
   listen(stream: LogStream): ((entry: Entry) => void) | undefined;
   readonly expect?: Scan['expect'];
+  readonly claimColumns?: Scan['claimColumns'];
   /** Asks for one more pass, with what this one has found. */
   needsAnother?(): boolean;
 }
@@ -123,6 +124,7 @@ async function readOnce<Kind extends Reader>(
     options,
     needsCommands,
     expect: reader.expect,
+    claimColumns: reader.claimColumns,
     warn: (problem) => warnings.push(problem),
     listen(stream) {
       const key = `${stream.type} ${stream.name}`;

@@ -130,7 +130,7 @@ function readPart<Kind extends Reader>(
 }
 
 /** A cell that is not a value stops the reading, for the user can mend it. A bad message in a bag is only left out. */
-function decodeRow(kind: CommandKind, entry: Entry, note: (why: string) => void): Float64Array | null {
+export function decodeRow(kind: CommandKind, entry: Entry, note: (why: string) => void): Float64Array | null {
   let message: RosMessage | undefined;
   try {
     message = kind === 'enable' || kind === 'disable' ? {} : entry.message();
@@ -146,7 +146,7 @@ function decodeRow(kind: CommandKind, entry: Entry, note: (why: string) => void)
 }
 
 /** Counts each kind of trouble, so that ten thousand bad messages make one warning. */
-class Tally {
+export class Tally {
   readonly #counts = new Map<string, number>();
 
   add(text: string): void {

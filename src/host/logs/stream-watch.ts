@@ -1,5 +1,6 @@
 /** Which of a stream's gaps are timeouts. */
 import { canTimeOut, type Gap, type StreamReport } from '../../protocol/logs.ts';
+import type { Engagement } from './engagement.ts';
 import { GapCounter } from './gaps.ts';
 import type { LogStream } from './log.ts';
 import type { Entry, Pass, Reader } from './read.ts';
@@ -12,6 +13,16 @@ const MAX_JUDGED = 200_000;
 
 /** A timeout may itself disable the system, so the state is taken this far into it. */
 const JUST_BEFORE = 0.8;
+
+/** Whether drive-by-wire was on in a silence that began at `fromNs`. */
+export function wasEngagedIn(engagement: Engagement | undefined, fromNs: number, timeoutNs: number): boolean {
+  return !engagement?.isDisabled(fromNs + JUST_BEFORE * timeoutNs);
+}
+
+/** Whether the stamps on either side of a silence show that the commands were sent on time. */
+export function isHeldUp(beforeNs: number, afterNs: number, timeoutNs: number): boolean {
+  return afterNs > beforeNs && afterNs - beforeNs < JUST_BEFORE * timeoutNs;
+}
 
 export class StreamWatch {
   readonly counter: GapCounter;
@@ -35,9 +46,8 @@ export class StreamWatch {
     this.counter.add(timeNs);
     if (this.#role !== 'command') return;
     const [last, stampNs, timeoutNs] = [this.#last, entry.stampNs(), 1e6 * this.#timeoutMs];
-    const isHeldUp =
-      timeNs - last.timeNs >= timeoutNs && stampNs > last.stampNs && stampNs - last.stampNs < JUST_BEFORE * timeoutNs;
-    if (isHeldUp && this.#heldUpNs.size < MAX_JUDGED) this.#heldUpNs.add(last.timeNs);
+    const wasHeldUp = timeNs - last.timeNs >= timeoutNs && isHeldUp(last.stampNs, stampNs, timeoutNs);
+    if (wasHeldUp && this.#heldUpNs.size < MAX_JUDGED) this.#heldUpNs.add(last.timeNs);
     last.timeNs = timeNs;
     last.stampNs = stampNs;
     this.#enable.set(timeNs, Boolean(entry.fields().enable ?? true));
@@ -51,8 +61,7 @@ export class StreamWatch {
     const timeNsOf = ({ atS }: Gap): number => startNs + Math.round(atS * 1e9);
     const engagement = role === 'command' ? engagements.of(commandOf(this.#stream)?.namespace ?? '') : undefined;
     const matters = (gap: Gap): boolean =>
-      this.#enable.at(timeNsOf(gap)) !== false &&
-      !engagement?.isDisabled(timeNsOf(gap) + JUST_BEFORE * 1e6 * this.#timeoutMs);
+      this.#enable.at(timeNsOf(gap)) !== false && wasEngagedIn(engagement, timeNsOf(gap), 1e6 * this.#timeoutMs);
     const timeouts = figures.timeouts.filter(matters);
     const disabledCount = figures.timeouts.length - timeouts.length;
     const end = { atS: figures.lastS, gapMs: (endNs - startNs - Math.round(figures.lastS * 1e9)) / 1e6 };

@@ -17,7 +17,7 @@ import type { RunSource, SavedRun } from '../store/saved-run.ts';
 import { signalsBefore } from '../store/signals.ts';
 import type { Store } from '../store/store.ts';
 import { CHUNK_ROWS } from '../store/table.ts';
-import { checkStep, Replay } from './replay.ts';
+import { checkSimulated, checkStep, Replay } from './replay.ts';
 import { createSimulation, type UnsavedRun } from './run.ts';
 import type { RunStart } from './start.ts';
 
@@ -80,6 +80,7 @@ export function prepareRerun(store: Store, original: SavedRun, rerun: Omit<Unsav
 export function prepareBranch(store: Store, branch: Branch): PreparedRun {
   const { sameArrivals } = branch;
   const parent = store.run(branch.runId);
+  checkSimulated(parent, 'cannot be branched');
   checkStep(parent, branch.step);
   const step = Math.min(branch.step, lastStepBeforeFailure(parent));
   const setup = parent.setup();

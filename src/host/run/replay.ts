@@ -17,6 +17,14 @@ const KEPT_REPLAYS = 4;
 /** This version of Furrow does not reproduce a run. Its saved channels can still be read. */
 export class ReplayError extends InputError {}
 
+/** For whatever needs the simulation behind a run. `consequence` ends the sentence "…, so it ". */
+export function checkSimulated(run: SavedRun, consequence: string): void {
+  if (run.outline().summary.source !== 'log') return;
+  throw new ReplayError(
+    `Run #${run.number} was measured, not simulated, so it ${consequence}. Replay it to simulate its commands from any moment.`,
+  );
+}
+
 const replays = new WeakMap<Store, Map<string, Replay>>();
 
 /** The replay of a run, kept from call to call so that a step forward costs one step. */
@@ -106,6 +114,7 @@ export class Replay {
 
   #simulation(step: number): Simulation {
     if (this.#sim && step <= this.#knownSteps) return this.#sim;
+    checkSimulated(this.run, 'has only its signals: no inner state, ruts or soil forces');
     const { modelVersion } = this.run.outline().summary;
     if (!isKnownModel(modelVersion)) {
       throw new ReplayError(

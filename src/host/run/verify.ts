@@ -3,7 +3,7 @@ import { Simulation } from '../../core/run/simulation.ts';
 import type { Verification } from '../../protocol/data.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import { driveInSlices } from './drive.ts';
-import { RowCheck } from './replay.ts';
+import { checkSimulated, RowCheck } from './replay.ts';
 import type { Progress } from './progress.ts';
 
 /**
@@ -11,6 +11,7 @@ import type { Progress } from './progress.ts';
  * hash at every keyframe and at the end, where the build that saved it hashed the same things. If it is aborted, it throws the signal's reason.
  */
 export async function verifyRun(run: SavedRun, progress: Progress = {}): Promise<Verification> {
+  checkSimulated(run, 'cannot be verified');
   const { summary, last, sim } = run.db.reading(() => ({
     summary: run.summary(),
     last: run.lastStep(),

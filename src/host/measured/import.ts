@@ -1,0 +1,157 @@
+/** Makes a saved run of a log. */
+import { createHash } from 'node:crypto';
+import { parse, resolve } from 'node:path';
+import { InputError, type Problem } from '../../core/errors.ts';
+import { MAX_LISTED_SILENCES } from '../../core/run/summarise.ts';
+import { setupOf } from '../../core/run/setup.ts';
+import { MAX_DURATION_S } from '../../core/scenario/fields.ts';
+import type { LogOptions } from '../../core/scenario/outside.ts';
+import { amendScenario, numericOverrides, parseScenario } from '../../core/scenario/parse.ts';
+import type { Settings } from '../../core/scenario/settings.ts';
+import { DEFAULT_PARAMETER_VALUES } from '../../core/vehicle/parameters.ts';
+import type { ImportedLog } from '../../protocol/logs.ts';
+import { Engagement } from '../logs/engagement.ts';
+import { pastLimit } from '../logs/limits.ts';
+import { AmbiguousLog } from '../logs/log.ts';
+import { readLog, type Pass } from '../logs/read.ts';
+import type { Progress } from '../run/progress.ts';
+import type { Store } from '../store/store.ts';
+import { columnsOf, firstValue, type Columns } from './columns.ts';
+import { addEnabled, addTiming, silencesOf, TapeMaker } from './commands.ts';
+import { Evidence } from './evidence.ts';
+import { Gatherer, MAX_OWN_SIGNALS } from './gather.ts';
+import { channelsOf, saveWhole, writeGrid } from './grid.ts';
+import type { Mapping } from './mapping.ts';
+import { addPose, type Span } from './pose.ts';
+import { startSettings } from './start.ts';
+import { blankSummary, finishedSummary } from './summary.ts';
+import { Spool } from './track.ts';
+
+export interface LogImport {
+  readonly path: string;
+  readonly options?: LogOptions;
+  /** It is remembered for CSV files with the same headings. Without it, the one that was remembered is used. */
+  readonly mapping?: Mapping | undefined;
+  /** What is known of the drive, as `--set` keys. */
+  readonly settings?: Settings;
+}
+
+const STILL_MPS = 0.1;
+
+/** Bad input, or an abort, leaves nothing behind. */
+export async function importLog(store: Store, request: LogImport, progress: Progress = {}): Promise<ImportedLog> {
+  const { path, options = {}, mapping } = request;
+  const mappingFor = (headings: readonly string[]): Mapping =>
+    mapping ?? (store.setting(mappingKey(headings)) as Mapping | null) ?? {};
+  const spool = new Spool();
+  try {
+    const begin = (): Gatherer => new Gatherer(spool, options.namespace, mappingFor);
+    const pass = await readLog(path, { options, needsCommands: true, signal: progress.signal, begin });
+    const imported = await save(store, request, pass, spool, progress);
+    const { headings } = pass.reader;
+    if (mapping && headings.length > 0) store.setSetting(mappingKey(headings), mapping);
+    return imported;
+  } finally {
+    spool.close();
+  }
+}
+
+function mappingKey(headings: readonly string[]): string {
+  return `log.mapping.${createHash('sha256').update(JSON.stringify(headings.toSorted())).digest('hex')}`;
+}
+
+async function save(
+  store: Store,
+  request: LogImport,
+  pass: Pass<Gatherer>,
+  spool: Spool,
+  progress: Progress,
+): Promise<ImportedLog> {
+  const { path, options = {}, settings = {} } = request;
+  const { reader: gathered } = pass;
+  const { commands } = gathered;
+  const [span, engagement] = [spanOf(path, pass), engagementOf(path, pass)];
+  const controller = { kind: 'log', file: resolve(path), log: options };
+  const durationS = Math.max(0.001, (span.endNs - span.startNs) / 1e9);
+  const given = parseScenario(JSON.stringify({ name: parse(path).name.slice(0, 200), durationS, controller }), {
+    settings,
+  });
+  const known = { ...DEFAULT_PARAMETER_VALUES, ...numericOverrides(given.vehicle.overrides) };
+  const timeoutNs = Math.round(1e9 * known['dbw.command_timeout_s']);
+
+  const columns = columnsOf(gathered, path, span.endNs);
+  const origin = addPose(columns, span, spool, given.world.origin);
+  addEnabled(columns, commands, engagement, span);
+  const silences = silencesOf(commands, engagement, span, timeoutNs);
+  addTiming(columns, commands, silences, timeoutNs);
+  if (columns.size === 0) throw new InputError([...pass.warnings, { file: path, message: NO_CHANNEL }]);
+
+  const start = startSettings((key) => firstValue(columns.get(key), span.startNs, span.endNs));
+  const setup = setupOf(amendScenario(given, { ...start, ...(origin && { 'world.origin': origin }), ...settings }));
+  const blank = blankSummary(setup, Math.ceil(durationS * given.host.stepHz - 1e-4));
+  const tape = new TapeMaker(gathered, columns, engagement, span.startNs);
+  const run = { setup, channels: channelsOf(columns), summary: blank, totalSteps: blank.steps };
+  const runId = await saveWhole(store, run, async (writer) => {
+    const marks = await writeGrid(writer, columns, tape, span, progress);
+    const evidence = new Evidence(writer.run, commands, silences, span, timeoutNs);
+    const reported = engagement.disengagements(span.startNs).slice(0, MAX_LISTED_SILENCES);
+    const drops = reported.map((each) => evidence.disengagement(each));
+    const events = [...silences.map((each) => evidence.timeout(each)), ...drops, ...marks].sort(
+      (a, b) => a.step - b.step,
+    );
+    const sent = [...commands.values()].reduce((sum, { count }) => sum + count, 0);
+    const disengagements = reported.map((each, i) => ({ ...each, explanation: drops[i].why!.text }));
+    const summary = { ...finishedSummary(writer.run, blank, sent, silences.length), disengagements };
+    writer.write({ events: events.map((event, index) => ({ ...event, index })), summary });
+  });
+
+  const notes = notesOn(store, runId, columns, gathered).map((message): Problem => ({ file: path, message }));
+  return {
+    runId,
+    mapping: gathered.mapping,
+    fields: gathered.fields,
+    sources: Object.fromEntries([...columns].map(([key, column]) => [key, column.origin])),
+    warnings: [...pass.warnings, ...gathered.troubles.problems(path), ...notes],
+  };
+}
+
+const NO_CHANNEL =
+  'The log has no usable channel: no ds_dbw command or report, IMU, GPS or odometry, and no column of numbers. ' +
+  'A numeric field of any other topic can be mapped, as in vehicle.speedMps=/speed.data.';
+
+function spanOf(file: string, { startNs, endNs, warnings }: Pass<Gatherer>): Span {
+  if (!(endNs > startNs))
+    throw new InputError([...warnings, { file, message: 'A run needs messages at two different times.' }]);
+  if (endNs - startNs <= MAX_DURATION_S * 1e9) return { startNs, endNs };
+  throw pastLimit(
+    file,
+    `The log spans more than ${MAX_DURATION_S / 3600} hours`,
+    'Split it, or check the unit of its times.',
+  );
+}
+
+function engagementOf(file: string, { reader: { namespaces }, engagements }: Pass<Gatherer>): Engagement {
+  const choices = [...namespaces];
+  if (choices.length < 2) return choices.length > 0 ? engagements.of(choices[0]) : new Engagement();
+  throw new AmbiguousLog(file, { option: 'namespace', text: 'The log is of more than one vehicle.', choices });
+}
+
+function notesOn(store: Store, runId: string, columns: Columns, { headings }: Gatherer): string[] {
+  const run = store.run(runId);
+  const { maxSpeedMps, distanceM } = run.outline().summary.vehicle;
+  const gaps = run.eventLog.count({ kinds: ['gap'] });
+  const isUnmapped = [...columns.keys()].every((key) => key.startsWith('log.'));
+  return [
+    isUnmapped &&
+      "No column is one of Furrow's channels, so each is a signal named log.…. Map them, as in vehicle.speedMps=vx [km/h].",
+    !isUnmapped &&
+      Number.isNaN(distanceM) &&
+      'The log has neither a speed nor a position, so it does not show how the vehicle moved.',
+    maxSpeedMps < STILL_MPS && 'The vehicle never moves in this log.',
+    gaps > 0 &&
+      `The reports have ${gaps === 1 ? 'a gap' : 'gaps'}. Each is an event, and the signals have no value there.`,
+    [...columns.keys()].filter((key) => key.startsWith('log.')).length >= MAX_OWN_SIGNALS - 1 &&
+      headings.length > MAX_OWN_SIGNALS + 1 &&
+      `Only the first ${MAX_OWN_SIGNALS} other columns become signals. Map any of the rest by name.`,
+  ].filter((note) => note !== false);
+}

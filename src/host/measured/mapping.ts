@@ -1,0 +1,109 @@
+/** The user's word on which columns or fields are which channels, as in `dbw.steeringDeg = delta [rad]`. */
+import { InputError } from '../../core/errors.ts';
+import type { Channel } from '../../core/kernel/channel.ts';
+import { compileExpression, type Expression } from '../../core/kernel/expression.ts';
+import { didYouMean } from '../../core/suggest.ts';
+import { KNOWN_CHANNELS, level } from './channels.ts';
+
+/** By the channel's key: a column, a field such as `/imu.angular_velocity.z`, or an expression. A unit may follow in brackets. */
+export type Mapping = Readonly<Record<string, string>>;
+
+/** Units of one kind, in terms of the first. */
+const UNITS: readonly Readonly<Record<string, number>>[] = [
+  { m: 1, cm: 0.01, mm: 0.001, km: 1000, ft: 0.3048 },
+  { 'm/s': 1, mps: 1, 'km/h': 1 / 3.6, kmh: 1 / 3.6, kph: 1 / 3.6, kmph: 1 / 3.6, mph: 0.44704, 'ft/s': 0.3048 },
+  { 'm/s²': 1, 'm/s2': 1, 'm/s^2': 1, g: 9.80665 },
+  { rad: 1, deg: Math.PI / 180, '°': Math.PI / 180 },
+  { 'rad/s': 1, 'deg/s': Math.PI / 180, '°/s': Math.PI / 180, rpm: Math.PI / 30 },
+  { '%': 1, percent: 1, fraction: 100 },
+  { bar: 1, kpa: 0.01, psi: 0.0689476 },
+  { 'n·m': 1, nm: 1 },
+  { s: 1, ms: 0.001 },
+];
+
+/** A heading without its unit, and that unit: `vx(m/s)` or `speed [km/h]`. */
+export function splitUnit(heading: string): [name: string, unit: string] {
+  const [, name, unit] = /^(.*?\S)\s*(?:[[(]([^[\]()]*)[\])])?$/s.exec(heading.replace(/^#\s*/, '')) ?? [];
+  return [name ?? heading, unit ?? ''];
+}
+
+/** What a value in `unit` is multiplied by to be the channel's. Undefined if the two are not of one kind. */
+function scaleOf(unit: string, channel: Channel): number | undefined {
+  const [from, to] = [unit, channel.unit].map((text) => text.toLowerCase());
+  if (from === '' || from.normalize('NFKC') === to.normalize('NFKC')) return 1;
+  const kind = UNITS.find((units) => Object.hasOwn(units, from) && Object.hasOwn(units, to));
+  return kind && kind[from] / kind[to];
+}
+
+/** One channel, worked out from the log's own columns or fields. */
+export interface Formula {
+  readonly channel: Channel;
+  /** As it was written. */
+  readonly text: string;
+  readonly expression: Expression;
+  readonly scale: number;
+  /** It is a column that nobody named, so it is dropped if it holds no numbers. */
+  readonly isUnasked?: true;
+}
+
+/** `headings` are those of a CSV file. A column that is named alone brings the unit in its heading. */
+export function formulaOf(key: string, text: string, headings: readonly string[]): Formula {
+  const written = text.trim();
+  const [, before, given] = columnNamed(written, headings) ? [] : (/^(.*\S)\s+\[([^[\]]+)\]$/s.exec(written) ?? []);
+  const source = before ?? written;
+  const heading = columnNamed(source, headings);
+  const unit = given ?? (heading === undefined ? '' : splitUnit(heading)[1]);
+  const channel = KNOWN_CHANNELS.get(key) ?? ownChannel(key, unit, written);
+  const scale = scaleOf(unit, channel);
+  if (scale === undefined) {
+    const remedy = `Give its unit, as in "${source} [${channel.unit}]", or convert it with an expression.`;
+    throw new InputError([
+      {
+        key,
+        message: `"${source}" is in ${unit}, which cannot be made into ${channel.unit || 'a pure number'}. ${remedy}`,
+      },
+    ]);
+  }
+  const isName = heading !== undefined || /^\/[\w/.]+$/.test(source);
+  try {
+    return { channel, text: written, scale, expression: compileExpression(isName ? JSON.stringify(source) : source) };
+  } catch (error) {
+    throw error instanceof InputError ? new InputError([{ key, message: error.message }]) : error;
+  }
+}
+
+function ownChannel(key: string, unit: string, text: string): Channel {
+  if (/^(log|user|route|sensors)\.[\w.]{1,150}$/.test(key)) return level(key, unit.slice(0, 50), `The log's ${text}`);
+  const message = `There is no such channel. ${didYouMean(key, KNOWN_CHANNELS.keys())} One of your own begins with "log.".`;
+  throw new InputError([{ key, message }]);
+}
+
+/** The heading that a name stands for, with or without its unit. */
+export function columnNamed(name: string, headings: readonly string[]): string | undefined {
+  return headings.find((heading) => heading === name) ?? headings.find((heading) => splitUnit(heading)[0] === name);
+}
+
+/** The columns that are headed with a channel's key. */
+export function mappingByHeading(headings: readonly string[]): Mapping {
+  const isKey = (key: string): boolean =>
+    KNOWN_CHANNELS.has(key) || /^(log|user|route|sensors)\.[\w.]{1,150}$/.test(key);
+  return Object.fromEntries(headings.map((heading) => [splitUnit(heading)[0], heading]).filter(([key]) => isKey(key)));
+}
+
+/** The key that a column or a field gets as a signal of its own. */
+export function signalKeyOf(name: string): string {
+  const parts = splitUnit(name)[0]
+    .split(/[/.]/)
+    .map((part) => part.replace(/\W+/g, '_').replace(/^_|_$/g, ''));
+  return ['log', ...parts.filter(Boolean).map((part) => part.replace(/^\d/, 'n$&'))].join('.').slice(0, 150);
+}
+
+/** `KEY=SOURCE`, or a column or a field alone, which becomes a signal under its own name. */
+export function parseMapping(lines: readonly string[]): Mapping {
+  return Object.fromEntries(
+    lines.map((line) => {
+      const [, key, text] = /^\s*([\w.]+)\s*=(?!=)(.*)$/s.exec(line) ?? [];
+      return key === undefined ? [signalKeyOf(line.trim()), line.trim()] : [key, text.trim()];
+    }),
+  );
+}
