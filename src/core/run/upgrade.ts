@@ -1,5 +1,7 @@
 /** What an earlier release stored, as this one takes it. A key that has been added since gets its default. */
 import { InputError } from '../errors.ts';
+import type { Summary } from '../measure/summary.ts';
+import { judged } from '../measure/verdict.ts';
 import { describeMistakes, mistakesOf } from '../scenario/mistakes.ts';
 import { scenarioSchema, type Scenario } from '../scenario/schema.ts';
 import type { RunInput, RunSetup } from './setup.ts';
@@ -22,4 +24,9 @@ export function upgradeSetup(stored: RunSetup): RunSetup {
 
 export function upgradeInput(stored: RunInput): RunInput {
   return stored.kind === 'amend' ? { ...stored, scenario: upgradeScenario(stored.scenario) } : stored;
+}
+
+/** Release 0.1.0 saved the figures and the checks, but no verdict. */
+export function upgradeSummary(stored: Summary): Summary {
+  return stored.passed === undefined ? judged(stored) : stored;
 }

@@ -39,6 +39,15 @@ test.each(pinned('examples-1.json.gz'))('every channel of $name is bit for bit w
   expect(sim.summary()).toMatchObject(example.summary);
 });
 
+test('a run that was saved with no verdict is judged when it is read', () => {
+  const { run } = releasedRun('soil');
+  expect(run.summary()).toMatchObject({ passed: true, failures: [] });
+
+  const broken = [{ key: 'vehicle.distanceM', value: 5, max: 1, passed: false }];
+  run.db.run("UPDATE runs SET summary = json_set(summary, '$.checks', json(?))", JSON.stringify(broken));
+  expect(run.summary()).toMatchObject({ passed: false, failures: ['vehicle.distanceM is 5, above 1.'] });
+});
+
 describe.each(Object.entries(pinned('states-1.json.gz')))('the saved run "%s"', (name, states) => {
   const open = () => releasedRun(name);
 

@@ -1,7 +1,7 @@
 import type { Channel } from '../../core/kernel/channel.ts';
 import type { RunEvent } from '../../core/kernel/events.ts';
 import type { RunInput, RunSetup } from '../../core/run/setup.ts';
-import { upgradeInput, upgradeSetup } from '../../core/run/upgrade.ts';
+import { upgradeInput, upgradeSetup, upgradeSummary } from '../../core/run/upgrade.ts';
 import { sourceOf } from '../../core/scenario/traits.ts';
 import type { Summary } from '../../core/measure/summary.ts';
 import type { Bookmark, RunInfo, RunLabels } from '../../protocol/library.ts';
@@ -75,7 +75,8 @@ export class SavedRun implements RunKey {
     const { summary, ...info } = this.outline();
     const timeouts = this.eventLog.silences('timeout', summary.stepHz);
     const hiddenSilences = this.eventLog.silences('hidden-silence', summary.stepHz);
-    return { ...info, summary: { ...summary, timing: { ...summary.timing, timeouts, hiddenSilences } } };
+    const timing = { ...summary.timing, timeouts, hiddenSilences };
+    return { ...info, summary: upgradeSummary({ ...summary, timing }) };
   }
 
   summary(): { id: string } & Summary {
