@@ -1,13 +1,15 @@
-import { Option } from 'commander';
+import { Option, type Command } from 'commander';
 import {
   GROUPINGS,
-  isSeeded,
+  figuresNeeded,
+  usualGrouping,
+  type TableChoice,
   tableText,
   tabulate,
   type Grouping,
   type SweepRow,
 } from '../core/analysis/sweep-table.ts';
-import { variantAt, type Varied } from '../core/analysis/sweep-plan.ts';
+import { variantAt, type Shard, type Varied } from '../core/analysis/sweep-plan.ts';
 import { settingText, toMarkdown } from '../core/analysis/wording.ts';
 import { judged } from '../core/measure/verdict.ts';
 import type { SavedSweep } from '../host/studies/sweep/saved-sweeps.ts';
@@ -21,10 +23,18 @@ import { plural, whole } from './format.ts';
 /** The report explains this many failures. The JSON has the others. */
 const EXPLAINED = 5;
 
-export function rowsOption(): Option {
-  return new Option('--rows <kind>', 'a row for each run, or the mean or the worst over the seeds').choices(
-    Object.keys(GROUPINGS),
-  );
+export interface TableOptions extends TableChoice {
+  readonly rows?: Grouping;
+}
+
+export function addTableOptions(command: Command): Command {
+  const rows = new Option('--rows <kind>', 'a row for each run, or the mean, its spread or the worst over the seeds');
+  return command
+    .addOption(rows.choices(Object.keys(GROUPINGS)))
+    .option('--columns <keys>', 'the figures to show, as in timing.timeoutCount,measures.rowError', (text) =>
+      text.split(',').map((key) => key.trim()),
+    )
+    .option('--where <expression>', "print only some rows, as in 'link.delayMs >= 40 && failed > 0'");
 }
 
 export function outOption(): Option {
@@ -33,8 +43,14 @@ export function outOption(): Option {
   return new Option('--out <file>', help);
 }
 
-export function writeResults(cli: Cli, sweep: SavedSweep, variants: readonly number[], out: string): Promise<void> {
-  if (out !== STANDARD_OUTPUT && !/\.csv$/i.test(out)) return writeShard(sweep, variants, out);
+export function writeResults(
+  cli: Cli,
+  sweep: SavedSweep,
+  variants: readonly number[],
+  out: string,
+  shard?: Shard,
+): Promise<void> {
+  if (out !== STANDARD_OUTPUT && !/\.csv$/i.test(out)) return writeShard(sweep, variants, out, shard);
   return cli.output(out, (path) => writeWhole(path, (file) => writeSweepCsv(sweep, file, variants)));
 }
 
@@ -50,26 +66,28 @@ export function suitesOf(sweep: SavedSweep, only?: readonly number[]): Suite[] {
 export function printSweep(
   cli: Cli,
   sweep: SavedSweep,
-  { only, rows, out }: { only?: readonly number[]; rows?: Grouping; out?: string } = {},
+  { only, rows, out, ...choice }: TableOptions & { only?: readonly number[]; out?: string } = {},
 ): number {
   const { axes } = sweep.plan;
+  const runs = sweep.rows(only, figuresNeeded(choice));
+  const grouping = rows ?? usualGrouping(axes);
+  const table = tabulate(axes, runs, grouping, choice);
   function* summaries(): Generator<object> {
-    for (const [variant, result] of sweep.results(only)) {
+    for (const [variant, result] of sweep.results(table.runs.map((run) => run.variant))) {
       const summary = 'steps' in result ? judged(result, { strict: true }) : { ...result, passed: false };
       yield { id: null, ...summary, variant, varied: variantAt(axes, variant) };
     }
   }
-  const runs = sweep.rows(only);
   const failures = runs.filter(({ failed }) => failed);
   if (out === STANDARD_OUTPUT) return failures.length;
   cli.printEach(summaries(), () => {
     const { id, name, done, total } = sweep.info();
-    const grouping = rows ?? (isSeeded(axes) ? 'mean' : 'runs');
     const extent = done < total ? `${whole(done)} of ${plural(total, 'run')}` : plural(total, 'run');
     const unexplained = failures.length - EXPLAINED;
     return [
       `${name}  (sweep ${id}, ${extent}${grouping === 'runs' ? '' : `; ${GROUPINGS[grouping].toLowerCase()}`})`,
-      toMarkdown(tableText(tabulate(axes, runs, grouping))),
+      toMarkdown(tableText(table)),
+      table.runs.length < runs.length && `The filter leaves out ${plural(runs.length - table.runs.length, 'run')}.`,
       [
         ...failures.slice(0, EXPLAINED).map(explain),
         ...(unexplained > 0 ? [`And ${whole(unexplained)} more failed; see --json.`] : []),

@@ -11,8 +11,9 @@ import { draft } from './session.ts';
 export interface SweepInfo {
   /** A hash of the model, the scenario, its files and the axes, so every shard of a sweep has the same one. */
   readonly id: string;
+  /** The scenario's, unless it was given another. */
   readonly name: string;
-  /** ISO 8601, in UTC. */
+  /** When its results began to be made, or were imported. ISO 8601, in UTC. */
   readonly createdAt: string;
   readonly axes: readonly Axis[];
   /** Variants with a result, and all of them. */
@@ -39,6 +40,8 @@ export interface Opened {
   readonly step: number;
 }
 
+export const sweepName = z.string().trim().min(1).max(200);
+
 const sweepId = z.string().min(1).max(64);
 /** As `--vary` takes it. */
 const vary = z.string().max(100_000);
@@ -49,15 +52,18 @@ const key = z.string().max(200);
 export const sweepCalls = {
   /** Newest first. */
   'sweep.list': takes({}).gives<SweepInfo[]>(),
-  /** Stores the plan. If the same sweep was left unfinished, its results are kept. */
+  /** Stores the plan. If the same sweep is there already, its results are kept. */
   'sweep.create': takes({
     draft,
     vary: z.array(vary).max(31),
     seeds,
+    name: sweepName.optional(),
   }).gives<SweepInfo & { warnings: string[] }>(),
-  /** Runs the variants that have no result yet, as the task `sweep`. */
-  'sweep.run': takes({ sweepId }).gives<SweepInfo>(),
-  'sweep.rows': takes({ sweepId }).gives<SweepRow[]>(),
+  /** Runs the variants that have no result yet, or with `again` all, as the task `sweep`. */
+  'sweep.run': takes({ sweepId, again: z.boolean().optional() }).gives<SweepInfo & { remark: string | null }>(),
+  /** Each has the usual figures, the scenario's own, and those that `figures` names. */
+  'sweep.rows': takes({ sweepId, figures: z.array(key).max(1000).optional() }).gives<SweepRow[]>(),
+  'sweep.rename': takes({ sweepId, name: sweepName }).gives(),
   /** Saves a variant in full, unless that was done before, and finds its worst step, by `metric` if one is given. */
   'sweep.open': takes({ sweepId, variant: z.int().min(0), metric: key.optional() }).gives<Opened>(),
   'sweep.csv': takes({ sweepId, file: fileToken }).gives(),

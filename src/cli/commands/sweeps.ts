@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { variantsOf, WHOLE } from '../../core/analysis/sweep-plan.ts';
-import type { Grouping } from '../../core/analysis/sweep-table.ts';
 import { InputError } from '../../core/errors.ts';
 import { openVariant } from '../../host/studies/sweep/open.ts';
 import { runVariants } from '../../host/studies/sweep/pool.ts';
@@ -10,10 +9,10 @@ import { Exit, type Cli } from '../cli.ts';
 import { table, whole } from '../format.ts';
 import { printRun } from '../report.ts';
 import { junitOption, writeJunit } from '../junit.ts';
-import { outOption, printSweep, rowsOption, suitesOf, writeResults } from '../sweep-report.ts';
+import { addTableOptions, outOption, printSweep, suitesOf, writeResults, type TableOptions } from '../sweep-report.ts';
 
-interface Options {
-  readonly rows?: Grouping;
+interface Options extends TableOptions {
+  readonly name?: string;
   readonly out?: string;
   readonly junit?: string;
   readonly save?: number;
@@ -22,9 +21,9 @@ interface Options {
 }
 
 export function define(command: Command, cli: Cli): void {
-  command
+  addTableOptions(command)
     .argument('[id]', "a sweep's id, or the start of it")
-    .addOption(rowsOption())
+    .option('--name <text>', 'rename it')
     .addOption(outOption())
     .addOption(junitOption())
     .option('--save <variant>', 'run one variant again and save it in full', parseWhole)
@@ -39,19 +38,23 @@ export function define(command: Command, cli: Cli): void {
 
 function list(cli: Cli): void {
   const sweeps = listSweeps(cli.store());
-  const rows = sweeps.map(({ id, done, total, name, axes }) => [
+  const rows = sweeps.map(({ id, done, total, createdAt, name, axes }) => [
     id,
     `${whole(done)} of ${whole(total)}`,
+    createdAt.slice(0, 16).replace('T', ' '),
     name,
     axes.map(({ key }) => key).join(', '),
   ]);
   const none = 'There are no sweeps yet. "furrow sweep SCENARIO --vary KEY=a,b,c" makes one.';
-  cli.print(sweeps, () => (rows.length > 0 ? table([['ID', 'RUNS', 'NAME', 'VARIED'], ...rows], [1]) : none));
+  cli.print(sweeps, () =>
+    rows.length > 0 ? table([['ID', 'RUNS', 'MADE (UTC)', 'NAME', 'VARIED'], ...rows], [1]) : none,
+  );
 }
 
 async function act(cli: Cli, id: string, options: Options): Promise<void> {
   const sweep = findSweep(cli.store(), id);
   const variants = variantsOf(sweep.plan.axes, WHOLE);
+  if (options.name !== undefined) sweep.rename(options.name);
   if (options.resume) await runVariants(sweep, variants, cli.progress('Sweeping'));
   if (options.out !== undefined) await writeResults(cli, sweep, variants, options.out);
   await writeJunit(options.junit, () => suitesOf(sweep));

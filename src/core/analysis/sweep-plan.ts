@@ -47,6 +47,26 @@ export function parseAxis(text: string): Axis {
   return { key, values: [...distinct.values()] as Axis['values'] };
 }
 
+/** The values as `parseAxis` reads them, in the shortest way that gives them back exactly. */
+export function valuesText({ values }: Axis): string {
+  const readsBack = (text: string, wanted: unknown): boolean => {
+    try {
+      return JSON.stringify(parseAxis(`key=${text}`).values) === JSON.stringify(wanted);
+    } catch {
+      return false;
+    }
+  };
+  const [low, next, high] = [values[0], values[1], values.at(-1)].map((value) =>
+    typeof value === 'number' ? value : NaN,
+  );
+  const step = tidy(next - low);
+  const range = `${low}..${high}${step === 1 ? '' : `:${step}`}`;
+  if (values.length > 3 && readsBack(range, values)) return range;
+  const isPlain = (value: unknown): value is string =>
+    typeof value === 'string' && readsBack(`${value}, 0`, [value, 0]);
+  return values.map((value) => (isPlain(value) ? value : JSON.stringify(value))).join(', ');
+}
+
 /** Splits at the commas that lie outside brackets and quotes. */
 function splitItems(list: string): string[] {
   const items = [''];

@@ -1,10 +1,14 @@
 /** A sweep's results as a table: one row a run, or one for all the seeds of a setting. */
+import { InputError } from '../errors.ts';
+import { compileExpression } from '../kernel/expression.ts';
+import { didYouMean } from '../suggest.ts';
 import { fixed } from '../numbers.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Summary } from '../measure/summary.ts';
 import { verdictOf } from '../measure/verdict.ts';
 import { figuresOf, metricsOf, type Figures } from '../measure/figures.ts';
-import { headingOf, OWN, USUAL_METRICS, type Metric } from '../scenario/figures.ts';
+import { headingOf, METRICS, OWN, USUAL_METRICS, type Metric } from '../scenario/figures.ts';
+import { compileFilter } from './sweep-filter.ts';
 import { variantAt, type Axis, type Varied } from './sweep-plan.ts';
 import { settingText, type TextTable } from './wording.ts';
 
@@ -28,9 +32,23 @@ export interface SweepRow {
   readonly figures: Figures | null;
   /** What those are. */
   readonly metrics: readonly Metric[];
+  /** Of each figure that two or more runs, and all of the row's, have. */
+  readonly spreads?: Readonly<Record<string, Spread | undefined>>;
 }
 
-export const GROUPINGS = { runs: 'Each run', mean: 'Mean over seeds', worst: 'Worst over seeds' } as const;
+export interface Spread {
+  /** The sample standard deviation. */
+  readonly deviation: number;
+  readonly least: number;
+  readonly greatest: number;
+}
+
+export const GROUPINGS = {
+  runs: 'Each run',
+  mean: 'Mean over seeds',
+  spread: 'Mean ± deviation over seeds',
+  worst: 'Worst over seeds',
+} as const;
 export type Grouping = keyof typeof GROUPINGS;
 
 /** Why a run fails, or null if it passes. */
@@ -45,9 +63,17 @@ export function isSeeded(axes: readonly Axis[]): boolean {
   return varying.length > 1 && varying.some(({ key }) => key === 'seed');
 }
 
-export function rowOf(axes: readonly Axis[], variant: number, result: VariantResult): SweepRow {
+/** `extra` names figures to add to the usual ones and the scenario's own. */
+export function rowOf(
+  axes: readonly Axis[],
+  variant: number,
+  result: VariantResult,
+  extra: readonly string[] = [],
+): SweepRow {
   const problem = problemOf(result);
   const metrics = 'steps' in result ? metricsOf([result]) : [];
+  for (const metric of extra.length > 0 ? METRICS : [])
+    if (extra.includes(metric.key) && !metrics.some(({ key }) => key === metric.key)) metrics.push(metric);
   const figures = 'steps' in result ? figuresOf(result, metrics) : null;
   const spoilt = !('steps' in result) || verdictOf(result, { strict: true }).failures.some(({ mishap }) => mishap);
   const checked = 'checks' in result && result.checks.length > 0;
@@ -88,17 +114,31 @@ function combine(members: readonly SweepRow[], { key, lowIsBad }: Metric, how: '
   return values.reduce((a, b) => (lowIsBad ? Math.min(a, b) : Math.max(a, b)));
 }
 
+function scatterOf(members: readonly SweepRow[], key: string, mean: number | null): Spread | undefined {
+  if (mean === null || members.length < 2) return undefined;
+  const values = members.map(({ figures }) => figures![key]!);
+  const [least, greatest] = [Math.min(...values), Math.max(...values)];
+  const squares = values.reduce((sum, value) => sum + (value - mean) * (value - mean), 0);
+  return { deviation: least === greatest ? 0 : Math.sqrt(squares / (values.length - 1)), least, greatest };
+}
+
+function groupOf({ varied }: SweepRow, keys: readonly string[]): string {
+  return JSON.stringify(keys.map((key) => varied[key]));
+}
+
 /** Joins the rows that agree on `keys`. Given the figure that is `shown`, a group opens the run that is nearest to it. */
 export function groupRows(
   rows: readonly SweepRow[],
   keys: readonly string[],
-  how: 'mean' | 'worst',
+  how: Exclude<Grouping, 'runs'>,
   shown?: string,
 ): SweepRow[] {
   const metrics = metricsIn(rows);
-  const groups = Map.groupBy(rows, ({ varied }) => JSON.stringify(keys.map((key) => varied[key])));
+  const groups = Map.groupBy(rows, (row) => groupOf(row, keys));
   return [...groups.values()].map((members) => {
-    const figures = Object.fromEntries(metrics.map((metric) => [metric.key, combine(members, metric, how)]));
+    const figures = Object.fromEntries(
+      metrics.map((metric) => [metric.key, combine(members, metric, how === 'worst' ? how : 'mean')]),
+    );
     const worst = members.reduce(worse);
     const spoilt = members.filter((member) => member.spoilt);
     const standing = spoilt.length > 0 ? spoilt : shown ? nearest(members, shown, figures[shown]) : members;
@@ -113,6 +153,9 @@ export function groupRows(
       problem: problem ?? worst.problem,
       figures: members.some((member) => member.figures) ? figures : null,
       metrics,
+      ...(how === 'spread' && {
+        spreads: Object.fromEntries(metrics.map(({ key }) => [key, scatterOf(members, key, figures[key])])),
+      }),
     };
   });
 }
@@ -127,9 +170,41 @@ function nearest(members: readonly SweepRow[], key: string, shown: number | null
 export interface SweepTable {
   /** The varied keys that have more than one value. */
   readonly keys: readonly string[];
-  /** The timeouts, the scenario's own measures, and the other metrics that differ between the rows. */
+  /** The chosen columns, or else the timeouts, the scenario's own measures, and the other metrics that differ. */
   readonly metrics: readonly Metric[];
   readonly rows: readonly SweepRow[];
+  /** The runs that those rows stand for. */
+  readonly runs: readonly SweepRow[];
+}
+
+/** What a reader asks of the table. */
+export interface TableChoice {
+  /** The keys of figures, in order. */
+  readonly columns?: readonly string[];
+  /** See `compileFilter`. It picks whole rows, so that a mean is never that of only some seeds. */
+  readonly where?: string;
+}
+
+/** The figures that `rowOf` must add for a choice. */
+export function figuresNeeded({ columns = [], where = '' }: TableChoice): string[] {
+  const names = [...columns, ...(where.trim() ? compileExpression(where).names : [])];
+  return METRICS.filter((metric) => names.includes(metric.key) && !USUAL_METRICS.includes(metric)).map(
+    ({ key }) => key,
+  );
+}
+
+/** Every figure that can have a column, with those that the runs have first. */
+export function offeredMetrics(runs: readonly SweepRow[]): Metric[] {
+  const held = metricsIn(runs);
+  return [...held, ...METRICS.filter(({ key }) => !held.some((metric) => metric.key === key))];
+}
+
+export function hasSeeds(axes: readonly Axis[]): boolean {
+  return axes.some(({ key, values }) => key === 'seed' && values.length > 1);
+}
+
+export function usualGrouping(axes: readonly Axis[]): Grouping {
+  return isSeeded(axes) ? 'mean' : 'runs';
 }
 
 /** A metric that differs by less than this share gets a column only if none differs by more. */
@@ -137,16 +212,39 @@ const TELLING_SPREAD = 0.01;
 
 const TIMEOUTS = USUAL_METRICS.find(({ key }) => key === 'timing.timeoutCount')!;
 
-export function tabulate(axes: readonly Axis[], runs: readonly SweepRow[], grouping: Grouping): SweepTable {
+/** Throws an InputError for a column or a filter that names what the sweep does not have. */
+export function tabulate(
+  axes: readonly Axis[],
+  runs: readonly SweepRow[],
+  grouping: Grouping,
+  { columns, where }: TableChoice = {},
+): SweepTable {
   const varied = axes.filter(({ values }) => values.length > 1).map(({ key }) => key);
   const keys = varied.filter((key) => grouping === 'runs' || key !== 'seed');
   const rows = grouping === 'runs' ? runs : groupRows(runs, keys, grouping);
+  const offered = new Map(offeredMetrics(runs).map((metric) => [metric.key, metric]));
+  const chosen = (key: string): Metric => {
+    if (offered.has(key)) return offered.get(key)!;
+    throw new InputError(`There is no figure "${key}" to make a column of. ${didYouMean(key, offered.keys())}`);
+  };
+  const metrics = columns
+    ? [...new Set(columns)].map(chosen)
+    : tellingMetrics(runs, grouping === 'spread' ? runs : rows);
+  if (!where?.trim()) return { keys, metrics, rows, runs };
+
+  const shownAxes = axes.filter(({ key }) => keys.includes(key));
+  const kept = rows.filter(compileFilter(where, shownAxes, [...offered.keys()]));
+  const groups = new Set(kept.map((row) => groupOf(row, keys)));
+  return { keys, metrics, rows: kept, runs: runs.filter((run) => groups.has(groupOf(run, keys))) };
+}
+
+function tellingMetrics(runs: readonly SweepRow[], rows: readonly SweepRow[]): Metric[] {
   const all = metricsIn(runs);
   const own = all.filter(({ key }) => key.startsWith(OWN));
   const others = all.filter(({ key }) => key !== TIMEOUTS.key && !key.startsWith(OWN));
   const differing = others.filter((metric) => spreadOf(rows, metric) > 0);
   const telling = differing.filter((metric) => spreadOf(rows, metric) >= TELLING_SPREAD);
-  return { keys, metrics: [TIMEOUTS, ...own, ...(telling.length > 0 ? telling : differing)], rows };
+  return [TIMEOUTS, ...own, ...(telling.length > 0 ? telling : differing)];
 }
 
 /** The range of a metric, as a share of its greatest size. One that some sound runs lack differs wholly. */
@@ -187,10 +285,13 @@ export function columnFormat(rows: readonly SweepRow[], { key }: Metric): (row: 
     const needed = Math.max(usual, decimalsFor(1, Math.min(...sizes)), range > 0 ? decimalsFor(2, range) : usual);
     decimals = clamp(Math.min(needed, usual + 3), 0, MAX_DECIMALS);
   }
-  return ({ figures }) => fixed(figures?.[key], decimals);
+  // Whole means may still scatter by a fraction.
+  if (decimals === 0 && rows.some(({ spreads }) => (spreads?.[key]?.deviation ?? 0) % 1 !== 0)) decimals = 1;
+  return ({ figures, spreads }) =>
+    fixed(figures?.[key], decimals) + (spreads?.[key] ? ` ± ${fixed(spreads[key].deviation, decimals)}` : '');
 }
 
-export function tableText({ keys, metrics, rows }: SweepTable): TextTable {
+export function tableText({ keys, metrics, rows }: Omit<SweepTable, 'runs'>): TextTable {
   const formats = metrics.map((metric) => columnFormat(rows, metric));
   const cells = (row: SweepRow): string[] => [
     ...keys.map((key) => settingText(row.varied[key])),

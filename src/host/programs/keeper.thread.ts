@@ -21,14 +21,19 @@ const HAS_GROUPS = process.platform !== 'win32';
  * Returns what ends a program and all that it started. A shell does that as soon as its own input closes, which it
  * also does when Furrow is killed. On Windows, Node puts its children in a job that ends with it.
  */
-function guard(child: ChildProcess): () => void {
+function guard(child: ChildProcess): () => unknown {
   if (!HAS_GROUPS) return () => child.kill();
   const script = 'read _; kill -s KILL -- "-$0"';
   const shell = spawn('/bin/sh', ['-c', script, String(child.pid)], {
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
   });
-  return () => shell.stdin.destroy();
+  // If this thread ended before it had seen the shell go, the shell would stay in the table of processes.
+  const gone = new Promise((resolve) => shell.once('exit', resolve));
+  return () => {
+    shell.stdin.destroy();
+    return gone;
+  };
 }
 
 async function keep({ file, args, env, folder, port }: StartOrder, tell: (news: News) => void): Promise<void> {
@@ -59,8 +64,7 @@ async function keep({ file, args, env, folder, port }: StartOrder, tell: (news: 
     endInput();
     endInput = () => {};
     if (gently) await Promise.race([exited, sleep(GRACE_MS, undefined, { ref: false })]);
-    kill();
-    await exited;
+    await Promise.all([kill(), exited]);
   } finally {
     clearInterval(ticker);
     endInput();

@@ -76,8 +76,19 @@ export function prepareRerun(store: Store, original: SavedRun, rerun: Omit<Unsav
   return { writer, start: startOf(writer, setup, inputs, null) };
 }
 
-/** The child gets its own copy of all that came before the step, so it is whole without its parent. */
-export function prepareBranch(store: Store, branch: Branch): PreparedRun {
+interface BranchPlan {
+  readonly parent: SavedRun;
+  readonly step: number;
+  readonly setup: RunSetup;
+  readonly inputs: readonly RunInput[];
+  readonly name: string;
+  readonly totalSteps: number;
+  /** It needs no program. */
+  readonly recorded: boolean;
+}
+
+/** What a branch would be. Nothing is written. */
+export function planBranch(store: Store, branch: Branch): BranchPlan {
   const { sameArrivals } = branch;
   const parent = store.run(branch.runId);
   checkSimulated(parent, 'cannot be branched');
@@ -95,10 +106,17 @@ export function prepareBranch(store: Store, branch: Branch): PreparedRun {
   const recorded = sameArrivals && totalSteps <= (parent.summary().ending === 'duration' ? steps : Infinity);
   const codeChange = recorded ? [] : codeChangeAt({ setup, inputs }, step);
   inputs.splice(inputs.findLastIndex((input) => input.step <= step) + 1, 0, ...codeChange);
+  const name = branch.name ?? nameOfBranch(parentName, changes, codeChange.length > 0);
+  return { parent, step, setup, inputs, name, totalSteps, recorded };
+}
+
+/** The child gets its own copy of all that came before the step, so it is whole without its parent. */
+export function prepareBranch(store: Store, branch: Branch): PreparedRun {
+  const { sameArrivals } = branch;
+  const { parent, step, setup, inputs, name, totalSteps, recorded } = planBranch(store, branch);
 
   // Step 0 needs no replay, so a run from another version of the model can still be branched there.
   const sim = step > 0 ? new Replay(parent).detach(step) : createSimulation({ setup, inputs });
-  const name = branch.name ?? nameOfBranch(parentName, changes, codeChange.length > 0);
   const channels = step > 0 ? signalsBefore(parent.channels, step) : sim.signals;
   const summary = { ...sim.summary(), name, status: 'running', ending: null } as const;
   const writer = store.create(

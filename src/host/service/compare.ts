@@ -67,18 +67,22 @@ function sweepHandlers({ store, files, trust }: ServiceContext, background: Back
   }
   return {
     'sweep.list': () => listSweeps(store),
-    'sweep.create': async ({ draft, vary, seeds }) => {
+    'sweep.create': async ({ draft, vary, seeds, name }) => {
       const plan = await planSweep((settings) => drafts.load(draft, settings), vary.map(parseAxis), seeds);
       const sweep = saveSweep(store, plan);
-      sweep.reopen(variantsOf(plan.axes, WHOLE));
+      if (name !== undefined) sweep.rename(name);
       return { ...sweep.info(), warnings: idleAxes(plan).map(describeProblem) };
     },
-    'sweep.run': async ({ sweepId }) => {
+    'sweep.run': async ({ sweepId, again }) => {
       const sweep = await permitted(sweepId);
-      await background.task('sweep', (progress) => runVariants(sweep, variantsOf(sweep.plan.axes, WHOLE), progress));
-      return sweep.info();
+      const variants = variantsOf(sweep.plan.axes, WHOLE);
+      const { remark } = await background.task('sweep', (progress) =>
+        runVariants(sweep, variants, { ...progress, again }),
+      );
+      return { ...sweep.info(), remark };
     },
-    'sweep.rows': ({ sweepId }) => background.job('sweepRows', sweepId),
+    'sweep.rows': (request) => background.job('sweepRows', request),
+    'sweep.rename': ({ sweepId, name }) => findSweep(store, sweepId).rename(name),
     'sweep.open': (request) => permitted(request.sweepId).then(() => background.job('openVariant', request)),
     'sweep.csv': ({ sweepId, file }) => background.job('sweepCsv', { sweepId, path: files.toWrite(file).path }),
     'sweep.delete': ({ sweepId }) => findSweep(store, sweepId).delete(),

@@ -25,7 +25,8 @@ const JOBS = {
   openVariant,
   openTrial,
   saveInFull,
-  sweepRows: (store: Store, sweepId: string) => findSweep(store, sweepId).rows(),
+  sweepRows: (store: Store, { sweepId, figures }: { sweepId: string; figures?: string[] }) =>
+    findSweep(store, sweepId).rows(undefined, figures),
   sweepCsv: (store: Store, { sweepId, path }: { sweepId: string; path: string }) =>
     writeWhole(path, (file) => writeSweepCsv(findSweep(store, sweepId), file)),
   findMargin: (_store: Store, search: MarginSearch, progress: Progress) => findMargin(search, progress),

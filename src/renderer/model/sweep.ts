@@ -1,6 +1,6 @@
-import { parseSeeds } from '../../core/analysis/sweep-plan.ts';
+import { parseSeeds, valuesText } from '../../core/analysis/sweep-plan.ts';
 import { InputError } from '../../core/errors.ts';
-import type { Grouping } from '../../core/analysis/sweep-table.ts';
+import type { Grouping, TableChoice } from '../../core/analysis/sweep-table.ts';
 import type { ParametersOf } from '../../protocol/api.ts';
 import type { FileGrant } from '../../protocol/desktop.ts';
 import type { Draft } from '../../protocol/session.ts';
@@ -12,9 +12,12 @@ export interface SweepChoices {
   readonly mode: 'sweep' | 'margin' | 'hunt';
   readonly axes: readonly { readonly key: string; readonly values: string }[];
   readonly seeds: string;
+  /** For the next sweep. Empty leaves it the scenario's. */
+  readonly name: string;
   /** Null shows the newest. */
   readonly sweepId: string | null;
-  readonly grouping: Grouping;
+  /** Null leaves the choice to the sweep. */
+  readonly grouping: Grouping | null;
   /** The chosen metric of each plot. Null leaves the choice to the plot. */
   readonly metricKeys: readonly (string | null)[];
   readonly interval: { readonly key: string; readonly low: string; readonly high: string };
@@ -23,6 +26,8 @@ export interface SweepChoices {
 }
 
 export interface SweepState extends SweepChoices {
+  /** The filter and the columns, by the sweep's id. */
+  readonly tables: Readonly<Record<string, TableChoice | undefined>>;
   /** With the draft that it was found for. */
   readonly margin: (Margin & { readonly draft: Draft }) | null;
   /** The run that was last asked for, while it is being simulated in full. */
@@ -35,7 +40,9 @@ export class SweepSlice extends Slice<SweepState> {
     axes: [{ key: '', values: '' }],
     seeds: '1',
     sweepId: null,
-    grouping: 'mean',
+    name: '',
+    grouping: null,
+    tables: {},
     metricKeys: [null, null],
     interval: { key: '', low: '', high: '' },
     criterion: '',
@@ -49,6 +56,7 @@ export class SweepSlice extends Slice<SweepState> {
   /** A margin does not outlive the scenario that it was found for. */
   override connect(): void {
     const { draft, platform } = this.workbench;
+    this.remember('sweep-tables', ['tables']);
     const forget = (): void => {
       this.#revision++;
       this.set({ margin: null });
@@ -61,13 +69,31 @@ export class SweepSlice extends Slice<SweepState> {
     this.set(choices);
   }
 
-  /** Sweeps the draft. */
+  chooseTable(sweepId: string, choice: TableChoice): void {
+    const { tables } = this.state;
+    this.set({ tables: { ...tables, [sweepId]: { ...tables[sweepId], ...choice } } });
+  }
+
+  /** Seeds that the draft would not count up to by itself are filled in as a key. */
+  refill({ axes }: SweepInfo): void {
+    const first = this.workbench.draft.state.check?.scenario?.seed ?? NaN;
+    const { key, values } = axes.at(-1)!;
+    const counted = key === 'seed' && values.length > 1 && values.every((seed, index) => seed === first + index);
+    const typed = (counted ? axes.slice(0, -1) : axes).map((axis) => ({ key: axis.key, values: valuesText(axis) }));
+    this.set({
+      axes: typed.length > 0 ? typed : [{ key: '', values: '' }],
+      seeds: String(counted ? values.length : 1),
+    });
+  }
+
+  /** Sweeps the draft. An unfinished sweep is resumed, and a finished one is run again over its results. */
   start(plan: Omit<ParametersOf<'sweep.create'>, 'draft'>): Promise<void> {
     const { workbench } = this;
     return this.#run(async () => {
       const sweep = await workbench.call('sweep.create', { draft: workbench.draft.state.draft, ...plan });
       for (const warning of sweep.warnings) workbench.toast(warning, { tone: 'warning' });
-      return sweep;
+      this.set({ name: '' });
+      return { id: sweep.id, again: sweep.done === sweep.total };
     });
   }
 
@@ -89,8 +115,14 @@ export class SweepSlice extends Slice<SweepState> {
     );
   }
 
+  async rename(sweepId: string, name: string): Promise<void> {
+    await this.workbench.call('sweep.rename', { sweepId, name });
+    this.workbench.library.refreshQueries();
+  }
+
   async delete(sweepId: string): Promise<void> {
     await this.workbench.call('sweep.delete', { sweepId });
+    this.set({ tables: { ...this.state.tables, [sweepId]: undefined } });
     this.workbench.library.refreshQueries();
   }
 
@@ -132,11 +164,12 @@ export class SweepSlice extends Slice<SweepState> {
   }
 
   /** Shows the sweep that `find` gives, and runs whatever it lacks. */
-  #run(find: () => Promise<{ id: string }>): Promise<void> {
+  #run(find: () => Promise<{ id: string; again?: boolean }>): Promise<void> {
     return this.workbench.tasks.run('sweep', async () => {
-      const { id: sweepId } = await find();
+      const { id: sweepId, again } = await find();
       this.set({ sweepId });
-      await this.workbench.call('sweep.run', { sweepId });
+      const { remark } = await this.workbench.call('sweep.run', { sweepId, again });
+      if (remark) this.workbench.toast(remark, { tone: 'warning' });
     });
   }
 }

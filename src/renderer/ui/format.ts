@@ -9,6 +9,10 @@ export function formatTime(step: number, stepHz: number): string {
   return `${fixed(step / stepHz, 3)} s`;
 }
 
+export function formatDate(iso: string): string {
+  return new Date(iso).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+}
+
 /** What was thrown, as a sentence for the user. */
 export function formatError(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

@@ -1,7 +1,7 @@
 export { Button, IconButton, Keys, Tooltip, type IconButtonProps } from './button.tsx';
 export { Dialog } from './dialog.tsx';
 export { Checkbox, Field, Input, SearchInput, Select, TextArea, type Option } from './field.tsx';
-export { formatCount, formatTime, formatValue, plural } from './format.ts';
+export { formatCount, formatDate, formatTime, formatValue, plural } from './format.ts';
 export { ContextMenu, Menu, type MenuAction, type MenuItem } from './menu.tsx';
 export { Picker, type Choice } from './picker.tsx';
 export { moveAmongRows } from './row-keys.ts';

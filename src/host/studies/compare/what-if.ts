@@ -4,10 +4,11 @@ import { DELIVERIES } from '../../../core/scenario/schema.ts';
 import { prepareBranch } from '../../run/prepare.ts';
 import { partOf, type Progress } from '../../run/progress.ts';
 import { runToEnd } from '../../run/run.ts';
+import { findSameBranch } from '../../run/same-run.ts';
 import type { Store } from '../../store/store.ts';
 import { recordingOf } from './saved.ts';
 
-/** Replays a run's arrivals under each delivery policy, as far as the run went, and saves each replay as a branch. */
+/** Replays a run's arrivals under each delivery policy, as far as the run went, and saves each as a branch, once. */
 export async function tryPolicies(
   store: Store,
   { runId }: { runId: string },
@@ -21,7 +22,9 @@ export async function tryPolicies(
     try {
       const settings = { delivery, durationS: steps / stepHz };
       const branch = { runId, step: 0, settings, sameArrivals: true, name: `${name.slice(0, 180)}, ${delivery}` };
-      const summary = await runToEnd(prepareBranch(store, branch), partOf(progress, index, DELIVERIES.length));
+      const summary =
+        findSameBranch(store, branch)?.summary() ??
+        (await runToEnd(prepareBranch(store, branch), partOf(progress, index, DELIVERIES.length)));
       if (summary.status === 'interrupted') store.discard([summary.id!]);
       else
         outcomes.push({

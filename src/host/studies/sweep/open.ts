@@ -8,10 +8,11 @@ import type { Opened } from '../../../protocol/sweep.ts';
 import { checkSameCode } from '../../programs/launch.ts';
 import { prepareRun } from '../../run/prepare.ts';
 import type { Progress } from '../../run/progress.ts';
-import { runToEnd } from '../../run/run.ts';
+import { runToEnd, type UnsavedRun } from '../../run/run.ts';
+import { findSameRun } from '../../run/same-run.ts';
 import type { Store } from '../../store/store.ts';
 import { findSweep } from './saved-sweeps.ts';
-import { checkModel, named, variantOf, type Base } from './sweep.ts';
+import { checkModel, named, variantOf } from './sweep.ts';
 
 /** Where it came to grief, or was worst by the figure that is `shown`, or broke a bound, or waited longest for a command. */
 function stepToOpen(summary: Summary, shown?: string): number {
@@ -21,12 +22,13 @@ function stepToOpen(summary: Summary, shown?: string): number {
   return failures[0]?.step ?? worstStepOf(summary, 'timing.timeoutCount', 'high');
 }
 
-export async function saveInFull(store: Store, base: Base, progress?: Progress, shown?: string): Promise<Opened> {
-  const summary = await runToEnd(prepareRun(store, base), progress);
+/** A finished run in the list with the same setup, inputs, tape and code is opened instead of a copy. */
+export async function saveInFull(store: Store, run: UnsavedRun, progress?: Progress, shown?: string): Promise<Opened> {
+  const summary = findSameRun(store, run)?.summary() ?? (await runToEnd(prepareRun(store, run), progress));
   return { runId: summary.id!, step: stepToOpen(summary, shown) };
 }
 
-/** A variant that was opened before is found again by its name and its state hash. */
+/** A variant that was opened before is found again by its name and its state hash, even if its program has changed since. */
 export async function openVariant(
   store: Store,
   { sweepId, variant, metric }: { sweepId: string; variant: number; metric?: string },

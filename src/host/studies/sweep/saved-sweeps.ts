@@ -2,14 +2,20 @@
 import { countVariants } from '../../../core/analysis/sweep-plan.ts';
 import { rowOf, type SweepRow, type VariantResult } from '../../../core/analysis/sweep-table.ts';
 import { InputError } from '../../../core/errors.ts';
-import type { SweepInfo } from '../../../protocol/sweep.ts';
+import { sweepName, type SweepInfo } from '../../../protocol/sweep.ts';
 import { upgradeSetup } from '../../../core/run/upgrade.ts';
 import type { Connection } from '../../store/connection.ts';
-import { fromText, toText } from '../../store/serialize.ts';
+import { digest, fromText, toText } from '../../store/serialize.ts';
 import type { Store } from '../../store/store.ts';
 import { sweepIdOf, type Sweep, type SweepPlan } from './sweep.ts';
 
 const PAGE_ROWS = 100;
+const EARLIER = ' (earlier results)';
+
+/** Wording and the time that a program took may differ between two results of the same run. This may not. */
+function outcomeOf(result: VariantResult): string | null {
+  return 'stateHash' in result ? digest([result.status, result.stateHash, result.measures ?? {}]) : null;
+}
 
 export function listSweeps({ db }: Store): SweepInfo[] {
   const sql = 'SELECT id FROM sweeps ORDER BY created_at DESC';
@@ -24,11 +30,11 @@ export function findSweep({ db }: Store, reference: string): SavedSweep {
   throw new InputError(`${problem} "${reference}". "furrow sweeps" lists them.`);
 }
 
-/** If the same sweep is there already, it keeps its results and becomes the newest. */
+/** If the same sweep is there already, it keeps its results, its name and its date. */
 export function saveSweep({ db }: Store, sweep: Sweep): SavedSweep {
   const { bases, ...plan } = sweep;
   const id = sweepIdOf(sweep);
-  const sql = 'INSERT INTO sweeps VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET created_at = excluded.created_at';
+  const sql = 'INSERT INTO sweeps VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING';
   db.run(sql, id, plan.name, new Date().toISOString(), toText(plan), Buffer.from(toText(bases)));
   // The same program may lie elsewhere by now. An imported sweep says nothing of where.
   if (bases.some((base) => typeof base === 'object' && base.setup.programFolder !== undefined)) {
@@ -52,12 +58,18 @@ export class SavedSweep {
     const { id, plan } = this;
     return {
       id,
-      name: plan.name,
+      name: this.#db.value<string>('SELECT name FROM sweeps WHERE id = ?', id)!,
       createdAt: this.#db.value<string>('SELECT created_at FROM sweeps WHERE id = ?', id)!,
       axes: plan.axes,
       done: this.#db.value<number>('SELECT count(*) FROM sweep_results WHERE sweep_id = ?', id)!,
       total: countVariants(plan.axes),
     };
+  }
+
+  rename(name: string): void {
+    const { data } = sweepName.safeParse(name);
+    if (data === undefined) throw new InputError(`Give the sweep a name of 1 to ${sweepName.maxLength} characters.`);
+    this.#db.run('UPDATE sweeps SET name = ? WHERE id = ?', data, this.id);
   }
 
   /** As it was saved, which is what its id is a digest of. */
@@ -97,22 +109,41 @@ export class SavedSweep {
     }
   }
 
-  rows(only?: readonly number[]): SweepRow[] {
-    return Array.from(this.results(only), ([variant, result]) => rowOf(this.plan.axes, variant, result));
+  rows(only?: readonly number[], extra?: readonly string[]): SweepRow[] {
+    return Array.from(this.results(only), ([variant, result]) => rowOf(this.plan.axes, variant, result, extra));
   }
 
   put(variant: number, result: VariantResult): void {
     this.#db.run('INSERT OR REPLACE INTO sweep_results VALUES (?, ?, ?)', this.id, variant, toText(result));
   }
 
+  /** Whether a variant has a result already, and came out differently then. */
+  contradicts(variant: number, result: VariantResult): boolean {
+    const known = this.result(variant);
+    return known !== null && outcomeOf(known) !== outcomeOf(result);
+  }
+
   /**
-   * Readies `variants` to be run. An unfinished set is resumed. A finished one is forgotten, since whoever asks for it
-   * again wants to see it run on the present build.
+   * Copies the sweep with all its results, and returns the copy. The sweep itself then forgets the `stale` variants,
+   * so that results of two builds, or of a program that does not repeat itself, never share a table.
    */
-  reopen(variants: readonly number[], { fresh = false } = {}): void {
-    if (!fresh && this.missing(variants).length > 0) return;
-    const sql = 'DELETE FROM sweep_results WHERE sweep_id = ? AND variant IN (SELECT value FROM json_each(?))';
-    this.#db.run(sql, this.id, JSON.stringify(variants));
+  setAside(stale: readonly number[]): SweepInfo {
+    const db = this.#db;
+    return db.transaction(() => {
+      const now = new Date().toISOString();
+      const copy = digest([this.id, now, stale]);
+      const name = `${this.info().name.slice(0, sweepName.maxLength! - EARLIER.length)}${EARLIER}`;
+      db.run('INSERT INTO sweeps SELECT ?, ?, created_at, plan, source FROM sweeps WHERE id = ?', copy, name, this.id);
+      db.run(
+        'INSERT INTO sweep_results SELECT ?, variant, result FROM sweep_results WHERE sweep_id = ?',
+        copy,
+        this.id,
+      );
+      const sql = 'DELETE FROM sweep_results WHERE sweep_id = ? AND variant IN (SELECT value FROM json_each(?))';
+      db.run(sql, this.id, JSON.stringify(stale));
+      db.run('UPDATE sweeps SET created_at = ? WHERE id = ?', now, this.id);
+      return new SavedSweep(db, copy).info();
+    });
   }
 
   delete(): void {

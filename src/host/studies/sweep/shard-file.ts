@@ -1,8 +1,7 @@
 /** Results of a sweep, or of one shard, as a JSON file that any store can take in. It holds data only. */
 import { writeFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { axesSchema, countVariants, MAX_VARIANTS } from '../../../core/analysis/sweep-plan.ts';
-import type { VariantResult } from '../../../core/analysis/sweep-table.ts';
+import { axesSchema, countVariants, MAX_VARIANTS, type Shard } from '../../../core/analysis/sweep-plan.ts';
 import { InputError } from '../../../core/errors.ts';
 import { checkRecord, JSON_LIMITS, recordsOfJson } from '../../export/bounded-json.ts';
 import { setupSchema, summarySchema } from '../../export/bundle-format.ts';
@@ -24,6 +23,7 @@ const header = z.object({ file: z.literal(NAME), format: z.int() });
 
 const contents = z.object({
   id: z.string(),
+  shard: z.object({ index: z.int().min(1), count: z.int().min(1).max(MAX_VARIANTS) }).optional(),
   sweep: z.object({
     name: z.string().max(200),
     modelVersion: z.int(),
@@ -41,15 +41,26 @@ const entry = z.object({
   result: z.union([summarySchema, z.strictObject({ status: z.literal('faulted'), error: z.string() })]),
 });
 
-interface Shard {
+export interface ShardFile {
+  readonly path: string;
   readonly sweep: Sweep;
+  /** Which part of it the file was meant to hold, if it says. */
+  readonly shard?: Shard;
+  readonly variants: readonly number[];
   /** Parses one at a time. */
   results(): Generator<z.output<typeof entry>>;
 }
 
-export async function writeShard(saved: SavedSweep, variants: readonly number[], path: string): Promise<void> {
+export async function writeShard(
+  saved: SavedSweep,
+  variants: readonly number[],
+  path: string,
+  shard?: Shard,
+): Promise<void> {
+  const sweep = { ...portable(saved.original()), name: saved.info().name };
+  const part = shard && shard.count <= MAX_VARIANTS ? `"shard":${toText(shard)},` : '';
   function* pieces(): Generator<string> {
-    yield `{"file":"${NAME}","format":${FORMAT},"id":"${saved.id}",\n"sweep":${toText(portable(saved.original()))},\n"results":[`;
+    yield `{"file":"${NAME}","format":${FORMAT},"id":"${sweepIdOf(sweep)}",${part}\n"sweep":${toText(sweep)},\n"results":[`;
     let separator = '\n';
     for (const [variant, result] of saved.results(variants)) {
       yield separator + toText({ variant, digest: digest([variant, result]), result });
@@ -67,14 +78,15 @@ export function isShardFile(path: string): boolean {
 
 /** Adds the file's results to its sweep, which is made if it is new. A refused file leaves the store untouched. */
 export function importShard(open: () => Store, path: string): SavedSweep {
-  const { sweep, results } = readShard(path);
-  for (const check = results(); !check.next().done;);
-  const store = open();
+  const file = readShard(path);
+  return takeShard(open(), file);
+}
+
+export function takeShard(store: Store, { path, sweep, results }: ShardFile): SavedSweep {
   return store.db.transaction(() => {
     const saved = saveSweep(store, portable(sweep));
     for (const { variant, result } of results()) {
-      const known = saved.result(variant);
-      if (known && hashOf(known) !== hashOf(result)) {
+      if (saved.contradicts(variant, result)) {
         refuse(
           path,
           `Variant ${variant} ended differently from the one in the store, so another build ran it. Run every shard on one build, or delete sweep ${saved.id} first.`,
@@ -93,10 +105,6 @@ function portable({ bases, ...plan }: Sweep): Sweep {
   };
 }
 
-function hashOf(result: VariantResult): string | null {
-  return 'stateHash' in result ? result.stateHash : null;
-}
-
 function refuse(file: string, message: string): never {
   throw new InputError([{ file, message: `${message} Nothing was imported.` }]);
 }
@@ -107,7 +115,8 @@ function readNarrow(path: string): Buffer {
   return bytes.subarray(0, SNIFF_BYTES).includes(0) ? Buffer.from(decodeText(bytes)) : bytes;
 }
 
-function readShard(path: string): Shard {
+/** Checks the whole file. */
+export function readShard(path: string): ShardFile {
   const damaged = (reason: string): never =>
     refuse(path, `This sweep file is damaged: ${reason}. Copy it again, or run its shard again.`);
   const parse = (bytes: Buffer): unknown => {
@@ -130,7 +139,7 @@ function readShard(path: string): Shard {
     header.safeParse(document).data?.format ??
     refuse(path, 'This is not a sweep file. Make one with "furrow sweep --out".');
   if (format > FORMAT) refuse(path, `It has format ${format}, and this version reads up to ${FORMAT}. Update Furrow.`);
-  const { id, sweep } = checked(contents, document);
+  const { id, shard, sweep } = checked(contents, document);
   const variants = countVariants(sweep.axes);
   if (sweepIdOf(sweep) !== id || sweep.bases.length !== countVariants(fileAxesOf(sweep.axes)))
     damaged('its plan was altered');
@@ -144,5 +153,5 @@ function readShard(path: string): Shard {
       yield found;
     }
   }
-  return { sweep, results };
+  return { path, sweep, shard, variants: Array.from(results(), ({ variant }) => variant), results };
 }

@@ -3,8 +3,18 @@ import { useState, type ReactElement } from 'react';
 import type { DeletedRun } from '../../../protocol/library.ts';
 import { useSlice, workbench } from '../../hooks/workbench.ts';
 import { runLabel } from '../../model/library.ts';
-import { attempt, Button, Dialog, EmptyState, IconButton, plural, Table, type Column } from '../../ui/index.ts';
-import { formatBytes, formatDate, totalBytes } from './format.ts';
+import {
+  attempt,
+  Button,
+  Dialog,
+  EmptyState,
+  IconButton,
+  plural,
+  Table,
+  type Column,
+  formatDate,
+} from '../../ui/index.ts';
+import { formatBytes, totalBytes } from './format.ts';
 
 const ROWS_AT_ONCE = 100;
 

@@ -15,7 +15,3 @@ export function formatLength(seconds: number): string {
 export function totalBytes(runs: readonly { bytes: number }[]): number {
   return runs.reduce((sum, run) => sum + run.bytes, 0);
 }
-
-export function formatDate(iso: string): string {
-  return new Date(iso).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-}

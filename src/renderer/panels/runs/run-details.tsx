@@ -3,8 +3,8 @@ import { splitTags, statusOf, type RunInfo } from '../../../protocol/library.ts'
 import { useRun } from '../../hooks/runs.ts';
 import { workbench } from '../../hooks/workbench.ts';
 import { runLabel } from '../../model/library.ts';
-import { Checkbox, Dialog, Field, formatCount, Input, TextArea } from '../../ui/index.ts';
-import { formatBytes, formatDate, formatLength } from './format.ts';
+import { Checkbox, Dialog, Field, formatCount, Input, TextArea, formatDate } from '../../ui/index.ts';
+import { formatBytes, formatLength } from './format.ts';
 
 /** A run's labels, to edit, above the facts that never change. */
 export function RunDetails({ run, onClose }: { run: RunInfo; onClose: () => void }): ReactElement {

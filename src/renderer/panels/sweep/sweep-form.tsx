@@ -30,7 +30,7 @@ function planOf({ axes, seeds: seedsText }: SweepState): Plan {
 
 export function SweepForm(): ReactElement {
   const state = useSlice('sweep');
-  const { axes, seeds } = state;
+  const { axes, seeds, name } = state;
   const busy = useTask('sweep').progress !== null;
   const runnable = useSlice('draft', ({ check }) => Boolean(check?.scenario));
   const plan = planOf(state);
@@ -38,7 +38,7 @@ export function SweepForm(): ReactElement {
   const submit = (event: SyntheticEvent): void => {
     event.preventDefault();
     if ('problem' in plan) return;
-    void workbench.sweep.start({ vary: plan.vary, seeds: plan.seeds });
+    void workbench.sweep.start({ vary: plan.vary, seeds: plan.seeds, name: name.trim() || undefined });
   };
   return (
     <form className="search-form" aria-label="New sweep" onSubmit={submit}>
@@ -79,6 +79,14 @@ export function SweepForm(): ReactElement {
           inputMode="numeric"
           value={seeds}
           onChange={(text) => workbench.sweep.choose({ seeds: text })}
+        />
+        <Input
+          className="sweep-name"
+          aria-label="Name of the sweep"
+          placeholder="Name (optional)"
+          maxLength={200}
+          value={name}
+          onChange={(text) => workbench.sweep.choose({ name: text })}
         />
         <DraftName />
         <Button type="submit" variant="primary" icon={Play} disabled={busy || !runnable || 'problem' in plan}>

@@ -19,6 +19,7 @@ import { HeatMap } from './heat-map.tsx';
 const LINES = [
   { id: 'mean', color: 'var(--series-0)', dash: [] },
   { id: 'worst', color: 'var(--series-1)', dash: [5, 3] },
+  { id: 'best', color: 'var(--series-2)', dash: [2, 3] },
 ] as const;
 
 interface SweepPlotsProps {
@@ -77,6 +78,8 @@ export function SweepPlots({ sweep, runs, table, grouping, onOpen }: SweepPlotsP
 /** What to plot until the user chooses: their own measure, or timeouts if they set some rows apart, or else the next metric; then latency. */
 function suggested({ metrics, rows }: SweepTable): Metric[] {
   const [timeouts, ...others] = metrics;
+  // Columns that the user chose are plotted in their order.
+  if (timeouts.key !== 'timing.timeoutCount') return [...metrics];
   const outcomes = new Set(rows.map(({ figures }) => Boolean(figures?.[timeouts.key])));
   const [first, ...rest] = others[0]?.key.startsWith(OWN)
     ? [...others, timeouts]
@@ -84,6 +87,12 @@ function suggested({ metrics, rows }: SweepTable): Metric[] {
       ? metrics
       : others;
   return [first, ...rest.filter(({ key }) => key.includes('latency')), ...rest];
+}
+
+function heightOf(row: SweepRow, metric: Metric, line: (typeof LINES)[number]['id']): number | null {
+  const [mean, spread] = [plottedValue(row, metric), row.spreads?.[metric.key]];
+  if (mean === null || !spread || line === 'mean') return mean;
+  return (line === 'worst') === Boolean(metric.lowIsBad) ? spread.least : spread.greatest;
 }
 
 function LineLegend(): ReactElement[] {
@@ -106,11 +115,11 @@ interface LinesProps {
 function Lines({ axis, runs, metric, joined }: LinesProps): ReactElement {
   const lines = useMemo(
     (): ChartLine[] =>
-      LINES.slice(0, joined ? 2 : 1).map((line) => ({
+      LINES.slice(0, joined ? 3 : 1).map((line) => ({
         ...line,
         width: 1.75,
-        points: groupRows(runs, [axis.key], line.id)
-          .map((row) => ({ x: Number(row.varied[axis.key]), y: plottedValue(row, metric) }))
+        points: groupRows(runs, [axis.key], 'spread')
+          .map((row) => ({ x: Number(row.varied[axis.key]), y: heightOf(row, metric, line.id) }))
           .sort((a, b) => a.x - b.x),
       })),
     [axis.key, runs, metric, joined],

@@ -1,15 +1,19 @@
 import { useMemo, useRef, useState, type ReactElement } from 'react';
+import { messageOf } from '../../../core/errors.ts';
 import { headingOf } from '../../../core/scenario/figures.ts';
 import {
   columnFormat,
+  figuresNeeded,
   GROUPINGS,
-  isSeeded,
+  hasSeeds,
   outcomeOf,
   tableText,
   tabulate,
+  usualGrouping,
   type Grouping,
   type SweepRow,
   type SweepTable,
+  type TableChoice,
 } from '../../../core/analysis/sweep-table.ts';
 import { escapeMarkdown, settingText, toMarkdown } from '../../../core/analysis/wording.ts';
 import type { SweepInfo } from '../../../protocol/sweep.ts';
@@ -22,6 +26,7 @@ import {
   EmptyState,
   ErrorState,
   formatCount,
+  formatValue,
   Loading,
   plural,
   Table,
@@ -32,15 +37,22 @@ import {
 import { OpeningNote } from './opening-note.tsx';
 import { SweepPlots } from './sweep-plots.tsx';
 import { SweepToolbar } from './sweep-toolbar.tsx';
+import { TableChoices } from './table-choices.tsx';
 
 const ROWS_AT_FIRST = 200;
 
 export function SweepResults({ sweep, sweeps }: { sweep: SweepInfo; sweeps: readonly SweepInfo[] }): ReactElement {
   const { id: sweepId, axes, done } = sweep;
   const running = useTask('sweep').progress !== null;
-  const grouping = useSlice('sweep', (state) => (isSeeded(axes) ? state.grouping : 'runs'));
-  const { data: runs, error, retry } = useQuery('sweep.rows', { sweepId }, { version: `${done} ${running}` });
-  const table = useMemo(() => runs && tabulate(axes, runs, grouping), [axes, runs, grouping]);
+  const grouping = useSlice('sweep', (state) => (hasSeeds(axes) ? (state.grouping ?? usualGrouping(axes)) : 'runs'));
+  const choice = useSlice('sweep', (state) => state.tables[sweepId]);
+  const { result: figures } = withSoundChoice(choice, figuresNeeded);
+  const { data: runs, error, retry } = useQuery('sweep.rows', { sweepId, figures }, { version: `${done} ${running}` });
+  const { result: table, problem } = useMemo(
+    () => withSoundChoice(choice, (sound) => runs && tabulate(axes, runs, grouping, sound)),
+    [axes, runs, grouping, choice],
+  );
+  const where = choice?.where ?? '';
   const sorting = useRef<TableHandle<SweepRow>>(null);
   const [opened, setOpened] = useState<SweepRow | null>(null);
 
@@ -50,7 +62,9 @@ export function SweepResults({ sweep, sweeps }: { sweep: SweepInfo; sweeps: read
   };
   const copy = async (): Promise<void> => {
     const markdown = toMarkdown(tableText({ ...table!, rows: sorting.current!.sortedRows() }));
-    await desktop.copyText(`${markdown}\n\n${escapeMarkdown(captionOf(sweep, grouping))}.`);
+    await desktop.copyText(
+      `${markdown}\n\n${escapeMarkdown(captionOf(sweep, grouping, problem ? '' : where.trim()))}.`,
+    );
     toast('The table is copied, as Markdown.');
   };
   return (
@@ -66,7 +80,17 @@ export function SweepResults({ sweep, sweeps }: { sweep: SweepInfo; sweeps: read
         </EmptyState>
       ) : (
         <>
-          <SweepPlots sweep={sweep} runs={runs} table={table} grouping={grouping} onOpen={open} />
+          {table.runs.length > 0 && (
+            <SweepPlots sweep={sweep} runs={table.runs} table={table} grouping={grouping} onOpen={open} />
+          )}
+          <TableChoices
+            sweepId={sweepId}
+            runs={runs}
+            table={table}
+            grouping={hasSeeds(axes) ? grouping : null}
+            where={where}
+            problem={problem}
+          />
           <div className="grow scroll sweep-table">
             <Table
               ref={sorting}
@@ -78,6 +102,9 @@ export function SweepResults({ sweep, sweeps }: { sweep: SweepInfo; sweeps: read
               isSelected={({ variant }) => variant === opened?.variant}
               onOpen={(row) => open(row)}
             />
+            {table.runs.length < runs.length && (
+              <p className="muted padded">The filter leaves out {plural(runs.length - table.runs.length, 'run')}.</p>
+            )}
           </div>
           <OpeningNote problem={opened?.problem} />
         </>
@@ -86,10 +113,31 @@ export function SweepResults({ sweep, sweeps }: { sweep: SweepInfo; sweeps: read
   );
 }
 
+/** A filter that is half typed is left out, and then a column that the sweep no longer has. */
+function withSoundChoice<Result>(
+  choice: TableChoice = {},
+  apply: (choice: TableChoice) => Result,
+): { result: Result; problem: string | null } {
+  let problem: string | null = null;
+  for (const each of [choice, { columns: choice.columns }]) {
+    try {
+      return { result: apply(each), problem };
+    } catch (error) {
+      problem = messageOf(error);
+    }
+  }
+  return { result: apply({}), problem };
+}
+
 /** What a reader of the pasted table needs to know of it, as in "Field radio, 120 runs, mean over seeds". */
-function captionOf({ name, done, total }: SweepInfo, grouping: Grouping): string {
+function captionOf({ name, done, total }: SweepInfo, grouping: Grouping, where: string): string {
   const extent = `${done < total ? `${formatCount(done)} of ` : ''}${plural(total, 'run')}`;
-  return [name, extent, ...(grouping === 'runs' ? [] : [GROUPINGS[grouping].toLowerCase()])].join(', ');
+  return [
+    name,
+    extent,
+    ...(grouping === 'runs' ? [] : [GROUPINGS[grouping].toLowerCase()]),
+    ...(where ? [`where ${where}`] : []),
+  ].join(', ');
 }
 
 function columnsOf({ keys, metrics, rows }: SweepTable): Column<SweepRow>[] {
@@ -109,11 +157,20 @@ function columnsOf({ keys, metrics, rows }: SweepTable): Column<SweepRow>[] {
     ),
     sortBy: ({ failed }) => failed,
   };
-  const measured = metrics.map((metric): Column<SweepRow> => ({
-    header: headingOf(metric),
-    numeric: true,
-    cell: columnFormat(rows, metric),
-    sortBy: ({ figures }) => figures?.[metric.key] ?? Infinity,
-  }));
+  const measured = metrics.map((metric): Column<SweepRow> => {
+    const format = columnFormat(rows, metric);
+    const cell = (row: SweepRow): ReactElement | string => {
+      const spread = row.spreads?.[metric.key];
+      if (!spread) return format(row);
+      const [least, greatest] = [spread.least, spread.greatest].map((value) => formatValue(value, metric.unit));
+      return <span title={`From ${least} to ${greatest}`}>{format(row)}</span>;
+    };
+    return {
+      header: headingOf(metric),
+      numeric: true,
+      cell,
+      sortBy: ({ figures }) => figures?.[metric.key] ?? Infinity,
+    };
+  });
   return [...varied, result, ...measured];
 }

@@ -1,0 +1,49 @@
+/** Finds the finished run in the list that simulating again would only copy. */
+import { isDeepStrictEqual } from 'node:util';
+import { modelVersionOf, type RunSetup } from '../../core/run/setup.ts';
+import { upgradeSetup } from '../../core/run/upgrade.ts';
+import { withPresentCode } from '../programs/launch.ts';
+import type { RunKey } from '../store/run-rows.ts';
+import { SavedRun } from '../store/saved-run.ts';
+import { fromText, toText } from '../store/serialize.ts';
+import type { Store } from '../store/store.ts';
+import { planBranch, type Branch } from './prepare.ts';
+import type { UnsavedRun } from './run.ts';
+
+/** For `prepareRun`: the same setup, inputs and tape, and the program's code as it is now. */
+export function findSameRun(store: Store, given: UnsavedRun): SavedRun | undefined {
+  const { setup, tape, inputs = [] } = withPresentCode(given);
+  const { name, seed } = setup.scenario;
+  const alike = "parent_id ISNULL AND body ->> '$.scenario.name' = ? AND body ->> '$.scenario.seed' = ?";
+  return finishedRuns(store, alike, name, seed).find((run) => {
+    const { tapeMessages } = run.tables;
+    return (
+      isSame(run.inputs(), inputs) &&
+      isSame(essenceOf(run.setup()), essenceOf(setup)) &&
+      isDeepStrictEqual(tapeMessages.rows(0, tapeMessages.length()), tape ?? new Float64Array())
+    );
+  });
+}
+
+/** For `prepareBranch`. The setup and the tape are the parent's, so the inputs tell its branches apart. */
+export function findSameBranch(store: Store, branch: Branch): SavedRun | undefined {
+  const { parent, step, inputs } = planBranch(store, branch);
+  const siblings = finishedRuns(store, 'parent_id = ? AND parent_step = ?', parent.id, step);
+  return siblings.find((run) => isSame(run.inputs(), inputs));
+}
+
+function finishedRuns({ db }: Store, condition: string, ...values: (string | number)[]): SavedRun[] {
+  const sql = `SELECT number, id FROM runs JOIN setups ON run = number
+    WHERE status = 'finished' AND hidden_at ISNULL AND json_valid(body) AND ${condition} ORDER BY number`;
+  return db.all<RunKey>(sql, ...values).map((key) => new SavedRun(db, key));
+}
+
+/** A commit that leaves the program's files alone makes no other run. */
+function essenceOf(setup: RunSetup): unknown {
+  return { ...upgradeSetup(setup), modelVersion: modelVersionOf(setup), code: setup.code?.digest };
+}
+
+/** As the store would give them back, whatever the order of their keys. */
+function isSame(a: unknown, b: unknown): boolean {
+  return isDeepStrictEqual(fromText(toText(a)), fromText(toText(b)));
+}
