@@ -148,7 +148,7 @@ describe('furrow baselines', () => {
   it('runs a baseline that was stopped by hand to the same step, and does not call that a change', async () => {
     const terminal = new Terminal();
     const { writer, start } = prepareRun(temporaryStore(terminal.store), { setup: setupFrom({ durationS: 20 }) });
-    const { sim, recorder } = startRecording(start, { tape: writer.run.tape() });
+    const { sim, recorder } = await startRecording(start, { tape: writer.run.tape() });
     while (sim.steps < 50) recorder.step();
     sim.stop();
     writer.append(recorder.take());

@@ -110,7 +110,7 @@ test('an imported run does not bring the addresses at which a reset or a copy of
 test('a faulted run keeps what it recorded, and travels with its NaN', async () => {
   const [mine, theirs] = [temporaryStore(), temporaryStore()];
   const { writer, start } = prepareRun(mine, { setup: setupFrom() });
-  const { sim, recorder } = startRecording(start, { tape: writer.run.tape() });
+  const { sim, recorder } = await startRecording(start, { tape: writer.run.tape() });
   for (let step = 0; step < 10; step++) recorder.step();
   sim.polaris.state.energy.fuelJ = NaN;
   recorder.step();
