@@ -112,7 +112,9 @@ function figures(summary: Summary): string[][] {
       'Stop',
       !!asked,
       `asked for at ${fixed((asked?.step ?? 0) / summary.stepHz, 2)} s and ${fixed(asked?.entrySpeedMps ?? 0, 2)} m/s`,
-      stop ? `made in ${fixed(stop.distanceM, 2)} m and ${fixed(stop.timeS, 2)} s` : 'and not made',
+      stop
+        ? `${stop.calledOff ? 'called off after' : 'made in'} ${fixed(stop.distanceM, 2)} m and ${fixed(stop.timeS, 2)} s`
+        : 'and not made',
     ],
     ['Path error', path.maxErrorM > 0, `rms ${fixed(path.rmsErrorM, 2)} m`, `max ${fixed(path.maxErrorM, 2)} m`],
     ['Route', !!route, route ? describeProgress(route) : ''],

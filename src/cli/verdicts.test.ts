@@ -144,8 +144,12 @@ describe('a margin', () => {
   });
 
   test('never advises widening a range that is whole, or one over a key with no effect', async () => {
-    expect((await margin({ durationS: 0.1 }, 'world.soilWater=0..1')).stdout).toContain('The key takes no others.');
-    expect((await margin({ durationS: 0.1 }, 'world.soilWater=0..0.5')).stdout).toContain('Widen the range above 0.5');
+    expect((await margin({ durationS: 0.1, world: { surface: 'loam' } }, 'world.soilWater=0..1')).stdout).toContain(
+      'The key takes no others.',
+    );
+    expect((await margin({ durationS: 0.1, world: { surface: 'loam' } }, 'world.soilWater=0..0.5')).stdout).toContain(
+      'Widen the range above 0.5',
+    );
     expect((await margin({ durationS: 0.1, delivery: 'lockstep' }, 'link.delayMs=0..500')).stdout).toContain(
       'no effect',
     );
@@ -212,4 +216,10 @@ test('a failed run fails in the report, the list, JUnit and its baseline; its co
   expect((await terminal.furrow('export', '1', '--out', '-', '--channels', 'wheels.*')).stderr).toContain(
     'no channel like',
   );
+});
+
+test('measuring a run that failed does not say that it passed', async () => {
+  const terminal = new Terminal();
+  await terminal.furrow('run', terminal.write('s.json', { durationS: 1, expect: { timeS: { min: 2 } } }));
+  expect((await terminal.json('measure', '1', '--of', 'timeS', '--by', 'max')).passed).toBeNull();
 });

@@ -60,6 +60,7 @@ export function worstStepOf(summary: Facts, key: string, side: 'high' | 'low'): 
   const detail = key.startsWith(OWN) ? summary.measureDetails?.[key.slice(OWN.length)] : undefined;
   if (detail) return detail[`${side}Step`];
   if (key === CONTROLLER_LOST) return summary.lostStep ?? steps;
+  if (key === 'stop.peakDecelerationMps2') return stop!.hardestStep ?? stop!.step;
   if (key.startsWith('stop.')) return stop!.step;
   if (key === 'timing.hiddenSilences') return timing.hiddenSilences[0]?.step ?? steps;
   if (key.startsWith('timing.timeout')) {

@@ -50,7 +50,13 @@ export class StopWatch implements Part {
       /** The one under way, or with a step of -1. */
       stop: blankStop(),
       direction: 0,
+      /** Whether it has been asked for as a speed of 0. A brake alone may be meant only to slow down. */
+      toRest: false,
       longest: blankStop(),
+      /** The longest that was asked for as a speed of 0, and called off. */
+      calledOff: blankStop(),
+      /** Of those two kinds, the one with the greatest deceleration. */
+      hardest: blankStop(),
       /** After the step before. */
       distanceM: ZERO,
       /** By step, round and round. */
@@ -74,18 +80,34 @@ export class StopWatch implements Part {
     if (stop.step < 0 && asked && Math.abs(beforeMps) > MOVING_MPS) {
       Object.assign(stop, blankStop(), { step: number - 1, entrySpeedMps: Math.abs(beforeMps) });
       state.direction = Math.sign(beforeMps);
+      state.toRest = false;
     }
-    if (stop.step >= 0 && !asked && (driver.throttle > 0 || asksToDrive(state.said))) stop.step = -1;
+    state.toRest ||= asksForRest(state.said);
+    if (stop.step >= 0 && !asked && (driver.throttle > 0 || asksToDrive(state.said))) {
+      if (state.toRest) this.keep(state.calledOff);
+      stop.step = -1;
+    }
     if (stop.step >= 0) this.follow(number);
     speedsMps[number % speedsMps.length] = polaris.speed();
     state.distanceM = polaris.state.distanceM;
   }
 
-  /** The longest stop. There is none while an unfinished one is longer still. */
+  /**
+   * The longest stop, with the deceleration of the hardest, so that a bound holds for all. There is none while an
+   * unfinished one is longer still. One that was called off would have been at least as long as it had become.
+   */
   figures(): Required<Pick<Summary, 'stop'>> & Pick<Summary, 'unfinishedStop'> {
-    const { stop, longest } = this.state;
+    const { stop, longest, calledOff, hardest } = this.state;
     if (stop.step >= 0 && stop.distanceM >= longest.distanceM) return { stop: null, unfinishedStop: { ...stop } };
-    return { stop: longest.step < 0 ? null : { ...longest } };
+    if (longest.step < 0) return { stop: null, ...(calledOff.step >= 0 && { unfinishedStop: { ...calledOff } }) };
+    const worst = calledOff.distanceM > longest.distanceM ? { ...calledOff, calledOff: true as const } : longest;
+    return { stop: { ...worst, peakDecelerationMps2: hardest.peakDecelerationMps2, hardestStep: hardest.step } };
+  }
+
+  private keep(longest: Stop): void {
+    const { stop, hardest } = this.state;
+    if (stop.distanceM > longest.distanceM) Object.assign(longest, stop);
+    if (hardest.step < 0 || stop.peakDecelerationMps2 > hardest.peakDecelerationMps2) Object.assign(hardest, stop);
   }
 
   private follow(number: number): void {
@@ -97,7 +119,7 @@ export class StopWatch implements Part {
     stop.timeS = (number - stop.step) / stepHz;
     stop.peakDecelerationMps2 = Math.max(stop.peakDecelerationMps2, (lossMps * stepHz) / speedsMps.length);
     if (speedMps >= STANDSTILL_MPS) return;
-    if (stop.distanceM > longest.distanceM) Object.assign(longest, stop);
+    this.keep(longest);
     stop.step = -1;
   }
 
@@ -109,9 +131,14 @@ export class StopWatch implements Part {
   }
 }
 
-function asksToSlow({ brake, ulc }: DbwCommand): boolean {
-  const bySpeed = ulc.cmdType === UlcCmdType.velocity ? ulc.cmd === 0 : ulc.cmdType === UlcCmdType.accel && ulc.cmd < 0;
-  return (ulc.enable && bySpeed) || (brake.enable && brake.cmd > 0);
+function asksForRest({ ulc }: DbwCommand): boolean {
+  return ulc.enable && ulc.cmdType === UlcCmdType.velocity && ulc.cmd === 0;
+}
+
+function asksToSlow(command: DbwCommand): boolean {
+  const { brake, ulc } = command;
+  const decelerates = ulc.enable && ulc.cmdType === UlcCmdType.accel && ulc.cmd < 0;
+  return asksForRest(command) || decelerates || (brake.enable && brake.cmd > 0);
 }
 
 function asksToDrive(command: DbwCommand): boolean {

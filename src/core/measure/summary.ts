@@ -74,6 +74,10 @@ export interface Stop {
   entrySpeedMps: number;
   /** When it was asked for. */
   step: number;
+  /** The same, of the stop that had the peak deceleration. */
+  hardestStep?: number;
+  /** Set where the controller drove on before the vehicle stood. The distance and time are those until then. */
+  calledOff?: true;
 }
 
 /** How one of a scenario's own measures came about. */
@@ -154,7 +158,7 @@ export interface Summary {
   peakSteps?: Record<string, number>;
   /** The longest, if there were several. */
   stop?: Stop | null;
-  /** One that was asked for and had not ended when the run did. */
+  /** One that was asked for and had not ended when the run did, or was called off in a run that made none. */
   unfinishedStop?: Stop;
   measures?: Record<string, number | null>;
   measureDetails?: Record<string, MeasureDetail>;

@@ -33,6 +33,18 @@ describe('a route', () => {
     expect(sim.read('route.headingErrorRad')).toBeCloseTo(0.2, 3);
   });
 
+  it('points a broken bound at the worst step in a row, and in a turn', () => {
+    const expected = { 'route.rowMaxErrorM': { max: 0 }, 'route.turnMaxErrorM': { max: 0 } };
+    const scenario = { vehicle: rolling({}), controller: { kind: 'path' }, route: { waypoints: hairpin } };
+    const sim = simulationOf({ ...scenario, durationS: 24, expect: expected });
+    const worst = [0, 1].map(() => ({ value: 0, step: 0 }));
+    stepTo(sim, Infinity, () => {
+      const [value, inTurn] = [Math.abs(sim.read('route.crossTrackM')), sim.read('route.inTurn')];
+      if (value > worst[inTurn].value) worst[inTurn] = { value, step: sim.steps };
+    });
+    expect(sim.summary().checks).toMatchObject(worst);
+  });
+
   it('does not excuse a driver in the wrong row', () => {
     const sim = run({ durationS: 3, vehicle: rolling({ yM: 14 }), route: { waypoints: hairpin } });
     expect(sim.summary().path.rmsErrorM).toBeCloseTo(14, 1);

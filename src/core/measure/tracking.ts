@@ -4,7 +4,7 @@ import { atan2, cos, sin } from '../math/elementary.ts';
 import { hypot } from '../math/scalar.ts';
 import { countAtOrBelow } from '../math/search.ts';
 import type { Course } from '../route/course.ts';
-import { Place } from '../route/place.ts';
+import { Place, REACH_M } from '../route/place.ts';
 import type { InForce } from '../scenario/amend.ts';
 import { hasRoute, pathCourse } from '../scenario/route.ts';
 import type { Scenario } from '../scenario/schema.ts';
@@ -45,8 +45,6 @@ export function describeProgress({ lengthM, progressM, waypointsLeft }: RouteSum
   return `${progressM.toFixed(1)} m of ${lengthM.toFixed(1)} m, ${left}`;
 }
 
-/** How far along the route the place is looked for. */
-const REACH_M = 4;
 /** The route's direction is that of a chord twice this long, so that it does not jump at each point. */
 const TANGENT_M = 1;
 /** A waypoint counts as passed from this far short of it. */

@@ -120,12 +120,42 @@ describe('a stop', () => {
       braking([...AT_2_S, { atS: 2.2, ...point }, { atS: 3, brakePercent: 100 }]).stop.step;
     expect([resumed({ brakePercent: 0 }), resumed({ speedMps: 8 })]).toEqual([240, 360]);
   });
+
+  test('that was lost in an outage, and called off, is not hidden by one that was made', () => {
+    const lost = [
+      { atS: 1, speedMps: 0 },
+      { atS: 3, speedMps: 8 },
+    ];
+    const rest = { link: { outages: [{ atS: 0.99, ms: 2000 }] }, expect: { 'stop.distanceM': { max: 10 } } };
+    const { stop, passed } = braking([...lost, { atS: 4, brakePercent: 100 }], rest);
+    expect([stop, passed]).toMatchObject([{ step: 120, timeS: expect.closeTo(2, 1), calledOff: true }, false]);
+    expect(braking(lost, rest).failures).toEqual([expect.stringMatching(/asked to stop, and never did/)]);
+  });
+
+  test('has the deceleration of the hardest, which need not be the longest', () => {
+    const script = [
+      { atS: 0.5, speedMps: 0 },
+      { atS: 7, speedMps: 3 },
+      { atS: 10, brakePercent: 100 },
+    ];
+    const { stop, checks } = braking(script, { durationS: 12, expect: { 'stop.peakDecelerationMps2': { max: 4 } } });
+    expect(stop.step).toBe(60);
+    expect(checks).toMatchObject([{ passed: false, step: 1200 }]);
+  });
 });
 
 test.each([
   [{ controller: { kind: 'path', waypoints: [{ xM: 9, yM: 0 }], script: [{ atS: 1 }] } }, ['controller.script']],
   [{ delivery: 'lockstep', link: { delayMs: 40 } }, ['link.delayMs']],
   [{ buffer: { cushion: 3 } }, ['buffer.cushion']],
+  [{ world: { soilWater: 1 } }, ['world.soilWater']],
+  [{ world: { soilWater: 1, surface: 'grass' } }, []],
+  [{ expect: { 'farm.crushedM2': { max: 0 } } }, ['expect.farm.crushedM2']],
+  [{ sensors: { gnss: { floats: [{ atS: 1, ms: 500 }] } } }, ['sensors.gnss.floats']],
+  [{ sensors: { gnss: { outages: [{ atS: 30, ms: 500 }] } } }, ['sensors.gnss.outages[0]']],
+  [{ link: { reorderMs: 90, burst: { leave: 0.1 } } }, ['link.burst.leave', 'link.reorderMs']],
+  [{ link: { outages: [{ atS: 30, ms: 500 }] } }, ['link.outages[0]']],
+  [{ link: { outages: [{ atS: 30, ms: 500 }] }, host: { timeScale: 0.5 } }, []],
   [{ delivery: 'buffered', buffer: { cushion: 3 }, link: { preset: 'wired', delayMs: 40 } }, []],
 ])('%j warns of %j as having no effect', (scenario, keys) => {
   expect(noEffectWarnings(parseScenario(JSON.stringify(scenario))).map(({ key }) => key)).toEqual(keys);

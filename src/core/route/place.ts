@@ -11,6 +11,8 @@ interface Motion extends Waypoint {
 const AGAINST_M = 0.5;
 /** Slower than this, backwards, the vehicle is only settling. */
 const REVERSING_MPS = 0.1;
+/** How far along the route a scored place is looked for. */
+export const REACH_M = 4;
 const MAX_REACH_M = 30;
 
 /**

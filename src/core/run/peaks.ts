@@ -9,6 +9,8 @@ const KEYS = [
   'timing.lowWater',
   'timing.maxCommandAgeS',
   'timing.latency.total.maxMs',
+  'route.rowMaxErrorM',
+  'route.turnMaxErrorM',
 ];
 
 /** Notes the step at which each of the summary's extremes was reached, so that a broken bound can point at it. */
@@ -34,6 +36,8 @@ export class Peaks implements Part {
     now[4] = timing.totals.lowWater < 0 ? -Infinity : -timing.totals.lowWater;
     now[5] = timing.totals.maxAgeSteps;
     now[6] = timing.latest.latencyS;
+    now[7] = tracking.state.worstM[0];
+    now[8] = tracking.state.worstM[1];
     for (let i = 0; i < now.length; i++) {
       if (!(now[i] > state.values[i])) continue;
       state.values[i] = now[i];

@@ -1,11 +1,12 @@
 /** Settings that a scenario gives and its run will ignore. Each is a figure that someone believes was tried. */
 import type { Problem } from '../errors.ts';
 import { listed } from '../wording.ts';
+import { SURFACES } from '../world/soil.ts';
 import { differences } from './amend.ts';
 import { hasRoute } from './route.ts';
 import { scenarioSchema, type Scenario } from './schema.ts';
 import { shapeUses } from './survey.ts';
-import { sensorSettings } from './sensors.ts';
+import { sensorOptions, sensorSettings } from './sensors.ts';
 import { deliveryOf, sourceOf, type SourceTraits } from './traits.ts';
 
 interface Rule {
@@ -21,6 +22,12 @@ const under = (prefix: string, ...names: string[]): string[] => names.map((name)
 function needs(reads: (source: SourceTraits) => boolean, readers: string): Rule['why'] {
   return (scenario) =>
     !reads(sourceOf(scenario)) && `controller.kind is "${scenario.controller.kind}". Use ${readers}.`;
+}
+
+/** Whether the ground is all of surfaces that stay dry. A tractor.json may change which those are. */
+function drains({ terrain, surface, fields, soils }: Scenario['world']): boolean {
+  const isDry = (name: string): boolean => SURFACES.some((each) => each.name === name && !each.template.soaks);
+  return terrain !== 'farm' && soils === undefined && [surface, ...fields.map(({ soil }) => soil)].every(isDry);
 }
 
 const RULES: readonly Rule[] = [
@@ -87,11 +94,63 @@ const RULES: readonly Rule[] = [
       return !!gnss && gnss.floatSigmaM <= gnss.sigmaM && 'a float is no worse than a fix. Raise floatSigmaM.';
     },
   },
+  {
+    keys: ['world.soilWater'],
+    why: ({ world }) =>
+      drains(world) &&
+      `${world.surface} drains, and keeps its dry grip. To wet it, give it "soaks": true in world.soils.`,
+  },
+  {
+    keys: ['expect.farm.crushedM2'],
+    why: ({ world }) =>
+      world.terrain !== 'farm' &&
+      !world.crop &&
+      world.fields.every(({ crop }) => crop === 'none') &&
+      'nothing grows here. Give a field a crop, or set world.crop.',
+  },
+  { keys: ['link.reorderMs'], why: ({ link }) => link.reorder === 0 && 'link.reorder is 0.' },
+  { keys: ['link.retransmitMs'], why: ({ link }) => !link.inOrder && 'link.inOrder is false.' },
+  { keys: under('link.burst', 'leave', 'loss'), why: ({ link }) => link.burst.enter === 0 && 'link.burst.enter is 0.' },
   { keys: ['buffer'], why: (scenario) => !deliveryOf(scenario).paced && 'delivery is not "buffered".' },
   { keys: under('world', 'surface', 'crop'), why: ({ world }) => world.terrain === 'farm' && 'the farm has its own.' },
 ];
 
 let defaults: Scenario | undefined;
+
+/** The keys that differ from their defaults, each down to its value. */
+function givenKeys(scenario: Scenario): string[] {
+  defaults ??= scenarioSchema.parse({});
+  const { expect, sensors } = scenario;
+  const plain = { ...defaults, expect, ...(sensors && { sensors: sensorOptions.parse({}) }) };
+  return [...Object.keys(differences(plain, scenario)), ...Object.keys(expect).map((key) => `expect.${key}`)];
+}
+
+/** The latest that the modelled wall clock can read when the run ends. */
+function lastWallS(scenario: Scenario): number {
+  const { timeScale, frameHz, maxCatchUpSteps, stepHz, stalls } = scenario.host;
+  if (deliveryOf(scenario).lockstep || sourceOf(scenario).live) return Infinity;
+  const slowest = Math.min(timeScale, (frameHz * maxCatchUpSteps) / stepHz);
+  return stalls.reduce((sumS, { ms }) => sumS + ms / 1000, scenario.durationS / slowest + 1 / frameHz);
+}
+
+/** For each list of faults, the first that would begin when the run is over. */
+function* tooLate(scenario: Scenario, given: readonly string[]): Generator<Problem> {
+  const { link, controller, host, sensors, durationS } = scenario;
+  const wallS = lastWallS(scenario);
+  const lists = [
+    ['link.outages', link.outages, wallS],
+    ['controller.stalls', controller.stalls, wallS],
+    ['host.stalls', host.stalls, wallS],
+    ['sensors.gnss.outages', sensors?.gnss.outages, durationS],
+    ['sensors.gnss.floats', sensors?.gnss.floats, durationS],
+  ] as const;
+  for (const [key, list = [], endS] of lists) {
+    const late = list.findIndex(({ atS }) => atS > endS);
+    if (late < 0 || !given.some((each) => each === key || each.startsWith(`${key}[${late}]`))) continue;
+    const message = `This has no effect: the run is over before ${list[late].atS} s. Lower atS, or raise durationS.`;
+    yield { key: `${key}[${late}]`, message };
+  }
+}
 
 /** Why a key would do nothing in a scenario, whatever its value. */
 export function whyNoEffect(scenario: Scenario, key: string): string | undefined {
@@ -101,9 +160,10 @@ export function whyNoEffect(scenario: Scenario, key: string): string | undefined
 
 /** A warning for each reason, naming the keys. By default, they are all that differ from their defaults. */
 export function noEffectWarnings(scenario: Scenario, keys?: readonly string[]): Problem[] {
-  const given = keys ?? Object.keys(differences((defaults ??= scenarioSchema.parse({})), scenario));
-  return [...Map.groupBy(given, (key) => whyNoEffect(scenario, key))].flatMap(([why, [key, ...others]]) => {
+  const given = keys ?? givenKeys(scenario);
+  const idle = [...Map.groupBy(given, (key) => whyNoEffect(scenario, key))].flatMap(([why, [key, ...others]]) => {
     const subject = others.length > 0 ? `${listed(['This', ...others])} have` : 'This has';
     return why === undefined ? [] : { key, message: `${subject} no effect: ${why}` };
   });
+  return [...idle, ...tooLate(scenario, given)];
 }

@@ -4,6 +4,7 @@ import { atan2 } from '../math/elementary.ts';
 import { hypot } from '../math/scalar.ts';
 import { figure, fixed } from '../numbers.ts';
 import { turnDepthM } from '../route/passes.ts';
+import { Place, REACH_M } from '../route/place.ts';
 import { distanceBetween } from '../route/waypoints.ts';
 import { plural } from '../wording.ts';
 import { describePosition, toMetres, type Position } from '../world/earth.ts';
@@ -160,6 +161,18 @@ export function startOfRoute(surveyed: Surveyed): (Point & { readonly yawRad: nu
   const [{ xM, yM }] = points;
   const ahead = points.find((point) => distanceBetween(points[0], point) > route.wanderM) ?? points[1];
   return { xM, yM, yawRad: atan2(ahead.yM - yM, ahead.xM - xM) };
+}
+
+/** The score takes all that lies behind the start as driven, so a run that starts far along passes too easily. */
+export function* startWarnings(surveyed: Surveyed): Generator<Problem> {
+  const { course } = siteOf(surveyed);
+  if (!course) return;
+  const place = Object.assign(new Place(), { line: course.line });
+  place.slide(surveyed.scenario.vehicle.start, REACH_M, true);
+  const behind = course.passedAtM.filter((atM) => atM > 0 && atM <= place.stationM).length;
+  if (behind === 0 || place.stationM <= REACH_M) return;
+  const message = `This is ${inWords(place.stationM)} along the route, which counts as driven, with ${plural(behind, 'waypoint')} passed. Start at the route's first point, or shorten the route.`;
+  yield { key: 'vehicle.start', message };
 }
 
 /** What was read, in figures that show a wrong file or unit at a glance. Empty where no file places anything. */

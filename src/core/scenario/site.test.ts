@@ -3,7 +3,7 @@ import { simulationOf, stepTo } from '../run/run.fixture.ts';
 import { setupOf } from '../run/setup.ts';
 import { SurfaceSample } from '../world/world.ts';
 import { parseScenario } from './parse.ts';
-import { checkSite, startOfRoute } from './site-checks.ts';
+import { checkSite, startOfRoute, startWarnings } from './site-checks.ts';
 import { siteOf, worldOf } from './site.ts';
 
 const TURN_RAD = 0.5;
@@ -115,4 +115,13 @@ describe('passes', () => {
     const bay = points([0, 0], [100, 0], [100, 40], [60, 40], [60, 20], [40, 20], [40, 40], [0, 40]);
     expect(warningsOf(field(0, {}, { boundary: bay }))).toContainEqual(expect.stringMatching(/cuts off 31%/));
   });
+});
+
+it('warns of a start that has waypoints behind it', () => {
+  const route = { waypoints: points([0, 0], [40, 0]) };
+  const warningsAt = (xM) => [...startWarnings(setup({ route, vehicle: { start: { xM } } }))];
+  expect([-10, 0, 20].flatMap(warningsAt)).toEqual([]);
+  expect(warningsAt(45)).toMatchObject([
+    { message: expect.stringMatching(/40 m along the route.* 1 waypoint passed/) },
+  ]);
 });

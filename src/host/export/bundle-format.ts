@@ -54,7 +54,10 @@ const silences = z.array(
   }),
 );
 
-const stop = figures('distanceM', 'timeS', 'peakDecelerationMps2', 'entrySpeedMps', 'step');
+const stop = figures('distanceM', 'timeS', 'peakDecelerationMps2', 'entrySpeedMps', 'step').extend({
+  hardestStep: figure.optional(),
+  calledOff: z.literal(true).optional(),
+});
 const measureDetail = figures('samples', 'lowStep', 'highStep').extend({
   by: z.enum(REDUCERS),
   unit: words,

@@ -7,7 +7,7 @@ import { noEffectWarnings } from '../../core/scenario/no-effect.ts';
 import { parseScenario, type ParseOptions } from '../../core/scenario/parse.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import type { Settings } from '../../core/scenario/settings.ts';
-import { checkSite, startOfRoute } from '../../core/scenario/site-checks.ts';
+import { checkSite, startOfRoute, startWarnings } from '../../core/scenario/site-checks.ts';
 import { setupOf, type RunSetup } from '../../core/run/setup.ts';
 import { sourceOf } from '../../core/scenario/traits.ts';
 import { DEFAULT_PARAMETER_VALUES, readPolarisFile } from '../../core/vehicle/parameters.ts';
@@ -108,7 +108,8 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
     const message = `The middle of the terrain is steep or has no data, so the run starts on level ground at (${xM}, ${yM}). Give xM and yM to choose another place.`;
     warnings.push({ file: options.file, key: 'vehicle.start', message });
   }
-  warnings.push(...noEffectWarnings(scenario).map((warning) => ({ file: options.file, ...warning })));
+  const doubts = [...startWarnings({ scenario, survey }), ...noEffectWarnings(scenario)];
+  warnings.push(...doubts.map((warning) => ({ file: options.file, ...warning })));
   const program = programOf(scenario, options.folder ?? earlier?.setup.programFolder);
   const files = {
     parameters,
