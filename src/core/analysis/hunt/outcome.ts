@@ -1,3 +1,4 @@
+import { clamp } from '../../math/scalar.ts';
 import { valueOf } from '../../measure/figures.ts';
 import type { Summary } from '../../measure/summary.ts';
 import { nearnessOf, verdictOf, type Expect, type Failure } from '../../measure/verdict.ts';
@@ -31,10 +32,15 @@ export function outcomeOf(summary: Summary, expect: Expect): Outcome {
   };
 }
 
-/** How much of the way from the clean run to some bound it went: 0 for none, and 1 at the bound. */
-export function approachOf({ nearness, failures }: Outcome, clean: Outcome): number {
-  const shares = Object.entries(nearness).map(
-    ([key, now]) => (now - clean.nearness[key]) / (1 - clean.nearness[key]) || 0,
-  );
-  return Math.min(FAR_PAST, Math.max(failures.length > 0 ? 1 : 0, ...shares));
+/** How much of the way from the clean run to each bound it went, the most first: 0 for none, and 1 at the bound. */
+export function approachesOf({ nearness }: Outcome, clean: Outcome): [key: string, share: number][] {
+  return Object.entries(nearness)
+    .map(([key, now]): [string, number] => [key, (now - clean.nearness[key]) / (1 - clean.nearness[key]) || 0])
+    .sort(([, a], [, b]) => b - a || 0);
+}
+
+/** The most of those. A run that failed in some other way has gone the whole way. */
+export function approachOf(outcome: Outcome, clean: Outcome): number {
+  const [[, share]] = approachesOf(outcome, clean);
+  return clamp(share, outcome.failures.length > 0 ? 1 : 0, FAR_PAST);
 }

@@ -2,7 +2,14 @@
 import { availableParallelism } from 'node:os';
 import { Tinypool } from 'tinypool';
 import { criterionOf } from '../../../core/analysis/criterion.ts';
-import { approachOf, outcomeOf, type Evaluate, type Outcome, type Trial } from '../../../core/analysis/hunt/outcome.ts';
+import {
+  approachesOf,
+  approachOf,
+  outcomeOf,
+  type Evaluate,
+  type Outcome,
+  type Trial,
+} from '../../../core/analysis/hunt/outcome.ts';
 import { search, type Found } from '../../../core/analysis/hunt/search.ts';
 import { describeFailure, describeFaults } from '../../../core/analysis/hunt/sentence.ts';
 import { shrink } from '../../../core/analysis/hunt/shrink.ts';
@@ -198,11 +205,7 @@ export class Hunt {
 
   #describeMiss({ nearest, runs }: Found, { moments }: Survey, clean: Outcome): string {
     const approach = approachOf(nearest, clean);
-    const [key] = Object.keys(nearest.nearness).toSorted(
-      (a, b) =>
-        approachOf({ ...nearest, nearness: { [b]: nearest.nearness[b] } }, clean) -
-        approachOf({ ...nearest, nearness: { [a]: nearest.nearness[a] } }, clean),
-    );
+    const [[key]] = approachesOf(nearest, clean);
     const faults = listed(describeFaults(this.space, nearest.point, moments))
       .replaceAll(',,', ',')
       .replace(/,$/, '');

@@ -32,7 +32,7 @@ export function HuntPlot({ trials }: { trials: readonly HuntTrial[] }): ReactEle
     [trials],
   );
   const shrinking = trials.find((trial) => trial.shrinking);
-  const note = (value: string): object => ({ value, position: 'insideTopLeft', ...TICK });
+  const note = (value: string, position: string): object => ({ value, position, ...TICK });
   return (
     <section className="hunt-plot">
       <p className="muted">How much of the way to a bound each trial went. Click one to open it.</p>
@@ -56,9 +56,18 @@ export function HuntPlot({ trials }: { trials: readonly HuntTrial[] }): ReactEle
               width={42}
             />
             <ZAxis range={[34, 34]} />
-            <ReferenceLine y={100} stroke="var(--danger)" strokeDasharray="4 3" label={note('the bound')} />
+            <ReferenceLine
+              y={100}
+              stroke="var(--danger)"
+              strokeDasharray="4 3"
+              label={note('the bound', 'insideBottomRight')}
+            />
             {shrinking && (
-              <ReferenceLine x={shrinking.index + 0.5} stroke="var(--text-muted)" label={note('making it milder')} />
+              <ReferenceLine
+                x={shrinking.index + 0.5}
+                stroke="var(--text-muted)"
+                label={note('making it milder', 'insideBottomLeft')}
+              />
             )}
             <Tooltip
               isAnimationActive={false}
