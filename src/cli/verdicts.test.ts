@@ -223,3 +223,12 @@ test('measuring a run that failed does not say that it passed', async () => {
   await terminal.furrow('run', terminal.write('s.json', { durationS: 1, expect: { timeS: { min: 2 } } }));
   expect((await terminal.json('measure', '1', '--of', 'timeS', '--by', 'max')).passed).toBeNull();
 });
+
+test('a saved run that a timeout left disengaged says so, and so does its branch', async () => {
+  const terminal = new Terminal();
+  const vehicle = { overrides: { 'dbw.system_sync_mode': 2 } };
+  const file = terminal.write('s.json', { durationS: 12, vehicle, link: { outages: [{ atS: 1, ms: 200 }] } });
+  const said = 'Disengaged at 1.083 s (SteerCmdTimeout).';
+  expect((await terminal.furrow('run', file)).stdout).toContain(said);
+  expect((await terminal.furrow('branch', '1', '--step', '1400')).stdout).toContain(said);
+});

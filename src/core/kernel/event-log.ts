@@ -2,9 +2,17 @@ import { EVENT_KINDS, type EventKind, type RunEvent } from './events.ts';
 import type { Part } from './part.ts';
 import { duration, plural } from '../wording.ts';
 
-/** Past this many events only the kinds that end a run or explain a silence are kept, up to twice as many. */
+/** Past this many events only the kinds that end a run or explain a loss of control are kept, up to twice as many. */
 export const MAX_EVENTS = 50_000;
-const VITAL: readonly EventKind[] = ['timeout', 'hidden-silence', 'left-map', 'rollover', 'collision', 'fault'];
+const VITAL: readonly EventKind[] = [
+  'timeout',
+  'hidden-silence',
+  'disengage',
+  'left-map',
+  'rollover',
+  'collision',
+  'fault',
+];
 
 /** Happenings of one kind closer together than this are one event. */
 const BURST_GAP_S = 0.25;

@@ -83,7 +83,7 @@ export class StopWatch implements Part {
       state.toRest = false;
     }
     state.toRest ||= asksForRest(state.said);
-    if (stop.step >= 0 && !asked && (driver.throttle > 0 || asksToDrive(state.said))) {
+    if (stop.step >= 0 && !asked && (driver.throttle > 0 || asksToDrive(state.said, state.direction))) {
       if (state.toRest) this.keep(state.calledOff);
       stop.step = -1;
     }
@@ -141,7 +141,9 @@ function asksToSlow(command: DbwCommand): boolean {
   return asksForRest(command) || decelerates || (brake.enable && brake.cmd > 0);
 }
 
-function asksToDrive(command: DbwCommand): boolean {
+/** The ULC stops before it reverses, so a speed against the `direction` of travel is no request to drive on. */
+function asksToDrive(command: DbwCommand, direction: number): boolean {
   const { throttle, ulc } = command;
-  return !asksToSlow(command) && ((throttle.enable && throttle.cmd > 0) || (ulc.enable && ulc.cmd !== 0));
+  const goesOn = ulc.cmdType === UlcCmdType.velocity ? ulc.cmd * direction > 0 : ulc.cmd !== 0;
+  return !asksToSlow(command) && ((throttle.enable && throttle.cmd > 0) || (ulc.enable && goesOn));
 }

@@ -101,7 +101,7 @@ export interface ProgramSummary {
   notes: string[];
 }
 
-/** Drive-by-wire dropped out, in a log. */
+/** Drive-by-wire dropped out. */
 export interface Disengagement {
   readonly timeS: number;
   /** ds_dbw's name for the reason, such as SteerRptOverride, or Unknown. */
@@ -114,7 +114,7 @@ export interface Summary {
   name: string;
   /** Set for a measured run, which has no simulation behind it. Each figure that its log does not show is NaN. */
   source?: 'log';
-  /** The first thousand, for a measured run. */
+  /** The first thousand. A simulated run that had none leaves it out. */
   disengagements?: Disengagement[];
   status: RunStatus;
   ending: Ending | null;

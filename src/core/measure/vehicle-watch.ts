@@ -3,7 +3,16 @@ import { nameOfReason } from '../vehicle/dbw-state.ts';
 import type { Polaris } from '../vehicle/polaris.ts';
 import type { Part } from '../kernel/part.ts';
 import type { EventLog } from '../kernel/event-log.ts';
+import type { RunEvent } from '../kernel/events.ts';
 import { MOVING_MPS } from './stop-watch.ts';
+import type { Disengagement } from './summary.ts';
+
+const DISENGAGED = 'Disengaged until it is enabled again: ';
+
+export function disengagementOf({ step, title }: RunEvent, stepHz: number): Disengagement {
+  const explanation = 'Under dbw.system_sync_mode 2, no command acts from here until the system is enabled again.';
+  return { timeS: step / stepHz, reason: title.slice(DISENGAGED.length), explanation };
+}
 
 /** Turns changes in the vehicle into events. */
 export class VehicleWatch implements Part {
@@ -29,7 +38,7 @@ export class VehicleWatch implements Part {
     if (gear !== state.gear) events.add('gear', step, `Shifted from ${GEAR_NAMES[state.gear]} to ${GEAR_NAMES[gear]}`);
     if (dbw.overridden && !state.overridden) events.add('override', step, 'The driver overrode drive-by-wire');
     if (dbw.tripped && !state.tripped) {
-      events.add('disengage', step, `Disengaged until it is enabled again: ${nameOfReason(dbw.reasonDisengage)}`);
+      events.add('disengage', step, DISENGAGED + nameOfReason(dbw.reasonDisengage));
     }
 
     const braking = dbw.timeoutBraking || asksToStop(command);

@@ -132,6 +132,14 @@ describe('a stop', () => {
     expect(braking(lost, rest).failures).toEqual([expect.stringMatching(/asked to stop, and never did/)]);
   });
 
+  test('is not called off by a request to reverse', () => {
+    const { stop } = braking([
+      { atS: 0.5, speedMps: 0 },
+      { atS: 1, speedMps: -1 },
+    ]);
+    expect(stop).toMatchObject({ step: 60, timeS: expect.closeTo(5.5, 0) });
+  });
+
   test('has the deceleration of the hardest, which need not be the longest', () => {
     const script = [
       { atS: 0.5, speedMps: 0 },

@@ -124,7 +124,9 @@ describe('a timeout', () => {
       { title: expect.stringContaining('SteerCmdTimeout') },
     ]);
     expect(stepTo(sim).polaris.state.dbw).toMatchObject({ enabled: true, ulc: { driving: true } });
-    expect(sim.summary().timing.timeouts).toMatchObject([{ cause: 'link' }]);
+    const { timing, disengagements } = sim.summary();
+    expect(timing.timeouts).toMatchObject([{ cause: 'link' }]);
+    expect(disengagements).toMatchObject([{ timeS: timing.timeouts[0].startS, reason: 'SteerCmdTimeout' }]);
   });
 
   test("keeps the timeout's brake on for as long as it is disengaged", () => {

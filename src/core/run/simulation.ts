@@ -104,7 +104,7 @@ export class Simulation {
     return this.ending === 'fault' ? this.assembly.endings.describeFault() : null;
   }
 
-  /** Those that a Recorder has handed over are left out, but for timeouts, hidden silences and the ending. */
+  /** Those that a Recorder has handed over are left out, but for silences, disengagements and the ending. */
   get events(): RunEvent[] {
     const { events, timing } = this.assembly;
     timing.inquiry.conclude(this.ending !== null);

@@ -5,6 +5,7 @@ import { modelVersionOf } from './setup.ts';
 import type { Simulation } from './simulation.ts';
 import type { Facts } from '../measure/figures.ts';
 import type { Silence, Summary, TimingSummary } from '../measure/summary.ts';
+import { disengagementOf } from '../measure/vehicle-watch.ts';
 import { judged } from '../measure/verdict.ts';
 
 /** A summary lists the first so many timeouts, and as many hidden silences. The count and the events have them all. */
@@ -17,6 +18,7 @@ export function summarise(sim: Simulation): Summary {
   const { stops, peaks, meter } = sim.assembly;
   const { program, inputs } = sim.assembly;
   const lostStep = sim.assembly.notes?.state.lostStep ?? -1;
+  const drops = sim.events.filter(({ kind }) => kind === 'disengage').slice(0, MAX_LISTED_SILENCES);
   const pose = { xM: 0, yM: 0, yawRad: 0, speedMps: 0 };
   polaris.observe(pose);
   const { xM, yM, yawRad, speedMps } = pose;
@@ -29,6 +31,7 @@ export function summarise(sim: Simulation): Summary {
     ending,
     ...(ending === 'stopped' && sim.wasReset && { reset: true }),
     ...(lostStep >= 0 && { lostStep }),
+    ...(drops.length > 0 && { disengagements: drops.map((drop) => disengagementOf(drop, stepHz)) }),
     ...(error !== null && { error }),
     steps,
     stepHz,
