@@ -77,10 +77,33 @@ async function hero(): Promise<void> {
   await shoot('workbench');
 }
 
+/** The starter's row follower, stopped where it runs wide in its turn. */
+async function program(): Promise<void> {
+  await furrow.setTheme('light');
+  const { scenario } = JSON.parse((await furrow.cli('init', 'rows', '--json')).stdout) as { scenario: string };
+  await furrow.app.evaluate(({ dialog }) => {
+    dialog.showMessageBox = async () => ({ response: 0, checkboxChecked: false });
+  });
+  await page.getByRole('checkbox', { name: 'Overlay Hitch #11' }).uncheck();
+  await choose(page, 'Speed', 'Max');
+  await showTab(page, 'Map');
+  await furrow.drop(scenario);
+  await expect.poll(() => furrow.savedDraft()).toContain('lettuce');
+  await furrow.call('session.breakpoints', {
+    conditions: [{ kind: 'crossing', channel: 'user.crossTrackM', threshold: -0.2, direction: 'below' }],
+  });
+  await furrow.menu('run.start');
+  await expect(runState(page)).toContainText('Paused on');
+  await showTab(page, 'Program');
+  await page.getByRole('button', { name: 'Chart its signals' }).click();
+  await shoot('program');
+}
+
 try {
   await furrow.setTheme('light');
   await tutorial();
   await hero();
+  await program();
 } finally {
   await furrow.dispose();
 }

@@ -10,10 +10,11 @@ import { fixed, plural, table, wrap } from './format.ts';
 export function programReport({ program }: Summary, run?: SavedRun): string {
   if (!program) return '';
   const { cycles, digest, commit, notes } = program;
+  const edited = commit?.endsWith('+') ? ', with uncommitted changes' : '';
   const cost = run && costOf(run.transcript.costsMs());
   const printed = run && !run.transcript.log().next().done;
   return [
-    `The program ran ${plural(cycles, 'cycle')}, as code ${digest}${commit ? ` at commit ${commit.slice(0, 10)}` : ''}.`,
+    `The program ran ${plural(cycles, 'cycle')}, as code ${digest}${commit ? ` at commit ${commit.slice(0, 10)}${edited}` : ''}.`,
     cost && describeCost(cost, finalScenario(run).controller.workMs),
     ...notes,
     printed && `"furrow show ${run.number} --log" has what it printed.`,

@@ -9,7 +9,7 @@ export async function askTrust(
   folder: string,
   command: readonly string[],
 ): Promise<boolean> {
-  const line = command.map((word) => (/^[\w./:=@+-]+$/.test(word) ? word : JSON.stringify(word))).join(' ');
+  const line = command.map((word) => (/^[\w./:=@+&-]+$/.test(word) ? word : JSON.stringify(word))).join(' ');
   const hidden = line.length - MAX_SHOWN_CHARACTERS;
   const shown = hidden > 0 ? `${line.slice(0, MAX_SHOWN_CHARACTERS)}… and ${hidden} more characters` : line;
   const { response } = await dialog.showMessageBox(window, {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { scenarioAt } from '../../core/run/branch.ts';
-import { noEffectWarnings } from '../../core/scenario/no-effect.ts';
+import { noEffectWarnings, unknownParams } from '../../core/scenario/no-effect.ts';
 import { prepareBranch } from '../../host/run/prepare.ts';
 import { runToEnd } from '../../host/run/run.ts';
 import { parseWhole, RUN_ARGUMENT } from '../arguments.ts';
@@ -19,7 +19,9 @@ export function define(command: Command, cli: Cli): void {
       const progress = cli.progress('Running');
       const prepared = prepareBranch(cli.store(), { runId, ...options, settings: cli.settings });
       const { setup, inputs } = prepared.start;
-      cli.warn(noEffectWarnings(scenarioAt(setup, inputs, options.step), Object.keys(cli.settings)));
+      const keys = Object.keys(cli.settings);
+      cli.warn(noEffectWarnings(scenarioAt(setup, inputs, options.step), keys));
+      cli.warn(unknownParams(scenarioAt(setup, cli.store().run(runId).inputs(), options.step), keys));
       printRun(cli, await runToEnd(prepared, progress));
     });
 }

@@ -1,10 +1,13 @@
 /** Settings that a scenario gives and its run will ignore. Each is a figure that someone believes was tried. */
 import type { Problem } from '../errors.ts';
+import { isJsonObject } from '../jsonc.ts';
+import { didYouMeanOneOf } from '../suggest.ts';
 import { listed } from '../wording.ts';
 import { SURFACES } from '../world/soil.ts';
 import { differences } from './amend.ts';
 import { hasRoute } from './route.ts';
 import { scenarioSchema, type Scenario } from './schema.ts';
+import { pathOf } from './settings.ts';
 import { shapeUses } from './survey.ts';
 import { sensorOptions, sensorSettings } from './sensors.ts';
 import { deliveryOf, sourceOf, type SourceTraits } from './traits.ts';
@@ -46,7 +49,7 @@ const RULES: readonly Rule[] = [
     why: needs(({ cyclic }) => cyclic, 'a built-in controller or a program'),
   },
   {
-    keys: under('controller', 'command', 'params', 'sources', 'answerLimitS'),
+    keys: under('controller', 'command', 'folder', 'params', 'sources', 'answerLimitS'),
     why: needs(({ program }) => program, '"program"'),
   },
   {
@@ -166,4 +169,26 @@ export function noEffectWarnings(scenario: Scenario, keys?: readonly string[]): 
     return why === undefined ? [] : { key, message: `${subject} no effect: ${why}` };
   });
   return [...idle, ...tooLate(scenario, given)];
+}
+
+/**
+ * A warning for each key that names a param which `scenario` lacks, as it was before the keys were set. It is no error,
+ * since a program may have a default for one.
+ */
+export function unknownParams(scenario: unknown, keys: readonly string[]): Problem[] {
+  const at = (node: unknown, name: string): unknown => (isJsonObject(node) ? node[name] : undefined);
+  return keys.flatMap((key) => {
+    if (!key.startsWith('controller.params.')) return [];
+    let node = at(at(scenario, 'controller'), 'params') ?? {};
+    for (const name of pathOf(key).slice(2).map(String)) {
+      if (!isJsonObject(node)) break;
+      if (!Object.hasOwn(node, name)) {
+        const names = Object.keys(node);
+        const hint = names.length > 0 ? didYouMeanOneOf(name, names) : 'List it in controller.params.';
+        return { key, message: `The scenario has no such param, so the program may never read it. ${hint}` };
+      }
+      node = node[name] ?? {};
+    }
+    return [];
+  });
 }

@@ -11,6 +11,11 @@ export const programKeys = {
     .max(100)
     .optional()
     .describe('For program: what to run, in the scenario\'s folder and with no shell. "node" is Furrow\'s own.'),
+  folder: word
+    .optional()
+    .describe(
+      "For program: another folder to run it in, from the scenario's. Its command and sources count from there.",
+    ),
   params: z.record(z.string(), z.json()).default({}).describe('For program: values of your own, which it is told.'),
   sources: z
     .array(word)

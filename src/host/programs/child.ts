@@ -34,7 +34,7 @@ export class Child {
     if (!isTrusted(launch.folder))
       throw new Error(`You have not trusted ${launch.folder}. Run the scenario by itself first.`);
     const { port1, port2 } = new MessageChannel();
-    const order: StartOrder = { ...invocationOf(launch.command), folder: launch.folder, port: port2, sent: this.#sent };
+    const order: StartOrder = { ...invocationOf(launch.command), folder: launch.cwd, port: port2, sent: this.#sent };
     this.#port = port1;
     keeper ??= new Worker(threadUrl(import.meta.url, 'keeper'));
     keeper.unref();
@@ -105,9 +105,10 @@ export class Child {
   }
 }
 
-function whyUnstarted({ command: [file], folder }: Launch, news: News | null): string {
+function whyUnstarted({ command: [file], cwd: folder }: Launch, news: News | null): string {
   if (news?.kind !== 'unstarted') return 'Furrow could not start the thread that keeps programs.';
-  if (!existsSync(folder)) return `Its folder, ${folder}, is gone. Run the scenario from where it is now.`;
+  if (!existsSync(folder))
+    return `Its folder, ${folder}, is gone. Run the scenario from where it is now, or mend controller.folder.`;
   if (news.code === 'EACCES')
     return `"${file}" may not be run. Make it executable, or put its interpreter first in controller.command.`;
   if (news.code !== 'ENOENT') return `"${file}" could not be started: ${news.message}.`;

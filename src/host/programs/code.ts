@@ -12,8 +12,10 @@ const MAX_READ_BYTES = 64 * 2 ** 20;
 const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|.*)/gm;
 const SCRIPT_IMPORT = /\b(?:from|import|require)[\s(]*['"](\.\.?\/[^'"]+)['"]/g;
 
-/** The files that the command or `sources` names, and those of the user's own that they import. Nothing is run but git. */
-export function codeOf({ command = [], sources = [] }: Scenario['controller'], folder: string): Code {
+/** The files that the command or `sources` names, and those of the user's own that they import. Their names count from `home`, the scenario's folder. */
+export function codeOf(controller: Scenario['controller'], home: string): Code {
+  const { command = [], sources = [] } = controller;
+  const folder = resolve(home, controller.folder ?? '.');
   const named = command.flatMap((word, at) => {
     if (command[at - 1] === '-m') return [...pythonModule(folder, word), ...pythonModule(folder, `${word}.__main__`)];
     // An interpreter is not the user's code, and lies elsewhere on the next computer.
@@ -27,15 +29,34 @@ export function codeOf({ command = [], sources = [] }: Scenario['controller'], f
     hash.update(`\n${bytes.length}\n`).update(bytes);
     for (const other of importsOf(path, bytes, roots)) if (found.size < MAX_FILES && isFile(other)) found.add(other);
   }
-  const files = [...found].map((path) => relative(folder, path).replaceAll(sep, '/'));
+  const files = [...found].map((path) => relative(home, path).replaceAll(sep, '/'));
   return { digest: hash.digest('hex').slice(0, 12), files, commit: null };
 }
 
-/** The commit that is checked out where a folder lies, if any is. */
-export function commitOf(folder: string): string | null {
+/**
+ * The commit that is checked out where a program lies, with a + if any of its files is not as it was committed.
+ * This runs before a folder is trusted, so it uses only such git commands as call none of a repository's hooks or filters.
+ */
+export function commitOf(home: string, files: readonly string[]): string | null {
   const { spawnSync } = process.getBuiltinModule('node:child_process');
-  const { stdout, status } = spawnSync('git', ['-C', folder, 'rev-parse', 'HEAD'], { encoding: 'utf8', timeout: 5000 });
-  return status === 0 ? stdout.trim() : null;
+  const paths = files.map((name) => resolve(home, name));
+  const git = (...args: string[]): string[] | null => {
+    const { stdout, status } = spawnSync('git', ['-C', home, ...args], { encoding: 'utf8', timeout: 5000 });
+    return status === 0 ? stdout.trim().split('\n') : null;
+  };
+  const [commit] = git('rev-parse', 'HEAD') ?? [];
+  if (commit === undefined) return null;
+  const committed = git('rev-parse', ...files.map((name) => `HEAD:./${name}`));
+  const isKept = (path: string, at: number): boolean =>
+    blobNames(contentsOf(path), commit).includes(committed?.[at] ?? '');
+  return paths.every(isKept) ? commit : `${commit}+`;
+}
+
+/** What git would call these contents, as they are and without the CRLF that it may have checked them out with. */
+function blobNames(bytes: Buffer, commit: string): string[] {
+  const unix = Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
+  const algorithm = commit.length === 64 ? 'sha256' : 'sha1';
+  return [bytes, unix].map((each) => createHash(algorithm).update(`blob ${each.length}\0`).update(each).digest('hex'));
 }
 
 function isFile(path: string): boolean {

@@ -1,4 +1,5 @@
 /** What is needed to start a run's program, and the one rule for whether it may be. */
+import { resolve } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { inForceAt } from '../../core/run/inputs.ts';
 import { codeAt } from '../../core/run/program.ts';
@@ -10,7 +11,10 @@ import { codeOf, commitOf } from './code.ts';
 /** Plain data, so it can be sent to another thread. */
 export interface Launch {
   readonly command: readonly string[];
+  /** The scenario's. It is what must be trusted, since the scenario chose the command. */
   readonly folder: string;
+  /** Where it runs. */
+  readonly cwd: string;
   /** Infinity under a debugger. */
   readonly limitS: number;
 }
@@ -29,8 +33,8 @@ function lastScenario({ setup, inputs = [] }: ProgramRun): Scenario {
 export function launchOf(run: ProgramRun): Launch | null {
   const { scenario, programFolder: folder } = run.setup;
   if (!sourceOf(scenario).program || folder === undefined) return null;
-  const { command = [], answerLimitS } = lastScenario(run).controller;
-  return { command, folder, limitS: answerLimitS || Infinity };
+  const { command = [], folder: other = '.', answerLimitS } = lastScenario(run).controller;
+  return { command, folder, cwd: resolve(folder, other), limitS: answerLimitS || Infinity };
 }
 
 /** Throws an InputError for a run that needs its program, and may not start it. */
@@ -45,7 +49,8 @@ export function checkRunnable({ scenario, programFolder }: RunSetup): void {
 /** What the setup of a scenario that lies in a folder says of its program. */
 export function programOf(scenario: Scenario, folder: string | undefined): Pick<RunSetup, 'code' | 'programFolder'> {
   if (!sourceOf(scenario).program || folder === undefined) return {};
-  return { code: { ...codeOf(scenario.controller, folder), commit: commitOf(folder) }, programFolder: folder };
+  const code = codeOf(scenario.controller, folder);
+  return { code: { ...code, commit: commitOf(folder, code.files) }, programFolder: folder };
 }
 
 function presentCode(run: ProgramRun): Code {

@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
@@ -285,13 +285,65 @@ it('counts as code what the command names and what that imports, and nothing els
   expect(code().digest).not.toBe(digest);
 });
 
+it("marks the commit while the program's own files differ from it", async () => {
+  const project = new Project(follower(), { durationS: 0.1 });
+  const git = (...args: string[]): string =>
+    execFileSync(
+      'git',
+      ['-c', 'user.name=A', '-c', 'user.email=a@example.com', '-c', 'commit.gpgsign=false', ...args],
+      { cwd: project.folder, encoding: 'utf8' },
+    );
+  const commit = async () => (await project.run()).program.commit;
+  git('init', '--quiet');
+  git('commit', '--allow-empty', '-m', 'Begin');
+  expect(await commit()).toBe(`${git('rev-parse', 'HEAD').trim()}+`);
+  git('add', 'mine.py');
+  git('commit', '-m', 'Follow');
+  const head = git('rev-parse', 'HEAD').trim();
+  expect(await commit()).toBe(head);
+  project.write('mine.py', follower('error *= 2'));
+  expect((await project.furrow('run', project.scenario)).stdout).toMatch(/with\suncommitted\schanges/);
+});
+
+it('warns of a param that the scenario does not have, wherever it is set or varied', async () => {
+  const project = new Project(follower(), { durationS: 0.2 }, { params: { k: 50, pid: { gain: 1 } } });
+  const said = async (...args: string[]): Promise<string> => {
+    const { stdout, stderr } = await project.furrow(...args);
+    return (stdout + stderr).replace(/\s+/g, ' ');
+  };
+  const [key, file] = ['controller.params.pid.gian', project.scenario];
+  expect(await said('run', file, '--set', 'controller.params.pid.gain=2')).not.toContain('Warning');
+  for (const args of [
+    ['run', file, '--set', `${key}=2`],
+    ['branch', '1', '--step', '5', '--set', `${key}=2`],
+    ['sweep', file, '--vary', `${key}=1,2`],
+    ['margin', file, '--vary', `${key}=1..2`, '--resolution', '1'],
+    ['hunt', file, '--vary', `${key}=1..2`, '--runs', '1', '--criterion', 'timeouts'],
+  ]) {
+    expect(await said(...args), args[0]).toMatch(/no such param.*Did you mean "gain"/);
+  }
+});
+
+it("runs in the same folder from a hunt's scenario that was written to another", async () => {
+  const code = follower('assert open("table.csv").read() and run.params["k"] < 60, "too keen"');
+  const project = new Project(code, { durationS: 0.2 }, { command: ['python3', '-m', 'mine'] });
+  project.write('table.csv', '1');
+  mkdirSync(join(project.folder, 'tests'));
+  const out = join(project.folder, 'tests', 'keen.jsonc');
+  const search = ['--vary', 'controller.params.k=50..100', '--runs', '8', '--criterion', 'timeouts'];
+  expect((await project.furrow('hunt', project.scenario, ...search, '--out', out)).code).toBe(1);
+  expect((await project.furrow('run', out)).stderr).toContain('AssertionError: too keen');
+  const { passed, program } = await project.json('run', out, '--set', 'controller.params.k=50');
+  expect([passed, program.digest]).toEqual([true, (await project.run()).program.digest]);
+});
+
 // It is last, since a Trust governs its thread from then on.
 it("starts nothing in the window's process until its folder is trusted", () => {
   const project = new Project();
   const { folder } = project;
   const trust = new Trust(async () => false);
   trust.add(join(folder, 'below'));
-  const program = new PipedProgram({ command: ['python3', 'mine.py'], folder, limitS: 10 });
+  const program = new PipedProgram({ command: ['python3', 'mine.py'], folder, cwd: folder, limitS: 10 });
   expect(() => program.start({})).toThrow('You have not trusted');
   expect(project.started).toEqual([]);
 });

@@ -47,7 +47,9 @@ export class Trust {
   async permit<Run extends ProgramRun>(run: Run): Promise<Run> {
     const launch = launchOf(run);
     if (launch === null || isTrusted(launch.folder)) return run;
-    const { folder, command } = launch;
+    const { folder, cwd } = launch;
+    // The user is shown all that decides what runs.
+    const command = cwd === folder ? launch.command : ['cd', cwd, '&&', ...launch.command];
     if (!(await this.#ask({ folder, command })))
       throw new InputError(`Nothing was run, since you did not trust ${folder}.`);
     this.add(folder);

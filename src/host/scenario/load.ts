@@ -1,9 +1,9 @@
 /** Reads a scenario and the files that it names. */
 import { basename, dirname, resolve } from 'node:path';
 import { InputError, type Problem } from '../../core/errors.ts';
-import { MAX_JSON_CHARACTERS } from '../../core/jsonc.ts';
+import { MAX_JSON_CHARACTERS, parseJsonc } from '../../core/jsonc.ts';
 import { parseTrace } from '../../core/link/trace.ts';
-import { noEffectWarnings } from '../../core/scenario/no-effect.ts';
+import { noEffectWarnings, unknownParams } from '../../core/scenario/no-effect.ts';
 import { parseScenario, type ParseOptions } from '../../core/scenario/parse.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import type { Settings } from '../../core/scenario/settings.ts';
@@ -110,6 +110,7 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
   }
   const doubts = [...startWarnings({ scenario, survey }), ...noEffectWarnings(scenario)];
   warnings.push(...doubts.map((warning) => ({ file: options.file, ...warning })));
+  if (options.settings) warnings.push(...unknownParams(parseJsonc(text).value, Object.keys(options.settings)));
   const program = programOf(scenario, options.folder ?? earlier?.setup.programFolder);
   const files = {
     parameters,

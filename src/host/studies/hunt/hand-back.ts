@@ -45,8 +45,6 @@ function movedPaths({ vehicle, world, link, controller, route }: Scenario, { fro
     typeof path === 'string' && !isAbsolute(path) && existsSync(resolve(dirname(from), path));
   const move = (path: string): string =>
     `./${relative(dirname(to), resolve(dirname(from), path)).replaceAll(sep, '/')}`.replace(/^\.\/\.\./, '..');
-  const moveAll = (paths?: readonly string[]): string[] | undefined =>
-    paths?.map((path) => (isFile(path) ? move(path) : path));
   const files = {
     ...{
       'vehicle.file': vehicle.file,
@@ -62,12 +60,10 @@ function movedPaths({ vehicle, world, link, controller, route }: Scenario, { fro
       ]),
     ),
   };
-  const lists = {
-    'controller.command': moveAll(controller.command),
-    'controller.sources': moveAll(controller.sources),
-  };
+  // A program opens files of its own by their relative paths, so it must run where it did.
+  const folder = controller.folder ?? '.';
   return Object.fromEntries([
     ...Object.entries(files).flatMap(([key, path]) => (isFile(path) ? [[key, move(path)]] : [])),
-    ...Object.entries(lists).filter(([, paths]) => paths?.length),
+    ...(controller.command && !isAbsolute(folder) ? [['controller.folder', move(folder)]] : []),
   ]);
 }

@@ -19,7 +19,7 @@ import { describeProblem, InputError } from '../../../core/errors.ts';
 import { valueOf } from '../../../core/measure/figures.ts';
 import { whole } from '../../../core/numbers.ts';
 import { modelVersionOf } from '../../../core/run/setup.ts';
-import { noEffectWarnings } from '../../../core/scenario/no-effect.ts';
+import { noEffectWarnings, unknownParams } from '../../../core/scenario/no-effect.ts';
 import { sourceOf } from '../../../core/scenario/traits.ts';
 import { listed, plural } from '../../../core/wording.ts';
 import type { Finding, HuntChoices, HuntResult, HuntTrial } from '../../../protocol/hunt.ts';
@@ -143,10 +143,10 @@ export class Hunt {
     const nearest = { varied: space.settingsOf(found.nearest.point), text: this.#describeMiss(found, survey, clean) };
     const { varied, text } = findings[0] ?? nearest;
     const ranges = space.dimensions.map(({ key, low, high }) => ({ key, low, high }));
-    const warnings = noEffectWarnings(
-      space.scenario,
-      ranges.map(({ key }) => key),
-    ).map(describeProblem);
+    const keys = ranges.map(({ key }) => key);
+    const warnings = [...noEffectWarnings(space.scenario, keys), ...unknownParams(space.scenario, keys)].map(
+      describeProblem,
+    );
     return {
       hunt: this.id,
       found: findings.length > 0,

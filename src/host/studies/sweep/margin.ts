@@ -10,7 +10,7 @@ import {
 import { criterionOf } from '../../../core/analysis/criterion.ts';
 import { problemOf } from '../../../core/analysis/sweep-table.ts';
 import { InputError } from '../../../core/errors.ts';
-import { whyNoEffect } from '../../../core/scenario/no-effect.ts';
+import { unknownParams, whyNoEffect } from '../../../core/scenario/no-effect.ts';
 import { listed } from '../../../core/wording.ts';
 import type { Margin } from '../../../protocol/sweep.ts';
 import type { Progress } from '../../run/progress.ts';
@@ -118,6 +118,8 @@ function describeFlips(flips: readonly [number, number][]): string {
 function whereElse({ base, key, low, high }: MarginSearch, resolution: number, runAt: (value: number) => Base): string {
   const idle = whyNoEffect(base.setup.scenario, key);
   if (idle) return `This key has no effect: ${idle}`;
+  const [unknown] = unknownParams(base.setup.scenario, [key]);
+  if (unknown) return unknown.message;
   const takes = (value: number): boolean => {
     try {
       return Boolean(runAt(value));

@@ -2,7 +2,7 @@
 import { countVariants, planAxes, variantAt, type Axis, type Varied } from '../../../core/analysis/sweep-plan.ts';
 import { settingText } from '../../../core/analysis/wording.ts';
 import { InputError, type Problem } from '../../../core/errors.ts';
-import { noEffectWarnings, whyNoEffect } from '../../../core/scenario/no-effect.ts';
+import { noEffectWarnings, unknownParams, whyNoEffect } from '../../../core/scenario/no-effect.ts';
 import type { Scenario } from '../../../core/scenario/schema.ts';
 import { amendScenario } from '../../../core/scenario/parse.ts';
 import { withSettings, type Settings } from '../../../core/scenario/settings.ts';
@@ -36,7 +36,7 @@ export interface Sweep extends SweepPlan {
 const MAX_BASES = 200;
 
 const NAMES_A_FILE =
-  /^(vehicle(\.file)?|world(\.(terrain|soils|crs|(origin|fields)\b.*))?|route(\.(file|passes\b.*))?|link(\.trace)?|controller(\.(kind|command\b.*|sources\b.*|file|log\b.*))?)$/;
+  /^(vehicle(\.file)?|world(\.(terrain|soils|crs|(origin|fields)\b.*))?|route(\.(file|passes\b.*))?|link(\.trace)?|controller(\.(kind|command\b.*|folder|sources\b.*|file|log\b.*))?)$/;
 
 export function fileAxesOf(axes: readonly Axis[]): Axis[] {
   return axes.filter(({ key }) => NAMES_A_FILE.test(key));
@@ -94,7 +94,7 @@ export async function planSweep(load: Loader, varied: readonly Axis[], seeds?: n
   throw mistake;
 }
 
-/** A warning for each varied key that has no effect in any variant. */
+/** A warning for each varied key that has no effect in any variant, or is no param of the program's. */
 export function idleAxes(sweep: Sweep): Problem[] {
   let keys = sweep.axes.filter(({ values }) => values.length > 1).map(({ key }) => key);
   let last: Scenario | undefined;
@@ -107,7 +107,12 @@ export function idleAxes(sweep: Sweep): Problem[] {
       asInputError(error);
     }
   }
-  return last ? noEffectWarnings(last, keys) : [];
+  const base = sweep.bases.find((each) => typeof each === 'object');
+  const unknown = unknownParams(
+    base?.setup.scenario,
+    sweep.axes.map(({ key }) => key),
+  );
+  return last ? [...noEffectWarnings(last, keys), ...unknown] : [];
 }
 
 function asInputError(error: unknown): InputError {

@@ -104,6 +104,7 @@ function About({ run }: { run: RunInfo }): ReactElement {
           {commit && (
             <>
               , at commit <span className="mono">{commit.slice(0, 10)}</span>
+              {commit.endsWith('+') && ', with uncommitted changes'}
             </>
           )}
           .
