@@ -28,6 +28,18 @@ function commandsOf(page) {
   return lines.filter((line) => line.startsWith('furrow ') && !line.includes('--connect'));
 }
 
+function leadsSomewhere(page, target) {
+  const [path, anchor] = target.split('#');
+  const file = path ? join(dirname(page), path) : page;
+  if (!existsSync(join(ROOT, file))) return false;
+  const anchorOf = ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-');
+  return !anchor || [...textOf(file).matchAll(/^#+ (.*)/gm)].map(anchorOf).includes(anchor);
+}
+
 /** Long commands are cut short, and a server takes a free port and waits for nobody. */
 const SHORTENED = {
   sweep: ['--set', 'durationS=0.1'],
@@ -53,8 +65,8 @@ it.each(PAGES.filter((page) => commandsOf(page).length > 0))('runs the commands 
 
 describe.each(PAGES)('%s', (page) => {
   it('has only links that lead somewhere, and scenarios that load', () => {
-    const targets = [...textOf(page).matchAll(/\]\((?!http|#)([^)#]+)/g)].map(([, target]) => target);
-    expect(targets.filter((target) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([]);
+    const targets = [...textOf(page).matchAll(/\]\((?!http)([^)]+)/g)].map(([, target]) => target);
+    expect(targets.filter((target) => !leadsSomewhere(page, target))).toEqual([]);
 
     for (const code of blocksOf(page, 'json', 'jsonc')) {
       if (code.includes('"traces"')) {
@@ -65,6 +77,17 @@ describe.each(PAGES)('%s', (page) => {
       if (isScenario) expect(() => core.parseScenario(code), code).not.toThrow();
     }
   });
+});
+
+it('lists every page in the README', () => {
+  expect(PAGES.slice(1).filter((page) => !textOf('README.md').includes(`](${page}) `))).toEqual([]);
+});
+
+it('names every command on the page about the command line', async () => {
+  const { stdout } = await new Terminal().furrow('--help');
+  const commands = [...stdout.split('Commands:')[1].matchAll(/^ {2}([a-z-]+)/gm)].map(([, name]) => name);
+  const isNamed = (name) => new RegExp(`\`${name}[\` ]`).test(textOf('docs/cli.md'));
+  expect(commands.filter((name) => !isNamed(name))).toEqual(['help']);
 });
 
 it('runs the library example', () => {
