@@ -42,7 +42,7 @@ function leadsSomewhere(page, target) {
 
 /** Long commands are cut short, and a server takes a free port and waits for nobody. */
 const SHORTENED = {
-  sweep: ['--set', 'durationS=0.1'],
+  sweep: ['--set', 'durationS=0.5'],
   serve: ['--set', 'durationS=0.1', '--set', 'bridge.waitForController=false', '--port', '0'],
 };
 
@@ -58,7 +58,9 @@ it.each(PAGES.filter((page) => commandsOf(page).length > 0))('runs the commands 
       .replaceAll("'", '')
       .replace(/^(furrow margin rows.*) --seeds 20$/, '$1 --resolution 560')
       .split(/\s+/);
-    const { code, stderr } = await terminal.furrow(...args, ...(SHORTENED[args[0]] ?? []));
+    // The starter passes only if it drives its whole route.
+    const shortened = args[1]?.startsWith('rows/') ? [] : (SHORTENED[args[0]] ?? []);
+    const { code, stderr } = await terminal.furrow(...args, ...shortened);
     expect(code, `${line}\n${stderr}`).toBe(/# exits with 1\b(?! unless)/.test(line) ? 1 : 0);
   }
 });
