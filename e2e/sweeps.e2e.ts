@@ -39,7 +39,8 @@ test('a sweep is named, filtered, given columns, refilled, and swept again witho
   await press('Fill the form from this sweep');
   await expect(box('Values 1')).toHaveValue('1..4');
   await press('Sweep 12 runs');
-  await press('Cancel');
+  // The Cancel button may be gone before a click reaches it.
+  await furrow.call('task.cancel', { task: 'sweep' });
   await expect(page.getByRole('button', { name: 'Sweep 12 runs' })).toBeEnabled();
   expect(await furrow.call('sweep.list', {})).toMatchObject([{ name: 'Cushions', done: 12 }]);
 

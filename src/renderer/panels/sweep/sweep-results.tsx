@@ -163,7 +163,12 @@ function columnsOf({ keys, metrics, rows }: SweepTable): Column<SweepRow>[] {
       const spread = row.spreads?.[metric.key];
       if (!spread) return format(row);
       const [least, greatest] = [spread.least, spread.greatest].map((value) => formatValue(value, metric.unit));
-      return <span title={`From ${least} to ${greatest}`}>{format(row)}</span>;
+      const [mean, deviation] = format(row).split(' ± ');
+      return (
+        <span className="sweep-spread" title={`From ${least} to ${greatest}`}>
+          {mean} <span className="muted">± {deviation}</span>
+        </span>
+      );
     };
     return {
       header: headingOf(metric),
