@@ -38,6 +38,7 @@ const TABLE = {
   'file.saveSvg': { label: 'Save charts as SVG…', menu: 'File', group: 'export' },
 
   'run.start': { label: 'Run the draft', menu: 'Run', group: 'start', key: 'CmdOrCtrl+Enter', whileTyping: true },
+  'run.replayLog': { label: 'Replay the log from here', menu: 'Run', group: 'start' },
   'run.branch': { label: 'Branch from here…', menu: 'Run', group: 'start', key: 'B' },
   'run.continue': { label: 'Continue the run', menu: 'Run', group: 'start' },
   'run.reset': { label: 'Reset', menu: 'Run', group: 'start', key: 'R' },

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Problem } from '../core/errors.ts';
 import type { Disengagement } from '../core/measure/summary.ts';
 import { logOptions, type LogOptions } from '../core/scenario/outside.ts';
-import { fileToken, takes } from './rpc.ts';
+import { fileToken, runId, step, takes } from './rpc.ts';
 import type { Draft } from './session.ts';
 
 /** Something that the file leaves open. Any one of `choices`, given as `option`, settles it. */
@@ -89,6 +89,14 @@ export interface ImportedLog {
   readonly warnings: readonly Problem[];
 }
 
+/** A replay that is ready to be continued from its start. */
+export interface StartedReplay {
+  readonly runId: string;
+  /** The measured run to lay it over: the log's, or the part of it that is replayed. */
+  readonly measuredId: string;
+  readonly warnings: readonly Problem[];
+}
+
 export const DEFAULT_TIMEOUT_MS = 100;
 export const timeoutMs = z.number().min(1).max(3_600_000);
 
@@ -101,6 +109,19 @@ export const logCalls = {
     options: logOptions,
     timeoutMs: timeoutMs.default(DEFAULT_TIMEOUT_MS),
   }).gives<Answer<LogInspection>>(),
+  /** Makes a measured run. It cancels an inspection or an import before it. `map` is as `--map` takes it. */
+  'logs.import': takes({
+    file: fileToken,
+    options: logOptions,
+    map: z.array(z.string().max(2000)).max(1000).optional(),
+  }).gives<Answer<ImportedLog>>(),
+  'logs.replay': takes({
+    runId,
+    from: step,
+    to: step.optional(),
+    vehicleFile: fileToken.nullable(),
+    settings: z.record(z.string(), z.json()),
+  }).gives<StartedReplay>(),
   /** A scenario that replays the log's commands or, given `options.stream`, cruises with that stream's timing. */
   'logs.draft': takes({ file: fileToken, options: logOptions }).gives<Answer<Draft>>(),
 };

@@ -48,8 +48,7 @@ export function define(command: Command, cli: Cli): void {
 
 async function addLog(cli: Cli, path: string, { map, ...options }: Flags): Promise<void> {
   const { importLog } = await import('../../host/measured/import.ts');
-  const { parseMapping } = await import('../../host/measured/mapping.ts');
-  const request = { path, options, mapping: map && parseMapping(map.filter(Boolean)), settings: cli.settings };
+  const request = { path, options, map, settings: cli.settings };
   const { runId, mapping, sources, warnings } = await importLog(cli.store(), request, cli.progress('Importing'));
   cli.warn(warnings);
   if (!map && Object.keys(mapping).length > 0)

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { resultOf } from '../../core/measure/verdict.ts';
 import { matchesRun, statusOf, type RunInfo } from '../../protocol/library.ts';
 import type { Cli } from '../cli.ts';
-import { fixed, scaled, table, whole } from '../format.ts';
+import { fixed, scaled, table } from '../format.ts';
 
 const HEADINGS = ['#', 'ID', 'STATUS', 'RESULT', 'DELIVERY', 'LENGTH', 'TIMEOUTS', 'SIZE', 'NAME'];
 

@@ -1,7 +1,7 @@
 /** What every log format has in common: named streams of timed messages, read once from start to end. */
 import { InputError, type Problem } from '../../core/errors.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
-import type { LogQuestion } from '../../protocol/logs.ts';
+import type { Answer, LogQuestion } from '../../protocol/logs.ts';
 import type { RosMessage } from '../../core/ros/commands.ts';
 
 export interface LogStream {
@@ -42,6 +42,16 @@ export class AmbiguousLog extends InputError {
     const list = choices.slice(0, 20).join(', ');
     super([{ file, message: `${text} Choose with ${where}controller.log.${option}: ${list}.` }]);
     this.question = question;
+  }
+}
+
+/** For the window, which can put the question. */
+export async function asking<Result>(work: Promise<Result>): Promise<Answer<Result>> {
+  try {
+    return { result: await work };
+  } catch (error) {
+    if (error instanceof AmbiguousLog) return { question: error.question };
+    throw error;
   }
 }
 

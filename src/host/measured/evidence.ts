@@ -141,7 +141,10 @@ export class Evidence {
       if (began < 0) return [];
       const onset = { step: from + began, text: `The ${control} report's override flag rose.` };
       const best = efforts.findIndex((column) => column?.some((value) => Math.abs(value) > 0));
-      if (best < 0) return [{ onset }];
+      if (best < 0) {
+        const text = `The log shows no ${control === 'steering' ? 'torque on the steering column' : `${control} input`} with it.`;
+        return [keys.length > 0 ? { onset, effort: { step: onset.step, text } } : { onset }];
+      }
       const values = efforts[best]!;
       const peak = values.reduce((most, value, at) => (Math.abs(value) > (Math.abs(values[most]) || 0) ? at : most), 0);
       const { unit } = this.#run.channels[this.#run.channelIndex(keys[best])!];
@@ -159,7 +162,7 @@ export class Evidence {
     }
     if (Number.isNaN(lastNs)) return [];
     const gaps = longestNs > 0 ? ` Those before it were at most ${milliseconds(longestNs)} apart.` : '';
-    const value = `${figure(cmd, '', 3)}${enable ? '' : ', with enable false'}`;
+    const value = `cmd ${figure(cmd, '', 3)}${enable ? '' : ', with enable false'}`;
     const text = `The last ${SUBSYSTEM_NAMES[kind]} command (${value}) came ${milliseconds(timeNs - lastNs)} before.${gaps}`;
     return [{ step: this.stepAt(lastNs), text }];
   }

@@ -107,6 +107,8 @@ export class Gatherer implements Reader {
       )
         this.formulas.push({ ...formulaOf(key, heading, headings), isUnasked: true });
     }
+    // In Furrow's own export an empty cell has no value. In other files it has no new one.
+    const empty = headings[0] === 'step' && Object.keys(mappingByHeading(headings)).length > 0 ? NaN : undefined;
     const reads = new Map<string, [Read, Track]>();
     for (const { channel, expression } of this.formulas) {
       for (const name of expression.names) {
@@ -114,7 +116,7 @@ export class Gatherer implements Reader {
         if (heading === undefined || reads.has(name)) continue;
         const source = this.#source('the file', 0, channel.key.includes('Cmd'));
         this.named.set(name, source);
-        reads.set(name, [(cells) => cellValue(cells[heading], channel.states), source.track]);
+        reads.set(name, [(cells) => cellValue(cells[heading] ?? empty, channel.states), source.track]);
       }
     }
     return this.#keeping(COLUMNS_STREAM, [...reads.values()]);

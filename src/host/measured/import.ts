@@ -21,7 +21,7 @@ import { addEnabled, addTiming, silencesOf, TapeMaker } from './commands.ts';
 import { Evidence } from './evidence.ts';
 import { Gatherer, MAX_OWN_SIGNALS } from './gather.ts';
 import { channelsOf, saveWhole, writeGrid } from './grid.ts';
-import type { Mapping } from './mapping.ts';
+import { parseMapping, type Mapping } from './mapping.ts';
 import { addPose, type Span } from './pose.ts';
 import { startSettings } from './start.ts';
 import { blankSummary, finishedSummary } from './summary.ts';
@@ -30,8 +30,8 @@ import { Spool } from './track.ts';
 export interface LogImport {
   readonly path: string;
   readonly options?: LogOptions;
-  /** It is remembered for CSV files with the same headings. Without it, the one that was remembered is used. */
-  readonly mapping?: Mapping | undefined;
+  /** As `--map` takes them. They are remembered for CSV files with the same headings, and used when none are given. */
+  readonly map?: readonly string[] | undefined;
   /** What is known of the drive, as `--set` keys. */
   readonly settings?: Settings;
 }
@@ -40,7 +40,8 @@ const STILL_MPS = 0.1;
 
 /** Bad input, or an abort, leaves nothing behind. */
 export async function importLog(store: Store, request: LogImport, progress: Progress = {}): Promise<ImportedLog> {
-  const { path, options = {}, mapping } = request;
+  const { path, options = {}, map } = request;
+  const mapping = map && parseMapping(map.filter(Boolean));
   const mappingFor = (headings: readonly string[]): Mapping =>
     mapping ?? (store.setting(mappingKey(headings)) as Mapping | null) ?? {};
   const spool = new Spool();
@@ -73,9 +74,12 @@ async function save(
   const [span, engagement] = [spanOf(path, pass), engagementOf(path, pass)];
   const controller = { kind: 'log', file: resolve(path), log: options };
   const durationS = Math.max(0.001, (span.endNs - span.startNs) / 1e9);
-  const given = parseScenario(JSON.stringify({ name: parse(path).name.slice(0, 200), durationS, controller }), {
-    settings,
-  });
+  const given = parseScenario(
+    JSON.stringify({ name: parse(path).name.slice(0, 200), durationS, controller, charts: 'Log' }),
+    {
+      settings,
+    },
+  );
   const known = { ...DEFAULT_PARAMETER_VALUES, ...numericOverrides(given.vehicle.overrides) };
   const timeoutNs = Math.round(1e9 * known['dbw.command_timeout_s']);
 

@@ -93,6 +93,8 @@ export function mappingByHeading(headings: readonly string[]): Mapping {
 /** The key that a column or a field gets as a signal of its own. */
 export function signalKeyOf(name: string): string {
   const parts = splitUnit(name)[0]
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
     .split(/[/.]/)
     .map((part) => part.replace(/\W+/g, '_').replace(/^_|_$/g, ''));
   return ['log', ...parts.filter(Boolean).map((part) => part.replace(/^\d/, 'n$&'))].join('.').slice(0, 150);

@@ -1,12 +1,13 @@
 /** Simulates a measured run's commands, from the state that it logged at some moment. */
-import { InputError } from '../../core/errors.ts';
-import type { Problem } from '../../core/errors.ts';
+import { basename } from 'node:path';
+import { InputError, type Problem } from '../../core/errors.ts';
 import { Edge, Message, MESSAGE_WIDTH } from '../../core/link/message.ts';
 import { fixed } from '../../core/numbers.ts';
 import { setupOf, type RunSetup } from '../../core/run/setup.ts';
 import { amendScenario } from '../../core/scenario/parse.ts';
 import type { Settings } from '../../core/scenario/settings.ts';
 import { readPolarisFile } from '../../core/vehicle/parameters.ts';
+import { listed } from '../../core/wording.ts';
 import { prepareRun, type PreparedRun } from '../run/prepare.ts';
 import { checkStep } from '../run/replay.ts';
 import type { RunWriter } from '../store/run-writer.ts';
@@ -58,12 +59,29 @@ export async function prepareReplay(store: Store, request: LogReplay): Promise<P
   const isWhole = from === 0 && to === log.lastStep();
   const title = `${name.slice(0, 150)}${isWhole ? '' : `, ${fixed(fromS, 1)} to ${fixed(toS, 1)} s`}`;
   const setup: RunSetup = {
-    ...setupOf(amendScenario(logged, { name: `${title}, replayed`, ...settings })),
+    ...setupOf(
+      amendScenario(logged, {
+        name: `${title}, replayed`,
+        ...(vehiclePath !== undefined && { 'vehicle.file': basename(vehiclePath) }),
+        ...settings,
+      }),
+    ),
     ...(vehiclePath !== undefined && {
       vehiclePath,
       parameters: readPolarisFile(readTextFile(vehiclePath), vehiclePath).values,
     }),
   };
+  const filed = Object.keys(settings).find((key) =>
+    /^(controller|route|link\.trace|world\.(terrain|fields|soils))\b/.test(key),
+  );
+  if (filed)
+    throw new InputError([
+      {
+        key: filed,
+        message:
+          'A replay has the log\'s commands, on level ground. For this, run a scenario whose controller.kind is "log".',
+      },
+    ]);
   const prepared = prepareRun(store, { setup, tape: null });
   try {
     const copy = (writer: RunWriter): number => copyTape(log, writer, fromS, toS);
@@ -74,7 +92,7 @@ export async function prepareReplay(store: Store, request: LogReplay): Promise<P
     const lacking = Object.entries(STATE).flatMap(([what, key]) => (Number.isNaN(valueOf(key)) ? what : []));
     const warnings = [
       lacking.length > 0 &&
-        `The log gives no ${lacking.join(' or ')} at ${fixed(fromS, 2)} s, so the replay starts with the default.`,
+        `The log gives no ${listed(lacking).replace(' and ', ' or ')} at ${fixed(fromS, 2)} s, so the replay starts with the default.`,
       valueOf('dbw.enabled') === 0 &&
         `Drive-by-wire was off at ${fixed(fromS, 2)} s. What the driver did is not replayed.`,
     ].flatMap((message) => (message ? { message } : []));

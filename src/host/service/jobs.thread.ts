@@ -1,6 +1,7 @@
 /** Does the long jobs of comparisons and sweeps, so that the service goes on answering the window. */
 import type { MessagePort } from 'node:worker_threads';
 import { failureOf, type Reply } from '../../protocol/rpc.ts';
+import { beginReplay, importAgain } from '../measured/jobs.ts';
 import type { Progress } from '../run/progress.ts';
 import { finishRun } from '../run/finish.ts';
 import { openStore, type Store } from '../store/store.ts';
@@ -22,6 +23,8 @@ const JOBS = {
   tryPolicies,
   checkBaselines,
   finishRun,
+  importAgain,
+  beginReplay,
   openVariant,
   openTrial,
   saveInFull,

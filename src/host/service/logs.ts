@@ -2,37 +2,39 @@
 import { parse } from 'node:path';
 import { MAX_DURATION_S } from '../../core/scenario/fields.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
-import type { Answer } from '../../protocol/logs.ts';
 import type { Draft } from '../../protocol/session.ts';
 import { draftOfText } from '../scenario/draft.ts';
+import { Background } from './background.ts';
 import type { Feature, ServiceContext } from './feature.ts';
 import { inspectLog } from '../logs/inspect.ts';
-import { AmbiguousLog } from '../logs/log.ts';
+import { asking } from '../logs/log.ts';
 import { readLogCadence, readLogCommands } from '../logs/scenario.ts';
 
-/** Logs are read a piece at a time, with the event loop free between pieces, so they need no thread of their own. */
-export function logFeature({ files }: ServiceContext): Feature {
+/** An inspection reads a piece at a time, with the event loop free between pieces. An import needs a thread. */
+export function logFeature(context: ServiceContext): Feature {
+  const { files } = context;
+  const background = new Background(context);
   let reading = new AbortController();
+  const takeTurn = (): AbortSignal => {
+    reading.abort();
+    return (reading = new AbortController()).signal;
+  };
   return {
     handlers: {
       'logs.inspect'({ file, options, timeoutMs }) {
-        reading.abort();
-        reading = new AbortController();
-        return asking(inspectLog(files.toRead(file).path, options, { timeoutMs, signal: reading.signal }));
+        return asking(inspectLog(files.toRead(file).path, options, { timeoutMs, signal: takeTurn() }));
       },
+      'logs.import': ({ file, ...request }) =>
+        background.job('importAgain', { ...request, path: files.toRead(file).path }, { signal: takeTurn() }),
+      'logs.replay': ({ vehicleFile, ...request }) =>
+        background.job('beginReplay', {
+          ...request,
+          vehiclePath: vehicleFile === null ? undefined : files.toRead(vehicleFile).path,
+        }),
       'logs.draft': ({ file, options }) => asking(draftOf(files.toRead(file).path, options)),
     },
-    close: () => reading.abort(),
+    close: () => (reading.abort(), background.close()),
   };
-}
-
-async function asking<Result>(work: Promise<Result>): Promise<Answer<Result>> {
-  try {
-    return { result: await work };
-  } catch (error) {
-    if (error instanceof AmbiguousLog) return { question: error.question };
-    throw error;
-  }
 }
 
 /** Reads the log once, so that whatever it leaves open is asked now and not when the scenario runs. */

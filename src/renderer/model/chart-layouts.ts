@@ -100,10 +100,18 @@ const POSITIONING: Chart[] = [
   { title: 'Crushed crop', traces: [{ key: 'farm.crushedM2', label: 'Crushed crop' }] },
 ];
 
+const LOG: Chart[] = [
+  ...TRACKING.slice(2),
+  { title: 'Yaw rate', traces: [{ key: 'vehicle.yawRateRadPerS', label: 'Yaw rate' }] },
+  { title: 'Drive-by-wire', traces: [{ key: 'dbw.enabled', label: 'Drive-by-wire' }] },
+  TIMING[0],
+];
+
 /** The first is the default. */
 export const SUPPLIED_LAYOUTS: readonly ChartLayout[] = [
   { name: 'Timing', charts: TIMING },
   { name: 'Tracking', charts: TRACKING },
   { name: 'Traction', charts: TRACTION },
   { name: 'Positioning', charts: POSITIONING },
+  { name: 'Log', charts: LOG },
 ];

@@ -14,7 +14,7 @@ const FAILURES: readonly EventKind[] = [
   'disengage',
   'fault',
 ];
-const SYMPTOMS: readonly EventKind[] = ['repeat', 'skip', 'skipped-cycle', 'discard', 'outage', 'slow-loop'];
+const SYMPTOMS: readonly EventKind[] = ['repeat', 'skip', 'skipped-cycle', 'discard', 'outage', 'slow-loop', 'gap'];
 const EXPLAINED: EventKind[] = ['timeout', 'hidden-silence'];
 /** Asking why zooms the charts to this many steps on each side of the event. */
 const CONTEXT_STEPS = 60;
@@ -66,14 +66,18 @@ export class EventsSlice extends Slice<EventsState> {
     if (to - from > 4 * CONTEXT_STEPS)
       view.setRange({ from: event.step - CONTEXT_STEPS, to: event.step + CONTEXT_STEPS });
     layout.showPanel('events');
-    layout.showPanel('commands');
+    layout.showPanel(this.#isMeasured(view.state.runId) ? 'charts' : 'commands');
+  }
+
+  #isMeasured(runId: string | null): boolean {
+    return this.workbench.library.run(runId)?.summary.source === 'log';
   }
 
   /** Explains whichever began nearest to the cursor. */
   async askWhyHere(runId: string): Promise<void> {
     const { workbench } = this;
     const [{ cursor }, isNewest] = [workbench.view, this.#ticket()];
-    const query = { runId, kinds: EXPLAINED };
+    const query = { runId, kinds: this.#isMeasured(runId) ? EXPLAINED.concat('disengage') : EXPLAINED };
     const { total: passed } = await workbench.call('data.events', { ...query, to: cursor, limit: 0 });
     const { events } = await workbench.call('data.events', { ...query, offset: Math.max(0, passed - 1), limit: 2 });
     if (!isNewest() || workbench.view.state.runId !== runId) return;

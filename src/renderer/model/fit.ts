@@ -18,6 +18,10 @@ export interface FitState extends FitChoices {
   readonly result: (FitOfRun & { readonly runId: string; readonly choices: FitChoices }) | null;
 }
 
+function settingsIn(known: string): [string, unknown][] {
+  return known.split(/\s+/).filter(Boolean).map(parseSetting);
+}
+
 export class FitSlice extends Slice<FitState> {
   protected current: FitState = { keys: PARAMETER_SETS.steering, known: '', errors: [], result: null };
 
@@ -32,6 +36,12 @@ export class FitSlice extends Slice<FitState> {
     return result !== null && JSON.stringify(result.choices) !== JSON.stringify({ keys, known });
   }
 
+  /** What the latest fit was told, if it was of this run. */
+  knownOf(runId: string): [string, unknown][] {
+    const { result } = this.state;
+    return result?.runId === runId ? settingsIn(result.choices.known) : [];
+  }
+
   setKnown(known: string): void {
     this.set({ known });
   }
@@ -44,9 +54,7 @@ export class FitSlice extends Slice<FitState> {
   run(runId: string): Promise<void> {
     const { keys, known } = this.state;
     return this.workbench.tasks.run('fit', async () => {
-      const settings = Object.fromEntries(
-        known.split(/\s+/).filter(Boolean).map(parseSetting),
-      ) as ParametersOf<'fit.run'>['settings'];
+      const settings = Object.fromEntries(settingsIn(known)) as ParametersOf<'fit.run'>['settings'];
       this.set({ errors: [], result: null });
       const fit = await this.workbench.call('fit.run', { runId, vary: [...keys], settings });
       this.set({ result: fit && { ...fit, runId, choices: { keys, known } } });
@@ -55,11 +63,16 @@ export class FitSlice extends Slice<FitState> {
 
   /** Saves the fitted polaris.json, and makes it the vehicle of the scenario in the editors. */
   async saveAndUse(): Promise<void> {
-    const { files, draft, launch } = this.workbench;
+    const { files, draft, launch, library, log } = this.workbench;
+    const { runId } = this.state.result!;
     const file = await files.saveAs('vehicle', 'polaris.json', this.state.result!.file);
     if (!file) return;
     await draft.openFile(file);
-    const action = { label: 'Run', run: () => launch.runOrShowProblem() };
+    const { source, timing } = library.run(runId)?.summary ?? {};
+    const action =
+      source === 'log' && timing!.sent > 0
+        ? { label: 'Replay the log', run: () => log.replay(runId, { from: 0 }) }
+        : { label: 'Run', run: () => launch.runOrShowProblem() };
     this.workbench.toast(`The scenario now uses ${file.name}.`, { tone: 'good', action });
   }
 }

@@ -7,7 +7,7 @@ import { tickets } from './order.ts';
 import { Slice } from './slice.ts';
 import type { View } from './view.ts';
 
-const FRESH_VIEW = { ghostId: null, parkedAt: null, zoom: null, selection: null };
+export const FRESH_VIEW = { ghostId: null, parkedAt: null, zoom: null, selection: null };
 
 /** A live run has no natural length, so it gets a long one and is stopped by hand. */
 const LIVE = { controller: { kind: 'bridge' }, durationS: 3600, 'bridge.waitForController': true };

@@ -1,7 +1,10 @@
 import { messageOf } from '../../core/errors.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
+import { listed } from '../../core/wording.ts';
 import type { FileGrant } from '../../protocol/desktop.ts';
-import type { LogInspection, LogQuestion } from '../../protocol/logs.ts';
+import type { ParametersOf } from '../../protocol/api.ts';
+import type { ImportedLog, LogInspection, LogQuestion } from '../../protocol/logs.ts';
+import { FRESH_VIEW } from './launch.ts';
 import { Slice } from './slice.ts';
 
 interface LogState {
@@ -9,6 +12,8 @@ interface LogState {
   /** The answers given so far. */
   readonly options: LogOptions;
   readonly inspection: LogInspection | null;
+  /** The run that was made of it. */
+  readonly imported: ImportedLog | null;
   readonly stream: string | null;
   /** What is being asked, and the work to take up again with the answer. */
   readonly asked: { readonly question: LogQuestion; readonly resume: () => Promise<void> } | null;
@@ -20,6 +25,7 @@ const CLOSED: LogState = {
   file: null,
   options: {},
   inspection: null,
+  imported: null,
   stream: null,
   asked: null,
   busy: false,
@@ -35,11 +41,63 @@ export class LogSlice extends Slice<LogState> {
     this.set({ ...CLOSED, file });
     return this.#work(
       (token, options) => this.workbench.call('logs.inspect', { file: token, options }),
-      (inspection) => {
-        const first = inspection.streams.find(({ count }) => count > 1) ?? inspection.streams[0];
-        this.set({ inspection, stream: first.name });
+      async (inspection) => {
+        const { streams } = inspection;
+        this.set({ inspection, stream: (streams.find(({ count }) => count > 1) ?? streams[0]).name });
+        // Several streams of no known kind, such as CAN ids, have timing and nothing to chart.
+        if (streams.length === 1 || streams.some(({ role }) => role !== 'other')) await this.#import();
       },
     );
+  }
+
+  /** Makes the run again with another mapping. A mistake in that is thrown, for its dialog to show. */
+  async remap(map: string[]): Promise<void> {
+    const { file, options } = this.state;
+    const turn = ++this.#turn;
+    this.set({ busy: false, asked: null });
+    const answer = await this.workbench.call('logs.import', { file: file!.token, options, map });
+    if (turn !== this.#turn) return;
+    if ('result' in answer) await this.#show(answer.result);
+    else this.set({ asked: { question: answer.question, resume: () => this.#import(map) } });
+  }
+
+  /**
+   * Simulates a measured run's commands, and lays the result over it. By default that is for the selection, or else from the
+   * cursor, or for all of it if the cursor is at its end. The vehicle is that of the scenario in the editors.
+   */
+  async replay(runId: string, range?: { from: number; to?: number }): Promise<void> {
+    const { workbench } = this;
+    const { view, draft, fit, files, library, layout } = workbench;
+    range ??= view.state.selection ?? { from: view.cursor < view.head ? view.cursor : 0 };
+    const { vehicleFile } = draft.state.draft;
+    // A fitted file already holds the parameters that were given to its fit.
+    const known = fit.knownOf(runId).filter(([key]) => vehicleFile === null || !key.startsWith('polaris.'));
+    const settings = Object.fromEntries(known) as ParametersOf<'logs.replay'>['settings'];
+    workbench.toast('Replaying the log…', { topic: 'replay' });
+    const begun = await workbench.call('logs.replay', { runId, ...range, vehicleFile, settings });
+    await workbench.call('library.finish', { runId: begun.runId });
+    await library.refresh();
+    view.arrange({ ...FRESH_VIEW, runId: begun.runId, overlayIds: [begun.measuredId] });
+    layout.showPanel('charts');
+    const given = [files.file(vehicleFile)?.name ?? [], ...known.map((setting) => setting.join('='))].flat();
+    workbench.toast(`The replay${given.length > 0 ? `, with ${listed(given)},` : ''} is laid over the log.`, {
+      topic: 'replay',
+    });
+    for (const { message } of begun.warnings) workbench.toast(message, { tone: 'warning' });
+  }
+
+  #import(map?: string[]): Promise<void> {
+    return this.#work(
+      (file, options) => this.workbench.call('logs.import', { file, options, map }),
+      (imported) => this.#show(imported),
+    );
+  }
+
+  async #show(imported: ImportedLog): Promise<void> {
+    const { library, view } = this.workbench;
+    this.set({ imported, error: null });
+    await library.refresh();
+    view.arrange({ ...FRESH_VIEW, runId: imported.runId });
   }
 
   chooseStream(stream: string): void {

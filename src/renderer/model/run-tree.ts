@@ -13,7 +13,7 @@ export const SORTS = {
   name: { label: 'By name', order: (a, b) => names.compare(a.name, b.name) },
   timeouts: {
     label: 'Most timeouts first',
-    order: (a, b) => b.summary.timing.timeoutCount - a.summary.timing.timeoutCount,
+    order: (a, b) => (b.summary.timing.timeoutCount || 0) - (a.summary.timing.timeoutCount || 0),
   },
   size: { label: 'Largest first', order: (a, b) => b.bytes - a.bytes },
 } as const satisfies Record<string, { label: string; order: Order }>;

@@ -170,7 +170,8 @@ export class RunsSlice extends Slice<RunsState> {
     const reach = BOOKMARK_REACH_S * run.summary.stepHz;
     view.setRange(bookmark ? { from: bookmark.step - reach, to: bookmark.step + reach } : null);
     if (bookmark) layout.showPanel('bookmarks');
-    await this.verify(run).finally(() => remark && workbench.toast(remark, { lasting: true }));
+    const verified = run.summary.source === 'log' ? Promise.resolve() : this.verify(run);
+    await verified.finally(() => remark && workbench.toast(remark, { lasting: true }));
   }
 
   /** When the active run goes, the one that takes its place in the list is opened. */

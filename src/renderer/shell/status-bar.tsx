@@ -49,7 +49,8 @@ function RunStatus(): ReactElement | undefined {
   if (!run) return undefined;
   const { timing, modelVersion } = run.summary;
   const olderModel = describeOlderModel(modelVersion);
-  const [tone, text] = simulated === run ? liveState(session) : savedState(run);
+  const [tone, text] =
+    simulated === run ? liveState(session) : run.summary.source ? (['accent', 'Measured'] as const) : savedState(run);
   return (
     <div className="row run-status">
       {simulated && simulated !== run && (
@@ -69,7 +70,7 @@ function RunStatus(): ReactElement | undefined {
       )}
       <Expectations run={run} />
       <span className={timing.timeoutCount > 0 ? 'danger' : 'muted'} data-testid="timeouts">
-        {plural(timing.timeoutCount, 'timeout')}
+        {Number.isNaN(timing.timeoutCount) ? 'No commands' : plural(timing.timeoutCount, 'timeout')}
       </span>
       <span role="status" data-testid="run-state">
         <Badge tone={tone}>{text}</Badge>

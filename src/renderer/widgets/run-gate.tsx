@@ -1,19 +1,23 @@
-import type { ReactNode } from 'react';
-import { useActiveRunId } from '../hooks/runs.ts';
+import type { ReactElement, ReactNode } from 'react';
+import { useActiveRunId, useRun } from '../hooks/runs.ts';
 import { useSlice, workbench } from '../hooks/workbench.ts';
 import { EmptyState, ErrorState, Loading } from '../ui/index.ts';
 
 interface RunGateProps {
   /** What the panel will show once a run is open. */
   promise: string;
+  /** Set where a measured run has nothing to show: what it is that a log lacks. */
+  logLacks?: string;
   children: (runId: string) => ReactNode;
 }
 
 /** Shows a panel's content for the active run, or else why there is none. */
-export function RunGate({ promise, children }: RunGateProps): ReactNode {
+export function RunGate({ promise, logLacks, children }: RunGateProps): ReactNode {
   const runId = useActiveRunId();
   const error = useSlice('library', (library) => library.error);
   const loaded = useSlice('library', (library) => library.runs !== null);
+  const isMeasured = useRun(runId)?.summary.source === 'log';
+  if (isMeasured && logLacks) return <NotInLog what={logLacks} />;
   if (runId !== null) return children(runId);
   if (error)
     return (
@@ -28,4 +32,8 @@ export function RunGate({ promise, children }: RunGateProps): ReactNode {
   ) : (
     <Loading />
   );
+}
+
+export function NotInLog({ what }: { what: string }): ReactElement {
+  return <EmptyState title="This run was measured">A log does not show {what}. Its replay does.</EmptyState>;
 }

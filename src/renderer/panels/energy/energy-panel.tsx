@@ -1,10 +1,11 @@
 import { Fuel } from 'lucide-react';
-import type { CSSProperties, ReactElement } from 'react';
+import { useMemo, type CSSProperties, type ReactElement } from 'react';
 import { useCursor, useRunVersion, useShownRuns, useStepHz } from '../../hooks/runs.ts';
 import { useLoad } from '../../hooks/use-query.ts';
-import { useSlice, useWorkbench } from '../../hooks/workbench.ts';
+import { useSlice, useWorkbench, workbench } from '../../hooks/workbench.ts';
 import { stepIn } from '../../model/shown-runs.ts';
 import { EmptyState, ErrorState, formatTime, formatValue, Loading } from '../../ui/index.ts';
+import { NotInLog } from '../../widgets/run-gate.tsx';
 import { loadEntry, type Entry } from './entries.ts';
 import { FuelRow } from './fuel-row.tsx';
 import { GroupTable } from './group-table.tsx';
@@ -13,7 +14,8 @@ import './energy.css';
 
 /** Where the fuel went, over the selected range or else up to the cursor. */
 export function EnergyPanel(): ReactElement {
-  const [runs, cursor, stepHz] = [useShownRuns(), useCursor(), useStepHz()];
+  const [shown, cursor, stepHz] = [useShownRuns(), useCursor(), useStepHz()];
+  const runs = useMemo(() => shown.filter(({ id }) => !workbench.library.run(id)?.summary.source), [shown]);
   const selection = useSlice('view', (view) => view.selection);
   const wanted = selection ?? { from: 0, to: cursor };
   // A run that ended sooner would seem to have used less, so all are cut to what each of them covers.
@@ -29,6 +31,7 @@ export function EnergyPanel(): ReactElement {
   );
   const { data: entries, error, retry } = useLoad([runs, from, to], load, { version, intervalMs: 60 });
 
+  if (runs.length === 0 && shown.length > 0) return <NotInLog what="where the fuel went" />;
   if (runs.length === 0) {
     return (
       <EmptyState icon={Fuel} title="No run to account for">

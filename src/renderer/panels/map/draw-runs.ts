@@ -18,7 +18,9 @@ export function lineThrough(view: Viewport, points: readonly Point[]): Path2D {
   points.forEach((point, i) => {
     const [x, y] = toPixel(view, point);
     if (Math.abs(x - lastX) + Math.abs(y - lastY) < 1 && i < points.length - 1) return;
-    path.lineTo(x, y);
+    // A gap in a log's positions is left open.
+    if (Number.isNaN(lastX)) path.moveTo(x, y);
+    else path.lineTo(x, y);
     [lastX, lastY] = [x, y];
   });
   return path;

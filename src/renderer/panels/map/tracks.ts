@@ -64,7 +64,7 @@ export function usePoses(runs: readonly ShownRun[]): Query<ByRun<Pose>> {
   const read = async ({ runId, step }: (typeof wanted)[number]): Promise<[string, Pose]> => {
     const values = await call('data.values', { runId, step, keys: POSE_KEYS });
     const [xM, yM, yawRad, ...steerRad] = POSE_KEYS.map((key) => values[key]);
-    return [runId, { step, xM, yM, yawRad, steerRad }];
+    return [runId, { step, xM, yM, yawRad: yawRad || 0, steerRad: steerRad.map((rad) => rad || 0) }];
   };
   const load = async (): Promise<ByRun<Pose>> =>
     new Map((await Promise.all(wanted.map(read))).filter(([, { xM, yM }]) => Number.isFinite(xM + yM)));

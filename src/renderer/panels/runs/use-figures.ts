@@ -21,12 +21,14 @@ export function useFigures(run: RunInfo): { tone: string; text: string }[] {
     ['', (finer === 'paused' || finer === 'stopped') && finer],
     ['danger', status === 'faulted' && 'faulted'],
     ['warning', status === 'finished' && MISHAPS.includes(ending!) && ENDINGS[ending!].toLowerCase()],
+    ['run-tag', run.summary.source && 'measured'],
+    ['danger', !!run.summary.disengagements?.length && 'disengaged'],
     ['danger', timing.timeoutCount > 0 && plural(timing.timeoutCount, 'timeout')],
     ['danger', status === 'finished' && passed === false && 'failed'],
     ['', passed === true && run.summary.checks.length > 0 && 'passed'],
     ['', formatLength(timeS)],
     ...run.tags.map((tag): [string, string] => ['run-tag', tag]),
-    ['', delivery],
+    ['', !run.summary.source && delivery],
   ];
   return parts.flatMap(([tone, text]) => (text ? { tone, text } : []));
 }

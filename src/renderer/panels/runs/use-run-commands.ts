@@ -21,6 +21,7 @@ export function useRunCommands(run: RunInfo | undefined, edit: (runId: string) =
   useCommand('run.pin', () => runs.label(run!, { pinned: !run!.pinned }), exists);
   useCommand('run.duplicate', () => runs.duplicate(run!), exists);
   useCommand('run.verify', () => runs.verify(run!), exists);
+  useCommand('run.replayLog', () => workbench.log.replay(run!.id), run?.summary.source === 'log');
   useCommand('run.whatIf', () => compare.tryPolicies(run!.id), exists);
   useCommand('run.baselines', () => compare.checkBaselines(), hasBaselines);
   useCommand('run.delete', () => bin.deleteChosen(), exists);

@@ -16,7 +16,11 @@ const KEYS = [
 const WHEELS_AT = WHEEL_NAMES.map((_, i) => BODY.length + i * WHEEL.length);
 
 type Values<Names extends readonly string[]> = Readonly<Record<Names[number], number>>;
-export type Pose = Values<typeof BODY> & { readonly wheels: readonly Values<typeof WHEEL>[] };
+export type Pose = Values<typeof BODY> & {
+  readonly wheels: readonly Values<typeof WHEEL>[];
+  /** A log may have no position, or none just then. */
+  readonly isKnown: boolean;
+};
 
 export interface Placed {
   readonly run: ShownRun;
@@ -53,6 +57,8 @@ async function loadReel(runs: readonly ShownRun[], to: number, stepHz: number): 
     const last = lastStepOf(run, to, stepHz);
     const from = Math.max(0, last - Math.round(REEL_S * run.stepHz));
     const clip = { run, from, columns: await call('data.samples', { runId: run.id, keys: KEYS, from, to: last }) };
+    // A log's ground is drawn level, whatever its height.
+    if (workbench.library.run(run.id)?.summary.source) clip.columns[BODY.indexOf('zM')] = null;
     turnWheels(
       clip,
       lastClips.find((other) => other.run.id === run.id),
@@ -75,11 +81,16 @@ function turnWheels({ run, from, columns }: Clip, last: Clip | undefined): void 
 
 function poseAt(columns: readonly (Float32Array | null)[], index: number): Pose {
   // A run that faulted ends on a pose that is not finite, and is shown just before it.
-  const isFinite = (_: number, row: number): boolean => BODY.every((__, i) => Number.isFinite(columns[i]?.[row] ?? 0));
+  const isFinite = (_: number, row: number): boolean =>
+    BODY.every((__, i) => Math.abs(columns[i]?.[row] ?? 0) !== Infinity) && !Number.isNaN(columns[0]?.[row]);
   const row = Math.min(Math.max(index, 0), columns[0]?.findLastIndex(isFinite) ?? 0);
   const read = <Names extends readonly string[]>(names: Names, first: number): Values<Names> =>
-    Object.fromEntries(names.map((name, i) => [name, columns[first + i]?.[row] ?? 0])) as Values<Names>;
-  return { ...read(BODY, 0), wheels: WHEELS_AT.map((at) => read(WHEEL, at)) };
+    Object.fromEntries(names.map((name, i) => [name, columns[first + i]?.[row] || 0])) as Values<Names>;
+  return {
+    ...read(BODY, 0),
+    wheels: WHEELS_AT.map((at) => read(WHEEL, at)),
+    isKnown: Number.isFinite(columns[0]?.[row]),
+  };
 }
 
 /** While the simulation runs, glides up to each new step. Otherwise it is that step at once. */

@@ -64,13 +64,19 @@ export class Ranger extends THREE.Group {
     this.#color.set(color);
   }
 
-  pose({ xM, yM, zM, yawRad, pitchRad, rollRad, wheels }: Pose): void {
+  pose({ xM, yM, zM, yawRad, pitchRad, rollRad, wheels, isKnown }: Pose): void {
+    this.visible = isKnown;
     this.position.set(xM, yM, zM);
     // Pitch is positive nose up, which is a negative turn about the axis to the left.
     this.rotation.set(rollRad, -pitchRad, yawRad, 'ZYX');
     this.#corners.forEach(({ wheel, arm, strut }, i) => {
       const { x, y, z } = this.#vehicle.wheels[i].mountBodyM;
-      const hub = wheel.position.set(x, y, z - wheels[i].extensionM);
+      // A log does not show the suspension.
+      const hub = wheel.position.set(
+        x,
+        y,
+        wheels[i].extensionM ? z - wheels[i].extensionM : this.#vehicle.tyres.radiusM,
+      );
       wheel.rotation.set(0, wheels[i].spinRad, wheels[i].steerRad, 'ZYX');
       const frameY = Math.sign(y) * FRAME_HALF_WIDTH_M;
       arm.span(new THREE.Vector3(x, frameY, 0.42), hub);

@@ -118,7 +118,10 @@ function SceneView({
       {!vehicles && !error && <Loading />}
       <SceneTools />
       <Legend runs={runs} entries={entries} />
-      <StageNote warning={error && `The vehicle could not be read. ${error.message}`} lines={[keyed && KEY_HINT]} />
+      <StageNote
+        warning={error && `The vehicle could not be read. ${error.message}`}
+        lines={[vehicles?.[0]?.pose.isKnown === false && 'The log has no position here.', keyed && KEY_HINT]}
+      />
     </div>
   );
 }

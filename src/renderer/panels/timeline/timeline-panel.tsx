@@ -25,7 +25,10 @@ const FIRST_LOOK = { zoom: 2, asTable: false };
 
 export function TimelinePanel(): ReactElement {
   return (
-    <RunGate promise="Each command is then traced here, from sent to applied.">
+    <RunGate
+      promise="Each command is then traced here, from sent to applied."
+      logLacks="when each command reached the physics"
+    >
       {(runId) => <Commands runId={runId} />}
     </RunGate>
   );

@@ -29,6 +29,7 @@ import './transport.css';
 
 export function TransportBar(): ReactElement {
   const playing = useWorkbench(({ transport }) => transport.isPlaying);
+  const isMeasured = useRun(useActiveRunId())?.summary.source === 'log';
   return (
     <header className="window-bar transport" aria-label="Transport">
       <CommandButton command="file.open" icon={FolderOpen} />
@@ -53,8 +54,8 @@ export function TransportBar(): ReactElement {
       <Position />
       <span className="grow" />
       <CommandButton command="go.bookmark" icon={Bookmark} />
-      <CommandButton command="run.branch" icon={GitBranch}>
-        Branch
+      <CommandButton command={isMeasured ? 'run.replayLog' : 'run.branch'} icon={GitBranch}>
+        {isMeasured ? 'Replay' : 'Branch'}
       </CommandButton>
       <span className="divider" />
       <DeliverySelect />

@@ -1,0 +1,205 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { valueOf } from '../../core/measure/figures.ts';
+import { verdictOf } from '../../core/measure/verdict.ts';
+import { importBundle } from '../export/bundle-reader.ts';
+import { exportRun } from '../export/export.ts';
+import { temporaryFolder } from '../files.fixture.ts';
+import { command, entry, every, mcap } from '../logs/bags.fixture.ts';
+import { inspectStep } from '../run/inspect.ts';
+import { prepareBranch } from '../run/prepare.ts';
+import { Replay } from '../run/replay.ts';
+import { runToEnd } from '../run/run.ts';
+import { verifyRun } from '../run/verify.ts';
+import type { SavedRun } from '../store/saved-run.ts';
+import { openStore, type Store } from '../store/store.ts';
+import { TRUTH, writeDrive, type Drive } from './drive.fixture.ts';
+import { importLog, type LogImport } from './import.ts';
+import { prepareReplay, type LogReplay } from './replay.ts';
+import { Spool, Track } from './track.ts';
+
+const scratch = (name: string): string => join(temporaryFolder(), name);
+const at = (run: SavedRun, key: string, timeS: number): number =>
+  run.row(Math.round(120 * timeS))[run.channelIndex(key)!];
+
+function newStore(): Store {
+  const store = openStore(scratch('runs.db'));
+  onTestFinished(() => store.close());
+  return store;
+}
+
+function file(name: string, contents: string | Uint8Array): string {
+  const path = scratch(name);
+  writeFileSync(path, contents);
+  return path;
+}
+
+async function imported(path: string, request: Partial<LogImport> = {}, store = newStore()) {
+  const result = await importLog(store, { path, ...request });
+  return {
+    ...result,
+    store,
+    run: store.run(result.runId),
+    said: result.warnings.map(({ message }) => message).join(' '),
+  };
+}
+
+const driven = async (drive: Drive, request?: Partial<LogImport>) =>
+  imported(await writeDrive(scratch('field.mcap'), drive), request);
+
+async function replayed(store: Store, request: LogReplay): Promise<[replay: SavedRun, log: SavedRun]> {
+  const prepared = await prepareReplay(store, request);
+  await runToEnd(prepared);
+  return [store.run(prepared.writer.id), store.run(prepared.measuredId)];
+}
+
+describe('a bag', () => {
+  test('gives the usual channels, and a takeover is explained by its torque', async () => {
+    const { run } = await driven({ durationS: 5, overrideS: 4 }, { map: ['/vehicle/steering/report.actuator_temp'] });
+    expect(run.summary()).toMatchObject({ source: 'log', steps: 600, timing: { timeoutCount: 0 }, passed: null });
+    expect(run.summary().vehicle.distanceM).toBeCloseTo(10, 2);
+    expect(run.summary().disengagements).toEqual([
+      {
+        timeS: 4,
+        reason: 'SteerRptOverride',
+        explanation: expect.stringMatching(/took the wheel.*6\.5 N·m.*No command had/),
+      },
+    ]);
+    expect(at(run, 'dbw.steeringCmdDeg', 1)).toBeCloseTo(60 * Math.sin(1.3) + 30 * Math.sin(3.1), 3);
+    expect([3.9, 4].map((timeS) => at(run, 'dbw.enabled', timeS))).toEqual([1, 0]);
+    expect(at(run, 'vehicle.yawRad', 0.25)).toBeCloseTo(TRUTH.yawRad, 1);
+    expect(at(run, 'log.vehicle.steering.report.actuator_temp', 1)).toBe(41);
+    expect(run.setup().scenario.world.origin).toMatchObject({ latitudeDeg: 41.9, longitudeDeg: -93.6 });
+    for (const absent of ['wheel.fl.loadN', 'dbw.brakePercent', 'vehicle.rollRad'])
+      expect(run.channelIndex(absent)).toBeUndefined();
+  });
+
+  test('whose steering commands stop has one timeout, and does not guess whose fault it was', async () => {
+    const { run } = await driven({ durationS: 3, silentS: 1 });
+    const { timing, disengagements } = run.summary();
+    expect(timing.timeouts).toMatchObject([{ step: 132, subsystems: ['steering'], cause: 'controller or link' }]);
+    expect(disengagements).toMatchObject([
+      { reason: 'SteerCmdTimeout', explanation: expect.stringMatching(/from 1\.000 s.*cannot tell/) },
+    ]);
+    const [{ why }] = run.events({ kinds: ['disengage'] });
+    expect(why!.facts[0]).toEqual({
+      step: 120,
+      text: expect.stringMatching(/last steering command .* 110 ms before.*at most 20 ms apart/),
+    });
+  });
+
+  test('has no values in a gap, which is an event', async () => {
+    const { run, said } = await driven({ durationS: 3, imuGapS: 1 });
+    expect(run.events()).toMatchObject([
+      { kind: 'gap', step: 120, endStep: 240, title: expect.stringContaining('imu/data_raw') },
+    ]);
+    expect([1, 1.5, 2].map((timeS) => Number.isNaN(at(run, 'vehicle.yawRateRadPerS', timeS)))).toEqual([
+      false,
+      true,
+      false,
+    ]);
+    expect(said).toContain('a gap');
+  });
+
+  test('with no usable channel is refused, and leaves nothing', async () => {
+    const store = newStore();
+    const path = file('a.mcap', await mcap(every(20, 0, 100).map((ms) => entry('/door', 'std_msgs/msg/Bool', ms))));
+    await expect(importLog(store, { path })).rejects.toThrow(/no usable channel/);
+    await expect(importLog(store, { path, map: ['/door.dat'] })).rejects.toThrow(/no numeric field.*\/door\.data/);
+    expect([store.list(), store.bin()]).toEqual([[], []]);
+  });
+});
+
+describe('a measured run', () => {
+  test('passes no bound on what was not measured, and says that it has no simulation', async () => {
+    const { run, store } = await driven({ durationS: 1 });
+    const summary = run.summary();
+    const unmeasured = [
+      'energy.fuelJ',
+      'farm.maxRutM',
+      'timing.hiddenSilences',
+      'timing.latency.total.maxMs',
+      'ending.rollover',
+    ];
+    for (const key of unmeasured) expect(verdictOf(summary, { expect: { [key]: { max: 1 } } }).passed, key).toBe(false);
+    expect(JSON.parse(JSON.stringify(summary)).energy.fuelJ).toBeNull();
+    expect(valueOf(summary, 'vehicle.maxSpeedMps')).toBe(2);
+    await expect(verifyRun(run)).rejects.toThrow(/measured.*cannot be verified/);
+    expect(() => prepareBranch(store, { runId: run.id, step: 0, sameArrivals: false })).toThrow(
+      /measured.*cannot be branched/,
+    );
+    expect(inspectStep(new Replay(run), 5).warning).toMatch(/measured/);
+  });
+
+  test.each(['csv', 'mcap', 'bundle'] as const)('comes back the same from %s', async (format) => {
+    const { run } = await driven({ durationS: 2, overrideS: 1.5, imuGapS: 0.2 });
+    const [path, store] = [scratch(`out.${format}`), newStore()];
+    await exportRun(run, { format, path });
+    const id = format === 'bundle' ? await importBundle(path, () => store) : (await importLog(store, { path })).runId;
+    const keys = run.channels.map(({ key }) => key);
+    expect(store.run(id).columns(keys, 0, 240)).toEqual(run.columns(keys, 0, 240));
+    expect(store.run(id).summary().disengagements).toMatchObject([{ timeS: expect.closeTo(1.5, 2) }]);
+  });
+});
+
+describe('a CSV file', () => {
+  const rows = every(100, 0, 1100).map((ms) => `${ms / 1000};36;0,1;${ms};x`);
+  const text = ['time (s);speed (km/h);delta;Öl;note', ...rows.toReversed()].join('\r\n');
+
+  test('is mapped with units and expressions, which are remembered', async () => {
+    const map = ['vehicle.speedMps=speed', 'dbw.steeringDeg = 17 * delta [rad]'];
+    const { store } = await imported(file('a.csv', text), { map });
+    const { run } = await imported(file('b.csv', text), {}, store);
+    expect(at(run, 'vehicle.speedMps', 0.5)).toBeCloseTo(10, 5);
+    expect(at(run, 'dbw.steeringDeg', 0.5)).toBeCloseTo(97.403, 3);
+    expect(at(run, 'log.Ol', 0.55)).toBe(500);
+    // A column that is mapped to a measurement is no command.
+    expect(valueOf(run.summary(), 'timing.timeoutCount')).toBeNull();
+  });
+
+  test.each([
+    ['vehicle.speedMp=speed', /no such channel.*vehicle\.speedMps/],
+    ['vehicle.yawRad=speed', /km\/h, which cannot be made into rad/],
+    ['vehicle.yawRad=2 * delt', /no column "delt"/],
+    ['vehicle.yawRad=note', /holds no numbers/],
+  ])('refuses the mapping %s', async (line, message) => {
+    await expect(imported(file('a.csv', text), { map: [line] })).rejects.toThrow(message);
+  });
+
+  test('in which nothing moves says so', async () => {
+    const { said } = await imported(file('a.csv', 'time_s,vehicle.speedMps\n0,0\n0.1,0\n'));
+    expect(said).toContain('never moves');
+  });
+});
+
+describe('a replay', () => {
+  test('starts from the logged state at any moment, and follows the override', async () => {
+    const { run, store } = await driven({ durationS: 8, overrideS: 7 });
+    const settings = { 'vehicle.start.driveMode': 'turf', 'polaris.steering.ratio': TRUTH.ratio };
+    const [replay, part] = await replayed(store, { runId: run.id, from: 300, settings });
+    expect(at(part, 'vehicle.xM', 1)).toBe(at(run, 'vehicle.xM', 3.5));
+    expect(part.summary().disengagements).toMatchObject([{ timeS: 4.5 }]);
+    for (const key of ['vehicle.xM', 'vehicle.yM'])
+      expect(Math.abs(at(replay, key, 4) - at(part, key, 4))).toBeLessThan(0.3);
+    expect([0.1, 4.4, 4.6].map((timeS) => at(replay, 'dbw.enabled', timeS))).toEqual([1, 1, 0]);
+    expect(replay.setup().scenario.vehicle.overrides).toMatchObject({ 'dbw.system_sync_mode': 2 });
+    expect((await verifyRun(replay)).verified).toBe(true);
+  });
+
+  test('of a log with no word of the state waits for its enable message', async () => {
+    const commands = every(20, 0, 1000).map((ms) => command('ulc', ms, { cmd: 2, cmd_type: 1, enable: true }));
+    const { run, store } = await imported(file('a.mcap', await mcap([...commands, command('enable', 500)])));
+    const [replay] = await replayed(store, { runId: run.id });
+    expect([0.4, 0.6].map((timeS) => at(replay, 'dbw.enabled', timeS))).toEqual([0, 1]);
+  });
+});
+
+test('a track gives back in order what it was given in any', () => {
+  const spool = new Spool();
+  onTestFinished(() => spool.close());
+  const [track, count, read] = [new Track(spool), 10_007, [] as number[]];
+  for (let i = 0; i < count; i++) track.add((i * 4099) % count, (i * 4099) % count);
+  for (const cursor = track.cursor(); cursor.timeNs < Infinity; cursor.next()) read.push(cursor.value());
+  expect(read).toEqual([...Array(count).keys()]);
+});
