@@ -3,10 +3,13 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Terminal } from '../../cli/program.fixture.ts';
 import { DELIVERIES } from '../../core/scenario/schema.ts';
 import { PACKAGE_ROOT } from '../installation.ts';
+import { loadScenarioFile } from '../scenario/load.ts';
+import { openStore } from '../store/store.ts';
+import { saveInFull } from '../studies/sweep/open.ts';
 import { codeOf } from './code.ts';
 import { PipedProgram } from './piped-program.ts';
 import { Trust } from './trust.ts';
@@ -335,6 +338,19 @@ it("runs in the same folder from a hunt's scenario that was written to another",
   expect((await project.furrow('run', out)).stderr).toContain('AssertionError: too keen');
   const { passed, program } = await project.json('run', out, '--set', 'controller.params.k=50');
   expect([passed, program.digest]).toEqual([true, (await project.run()).program.digest]);
+});
+
+it('hands back no earlier run as its own, once a file that the digest does not cover has changed', async () => {
+  const project = new Project(follower('error *= float(open("gain.txt").read())'), { durationS: 1 });
+  project.write('gain.txt', '1');
+  const before = await project.run();
+  project.write('gain.txt', '0.1');
+  const { setup, tape } = await loadScenarioFile(project.scenario);
+  const store = openStore(project.store);
+  onTestFinished(() => store.close());
+  const { runId } = await saveInFull(store, { setup, tape });
+  expect(store.run(runId).summary().stateHash).not.toBe(before.stateHash);
+  expect((await saveInFull(store, { setup, tape })).runId).toBe(runId);
 });
 
 // It is last, since a Trust governs its thread from then on.

@@ -1,5 +1,6 @@
 /** Finds the finished run in the list that simulating again would only copy. */
 import { isDeepStrictEqual } from 'node:util';
+import type { Summary } from '../../core/measure/summary.ts';
 import { modelVersionOf, type RunSetup } from '../../core/run/setup.ts';
 import { upgradeSetup } from '../../core/run/upgrade.ts';
 import { withPresentCode } from '../programs/launch.ts';
@@ -8,14 +9,26 @@ import { SavedRun } from '../store/saved-run.ts';
 import { fromText, toText } from '../store/serialize.ts';
 import type { Store } from '../store/store.ts';
 import { planBranch, type Branch } from './prepare.ts';
-import type { UnsavedRun } from './run.ts';
+import type { Progress } from './progress.ts';
+import { runUnsaved, type UnsavedRun } from './run.ts';
 
-/** For `prepareRun`: the same setup, inputs and tape, and the program's code as it is now. */
-export function findSameRun(store: Store, given: UnsavedRun): SavedRun | undefined {
-  const { setup, tape, inputs = [] } = withPresentCode(given);
+/**
+ * For `prepareRun`: the same setup, inputs and tape, and the program's code as it is now. A program may also read what
+ * no digest covers, such as a table of gains, so it must first come to the same end again.
+ */
+export async function findSameRun(store: Store, given: UnsavedRun, progress?: Progress): Promise<SavedRun | undefined> {
+  const present = withPresentCode(given);
+  const candidates = runsOf(store, present);
+  if (candidates.length === 0 || !present.setup.code) return candidates[0];
+  const endOf = ({ stateHash, measures }: Summary): unknown => [stateHash, measures];
+  const end = endOf(await runUnsaved(present, progress));
+  return candidates.find((run) => isSame(endOf(run.summary()), end));
+}
+
+function runsOf(store: Store, { setup, tape, inputs = [] }: UnsavedRun): SavedRun[] {
   const { name, seed } = setup.scenario;
   const alike = "parent_id ISNULL AND body ->> '$.scenario.name' = ? AND body ->> '$.scenario.seed' = ?";
-  return finishedRuns(store, alike, name, seed).find((run) => {
+  return finishedRuns(store, alike, name, seed).filter((run) => {
     const { tapeMessages } = run.tables;
     return (
       isSame(run.inputs(), inputs) &&

@@ -24,7 +24,8 @@ function stepToOpen(summary: Summary, shown?: string): number {
 
 /** A finished run in the list with the same setup, inputs, tape and code is opened instead of a copy. */
 export async function saveInFull(store: Store, run: UnsavedRun, progress?: Progress, shown?: string): Promise<Opened> {
-  const summary = findSameRun(store, run)?.summary() ?? (await runToEnd(prepareRun(store, run), progress));
+  const same = await findSameRun(store, run, progress);
+  const summary = same?.summary() ?? (await runToEnd(prepareRun(store, run), progress));
   return { runId: summary.id!, step: stepToOpen(summary, shown) };
 }
 

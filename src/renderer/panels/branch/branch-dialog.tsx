@@ -1,6 +1,7 @@
 import { useMemo, useState, type ReactElement } from 'react';
 import { settingText } from '../../../core/analysis/wording.ts';
 import { InputError } from '../../../core/errors.ts';
+import { unknownParams } from '../../../core/scenario/no-effect.ts';
 import { DELIVERIES, type Delivery } from '../../../core/scenario/schema.ts';
 import { parseSetting, type Settings } from '../../../core/scenario/settings.ts';
 import { sourceOf } from '../../../core/scenario/traits.ts';
@@ -95,6 +96,11 @@ export function BranchDialog(): ReactElement | undefined {
         </Field>
       </div>
       <SettingsField lines={lines} onChange={setLines} keys={keys} />
+      {unknownParams(scenario, lines.match(/controller\.params(\.\w+)+(?=\s*=)/g) ?? []).map(({ key, message }, at) => (
+        <p key={at} className="warning">
+          {key}: {message}
+        </p>
+      ))}
       <Checkbox type="radio" name="commands" checked={sameArrivals} onChange={() => setSameArrivals(true)}>
         <strong>Same arrivals</strong> <span className="muted">The recorded commands are replayed.</span>
       </Checkbox>

@@ -44,7 +44,7 @@ export function SettingsField({ lines, onChange, keys }: SettingsFieldProps): Re
   };
   return (
     <div className="settings-field">
-      <Field label="Other changes" hint="One a line, such as link.delayMs=40. Type any part of a key to complete it.">
+      <Field label="Other changes" hint="One per line, such as link.delayMs=40. Type any part of a key to complete it.">
         <textarea
           ref={field}
           className="input mono"

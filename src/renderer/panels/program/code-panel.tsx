@@ -47,13 +47,13 @@ function Code(): ReactElement {
           title="Save, and run again from step 0"
           onClick={() => void attempt(() => workbench.program.runFromStart())}
         >
-          From the start
+          Run from the start
         </Button>
         <Button
           title="Save, warm the code up on what it was told so far, and let it drive on from the cursor"
           onClick={() => void attempt(() => workbench.program.runFromCursor())}
         >
-          From the cursor
+          Run from the cursor
         </Button>
       </div>
       <div className="grow">

@@ -66,9 +66,9 @@ function Exchange({ runId }: { runId: string }): ReactElement {
   if (data === null) return <p className="padded muted">It is started at the first step.</p>;
   return (
     <div className="pane scroll padded program-exchange" tabIndex={0} role="group" aria-label="Its latest cycle">
-      <strong>Answered</strong>
+      <strong>It answered</strong>
       <pre className="mono selectable">{laidOut(data.answered)}</pre>
-      <strong>To being told</strong>
+      <strong>It was told</strong>
       <pre className="mono selectable">{laidOut(data.told)}</pre>
     </div>
   );

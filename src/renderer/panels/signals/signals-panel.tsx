@@ -35,7 +35,8 @@ function SignalTree(): ReactElement {
     unit,
     meaning,
   }));
-  const lines = linesOf([...derived, ...saved], search, opened);
+  const { own = [], others = [] } = Object.groupBy(saved, ({ path }) => (path[0] === 'user' ? 'own' : 'others'));
+  const lines = linesOf([...derived, ...own, ...others], search, opened);
   const charted = new Set(keysOf(charts));
 
   const row = (index: number): ReactElement => {
@@ -84,7 +85,9 @@ function SignalTree(): ReactElement {
       ) : (
         <EmptyState title="Nothing matches">The search covers the signals' keys and meanings.</EmptyState>
       )}
-      <div className="footnote muted truncate">Drag onto a chart, or click for a new one.</div>
+      <div className="footnote row muted">
+        <span className="truncate">Drag onto a chart, or click for a new one.</span>
+      </div>
     </div>
   );
 }
