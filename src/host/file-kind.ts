@@ -44,7 +44,7 @@ function kindOfText(path: string): OpenableKind | undefined {
     : undefined;
 }
 
-function kindOfContents(path: string): OpenableKind | undefined {
+export function kindOfContents(path: string): OpenableKind | undefined {
   try {
     const start = readStart(path, 16).toString('latin1');
     return SIGNATURES.find(([, marks]) => marks.some((mark) => start.startsWith(mark)))?.[0];

@@ -2,7 +2,8 @@ import { Option, type Command } from 'commander';
 import { InputError } from '../../core/errors.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
 import { importBundle, receiveBundle } from '../../host/export/bundle-reader.ts';
-import { kindOfFile } from '../../host/file-kind.ts';
+import { kindOfContents, kindOfFile } from '../../host/file-kind.ts';
+import { bagFolderOf } from '../../host/logs/bag-folder.ts';
 import { importShard, isShardFile } from '../../host/studies/sweep/shard-file.ts';
 import type { Cli } from '../cli.ts';
 import { table } from '../format.ts';
@@ -30,7 +31,7 @@ export function define(command: Command, cli: Cli): void {
       new Option('--pedal-unit <unit>', 'for CSV: the unit of pedal commands').choices(['percent', 'fraction']),
     )
     .action(async (file: string, { copy, ...flags }: Flags) => {
-      if (!isShardFile(file) && ['log', 'field'].includes(kindOfFile(file))) return addLog(cli, file, flags);
+      if (isLog(file)) return addLog(cli, file, flags);
       if (Object.keys({ ...flags, ...cli.settings }).length > 0)
         throw new InputError([{ file, message: 'This is not a log, so the only option that applies is --copy.' }]);
       if (isShardFile(file))
@@ -44,6 +45,12 @@ export function define(command: Command, cli: Cli): void {
       const info = cli.store().run(id).info();
       cli.print({ id, ...info.summary }, () => runReport(info.summary, info));
     });
+}
+
+/** A bundle or a sweep file is known by its contents, whatever it is named. A table of positions with no times is refused as a log. */
+function isLog(path: string): boolean {
+  if (bagFolderOf(path) !== undefined) return true;
+  return ['log', 'field'].includes(kindOfFile(path)) && kindOfContents(path) !== 'bundle' && !isShardFile(path);
 }
 
 async function addLog(cli: Cli, path: string, { map, ...options }: Flags): Promise<void> {

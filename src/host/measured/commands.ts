@@ -102,7 +102,7 @@ export function addTiming(
         for (const { cursor } = stream; cursor.timeNs <= timeNs; cursor.next())
           stream.lastNs = cursor.value(Sent.enable) ? cursor.timeNs : NaN;
         // A command from before a spell of being off is no longer waited on.
-        if (stream.lastNs >= offNs && !(timeNs - stream.lastNs < ageNs)) ageNs = timeNs - stream.lastNs;
+        if (stream.lastNs > offNs && !(timeNs - stream.lastNs < ageNs)) ageNs = timeNs - stream.lastNs;
       }
       return ageNs / 1e9;
     };

@@ -8,6 +8,9 @@ import { KNOWN_CHANNELS, level } from './channels.ts';
 /** By the channel's key: a column, a field such as `/imu.angular_velocity.z`, or an expression. A unit may follow in brackets. */
 export type Mapping = Readonly<Record<string, string>>;
 
+/** The key of a signal that is not every run's. */
+const OWN_KEY = /^(log|user|route|sensors)\.[\w.]{1,150}$/;
+
 /** Units of one kind, in terms of the first. */
 const UNITS: readonly Readonly<Record<string, number>>[] = [
   { m: 1, cm: 0.01, mm: 0.001, km: 1000, ft: 0.3048 },
@@ -73,7 +76,7 @@ export function formulaOf(key: string, text: string, headings: readonly string[]
 }
 
 function ownChannel(key: string, unit: string, text: string): Channel {
-  if (/^(log|user|route|sensors)\.[\w.]{1,150}$/.test(key)) return level(key, unit.slice(0, 50), `The log's ${text}`);
+  if (OWN_KEY.test(key)) return level(key, unit.slice(0, 50), `The log's ${text}`);
   const message = `There is no such channel. ${didYouMean(key, KNOWN_CHANNELS.keys())} One of your own begins with "log.".`;
   throw new InputError([{ key, message }]);
 }
@@ -83,11 +86,17 @@ export function columnNamed(name: string, headings: readonly string[]): string |
   return headings.find((heading) => heading === name) ?? headings.find((heading) => splitUnit(heading)[0] === name);
 }
 
-/** The columns that are headed with a channel's key. */
+/** The columns that are headed with a channel's key, in any letter case. */
 export function mappingByHeading(headings: readonly string[]): Mapping {
-  const isKey = (key: string): boolean =>
-    KNOWN_CHANNELS.has(key) || /^(log|user|route|sensors)\.[\w.]{1,150}$/.test(key);
-  return Object.fromEntries(headings.map((heading) => [splitUnit(heading)[0], heading]).filter(([key]) => isKey(key)));
+  const plain = (text: string): string => text.toLowerCase().replace(/[\s_]/g, '');
+  const known = new Map([...KNOWN_CHANNELS.keys()].map((key) => [plain(key), key]));
+  return Object.fromEntries(
+    headings.flatMap((heading) => {
+      const [name] = splitUnit(heading);
+      const key = known.get(plain(name)) ?? OWN_KEY.exec(name)?.[0];
+      return key === undefined ? [] : [[key, heading]];
+    }),
+  );
 }
 
 /** The key that a column or a field gets as a signal of its own. */

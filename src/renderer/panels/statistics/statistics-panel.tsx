@@ -46,6 +46,8 @@ function Statistics({ runId }: { runId: string }): ReactElement {
   const pastEnd = useWorkbench(() => selection !== null && selection.from > workbench.session.headOf(runId));
   // What the charts are about comes first.
   const isTiming = useWorkbench(({ charts }) => keysOf(charts.visible).some((key) => key.startsWith('timing.')));
+  // A log does not show what became of each command.
+  const isMeasured = useWorkbench(({ library }) => library.run(runId)?.summary.source === 'log');
   const version = useRunVersion(runId, selection?.to);
   const { data, error, retry } = useQuery(
     'data.statistics',
@@ -86,8 +88,8 @@ function Statistics({ runId }: { runId: string }): ReactElement {
         <div className="grow scroll statistics selectable">
           {!selection && <Measures runId={runId} />}
           {!isTiming && <SignalTable />}
-          <Latency {...data.commands} />
-          <Counts commands={data.commands} timeouts={data.events.timeout ?? 0} />
+          {!isMeasured && <Latency {...data.commands} />}
+          {!isMeasured && <Counts commands={data.commands} timeouts={data.events.timeout ?? 0} />}
           {isTiming && <SignalTable />}
         </div>
       )}
