@@ -72,6 +72,8 @@ const [measuredS, simulatedS] = costs.map(median);
 report('Open the simulated run', `${(1000 * simulatedS).toFixed(1)} ms of CPU`);
 report('  the measured one (at most 1.2)', (measuredS / simulatedS).toFixed(2), measuredS <= 1.2 * simulatedS);
 
+// Left alone, V8 lets its heap grow the longer it runs. With this limit, an import that kept its rows would fail.
+process.env.NODE_OPTIONS = '--max-old-space-size=64 --max-semi-space-size=4';
 const [smallMb, largeMb] = [1 / 36, 10 / 36].map((share) => {
   const [csv, length] = [join(folder, 'rows.csv'), Math.round(1000 * durationS * share)];
   const rows = Array.from({ length }, (_, i) => `${i / 250},${i % 90},2,${i % 7}\n`);
