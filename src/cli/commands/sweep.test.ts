@@ -108,7 +108,7 @@ describe('furrow sweep', () => {
       'cut short': text.slice(0, -40),
       'variant 0 was altered': text.replace('"lowWater":', '"lowWater":1e1,"was":'),
       'plan was altered': text.replace('"jitterMs":20', '"jitterMs":21'),
-      'Update Furrow': text.replace('"format":1', '"format":2'),
+      'Update Furrow': text.replace('"format":2', '"format":3'),
     };
     for (const [reason, contents] of Object.entries(spoilt)) {
       expect(await taker.furrow('import', taker.write('b.sweep', contents))).toMatchObject({

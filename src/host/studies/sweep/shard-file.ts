@@ -15,7 +15,7 @@ import { fileAxesOf, sweepIdOf, type Sweep } from './sweep.ts';
 
 const NAME = 'furrow-sweep';
 /** Rises when an older reader would misread the file. */
-const FORMAT = 1;
+const FORMAT = 2;
 const MAX_BYTES = 256 * 2 ** 20;
 const SNIFF_BYTES = 256;
 
