@@ -78,10 +78,10 @@ const PLANTED: readonly Planted[] = [
     bound: ['timing.timeoutCount', 0],
   },
   {
-    name: 'A stall as braking begins, with a load',
+    name: 'An outage as braking begins, with a load',
     base: stop(12, 8.7),
-    vary: ['controller.stalls[0].ms=0..50', 'polaris.cargo.mass_kg=0..300'],
-    bound: ['stop.distanceM', 0.85],
+    vary: ['link.outages[0].ms=0..50', 'polaris.cargo.mass_kg=0..300'],
+    bound: ['stop.distanceM', 1],
   },
   {
     name: 'A GNSS outage at a corner',

@@ -48,7 +48,12 @@ export { PolarisStepInfo } from './vehicle/step-info.ts';
 export type { Pond } from './world/farm.ts';
 export { FarmState, type Crushed, type FarmStamp, type FarmTotals, type LastStamp } from './world/farm-state.ts';
 export type { GroundRay } from './world/ray.ts';
-export type { Ground, Soil, SurfaceTemplate, WaterDrag } from './world/soil.ts';
+export type { Origin } from './world/earth.ts';
+export type { Outline, Point, Ring, Span } from './world/outline.ts';
+export type { Plot, PlotPlan, RowLine } from './world/plot.ts';
+export type { Roughness } from './world/roughness.ts';
+export type { TractorFile } from './world/tractor-file.ts';
+export type { Ground, Soil, Surface, SurfaceTemplate, WaterDrag } from './world/soil.ts';
 export type { Bounds, Crop, Field, SurfaceMap } from './world/surface-map.ts';
 export type { Facet, Terrain } from './world/terrain.ts';
 export { createWorld, SurfaceSample } from './world/world.ts';
@@ -65,21 +70,29 @@ export type {
   ProgramStart,
   RoutePoint,
 } from './control/program/protocol.ts';
+export type { ProgramView } from './control/program/controller.ts';
+export type { Told } from './control/program/dialogue.ts';
+export type { RosMessage } from './ros/commands.ts';
 export type { TopicMessage } from './sensing/report-feed.ts';
 
 // A whole run.
 export type { Channel } from './kernel/channel.ts';
-export type { Cause, EventKind, Explanation, RunEvent } from './kernel/events.ts';
+export type { Cause, EventKind, Explanation, LogCause, Outcome, RunEvent } from './kernel/events.ts';
 export type { FateName } from './kernel/fates.ts';
+export type { Corrections } from './kernel/model.ts';
 export type { Page } from './kernel/page.ts';
 export type { Snapshot } from './kernel/snapshot.ts';
 export type { Tape, Turn } from './kernel/tape.ts';
-export type { Check, Ending, Percentiles, RunStatus, Silence, Summary, TimingSummary } from './measure/summary.ts';
+export type * from './measure/summary.ts';
+export type { RouteSummary } from './measure/tracking.ts';
 export type { Fix, ImuSample, Measurements } from './ros/measured.ts';
 export { channelIndex, CHANNELS } from './run/channels.ts';
 export type { Reading } from './run/inspect.ts';
-export { MODEL_VERSION, setupOf, type Fault, type RunInput, type RunSetup } from './run/setup.ts';
+export { MODEL_VERSION, setupOf, type Code, type Fault, type RunInput, type RunSetup } from './run/setup.ts';
 export { Simulation, type SimulationOptions } from './run/simulation.ts';
+export type { Reducer } from './scenario/measures.ts';
 export { amendScenario, parseScenario, type ParseOptions } from './scenario/parse.ts';
 export type { Delivery, Scenario } from './scenario/schema.ts';
 export type { Settings } from './scenario/settings.ts';
+export type { Coordinates, Shape, Survey } from './scenario/survey.ts';
+export type { ControllerKind } from './scenario/traits.ts';

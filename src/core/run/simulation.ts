@@ -1,5 +1,5 @@
 import type { HostFrame } from '../clock/frames.ts';
-import type { ProgramController } from '../control/program/controller.ts';
+import type { ProgramView } from '../control/program/controller.ts';
 import type { Program } from '../control/program/protocol.ts';
 import { InputError } from '../errors.ts';
 import type { Channel } from '../kernel/channel.ts';
@@ -153,7 +153,7 @@ export class Simulation {
   }
 
   /** Null unless the controller is a program. */
-  get program(): Pick<ProgramController, 'exchange' | 'drawings'> | null {
+  get program(): ProgramView | null {
     return this.assembly.program;
   }
 

@@ -8,6 +8,7 @@ import { temporaryFolder } from '../files.fixture.ts';
 import { draftOfText } from '../scenario/draft.ts';
 import { temporaryStore } from '../store/store.fixture.ts';
 import { GrantedFiles } from '../granted-files.ts';
+import { Trust } from '../programs/trust.ts';
 import { sessionFeature } from './session.ts';
 
 const HEAVY = '{ "chassis": { "dry_mass_kg": { "value": 1000 } } }';
@@ -33,7 +34,7 @@ beforeEach(() => {
   folder = temporaryFolder();
   mkdirSync(join(folder, 'own'));
   store = temporaryStore();
-  feature = sessionFeature({ store, files, notify() {} });
+  feature = sessionFeature({ store, files, trust: new Trust(async () => false), notify() {} });
 });
 afterEach(() => feature.close());
 
@@ -137,7 +138,7 @@ describe('a session', () => {
     expect(store.run(runId).summary()).toMatchObject({ status: 'interrupted', steps: step });
     expect(store.run(runId).events({ kinds: ['sleep'] })).toMatchObject([{ step: step - 5 }]);
 
-    feature = sessionFeature({ store, files, notify() {} });
+    feature = sessionFeature({ store, files, trust: new Trust(async () => false), notify() {} });
     expect(await call('session.continue', { runId, paused: true })).toMatchObject({ runId, step });
   });
 });

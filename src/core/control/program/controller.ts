@@ -18,6 +18,13 @@ import { PROGRAM_PROTOCOL, type Drawing, type ProgramCycle, type ProgramStart } 
 /** What a program is told at its start, and again when a branch changes it. */
 type Briefing = Pick<ProgramStart, 'params' | 'rateHz'>;
 
+/** What a run shows of its program. */
+export interface ProgramView {
+  /** The latest thing that it was told, and its answer. */
+  readonly exchange: { told: Told; answered: unknown } | null;
+  readonly drawings: readonly (readonly [name: string, drawing: Drawing])[];
+}
+
 export interface ProgramContext extends Omit<DialogueParties, 'outputs'> {
   readonly scenario: Scenario;
   readonly reporter: Reporter;
@@ -57,12 +64,11 @@ export class ProgramController implements Controller {
     return this.dialogue.state.failure.value;
   }
 
-  /** The latest thing that it was told, and its answer. */
-  get exchange(): { told: Told; answered: unknown } | null {
+  get exchange(): ProgramView['exchange'] {
     return this.dialogue.state.latest.value;
   }
 
-  get drawings(): readonly (readonly [name: string, drawing: Drawing])[] {
+  get drawings(): ProgramView['drawings'] {
     return this.outputs.state.drawings.value;
   }
 
