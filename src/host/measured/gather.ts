@@ -6,7 +6,16 @@ import { compactRow, KEPT_WIDTH } from '../logs/message-rows.ts';
 import type { Entry, Reader } from '../logs/read.ts';
 import { decodeRow, Tally } from '../logs/scenario.ts';
 import { commandOf, reportOf, rooted } from '../logs/streams.ts';
-import { exportedKey, field, KNOWN_CHANNELS, numericPaths, readsOf, type Read } from './channels.ts';
+import {
+  exportedKey,
+  field,
+  KNOWN_CHANNELS,
+  LATITUDE,
+  LONGITUDE,
+  numericPaths,
+  readsOf,
+  type Read,
+} from './channels.ts';
 import { columnNamed, formulaOf, mappingByHeading, signalKeyOf, type Formula, type Mapping } from './mapping.ts';
 import { Track, type Spool } from './track.ts';
 
@@ -109,6 +118,10 @@ export class Gatherer implements Reader {
     }
     // In Furrow's own export an empty cell has no value. In other files it has no new one.
     const empty = headings[0] === 'step' && Object.keys(mappingByHeading(headings)).length > 0 ? NaN : undefined;
+    // A receiver with no fix writes zero for both, which is a place in the Atlantic.
+    const fix = this.formulas
+      .filter(({ channel: { key } }) => key === LATITUDE || key === LONGITUDE)
+      .flatMap(({ expression }) => expression.names.flatMap((name) => columnNamed(name, headings) ?? []));
     const reads = new Map<string, [Read, Track]>();
     for (const { channel, expression } of this.formulas) {
       for (const name of expression.names) {
@@ -116,7 +129,9 @@ export class Gatherer implements Reader {
         if (heading === undefined || reads.has(name)) continue;
         const source = this.#source('the file', 0, channel.key.includes('Cmd'));
         this.named.set(name, source);
-        reads.set(name, [(cells) => cellValue(cells[heading] ?? empty, channel.states), source.track]);
+        const read: Read = (cells) => cellValue(cells[heading] ?? empty, channel.states);
+        const readFix: Read = (cells) => (fix.every((each) => cells[each] === 0) ? NaN : read(cells));
+        reads.set(name, [fix.includes(heading) ? readFix : read, source.track]);
       }
     }
     return this.#keeping(COLUMNS_STREAM, [...reads.values()]);

@@ -203,3 +203,34 @@ test('a track gives back in order what it was given in any', () => {
   for (const cursor = track.cursor(); cursor.timeNs < Infinity; cursor.next()) read.push(cursor.value());
   expect(read).toEqual([...Array(count).keys()]);
 });
+
+describe("a logger's own columns", () => {
+  test.each([
+    ['vehicle.speedMps', 'spd_kph', 7.2, 2],
+    ['vehicle.speedMps', 'v_km_h', 7.2, 2],
+    ['dbw.steeringDeg', 'wheelAngleRad', Math.PI, 180],
+    ['vehicle.yawRateRadPerS', 'gyro_deg_per_s', 180, Math.PI],
+    ['vehicle.yawRateRadPerS', 'yaw_rate_deg', 180, Math.PI],
+    ['vehicle.lateralAccelMps2', 'ay_g', 1, 9.80665],
+    ['vehicle.speedMps', 'v_ms', 2, 2],
+  ])('give %s the unit that ends %s', async (key, heading, written, expected) => {
+    const path = file('a.csv', `time_s,${heading}\n0,${written}\n0.1,${written}\n`);
+    const { run } = await imported(path, { map: [`${key}=${heading}`] });
+    expect(at(run, key, 0.05)).toBeCloseTo(expected, 4);
+  });
+
+  test('say which unit was read from a name, and yield to one that is given', async () => {
+    const path = file('a.csv', 'time_s,x_cm,y_cm\n0,300,4\n0.1,300,4\n');
+    const { run, sources } = await imported(path, { map: ['vehicle.xM=x_cm', 'vehicle.yM=y_cm [m]'] });
+    expect([at(run, 'vehicle.xM', 0), at(run, 'vehicle.yM', 0)]).toEqual([3, 4]);
+    expect(sources).toMatchObject({ 'vehicle.xM': 'x_cm [cm]', 'vehicle.yM': 'y_cm [m]' });
+  });
+
+  test('have no position while the receiver writes zeros for want of a fix', async () => {
+    const path = file('a.csv', 'time_s,lat,lon\n0,0,0\n1,45,0\n2,45.0001,0\n3,0,0\n4,45.0003,0\n');
+    const { run } = await imported(path, { map: ['gps.latitudeDeg=lat', 'gps.longitudeDeg=lon'] });
+    expect([0.5, 3].map((timeS) => at(run, 'vehicle.yM', timeS))).toEqual([NaN, NaN]);
+    // A degree of latitude is 111.13 km there.
+    expect(at(run, 'vehicle.yM', 4)).toBeCloseTo(33.3, 1);
+  });
+});

@@ -3,6 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import type { Channel } from '../../core/kernel/channel.ts';
 import { compileExpression, type Expression } from '../../core/kernel/expression.ts';
 import { didYouMean } from '../../core/suggest.ts';
+import { wordsOf } from '../logs/cells.ts';
 import { KNOWN_CHANNELS, level } from './channels.ts';
 
 /** By the channel's key: a column, a field such as `/imu.angular_velocity.z`, or an expression. A unit may follow in brackets. */
@@ -17,7 +18,7 @@ const UNITS: readonly Readonly<Record<string, number>>[] = [
   { 'm/s': 1, mps: 1, 'km/h': 1 / 3.6, kmh: 1 / 3.6, kph: 1 / 3.6, kmph: 1 / 3.6, mph: 0.44704, 'ft/s': 0.3048 },
   { 'm/s²': 1, 'm/s2': 1, 'm/s^2': 1, g: 9.80665 },
   { rad: 1, deg: Math.PI / 180, '°': Math.PI / 180 },
-  { 'rad/s': 1, 'deg/s': Math.PI / 180, '°/s': Math.PI / 180, rpm: Math.PI / 30 },
+  { 'rad/s': 1, 'deg/s': Math.PI / 180, '°/s': Math.PI / 180, dps: Math.PI / 180, rpm: Math.PI / 30 },
   { '%': 1, percent: 1, fraction: 100 },
   { bar: 1, kpa: 0.01, psi: 0.0689476 },
   { 'n·m': 1, nm: 1 },
@@ -38,10 +39,19 @@ function scaleOf(unit: string, channel: Channel): number | undefined {
   return kind && kind[from] / kind[to];
 }
 
+/** The unit that ends a name such as `speed_kph` or `gyroDegPerS`. Empty unless it is of the channel's kind. */
+function unitEnding(heading: string, channel: Channel): string {
+  const words = wordsOf(heading).filter((word) => word !== 'per');
+  if (words.length < 2) return '';
+  // People leave the time out of a rate, as in `yaw_rate_deg`.
+  const endings = [words.slice(-2).join('/'), words.at(-1)!, `${words.at(-1)}/s`];
+  return endings.find((unit) => scaleOf(unit, channel) !== undefined) ?? '';
+}
+
 /** One channel, worked out from the log's own columns or fields. */
 export interface Formula {
   readonly channel: Channel;
-  /** As it was written. */
+  /** As it was written, and the unit if one that matters was read from the column's name. */
   readonly text: string;
   readonly expression: Expression;
   readonly scale: number;
@@ -57,7 +67,8 @@ export function formulaOf(key: string, text: string, headings: readonly string[]
   const heading = columnNamed(source, headings);
   const unit = given ?? (heading === undefined ? '' : splitUnit(heading)[1]);
   const channel = KNOWN_CHANNELS.get(key) ?? ownChannel(key, unit, written);
-  const scale = scaleOf(unit, channel);
+  const implied = unit === '' && heading !== undefined ? unitEnding(heading, channel) : '';
+  const scale = scaleOf(unit || implied, channel);
   if (scale === undefined) {
     const remedy = `Give its unit, as in "${source} [${channel.unit}]", or convert it with an expression.`;
     throw new InputError([
@@ -68,8 +79,9 @@ export function formulaOf(key: string, text: string, headings: readonly string[]
     ]);
   }
   const isName = heading !== undefined || /^\/[\w/.]+$/.test(source);
+  const shown = implied !== '' && scale !== 1 ? `${written} [${implied}]` : written;
   try {
-    return { channel, text: written, scale, expression: compileExpression(isName ? JSON.stringify(source) : source) };
+    return { channel, text: shown, scale, expression: compileExpression(isName ? JSON.stringify(source) : source) };
   } catch (error) {
     throw error instanceof InputError ? new InputError([{ key, message: error.message }]) : error;
   }
