@@ -74,7 +74,8 @@ export function prepareDrive(recorded: Columns, stepHz: number): Drive {
     if (moves) spans.push({ start: Math.max(0, first - steps(RUN_IN_S)), first, end });
   }
   if (spans.length < 3) {
-    const found = spans.length === 0 ? 'never moves' : `moves for only ${figure(spans.length * PIECE_S, 's')}`;
+    const movingS = speed.filter((speedMps) => Math.abs(speedMps) > MOVING_MPS).length / stepHz;
+    const found = movingS === 0 ? 'never moves' : `moves for only ${figure(movingS, 's', 3)}`;
     const least = LEAST_RUN_IN_S + 3 * PIECE_S;
     throw new InputError(
       `In this run the vehicle ${found}. A fit needs at least ${least} s of driving, and does best with two minutes.`,

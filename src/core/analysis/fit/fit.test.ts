@@ -88,6 +88,20 @@ it('says so when the truth lies beyond the range', async () => {
   });
 });
 
+it.each([
+  [-1, /opposite sign/],
+  [180 / Math.PI, /about 5\d times .* unit/],
+])('blames the log for a yaw rate that is %d times the truth', async (scale, message) => {
+  const log = logOf({}, { durationS: 14 }, ['speed', 'steering', 'yawRate']);
+  const { warnings } = await fit({ ...log, yawRate: log.yawRate.map((rate) => scale * rate) }, ['steering.ratio']);
+  expect(warnings[0]).toMatch(message);
+});
+
+it.each([4, 12])('says truly that a drive of %d s is too short', (seconds) => {
+  const speed = new Float32Array(120 * seconds).fill(2);
+  expect(() => prepareDrive({ speed }, 120)).toThrow(`moves for only ${seconds} s`);
+});
+
 it('joins held samples with lines, and leaves gaps and long constants alone', () => {
   const joined = joinSamples(Float32Array.of(0, 0, 0, 3, 3, NaN, 1, 1, 1, 1, 1, 2), 3);
   expect([...joined]).toEqual([0, 1, 2, 3, 3, NaN, 1, 1, 1, 1, 1, 2]);

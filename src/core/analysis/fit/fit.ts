@@ -62,6 +62,11 @@ const FLOORS: Partial<Record<FitSignal, number>> = {
 const NOISE_CORRELATION = 0.75;
 /** But a residual within this many floors is too small to matter. */
 const NEGLIGIBLE_FLOORS = 4;
+/** A yaw rate that follows the model's this closely, but is this many times larger or smaller, is in another unit. */
+const LIKENESS = 0.7;
+const UNIT_RATIO = 5;
+/** On a straight, the steering answers the ground's pushes, and may well oppose the yaw rate. */
+const TURNING_RAD_PER_S = 0.03;
 
 /** A share of a range. It is wide enough to pass over the small corners that limits put in the model. */
 const NUDGE = 0.002;
@@ -201,6 +206,27 @@ function judge(
   };
 }
 
+/** No parameter makes up for a sensor that is upside down, or for degrees taken as radians. */
+function misreadYawRate(measured: Float64Array, modelled: Float64Array): string[] {
+  const [log, model] = [measured, modelled].map((blocks) => {
+    const shared = Array.from(blocks, (value, i) => (Number.isNaN(measured[i] + modelled[i]) ? NaN : value));
+    const centre = mean(shared);
+    return shared.map((value) => value - centre);
+  });
+  const [logRms, modelRms] = [log, model].map((values) => residualOf(values).rms);
+  const likeness = mean(log.map((value, i) => value * model[i])) / (logRms * modelRms);
+  if (!(Math.abs(likeness) > LIKENESS) || Math.max(logRms, modelRms) < TURNING_RAD_PER_S) return [];
+  const ratio = logRms / modelRms;
+  const { yawRate, steering } = FIT_SIGNALS;
+  const remedy = 'Do not use this fit. Import the log again, with a mapping that mends it.';
+  return [
+    likeness < 0 &&
+      `${yawRate} has the opposite sign to the model's. Both it and ${steering} must be positive to the left. ${remedy}`,
+    Math.max(ratio, 1 / ratio) > UNIT_RATIO &&
+      `${yawRate} is about ${figure(ratio, '', 2)} times the model's. Check its unit, and that ${steering} is the steering wheel's angle in degrees. ${remedy}`,
+  ].filter((warning) => warning !== false);
+}
+
 function score(
   model: FitModel,
   was: Float64Array[],
@@ -217,6 +243,7 @@ function score(
     const negligible = NEGLIGIBLE_FLOORS * FLOORS[signal]!;
     const left = residualOf(errorsOf(model, output, is[i], false));
     heldOut[key] = Number.isNaN(before) ? { before: null, after: null } : { before, after };
+    if (signal === 'yawRate') warnings.unshift(...misreadYawRate(measured, was[i]));
     if (Number.isNaN(before)) warnings.push(`No held-out piece has ${key}, so its fit is untested.`);
     if (after > 1.1 * before && after > negligible)
       warnings.push(`The fit makes ${key} worse on the pieces that it did not see. Do not use it.`);
