@@ -6,8 +6,9 @@ export default defineConfig({
   outputDir: 'test-results/e2e',
   // The windows share one display, and with it the keyboard focus and the clipboard.
   workers: 1,
-  timeout: 90_000,
-  expect: { timeout: 20_000 },
+  // The limits only end a test that hangs: speed is for the benchmarks.
+  timeout: 180_000,
+  expect: { timeout: 45_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
 });

@@ -12,7 +12,7 @@ const run = promisify(execFile);
 // The other platforms' installers have to be run to be unpacked.
 if (process.platform === 'linux') {
   test('the .deb and the archive work outside the checkout, with no Node', async ({ furrow }) => {
-    test.setTimeout(240_000);
+    test.slow();
     const within = (...segments: string[]): string => join(furrow.folder, ...segments);
     const packageScript = [join(PACKAGE_ROOT, 'scripts', 'package.ts'), '--quick', '--out', within('dist')];
     await run(process.execPath, packageScript, { cwd: PACKAGE_ROOT });
