@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { FakeService, openWorkbench } from './workbench.fixture.ts';
 
 /** Quits while run2 is paused at step 1000 of 2400, after `arrange`, and opens the window again. */
-async function reopenAfter(arrange) {
+async function reopenAfter(arrange, unanswered) {
   const settings = new Map();
   const [first, service] = [new FakeService(), new FakeService()];
   for (const { handlers } of [first, service]) {
@@ -22,7 +22,7 @@ async function reopenAfter(arrange) {
   service.handlers['session.continue'] = ({ runId, paused }) =>
     service.report({ runId, step: 1000, totalSteps: 2400, state: paused ? 'paused' : 'running' });
   const workbench = openWorkbench(service);
-  await service.settle();
+  await (unanswered ? service.settleAllBut(unanswered) : service.settle());
   return { service, workbench };
 }
 
@@ -40,6 +40,17 @@ test.each([
     ...{ runId: 'run2', ghostId: 'run1', selection: { from: 5, to: 9 } },
     ...{ cursor: 900, range },
   });
+});
+
+test('a cursor that is moved while the window is still starting stays where it was put', async () => {
+  const { service, workbench } = await reopenAfter(
+    (view) => view.arrange({ runId: 'run2', parkedAt: 900 }),
+    'session.status',
+  );
+  workbench.view.seek(300);
+  expect(workbench.view.cursor).toBe(300);
+  await service.settle();
+  expect(workbench.view.cursor).toBe(300);
 });
 
 test('a run that was left paused goes on at Play', async () => {

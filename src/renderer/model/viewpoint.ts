@@ -21,10 +21,11 @@ export async function readViewpoint(workbench: Workbench): Promise<Viewpoint | u
   return viewpoint.safeParse(await workbench.call('settings.get', { key: KEY })).data;
 }
 
-/** Goes back to it if its run is the active one, and from then on keeps it saved. */
+/** Goes back to it if its run is the active one and a quick user has not moved yet, and from then on keeps it saved. */
 export function keepViewpoint(workbench: Workbench, kept: Viewpoint | undefined): void {
   const { view } = workbench;
-  if (kept?.runId === view.state.runId) {
+  const { runId, parkedAt, zoom, selection } = view.state;
+  if (kept?.runId === runId && (parkedAt ?? zoom ?? selection) === null) {
     // The cursor moves first, since a zoom that was already there would follow it.
     view.arrange({ ...kept, zoom: null });
     view.arrange(kept);
