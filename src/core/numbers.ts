@@ -41,10 +41,11 @@ export function signedFigure(value: Maybe, unit = ''): string {
   return (value ?? 0) > 0 && !text.startsWith('≈') ? `+${text}` : text;
 }
 
+const PREFIXES = Object.entries({ G: 1e9, M: 1e6, k: 1e3 });
+
 /** With the SI prefix that suits it, as in "3.2 MB" or "465 kB". */
 export function scaled(value: number, unit: string): string {
-  const prefixes = ['', 'k', 'M', 'G'];
-  const power = prefixes.findLastIndex((_, index) => index === 0 || Math.abs(value) >= 0.9995 * 1000 ** index);
-  const size = value / 1000 ** power;
-  return `${fixed(size, power === 0 || Math.abs(size) >= 99.95 ? 0 : 1)} ${prefixes[power]}${unit}`;
+  const [prefix, factor] = PREFIXES.find(([, each]) => Math.abs(value) >= 0.9995 * each) ?? ['', 1];
+  const size = value / factor;
+  return `${fixed(size, factor === 1 || Math.abs(size) >= 99.95 ? 0 : 1)} ${prefix}${unit}`;
 }
