@@ -90,23 +90,24 @@ async function tally({ name, command, env, count }: Check): Promise<Tally> {
   return { name, passed, failed, seconds: (performance.now() - startMs) / 1000 };
 }
 
-/** Two at a time, in the order given. */
-async function tallyAll(checks: Check[]): Promise<Tally[]> {
+/** So many at a time, in the order given. */
+async function tallyAll(checks: Check[], atOnce: number): Promise<Tally[]> {
   const tallies: Tally[] = [];
   const work = async (): Promise<void> => {
     for (let next = checks.shift(); next; next = checks.shift()) tallies.push(await tally(next));
   };
-  await Promise.all([work(), work()]);
+  await Promise.all(Array.from({ length: atOnce }, work));
   return tallies;
 }
 
 await main(async () => {
   requireSystemPackages({ python3: 'python3', 'g++': 'g++' });
-  // The longest go first, so that both cores finish together.
-  const checks = [...windowTests(), unitTests(), ...STATIC_CHECKS, ...pythonChecks()];
+  const tests = [...windowTests(), unitTests()];
+  const checks = [...STATIC_CHECKS, ...pythonChecks()];
   rmSync('test-results', { recursive: true, force: true });
   await bundle();
-  const tallies = await tallyAll(checks);
+  // The checks use the time in which the windows wait.
+  const tallies = (await Promise.all([tallyAll(tests, 2), tallyAll(checks, 1)])).flat();
 
   console.log();
   for (const { name, passed, failed, seconds } of tallies) {
