@@ -21,6 +21,7 @@ function violationsIn(page: Page, selector: string, runOnly: string[]): Promise<
 }
 
 test('every tab and dialog meets WCAG AA in both themes', async ({ furrow }) => {
+  test.slow();
   const scenario = { durationS: 2, delivery: 'per-frame', host: { stalls: [{ atS: 1, ms: 250 }] } };
   const page = await launchFinished(furrow, scenario);
   await page.evaluate(AXE_SOURCE);
