@@ -51,6 +51,8 @@ export function BranchDialog(): ReactElement | undefined {
 
   const typed = (): Settings => ({ ...(delivery && { delivery }), ...settingsOf(lines) });
   const [taken, left] = sortEdits(edits, scenario ? obstacles(scenario, edits, sameArrivals) : new Map());
+  // Until the scenario has come, every param would look unknown.
+  const strangers = scenario ? unknownParams(scenario, lines.match(/controller\.params(\.\w+)+(?=\s*=)/g) ?? []) : [];
   const branch = async (): Promise<void> => {
     const step = parsePlace(place, run.summary.stepHz, workbench.session.headOf(run.id));
     // Enter may come before the edits are known.
@@ -96,7 +98,7 @@ export function BranchDialog(): ReactElement | undefined {
         </Field>
       </div>
       <SettingsField lines={lines} onChange={setLines} keys={keys} />
-      {unknownParams(scenario, lines.match(/controller\.params(\.\w+)+(?=\s*=)/g) ?? []).map(({ key, message }, at) => (
+      {strangers.map(({ key, message }, at) => (
         <p key={at} className="warning">
           {key}: {message}
         </p>
