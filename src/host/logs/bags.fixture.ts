@@ -4,6 +4,7 @@ import { DatabaseSync } from 'node:sqlite';
 import { zstdCompressSync } from 'node:zlib';
 import { McapWriter, TempBuffer } from '@mcap/core';
 import lz4 from 'lz4js';
+import xxhash from 'xxhash-wasm';
 import { MESSAGE_WIDTH, type Message } from '../../core/link/message.ts';
 import { temporaryFolder } from '../files.fixture.ts';
 import { serialize } from '../ros/cdr.ts';
@@ -52,10 +53,13 @@ export function slalom(): Entry[] {
   ];
 }
 
-/** One block with its checksum after it, and one of the content, as liblz4 can write. No reader here checks them. */
+const { h32Raw } = await xxhash();
+
+/** One block with its checksum after it, and one of the content, as liblz4 can write. */
 export function lz4WithChecksums(bytes: Uint8Array): Uint8Array {
   const frame = lz4.compress(bytes);
-  return Buffer.concat([frame.with(4, frame[4] | 16 | 4).subarray(0, -4), Buffer.from('1234\0\0\0\x005678')]);
+  const tail = Uint32Array.of(h32Raw(frame.subarray(11, -4)), 0, h32Raw(bytes));
+  return Buffer.concat([frame.with(4, frame[4] | 16 | 4).subarray(0, -4), new Uint8Array(tail.buffer)]);
 }
 
 const COMPRESSORS: Record<string, (bytes: Uint8Array) => Uint8Array> = {

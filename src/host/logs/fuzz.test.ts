@@ -8,8 +8,10 @@ import { InputError } from '../../core/errors.ts';
 import { saved, temporaryFolder } from '../files.fixture.ts';
 import { db3, entry, mcap, slalom } from './bags.fixture.ts';
 import { inspectLog } from './inspect.ts';
-import { unpackLz4 } from './lz4.ts';
+import { loadLz4 } from './lz4.ts';
 import { readLogCommands } from './scenario.ts';
+
+const unpackLz4 = await loadLz4();
 
 const LENGTH = Number(process.env.FURROW_FUZZ ?? 1);
 const RUNS = { seed: 4, numRuns: 60 * LENGTH };

@@ -6,8 +6,10 @@ import { command, db3, every, mcap, slalom } from './bags.fixture.ts';
 import { inspectLog } from './inspect.ts';
 import { LIMITS } from './limits.ts';
 import { PAST_LIMITS } from './limits.fixture.ts';
-import { unpackLz4 } from './lz4.ts';
+import { loadLz4 } from './lz4.ts';
 import { readLogCommands } from './scenario.ts';
+
+const unpackLz4 = await loadLz4();
 
 test.each(Object.entries(PAST_LIMITS))('%s is refused', async (_name, { make, refusal }) => {
   await expect(inspectLog(saved('log', await make()))).rejects.toThrow(refusal);
@@ -69,6 +71,16 @@ test('an lz4 block cannot write past the size of its chunk', () => {
   ]);
   expect(() => unpackLz4(frame, 1000)).toThrow('longer than it says');
   expect(unpackLz4(frame, 1 + 4 + 15 + 255_000).every((byte) => byte === 65)).toBe(true);
+});
+
+test.each([
+  ['block', '04224d187040ad110000007f667572726f7720070003507572726f77430057f700000000'],
+  ['content', '04224d186440a7110000007f667572726f7720070003507572726f7700000000eddac9b2'],
+])('a frame that the lz4 program wrote is held to its %s checksum', (_, hex) => {
+  const frame = Buffer.from(hex, 'hex');
+  expect(String(unpackLz4(frame, 34))).toBe('furrow furrow furrow furrow furrow');
+  frame[frame.indexOf('furrow')] ^= 1;
+  expect(() => unpackLz4(frame, 34)).toThrow('checksum');
 });
 
 test('a file of 2,000 columns is read', async () => {

@@ -3,7 +3,7 @@ import { open, type FileHandle } from 'node:fs/promises';
 import { constants, zstdDecompressSync } from 'node:zlib';
 import { Opcode, type McapTypes } from '@mcap/core';
 import { inMegabytes, LIMITS, pastLimit } from './limits.ts';
-import { unpackLz4 } from './lz4.ts';
+import type { UnpackLz4 } from './lz4.ts';
 
 const MAGIC_BYTES = 8;
 /** An opcode and a length. */
@@ -22,11 +22,13 @@ export class McapRecords {
   isWhole = false;
   readonly #path: string;
   readonly #file: string;
+  readonly #unpackLz4: UnpackLz4;
   /** A writer may repeat a definition in every chunk, so each opcode and id counts once. */
   readonly #definitions = new Set<number>();
   #definitionBytes = 0;
 
-  constructor(path: string, file: string) {
+  constructor(path: string, file: string, unpackLz4: UnpackLz4) {
+    this.#unpackLz4 = unpackLz4;
     this.#path = path;
     this.#file = file;
   }
@@ -36,7 +38,7 @@ export class McapRecords {
       const size = Math.max(constants.Z_MIN_CHUNK, this.#checkSize(claimed));
       return this.#weighAll(zstdDecompressSync(bytes, { maxOutputLength: size, chunkSize: size + 1 }));
     },
-    lz4: (bytes, claimed) => this.#weighAll(unpackLz4(bytes, this.#checkSize(claimed))),
+    lz4: (bytes, claimed) => this.#weighAll(this.#unpackLz4(bytes, this.#checkSize(claimed))),
   };
 
   /** The wanted records, one or more at a time. A chunk that was cut short gives the records that it still has. */

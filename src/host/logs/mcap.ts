@@ -3,13 +3,14 @@ import { McapStreamReader, type McapTypes } from '@mcap/core';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { createDecoder, type Decoder } from './decoder.ts';
 import type { Listener, Scan } from './log.ts';
+import { loadLz4 } from './lz4.ts';
 import { McapRecords } from './mcap-records.ts';
 
 type Counts = ReadonlyMap<number, bigint>;
 
 /** Returns what is wrong with the file, if it could be read only in part. */
 export async function scanMcap(path: string, file: string, scan: Scan): Promise<string | undefined> {
-  const records = new McapRecords(path, file);
+  const records = new McapRecords(path, file, await loadLz4());
   const reader = new McapStreamReader({ noMagicPrefix: true, decompressHandlers: records.decompressHandlers });
   const router = new Router(scan, scan.expect && countsOf(await records.statistics()));
   for await (const piece of records.pieces()) {
