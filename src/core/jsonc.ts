@@ -7,10 +7,13 @@ const MAX_JSON_DEPTH = 64;
 const MAX_JSON_VALUES = 1_500_000;
 /** Items in a list, keys in an object, or spaces in a row, of which the library makes a string one by one. */
 export const MAX_JSON_RUN = 100_000;
+/** The library joins a string anew at each escape. */
+const MAX_JSON_ESCAPES = 1_000_000;
 const LONG_BLANK = new RegExp(`(?<![ \\t])[ \\t]{${MAX_JSON_RUN + 1}}`);
 const TOO_LONG = `What begins here is too long. Shorten it to ${MAX_JSON_RUN} items or fewer.`;
 const TOO_DEEP = `Values nest more than ${MAX_JSON_DEPTH} deep. Check that this is the right file.`;
 const TOO_MANY = `This passes the limit of ${MAX_JSON_VALUES / 1e6} million values. Check that it is the right file.`;
+const TOO_ESCAPED = 'This passes the limit of a million escapes, such as \\n. Check that it is the right file.';
 
 export type JsonPath = readonly (string | number)[];
 type Place = Pick<Problem, 'file' | 'line' | 'column' | 'length'>;
@@ -89,6 +92,9 @@ export function parseJsonc(source: string, file?: string): JsonDocument {
   if (text.trim() === '') refuse('This is empty. Write at least {}.', 1, 0, 0);
   if (LONG_BLANK.test(text)) {
     throw new InputError([{ file, message: `This passes the limit of ${MAX_JSON_RUN} spaces in a row. Remove them.` }]);
+  }
+  for (let at = text.indexOf('\\'), count = 1; at >= 0; at = text.indexOf('\\', at + 2), count++) {
+    if (count > MAX_JSON_ESCAPES) throw new InputError([{ file, message: TOO_ESCAPED }]);
   }
 
   const outline = new Outline();

@@ -37,6 +37,7 @@ it('places a single mistake deep in a long list, and takes the list once it is m
 it.each([
   ['a list', pathOf(Array(100_001).fill('0')), /line 1: What begins here is too long\. Shorten it to 100000/],
   ['an object', JSON.stringify({ expect: { ...Array(1001).fill(0) } }), /expect: This has 1001 keys/],
+  ['escapes', JSON.stringify({ name: '\n'.repeat(1_000_001) }), /limit of a million escapes/],
   ['a file', JSON.stringify(Array(15).fill(Array(100_000).fill(0))), /limit of 1\.5 million values/],
   ['a blank', `{${' '.repeat(100_001)}}`, /100000 spaces in a row/],
   ['nesting', '['.repeat(100_000), /nest more than 64 deep/],

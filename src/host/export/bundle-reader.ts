@@ -18,6 +18,9 @@ const GIB = 2 ** 30;
 /** A saved hour is about a tenth of a GiB, and a scenario lasts at most a day. */
 const MAX_FILE_BYTES = 4 * GIB;
 const MAX_UNPACKED_BYTES = 8 * GIB;
+/** Samples hardly compress, but a flat elevation grid or a long rest does. */
+const FREELY_UNPACKED_BYTES = GIB / 2;
+const MAX_UNPACK_RATIO = 50;
 /** The longest line is the one that holds the elevation grid. */
 const MAX_LINE_BYTES = GIB / 4;
 const USUAL_LINE_BYTES = 4 * 2 ** 20;
@@ -25,6 +28,8 @@ const MAX_HEADER_BYTES = 1000;
 
 const NEWLINE = 0x0a;
 const NOT_A_BUNDLE = 'This is not a Furrow bundle. "furrow export ID --format bundle" makes one.';
+const TOO_LARGE =
+  'The bundle is too large. It may unpack to 512 MiB and 50 times its size, up to 8 GiB, and one record of it to 256 MiB.';
 
 type Description = BundleRecord & { kind: 'run' };
 
@@ -70,7 +75,7 @@ export async function receiveBundle(path: string, store: () => Store, progress: 
   return { id, remark: `Run #${number} was ${wasBinned ? 'in the bin, and is restored' : 'here already'}. ${merged}` };
 }
 
-/** The first of two passes over the file. */
+/** Reads the whole file, and keeps nothing but the run's description. */
 async function checkBundle(path: string, { signal, onProgress }: Progress): Promise<Description> {
   const stats = statInput(path);
   if (!stats.isFile()) throw refusal(path, NOT_A_BUNDLE);
@@ -78,7 +83,10 @@ async function checkBundle(path: string, { signal, onProgress }: Progress): Prom
   let description: Description | undefined;
   for await (const part of readBundle(path, (bytes) => onProgress?.(bytes, 2 * stats.size))) {
     signal?.throwIfAborted();
-    if ('kind' in part) description = part;
+    if (!('kind' in part)) continue;
+    description = part;
+    // Unpacking is quick beside parsing, so the whole is weighed before the contents are looked at.
+    for await (const _ of unpack(path)) signal?.throwIfAborted();
   }
   return description!;
 }
@@ -188,16 +196,12 @@ function unpackRows(
   }
 }
 
-/** Each line is valid until the next. Gzip's own checksum, at the end, covers every byte. */
+/** Each line is valid until the next. */
 async function* readLines(path: string, onRead: (bytes: number) => void): AsyncGenerator<Buffer> {
-  const file = createReadStream(path, { highWaterMark: 2 ** 20 });
-  const text = file.pipe(createGunzip({ chunkSize: 2 ** 20 }));
-  file.on('error', (error) => text.destroy(unreadable(path, error)));
   let line = Buffer.allocUnsafe(USUAL_LINE_BYTES);
-  let [total, length] = [0, 0];
-  const tooLarge = 'The bundle is too large. It may unpack to 8 GiB, and one record of it to 256 MiB.';
+  let [length, isHeader] = [0, true];
   const add = (piece: Buffer): void => {
-    if (length + piece.length > MAX_LINE_BYTES) throw refusal(path, tooLarge);
+    if (length + piece.length > MAX_LINE_BYTES) throw refusal(path, TOO_LARGE);
     if (length + piece.length > line.length) {
       // The system gives memory only as it is written to, and growing by steps would hold a long line twice.
       const longest = Buffer.allocUnsafe(MAX_LINE_BYTES);
@@ -206,17 +210,29 @@ async function* readLines(path: string, onRead: (bytes: number) => void): AsyncG
     }
     length += piece.copy(line, length);
   };
+  for await (let piece of unpack(path, onRead)) {
+    for (let end; (end = piece.indexOf(NEWLINE)) >= 0; piece = piece.subarray(end + 1)) {
+      add(piece.subarray(0, end));
+      yield line.subarray(0, length);
+      [length, isHeader] = [0, false];
+    }
+    add(piece);
+    if (isHeader && length > MAX_HEADER_BYTES) throw refusal(path, NOT_A_BUNDLE);
+  }
+}
+
+/** The file's text, in pieces. Gzip's own checksum, at the end, covers every byte. */
+async function* unpack(path: string, onRead?: (bytes: number) => void): AsyncGenerator<Buffer> {
+  const file = createReadStream(path, { highWaterMark: 2 ** 20 });
+  const text = file.pipe(createGunzip({ chunkSize: 2 ** 20 }));
+  file.on('error', (error) => text.destroy(unreadable(path, error)));
+  let total = 0;
   try {
-    for await (let piece of text as AsyncIterable<Buffer>) {
-      if ((total += piece.length) > MAX_UNPACKED_BYTES) throw refusal(path, tooLarge);
-      for (let end; (end = piece.indexOf(NEWLINE)) >= 0; piece = piece.subarray(end + 1)) {
-        add(piece.subarray(0, end));
-        yield line.subarray(0, length);
-        length = 0;
-      }
-      add(piece);
-      if (length === total && total > MAX_HEADER_BYTES) throw refusal(path, NOT_A_BUNDLE);
-      onRead(file.bytesRead);
+    for await (const piece of text as AsyncIterable<Buffer>) {
+      const limit = Math.min(MAX_UNPACKED_BYTES, FREELY_UNPACKED_BYTES + MAX_UNPACK_RATIO * text.bytesWritten);
+      if ((total += piece.length) > limit) throw refusal(path, TOO_LARGE);
+      yield piece;
+      onRead?.(file.bytesRead);
     }
   } catch (error) {
     if (error instanceof InputError) throw error;
