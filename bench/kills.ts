@@ -1,6 +1,6 @@
 /**
  * Kills the built command line at random moments, and checks each time that nothing is damaged, lost or left behind.
- * It is too long for the tests: `nice node bench/kills.ts [KILLS]`, after a build.
+ * It is too long for the tests: `nice node bench/kills.ts [KILLS] [JOB…]`, after a build.
  *
  * Each try has a fresh copy of a small store. The kill comes between the moment the command opens that and the moment
  * it would end. A try that ends first is checked too, and is not counted.
@@ -21,12 +21,13 @@ import { prepareContinue, prepareRun } from '../src/host/run/prepare.ts';
 import { runToEnd } from '../src/host/run/run.ts';
 import { dice } from '../src/host/store/damage.fixture.ts';
 import { digestOf, FIXTURES, tableHashes } from '../src/host/store/digest.fixture.ts';
+import { reserveFile } from '../src/host/store/reserve.ts';
 import type { SavedRun } from '../src/host/store/saved-run.ts';
 import { openStore, type Store } from '../src/host/store/store.ts';
-import { writeWhole } from '../src/host/write-whole.ts';
 import { FURROW } from './furrow.ts';
 
 const KILLS = Number(process.argv[2] ?? 1000);
+const CHOSEN = process.argv.slice(3);
 const SCENARIO = JSON.stringify({ durationS: 11, link: { outages: [{ atS: 3, ms: 300 }] } });
 
 const root = mkdtempSync(join(tmpdir(), 'furrow-kills-'));
@@ -88,12 +89,13 @@ const JOBS: Record<string, Job> = {
     args: ['export', '2', '--out', out],
     async check(store) {
       deepEqual(digestsOf(store), [victim, bystander]);
-      const partial = readdirSync(folder).some((name) => name.endsWith('.partial'));
-      const outcome = existsSync(out) ? 'whole' : partial ? 'partial until the next export' : 'absent';
-      if (existsSync(out)) equal(readFileSync(out).equals(exported), true);
-      await writeWhole(out, async (file) => writeFileSync(file, ''));
+      // A shell removes the partial file, a moment after the kill.
+      const hasPartial = (): boolean => readdirSync(folder).some((name) => name.endsWith('.partial'));
+      for (let waits = 0; waits < 100 && hasPartial(); waits++) await setTimeout(10);
+      if (!existsSync(out)) return 'absent';
+      equal(readFileSync(out).equals(exported), true);
       rmSync(out);
-      return outcome;
+      return 'whole';
     },
   },
   delete: {
@@ -145,6 +147,7 @@ async function inspect(job: Job): Promise<string> {
   equal(store.db.value('SELECT count(*) FROM runs'), store.list().length);
   const outcome = await job.check(store);
   store.close();
+  rmSync(reserveFile(storeFile), { force: true });
   deepEqual(readdirSync(folder), ['runs.db']);
   return outcome;
 }
@@ -152,6 +155,7 @@ async function inspect(job: Job): Promise<string> {
 const roll = dice(1);
 const tallies = [];
 for (const [name, job] of Object.entries(JOBS)) {
+  if (CHOSEN.length > 0 && !CHOSEN.includes(name)) continue;
   tallies.push({ name, job, spanMs: (await attempt(job, 60_000))!, outcomes: {} as Record<string, number> });
 }
 for (let kills = 0; kills < KILLS;) {

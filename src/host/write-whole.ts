@@ -1,7 +1,8 @@
-import { closeSync, constants, existsSync, openSync, realpathSync, rmSync, statSync } from 'node:fs';
-import { copyFile, open, readdir, rename, rm } from 'node:fs/promises';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { open, readdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { InputError, messageOf } from '../core/errors.ts';
+import { withScratchFiles } from './leftovers.ts';
 import { readStart } from './text.ts';
 
 const REMEDIES: Readonly<Record<string, string>> = {
@@ -13,9 +14,6 @@ const REMEDIES: Readonly<Record<string, string>> = {
   ENOSPC: 'The disk is full. Free some space, or choose another disk.',
 };
 
-/** On Linux, where a process can open again a file that no longer has a name. */
-const OWN_FILES = '/proc/self/fd';
-
 const SQLITE_SIGNATURE = 'SQLite format 3';
 
 /**
@@ -23,7 +21,6 @@ const SQLITE_SIGNATURE = 'SQLite format 3';
  * A device or a pipe, such as /dev/stdout, is written directly.
  */
 export async function writeWhole(path: string, write: (file: string) => Promise<void>): Promise<void> {
-  let partial: string | undefined;
   try {
     if (existsSync(path) && !statSync(path).isFile()) return await write(path);
     const target = existsSync(path) ? realpathSync(path) : path;
@@ -33,27 +30,16 @@ export async function writeWhole(path: string, write: (file: string) => Promise<
       ]);
     }
     await clearPartials(target);
-    partial = `${target}.${process.pid}.partial`;
-    await (existsSync(OWN_FILES) ? writeUnnamed(partial, write) : write(partial));
-    await flush(partial);
-    await rename(partial, target);
+    const partial = `${target}.${process.pid}.partial`;
+    await withScratchFiles([partial], async () => {
+      await write(partial);
+      await flush(partial);
+      await rename(partial, target);
+    });
   } catch (error) {
-    if (partial && existsSync(partial)) await rm(partial);
     const { code = '', syscall } = error as NodeJS.ErrnoException;
     if (!syscall) throw error;
     throw new InputError([{ file: path, message: REMEDIES[code] ?? `It cannot be written: ${messageOf(error)}` }]);
-  }
-}
-
-/** The file has no name while it is being written, so the system clears it away if the process is killed. */
-async function writeUnnamed(partial: string, write: (file: string) => Promise<void>): Promise<void> {
-  const descriptor = openSync(partial, 'w');
-  try {
-    rmSync(partial);
-    await write(`${OWN_FILES}/${descriptor}`);
-    await copyFile(`${OWN_FILES}/${descriptor}`, partial, constants.COPYFILE_FICLONE);
-  } finally {
-    closeSync(descriptor);
   }
 }
 
@@ -63,7 +49,7 @@ async function flush(file: string): Promise<void> {
   await handle.datasync().finally(() => handle.close());
 }
 
-/** Removes what killed processes left on their way to the same file. */
+/** Removes what was left on the way to the same file by a power cut, or by a kill on Windows. */
 async function clearPartials(target: string): Promise<void> {
   for (const name of await readdir(dirname(target)).catch(() => [])) {
     const [, stem, pid] = /^(.*)\.(\d+)\.partial$/.exec(name) ?? [];

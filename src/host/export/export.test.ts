@@ -1,5 +1,6 @@
 /** An export is whole or absent. */
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -30,10 +31,20 @@ test("the next try clears a killed process's partial file, and leaves a living o
     (pid) => `out.${pid}.partial`,
   );
   for (const name of [dead, alive]) writeFileSync(join(folder, name), 'half');
-  await writeWhole(join(folder, 'out'), async (file) => {
-    writeFileSync(file, 'whole');
-    // Only Linux lets a file be written without a name.
-    expect(readdirSync(folder)).toHaveLength(process.platform === 'linux' ? 1 : 2);
-  });
+  await writeWhole(join(folder, 'out'), async (file) => writeFileSync(file, 'whole'));
   expect([readdirSync(folder).sort(), readFileSync(join(folder, 'out'), 'utf8')]).toEqual([['out', alive], 'whole']);
+});
+
+test('a process that is killed, with its whole group, before its file is in place leaves nothing', async () => {
+  const folder = temporaryFolder();
+  const script = `
+    import fs from 'node:fs/promises';
+    import { syncBuiltinESMExports } from 'node:module';
+    fs.rename = () => process.kill(-process.pid, 'SIGKILL');
+    syncBuiltinESMExports();
+    const { writeWhole } = await import('${new URL('../write-whole.ts', import.meta.url)}');
+    await writeWhole('-a "name"', (file) => fs.writeFile(file, 'whole'));`;
+  const child = spawn(process.execPath, ['--input-type=module', '-e', script], { cwd: folder, detached: true });
+  expect(await once(child, 'exit')).toEqual([null, 'SIGKILL']);
+  await expect.poll(() => readdirSync(folder), { timeout: 30_000 }).toEqual([]);
 });

@@ -18,6 +18,8 @@ import { DamagedStore } from '../store/sound-rows.ts';
 import { StoreError } from '../store/store-error.ts';
 import { openStore, type Store } from '../store/store.ts';
 import { CHUNK_ROWS, type Table } from '../store/table.ts';
+import { withScratchFiles } from '../leftovers.ts';
+import { reserveFile } from '../store/reserve.ts';
 import { statInput } from '../text.ts';
 
 export interface Salvaged extends RunKey {
@@ -38,21 +40,22 @@ export async function salvageStore(from: string, to: string, progress: Progress 
   statInput(from);
   if (existsSync(to)) throw new InputError([{ file: to, message: 'This file is already there. Choose a new name.' }]);
   const partial = `${to}.partial`;
-  const clear = (): void => ['', '-wal', '-shm'].forEach((ending) => rmSync(partial + ending, { force: true }));
-  const source = new DamagedStore(from);
-  let store: Store | undefined;
-  try {
-    clear();
-    const runs = await copyRuns(source, (store = openStore(partial)), progress);
-    store.db.script('PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)');
-    store.close();
-    renameSync(partial, to);
-    return { runs, damagedTables: [...source.hurt] };
-  } finally {
-    source.close();
-    store?.close();
-    clear();
-  }
+  const files = [...['', '-wal', '-shm'].map((ending) => partial + ending), reserveFile(partial)];
+  return withScratchFiles(files, async () => {
+    const source = new DamagedStore(from);
+    let store: Store | undefined;
+    try {
+      for (const file of files) rmSync(file, { force: true });
+      const runs = await copyRuns(source, (store = openStore(partial)), progress);
+      store.db.script('PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)');
+      store.close();
+      renameSync(partial, to);
+      return { runs, damagedTables: [...source.hurt] };
+    } finally {
+      source.close();
+      store?.close();
+    }
+  });
 }
 
 async function copyRuns(source: DamagedStore, store: Store, progress: Progress): Promise<Salvaged[]> {

@@ -1,13 +1,14 @@
 /** Finds out what kind of log a path names, and reads it. Contents decide the format, not the file's ending. */
+import { randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { constants, createZstdDecompress } from 'node:zlib';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { plural } from '../../core/wording.ts';
 import type { LogInspection } from '../../protocol/logs.ts';
+import { withScratchFiles } from '../leftovers.ts';
 import { decodeText, readStart, statInput } from '../text.ts';
 import { BAG_FILE, bagFiles, bagFolderOf } from './bag-folder.ts';
 import { scanCsv } from './csv.ts';
@@ -89,20 +90,16 @@ async function scanFile(path: string, file: string, scan: Scan): Promise<Kind> {
 
 /** `ros2 bag record --compression-mode file` compresses each whole file. SQLite can read it only from disk. */
 async function scanCompressed(file: string, scan: Scan): Promise<Kind> {
-  const folder = await mkdtemp(join(tmpdir(), 'furrow-bag-'));
-  try {
-    const path = join(folder, basename(file));
+  const path = join(tmpdir(), `furrow-bag-${randomUUID()}`);
+  return withScratchFiles([path], async () => {
     const unpack = createZstdDecompress({ finishFlush: constants.ZSTD_e_flush, chunkSize: 2 ** 20 });
-    await pipeline(createReadStream(file), unpack, limitUnpacked(file), createWriteStream(path)).catch(
-      (error: unknown) => {
-        if (error instanceof InputError) throw error;
-        throw new InputError([{ file, message: `It cannot be unpacked into ${tmpdir()}: ${messageOf(error)}` }]);
-      },
-    );
-    return await scanFile(path, file, scan);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+    const unpacked = createWriteStream(path, { flags: 'wx', mode: 0o600 });
+    await pipeline(createReadStream(file), unpack, limitUnpacked(file), unpacked).catch((error: unknown) => {
+      if (error instanceof InputError) throw error;
+      throw new InputError([{ file, message: `It cannot be unpacked into ${tmpdir()}: ${messageOf(error)}` }]);
+    });
+    return scanFile(path, file, scan);
+  });
 }
 
 function limitUnpacked(file: string): (pieces: AsyncIterable<Buffer>) => AsyncGenerator<Buffer> {

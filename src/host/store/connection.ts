@@ -1,5 +1,6 @@
 import { statfsSync, statSync } from 'node:fs';
 import Database from 'better-sqlite3';
+import { keepReserve } from './reserve.ts';
 import { fromText } from './serialize.ts';
 import { damaged, diskFull, explain } from './store-error.ts';
 
@@ -78,13 +79,15 @@ export class Connection {
 
   /**
    * Refuses a write of about `bytes` that would take the last of the disk, after which nothing could be deleted either.
-   * What is written lies in the log first, and needs as much again to move into the file.
+   * What is written lies in the log first, and needs as much again to move into the file. Others may still fill the
+   * disk, so a reserve is set aside while there is room.
    */
   checkRoom(bytes: number): void {
     const { bavail, bsize, blocks } = this.#guard(() => statfsSync(this.file));
     const logBytes = statSync(`${this.file}-wal`, { throwIfNoEntry: false })?.size ?? 0;
     // Some virtual disks report no size at all.
     if (blocks > 0 && bavail * bsize < logBytes + 2 * bytes + SPARE_BYTES) throw diskFull(this.file);
+    keepReserve(this.file);
   }
 
   close(): void {

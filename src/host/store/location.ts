@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
+import { spendReserve } from './reserve.ts';
 
 /** Long enough for another process to finish the same move. */
 const MOVE_TIMEOUT_MS = 250;
@@ -48,6 +49,7 @@ function moveStore(from: string, to: string): void {
   } finally {
     db.close();
   }
+  spendReserve(from);
   for (const name of readdirSync(dirname(from))) {
     if (name.startsWith(basename(from)) && name.endsWith('.backup'))
       renameSync(join(dirname(from), name), join(dirname(to), name));

@@ -2,6 +2,7 @@
 import { dropClaim, isClaimed } from './claim.ts';
 import type { Connection } from './connection.ts';
 import { bequeath } from './lineage.ts';
+import { spendReserve } from './reserve.ts';
 import { GOING, type RunKey } from './run-rows.ts';
 import { StoreError } from './store-error.ts';
 
@@ -85,14 +86,16 @@ function failureOf(db: Connection, work: () => unknown, canDoLess = true): 'full
   }
 }
 
-/** Emptying the log may make the room that the work lacked. */
+/** Emptying the log may make the room that the work lacked, and so may giving up the reserve. */
 export function withRoom<Result>(db: Connection, work: () => Result): Result {
-  try {
-    return work();
-  } catch (error) {
-    if (!(error instanceof StoreError && error.reason === 'full')) throw error;
-    checkpoint(db);
-    return work();
+  for (let tries = 1; ; tries++) {
+    try {
+      return work();
+    } catch (error) {
+      const isFull = error instanceof StoreError && error.reason === 'full';
+      if (!isFull || (tries > 1 && !spendReserve(db.file))) throw error;
+      checkpoint(db);
+    }
   }
 }
 

@@ -19,8 +19,7 @@ const ELSEWHERE = 'or choose another with --store or FURROW_STORE';
 const READ_ONLY = `is read-only. Allow writing to it, to any -wal and -shm files beside it, and to its folder, ${ELSEWHERE}.`;
 const DAMAGED = `is damaged, or is not a Furrow store. Restore it from a backup, ${ELSEWHERE}. ${SALVAGE}`;
 const FULL =
-  'cannot grow, because the disk is full. Everything saved so far is kept. Free some space, or delete runs ' +
-  'and empty the bin, which itself needs about 200 kB.';
+  'cannot grow, because the disk is full. Everything saved so far is kept. Free some space, or delete runs and empty the bin.';
 const FAILED = 'could not be read or written. Everything saved so far is kept. Check that its disk is not full.';
 
 /** By the start of SQLite's or the system's error code. The first that matches is used. */

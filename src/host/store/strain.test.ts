@@ -10,6 +10,7 @@ import { Connection } from './connection.ts';
 import { damagePage } from './damage.fixture.ts';
 import { digestOf, FIXTURES } from './digest.fixture.ts';
 import { defaultStoreFile } from './location.ts';
+import { reserveFile } from './reserve.ts';
 import { diskFull } from './store-error.ts';
 import { blankRun, runOfSamples, setupFrom, temporaryStore } from './store.fixture.ts';
 import { openStore } from './store.ts';
@@ -63,6 +64,20 @@ test.each(['discard', 'emptyBin'])(
     expect(store.run('2').columns(['a'], 0, Infinity)).toEqual([NOISE]);
   },
 );
+
+test('a wholly full disk gives up the reserve to delete a run, and the next run sets it aside again', () => {
+  const store = temporaryStore(storeOfNoise(2));
+  const [reserve, run] = [reserveFile(store.file), store.db.run.bind(store.db)];
+  expect(statSync(reserve).size).toBeGreaterThan(200_000);
+  const full = vi.spyOn(store.db, 'run').mockImplementation((sql, ...values) => {
+    if (/^(UPDATE|DELETE)/.test(sql) && existsSync(reserve)) throw diskFull(store.file);
+    return run(sql, ...values);
+  });
+  expect([store.discard(['1']), store.list().length, existsSync(reserve)]).toEqual([true, 1, false]);
+  full.mockRestore();
+  runOfSamples(store, [1]);
+  expect(existsSync(reserve)).toBe(true);
+});
 
 test('an older store with no room for its backup is read and thinned as it is, and takes no new run', async () => {
   const fixture = join(FIXTURES, 'store-1-varied.db.gz');
