@@ -1,11 +1,13 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+const NEEDS_ROS = 'src/**/*.ros.test.ts';
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['src/**/*.test.ts', 'scripts/**/*.test.ts'],
+    include: mode === 'ros' ? [NEEDS_ROS] : ['src/**/*.test.ts', 'scripts/**/*.test.ts', `!${NEEDS_ROS}`],
     // Vitest keeps one core back, which is half of a small machine.
     maxWorkers: '100%',
     testTimeout: 150_000,
     hookTimeout: 150_000,
   },
-});
+}));
