@@ -1,4 +1,5 @@
 /** A run's summary in words. */
+import { ROUGH } from '../core/measure/figures.ts';
 import { describeProgress } from '../core/measure/tracking.ts';
 import { ENDINGS } from '../core/kernel/endings.ts';
 import { FATES } from '../core/kernel/fates.ts';
@@ -186,9 +187,9 @@ function silences(title: string, list: readonly Silence[], count: number): strin
 }
 
 export function measureRows({ measures = {}, measureDetails = {} }: Partial<Summary>): string[][] {
-  return Object.entries(measureDetails).map(([name, { unit, missing }]) => [
+  return Object.entries(measureDetails).map(([name, { unit, missing, least }]) => [
     `measures.${name}`,
-    missing ? `–  ${missing}` : figure(measures[name], unit),
+    missing ? `–  ${missing}` : figure(measures[name], unit) + (least === undefined ? '' : `  ${ROUGH}`),
   ]);
 }
 

@@ -82,9 +82,10 @@ describe('the headline of a comparison', () => {
   });
 
   test('tells of a stop that never came, and of a link that carried nothing', async () => {
-    expect(await headline('emergency-stop', 'controller.script[0].brakePercent=1')).toContain(
-      'asked to stop, and never did',
-    );
+    for (const bounds of ['{}', '{"stop.distanceM":{"max":20}}']) {
+      const text = await headline('emergency-stop', 'controller.script[0].brakePercent=1', `expect=${bounds}`);
+      expect(text.match(/asked to stop, and never did/g)).toHaveLength(1);
+    }
     const dead = await headline('link-outage', 'link.loss=1');
     expect(dead).toMatch(/^Fails: No command was ever applied/);
     expect(dead).not.toContain('Timeouts -1');

@@ -45,7 +45,7 @@ export function define(command: Command, cli: Cli): void {
       }
 
       const run = cli.store().run(id);
-      const checked = judged(remeasured(run, measures).summary, { expect });
+      const checked = judged(remeasured(run, measures, { exact: true }).summary, { expect });
       // With no bounds nothing is judged, and a run that broke its own must not read as passed.
       const summary = checked.passed && checked.checks.length === 0 ? { ...checked, passed: null } : checked;
       cli.print(summary, () => [table(measureRows(summary)), verdictText(summary)].filter(Boolean).join('\n\n'));

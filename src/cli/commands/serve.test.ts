@@ -20,7 +20,7 @@ test('serve gives its address, and on Ctrl-C saves the run and prints its summar
 
   const { stdout, stderr } = await serving;
   const summary = JSON.parse(stdout);
-  expect(summary).toMatchObject({ steps: 7, status: 'finished', ending: 'stopped' });
+  expect(summary).toMatchObject({ steps: 7, neverEnabled: true, status: 'finished', ending: 'stopped' });
   expect(stderr).toContain('Malformed messages: 1.');
   expect(await terminal.json('verify', summary.id)).toMatchObject({ verified: true });
 });

@@ -1,5 +1,6 @@
 /** Derived signals: a measure's expressions, with functions that look back over the run. Their keys are "=" and the text. */
-import { compileExpression, FUNCTIONS, type Expression, type WithMemory } from '../kernel/expression.ts';
+import { compileExpression, type Expression, type WithMemory } from '../kernel/expression.ts';
+import { FUNCTIONS } from '../kernel/operations.ts';
 
 export function isDerivedKey(key: string): boolean {
   return key.startsWith('=');

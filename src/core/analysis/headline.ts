@@ -1,5 +1,6 @@
 /** What a comparison leads with. An engineer acts on this sentence, so the gravest difference comes first. */
 import { ENDINGS } from '../kernel/endings.ts';
+import { NEVER_STOPPED } from '../measure/figures.ts';
 import type { Summary } from '../measure/summary.ts';
 import { verdictOf } from '../measure/verdict.ts';
 import { OWN } from '../scenario/figures.ts';
@@ -19,7 +20,8 @@ export interface Findings extends Pick<Comparison, 'channels' | 'anchor'> {
 export function headlineOf(findings: Findings): string {
   const { channels, anchor, changes } = findings;
   const cause = changes === 0 ? 'the same inputs' : plural(changes, 'changed value');
-  const [grave, figures] = [[...outcomeChanges(findings)], [...figureChanges(findings)]];
+  const grave = [...outcomeChanges(findings)];
+  const figures = [...figureChanges(findings, grave.join(' '))];
   if (figures.length > 0) return [...grave, `${figures.join('. ')}, from ${cause}.`].join(' ');
   if (!anchor) return [...grave, 'The runs could not be aligned.'].join(' ');
   const differing = channels.filter((channel) => !channel.excluded && channel.firstDifferenceStep !== null).length;
@@ -47,8 +49,8 @@ function* outcomeChanges({ baseline, run }: Findings): Generator<string> {
     yield 'Now passes.';
 }
 
-/** Any change in the timeouts, then the one figure that says most. */
-function* figureChanges({ baseline, run, metrics }: Findings): Generator<string> {
+/** Any change in the timeouts, then the one figure that says most, unless that has been `said`. */
+function* figureChanges({ baseline, run, metrics }: Findings, said: string): Generator<string> {
   const changed = metrics.filter(({ delta }) => delta);
   const worded = ({ label, delta, unit }: MetricDelta): string =>
     `${label} ${signedFigure(+delta!.toPrecision(3), unit)}`;
@@ -60,6 +62,7 @@ function* figureChanges({ baseline, run, metrics }: Findings): Generator<string>
 
   if (!baseline.stop !== !run.stop) {
     const [unstopped, who] = run.stop ? [baseline, 'The baseline'] : [run, 'This run'];
+    if (said.includes(NEVER_STOPPED)) return;
     if (unstopped.unfinishedStop) return yield `${who} was asked to stop, and never did`;
     return yield run.stop ? 'It makes a stop that the baseline does not' : "It never makes the baseline's stop";
   }

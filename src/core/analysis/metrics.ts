@@ -1,4 +1,5 @@
 /** The figures by which two runs are told apart. */
+import { BLOCK_ROWS } from '../kernel/expression.ts';
 import { hypot } from '../math/scalar.ts';
 import { metricsOf, valueOf } from '../measure/figures.ts';
 import { Meter, type Measured } from '../measure/meter.ts';
@@ -10,19 +11,20 @@ import { anchorStep, type Alignment } from './alignment.ts';
 import type { Comparison } from './compare.ts';
 import { piecesOf, type Recording } from './recording.ts';
 
-/** Works out measures on a saved run, whether or not it was made with them. */
-export function measureRecording(recording: Recording, definitions: MeasureDefinitions): Measured {
+/** Works out measures on a saved run, whether or not it was made with them. Unless `exact`, a long run's percentile is as the run gives it. */
+export function measureRecording(recording: Recording, definitions: MeasureDefinitions, exact = false): Measured {
   const { steps, stepHz } = recording.summary;
-  const meter = new Meter(definitions, stepHz);
+  const meter = new Meter(definitions, stepHz, exact ? steps + 1 : 0);
   const saved = new Set(recording.channels.map(({ key }) => key));
   for (const { first, last } of meter.isIdle ? [] : piecesOf({ first: 0, last: steps })) {
     const columns = meter.names.map((key) => (saved.has(key) ? recording.read(key, first, last) : null));
     for (let step = first; step <= last; step++) {
-      for (let i = 0; i < columns.length; i++) meter.row[i] = columns[i]?.[step - first] ?? NaN;
+      for (let i = 0; i < columns.length; i++)
+        meter.cells[i * BLOCK_ROWS + meter.row] = columns[i]?.[step - first] ?? NaN;
       meter.take(step);
     }
   }
-  return meter.figures(recording.channels, steps);
+  return meter.figures(recording.channels, steps, recording.summary.route);
 }
 
 /**

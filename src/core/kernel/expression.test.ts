@@ -4,7 +4,11 @@ import { compileExpression, evaluateColumns } from './expression.ts';
 const SIGNALS = { 'a.x': 3, 'a.y': -4, 'user.gap': NaN, 'speed (km/h)': 36, 'q[1]': 7 };
 
 function valueOf(text: string): number {
-  return compileExpression(text).bind((name) => Object.keys(SIGNALS).indexOf(name))(Object.values(SIGNALS));
+  const expression = compileExpression(text);
+  const value = expression.bind((name) => Object.keys(SIGNALS).indexOf(name))(Object.values(SIGNALS));
+  const columnOf = (name: string) => (Object.hasOwn(SIGNALS, name) ? [SIGNALS[name]] : undefined);
+  expect([...evaluateColumns(expression, columnOf, 1)]).toEqual([value]);
+  return value;
 }
 
 test.each([
@@ -17,6 +21,8 @@ test.each([
   ['"speed (km/h)" / 3.6 + q[1]', 17],
   ['deg(atan2(1, -1))', 135],
   ['deg(wrap(1.5 * pi))', -90],
+  ['min(a.x, a.y)', -4],
+  ['(a.x <= 3) + 2 * (a.x >= 3) + 4 * (a.x != 3) + 8 * (a.x < 3) + 16 * (a.y != 3)', 19],
   ['clamp(a.y, -1, 1)', -1],
   ['user.gap > 0 && a.x < 0', 0],
   ['user.gap > 0 || a.x > 0', 1],

@@ -1,9 +1,8 @@
 /** Arithmetic over signals, such as `abs(route.crossTrackM) > 0.3`. It is parsed and walked, and never run as code. */
 import jsep from 'jsep';
 import { InputError, messageOf } from '../errors.ts';
-import { applyAtan2, atan, cos, exp, log, Operand, pow, sin, tan } from '../math/elementary.ts';
-import { clamp, DEGREE, hypot } from '../math/scalar.ts';
 import { didYouMeanOneOf } from '../suggest.ts';
+import { BINARY, choose, FUNCTIONS, loopOf, UNARY, type Loop, type Operation } from './operations.ts';
 
 /** Short enough that no nesting can exhaust the stack. */
 export const MAX_EXPRESSION_LENGTH = 1000;
@@ -16,9 +15,18 @@ export interface Expression {
   readonly names: readonly string[];
   /** Its value on a row, given the place of each name there. A name whose place is -1 has no value. */
   bind(placeOf: (name: string) => number): Evaluate;
+  /** The same for BLOCK_ROWS at a time, which is several times faster, given the column of each name. */
+  bindColumns(columnOf: (name: string) => Float64Array): Column;
 }
 
-export type Operation = (a: number, b: number, c: number) => number;
+/** Columns of this many rows stay in the processor's nearest cache. A power of two would crowd them into one corner of it. */
+export const BLOCK_ROWS = 120;
+
+/** An expression's values on a block of rows. `fill` works them out from what its names' columns now hold. */
+export interface Column {
+  readonly values: Float64Array;
+  readonly fill: Loop;
+}
 
 /** A function of the rows so far. Each place that calls it begins with a memory of its own, and sees every row once. */
 export interface WithMemory {
@@ -28,66 +36,7 @@ export interface WithMemory {
 
 type Callable = Readonly<Record<string, Operation | WithMemory>>;
 
-/** Values are compared as they are stored, in single precision, so a live run and its saved columns agree. */
-function comparison(holds: (a: number, b: number) => boolean): Operation {
-  return (a, b) => (Number.isNaN(a) || Number.isNaN(b) ? NaN : Number(holds(Math.fround(a), Math.fround(b))));
-}
-
-const COMPARISONS: Readonly<Record<string, Operation>> = {
-  '<': comparison((a, b) => a < b),
-  '<=': comparison((a, b) => a <= b),
-  '>': comparison((a, b) => a > b),
-  '>=': comparison((a, b) => a >= b),
-  '==': comparison((a, b) => a === b),
-  '!=': comparison((a, b) => a !== b),
-};
-
-/** A whole power is multiplied out, which is exact and takes a negative base. */
-function power(base: number, exponent: number): number {
-  if (Number.isNaN(base + exponent)) return NaN;
-  if (!Number.isInteger(exponent) || Math.abs(exponent) > 64) return base < 0 ? NaN : pow(base, exponent);
-  let product = 1;
-  for (let i = Math.abs(exponent); i > 0; i--) product *= base;
-  return exponent < 0 ? 1 / product : product;
-}
-
-const BINARY: Readonly<Record<string, Operation>> = {
-  ...COMPARISONS,
-  '+': (a, b) => a + b,
-  '-': (a, b) => a - b,
-  '*': (a, b) => a * b,
-  '/': (a, b) => a / b,
-  '%': (a, b) => a % b,
-  '**': power,
-  // One side may settle these where the other has no value.
-  '&&': (a, b) => (a === 0 || b === 0 ? 0 : a && b ? 1 : NaN),
-  '||': (a, b) => (a || b ? 1 : a === 0 && b === 0 ? 0 : NaN),
-};
-
-const UNARY: Readonly<Record<string, Operation>> = {
-  '-': (a) => -a,
-  '+': (a) => a,
-  '!': (a) => (Number.isNaN(a) ? NaN : Number(a === 0)),
-};
-
-const [rise, run] = [new Operand(), new Operand()];
-
-/** Each takes as many values as it declares. */
-export const FUNCTIONS: Readonly<Record<string, Operation>> = {
-  ...{ abs: Math.abs, sign: Math.sign, sqrt: Math.sqrt, floor: Math.floor, ceil: Math.ceil, round: Math.round },
-  ...{ min: Math.min, max: Math.max, clamp, hypot, pow: power, exp, log, sin, cos, tan, atan },
-  atan2: (y, x) => {
-    [rise.value, run.value] = [y, x];
-    return applyAtan2(rise, run).value;
-  },
-  deg: (radians) => radians / DEGREE,
-  rad: (degrees) => degrees * DEGREE,
-  wrap: (radians) => radians - 2 * Math.PI * Math.round(radians / (2 * Math.PI)),
-};
-
 const INSTEAD: Readonly<Record<string, string>> = { '^': '**', '&': '&&', '|': '||', '===': '==', '!==': '!=' };
-
-const choose: Operation = (test, yes, no) => (Number.isNaN(test) ? NaN : test ? yes : no);
 
 /** A constant, a signal's name, or an operation on other terms. */
 type Term = number | string | { readonly operation: Operation | WithMemory; readonly operands: readonly Term[] };
@@ -95,22 +44,36 @@ type Term = number | string | { readonly operation: Operation | WithMemory; read
 /** Throws an InputError that says what is wrong with the text. */
 export function compileExpression(text: string, functions: Callable = FUNCTIONS): Expression {
   const root = termOf(parse(text), functions);
-  return { names: [...new Set(namesIn(root))], bind: (placeOf) => bind(root, placeOf) };
+  return {
+    names: [...new Set(namesIn(root))],
+    bind: (placeOf) => bind(root, placeOf),
+    bindColumns(columnOf) {
+      const loops: Loop[] = [];
+      const values = columnFor(root, columnOf, loops);
+      return { values, fill: (count) => loops.forEach((loop) => loop(count)) };
+    },
+  };
 }
 
 /** Its value on each row of saved columns. A name with no column has no value. */
 export function evaluateColumns(
-  { names, bind }: Expression,
+  { names, bindColumns }: Expression,
   columnOf: (name: string) => ArrayLike<number> | undefined,
   length: number,
 ): Float64Array {
-  const columns = names.map(columnOf);
-  const evaluate = bind((name) => names.indexOf(name));
-  const row = new Float64Array(names.length);
-  return new Float64Array(length).map((_, at) => {
-    for (let i = 0; i < row.length; i++) row[i] = columns[i]?.[at] ?? NaN;
-    return evaluate(row);
-  });
+  const sources = names.map(columnOf);
+  const blocks = names.map(() => new Float64Array(BLOCK_ROWS));
+  const { values, fill } = bindColumns((name) => blocks[names.indexOf(name)]);
+  const all = new Float64Array(length);
+  for (let first = 0; first < length; first += BLOCK_ROWS) {
+    const count = Math.min(BLOCK_ROWS, length - first);
+    blocks.forEach((block, at) => {
+      for (let i = 0; i < count; i++) block[i] = sources[at]?.[first + i] ?? NaN;
+    });
+    fill(count);
+    all.set(values.subarray(0, count), first);
+  }
+  return all;
 }
 
 function parse(text: string): jsep.Expression {
@@ -195,12 +158,24 @@ function bind(term: Term, placeOf: (name: string) => number): Evaluate {
     const place = placeOf(term);
     return place < 0 ? () => NaN : (row) => row[place];
   }
-  const operation = ('begin' in term.operation ? term.operation.begin() : term.operation) as (
-    ...values: number[]
-  ) => number;
+  const operation = begun(term.operation) as (...values: number[]) => number;
   const [a, b, c] = term.operands.map((operand) => bind(operand, placeOf));
   if (c) return (row) => operation(a(row), b(row), c(row));
   return b ? (row) => operation(a(row), b(row)) : (row) => operation(a(row));
+}
+
+/** Adds to `loops` those that fill it, operands first. */
+function columnFor(term: Term, columnOf: (name: string) => Float64Array, loops: Loop[]): Float64Array {
+  if (typeof term === 'string') return columnOf(term);
+  const values = new Float64Array(BLOCK_ROWS);
+  if (typeof term === 'number') return values.fill(term);
+  const operands = term.operands.map((operand) => columnFor(operand, columnOf, loops));
+  loops.push(loopOf(begun(term.operation), values, operands));
+  return values;
+}
+
+function begun(operation: Operation | WithMemory): Operation {
+  return 'begin' in operation ? operation.begin() : operation;
 }
 
 function refuse(message: string): never {

@@ -11,10 +11,10 @@ interface Tap {
   readonly to: readonly number[];
 }
 
-function tapOf(part: Part, keys: readonly string[]): Tap {
+function tapOf(part: Part, keys: readonly string[], stride: number): Tap {
   const signals = part.signals!;
   const from = signals.flatMap(({ key }, index) => (keys.includes(key) ? index : []));
-  const to = from.map((index) => keys.indexOf(signals[index].key));
+  const to = from.map((index) => stride * keys.indexOf(signals[index].key));
   const sample = part.sampler?.(keys) ?? ((row: Float64Array): void => part.sample!(row, 0));
   return { part, signals, sample, row: new Float64Array(signals.length), from, to };
 }
@@ -52,20 +52,23 @@ export class Signals {
     return row;
   }
 
-  /** Gives a function that writes just these signals into a row. It passes over one that the run does not have yet. */
-  probe(keys: readonly string[]): (into: Float64Array) => void {
+  /**
+   * Gives a function that writes just these signals into a row of `cells`, which has a column of `stride` rows for
+   * each. It passes over one that the run does not have yet.
+   */
+  probe(keys: readonly string[], cells: Float64Array, stride: number): (at: number) => void {
     let [known, taps, isWhole] = [[] as readonly Channel[], [] as Tap[], false];
-    return (into) => {
+    return (at) => {
       if (!isWhole && known !== this.list) {
         known = this.list;
-        taps = this.parts.map((part) => tapOf(part, keys)).filter(({ from }) => from.length > 0);
+        taps = this.parts.map((part) => tapOf(part, keys, stride)).filter(({ from }) => from.length > 0);
         isWhole = keys.every((key) => this.positions.has(key));
       }
       for (let i = 0; i < taps.length; i++) {
-        if (taps[i].signals !== taps[i].part.signals) taps[i] = tapOf(taps[i].part, keys);
+        if (taps[i].signals !== taps[i].part.signals) taps[i] = tapOf(taps[i].part, keys, stride);
         const { sample, row, from, to } = taps[i];
         sample(row);
-        for (let j = 0; j < from.length; j++) into[to[j]] = row[from[j]];
+        for (let j = 0; j < from.length; j++) cells[to[j] + at] = row[from[j]];
       }
     };
   }

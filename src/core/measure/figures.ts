@@ -1,6 +1,7 @@
 /** Reads the table of measures off a summary. What was not measured is null, even where the summary has a 0. */
 import { CONTROLLER_LOST, METRICS, OWN, USUAL_METRICS, type Metric } from '../scenario/figures.ts';
-import type { Check, Summary } from './summary.ts';
+import type { Check, MeasureDetail, Summary } from './summary.ts';
+import { whyOffRoute } from './tracking.ts';
 
 /** A summary that has yet to be judged. */
 export type Facts = Omit<Summary, 'checks' | 'passed' | 'failures'>;
@@ -30,13 +31,27 @@ function written(summary: Facts, key: string): number | null {
   return typeof value === 'number' && Number.isFinite(value) ? value * (path === key ? 1 : 1000) : null;
 }
 
+function detailOf({ measureDetails }: Partial<Facts>, key: string): MeasureDetail | undefined {
+  return key.startsWith(OWN) ? measureDetails?.[key.slice(OWN.length)] : undefined;
+}
+
+/** The least that a figure may be, where it is not known exactly. */
+export function leastOf(summary: Partial<Facts>, key: string): number | undefined {
+  return detailOf(summary, key)?.least;
+}
+
+/** What to say beside such a figure. */
+export const ROUGH = 'Up to 0.4% too high, as a p95 of over 40,000 samples. "furrow measure" gives it exactly.';
+
+export const NEVER_STOPPED = 'The vehicle was asked to stop, and never did.';
+
 /** A sentence, or nothing if the figure was measured. */
 export function whyUnmeasured(summary: Facts, key: string): string | undefined {
   const { timing, path, stop, unfinishedStop, timeS } = summary;
   // Release 0.1.0 did not say, and gave 0 where there was no path.
   const unmeasured = summary.unmeasured ?? (path?.maxErrorM === 0 ? ['path'] : []);
   const [group] = key.split('.');
-  if (key.startsWith(OWN)) return summary.measureDetails?.[key.slice(OWN.length)]?.missing;
+  if (key.startsWith(OWN)) return detailOf(summary, key)?.missing;
   if (summary.source === 'log' && (!IN_A_LOG.test(key) || written(summary, key) === null))
     return 'The log does not show it.';
   if ((group === 'path' && unmeasured.includes(group)) || (group === 'route' && !summary.route))
@@ -44,20 +59,18 @@ export function whyUnmeasured(summary: Facts, key: string): string | undefined {
   if (group === 'farm' && unmeasured.includes(group)) return 'The ground keeps no marks. Set world.marks to true.';
   if (group === 'stop' && stop === undefined) return 'The release that saved this run did not measure stops.';
   if (group === 'stop' && !stop) {
-    return unfinishedStop
-      ? 'The vehicle was asked to stop, and never did.'
-      : 'The vehicle was not asked to stop while it moved.';
+    return unfinishedStop ? NEVER_STOPPED : 'The vehicle was not asked to stop while it moved.';
   }
   if (/^timing\.(latency|maxCommandAge)/.test(key) && timing.fates?.applied === 0) return 'No command was applied.';
   if (key === 'timing.lowWater' && timeS <= 1) return 'It counts only after the first second.';
-  return undefined;
+  return whyOffRoute(summary.route, key);
 }
 
 /** The step to look at when a figure is too high, or too low. One that no step stands for gives the last. */
 export function worstStepOf(summary: Facts, key: string, side: 'high' | 'low'): number {
   const { timing, stop, unfinishedStop, steps } = summary;
   if (whyUnmeasured(summary, key)) return (key.startsWith('stop.') ? unfinishedStop?.step : undefined) ?? steps;
-  const detail = key.startsWith(OWN) ? summary.measureDetails?.[key.slice(OWN.length)] : undefined;
+  const detail = detailOf(summary, key);
   if (detail) return detail[`${side}Step`];
   if (key === CONTROLLER_LOST) return summary.lostStep ?? steps;
   if (key === 'stop.peakDecelerationMps2') return stop!.hardestStep ?? stop!.step;

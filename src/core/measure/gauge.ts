@@ -1,16 +1,17 @@
 import type { Channel } from '../kernel/channel.ts';
-import { compileExpression, type Evaluate, type Expression } from '../kernel/expression.ts';
+import { compileExpression, type Column, type Expression } from '../kernel/expression.ts';
 import { ZERO } from '../math/scalar.ts';
 import { MAX_DURATION_S } from '../scenario/fields.ts';
 import type { MeasureDefinition } from '../scenario/measures.ts';
 import { didYouMean } from '../suggest.ts';
 import type { MeasureDetail } from './summary.ts';
+import { whyOffRoute, type RouteSummary } from './tracking.ts';
 import { UpperTail } from './upper-tail.ts';
 
 /** Not a signal, but an expression may read it as one. */
 export const TIME = 'timeS';
 
-/** Works out one of a scenario's measures from rows of signals, live or saved, in constant memory. */
+/** Works out one of a scenario's measures from columns of signals, live or saved, in constant memory. */
 export class Gauge {
   readonly names: readonly string[];
   readonly state = {
@@ -36,17 +37,15 @@ export class Gauge {
   private readonly isSquared: boolean;
   /** The first step that adds to the sum. */
   private readonly firstSummed: number;
-  /** Of a lone signal, which is read straight from the row. Otherwise -1. */
-  private place = -1;
-  private value: Evaluate = () => NaN;
-  private holds: Evaluate | undefined;
+  private values!: Column;
+  private holds: Column | undefined;
 
-  constructor(definition: MeasureDefinition, stepHz: number) {
+  constructor(definition: MeasureDefinition, stepHz: number, exactFor?: number) {
     const { of, by, where, fromS = 0, toS = MAX_DURATION_S } = (this.definition = definition);
     this.of = compileExpression(of);
     this.where = where === undefined ? null : compileExpression(where);
     this.names = [...new Set([...this.of.names, ...(this.where?.names ?? [])])];
-    this.tail = by === 'p95' ? (this.state.tail = new UpperTail()) : null;
+    this.tail = by === 'p95' ? (this.state.tail = new UpperTail(exactFor)) : null;
     this.stepHz = stepHz;
     this.firstStep = Math.ceil(fromS * stepHz - 1e-6) | 0;
     this.lastStep = Math.floor(toS * stepHz + 1e-6) | 0;
@@ -56,43 +55,69 @@ export class Gauge {
     this.firstSummed = this.firstStep + (by === 'integral' ? 1 : 0);
   }
 
-  /** Says where each name lies in the rows to come. */
-  bind(placeOf: (name: string) => number): void {
-    this.place = this.definition.of === this.of.names[0] ? placeOf(this.definition.of) : -1;
-    this.value = this.of.bind(placeOf);
-    this.holds = this.where?.bind(placeOf);
+  /** Says where each name's values will be. */
+  bind(columnOf: (name: string) => Float64Array): void {
+    this.values = this.of.bindColumns(columnOf);
+    this.holds = this.where?.bindColumns(columnOf);
   }
 
-  add(row: Float64Array, step: number): void {
-    if (step < this.firstStep || step > this.lastStep || (this.holds && !this.holds(row))) return;
-    const { state } = this;
-    const signed = this.place < 0 ? +this.value(row) : row[this.place];
-    if (Number.isNaN(signed)) return;
-    const value = this.isOfSize ? Math.abs(signed) : signed;
-    state.samples++;
-    if (step >= this.firstSummed) state.sum += this.isSquared ? value * value : value;
-    if (value < state.low) {
-      state.low = value;
-      state.lowStep = step;
+  /** Takes in the first `count` rows of those columns. */
+  add(firstStep: number, count: number): void {
+    const from = Math.max(0, this.firstStep - firstStep);
+    const to = Math.min(count, this.lastStep + 1 - firstStep);
+    if (from >= to) return;
+    this.values.fill(to);
+    this.holds?.fill(to);
+    const { state, tail, firstSummed, isOfSize, isSquared } = this;
+    const [values, holds] = [this.values.values, this.holds?.values];
+    let { samples, sum, low, high } = state;
+    let last = -1;
+    for (let i = from; i < to; i++) {
+      const value = isOfSize ? Math.abs(values[i]) : values[i];
+      if (Number.isNaN(value) || (holds !== undefined && !holds[i])) continue;
+      samples++;
+      last = i;
+      if (firstStep + i >= firstSummed) sum += isSquared ? value * value : value;
+      if (value < low) {
+        low = value;
+        state.lowStep = firstStep + i;
+      }
+      if (value > high) {
+        high = value;
+        state.highStep = firstStep + i;
+      }
+      if (tail !== null) tail.add(value);
     }
-    if (value > state.high) {
-      state.high = value;
-      state.highStep = step;
-    }
-    state.last = value;
-    state.lastStep = step;
-    this.tail?.add(value);
+    if (last < 0) return;
+    state.samples = samples;
+    state.sum = sum;
+    state.low = low;
+    state.high = high;
+    state.last = values[last];
+    state.lastStep = firstStep + last;
   }
 
   /** `signals` are all that the run has had, up to `steps`. */
-  read(signals: readonly Channel[], steps: number): { value: number | null; detail: MeasureDetail } {
+  read(
+    signals: readonly Channel[],
+    steps: number,
+    route?: RouteSummary | null,
+  ): { value: number | null; detail: MeasureDetail } {
     const { samples, lowStep, highStep, lastStep } = this.state;
     const { by } = this.definition;
-    const missing = this.whyMissing(signals, steps);
+    const missing = this.whyMissing(signals, steps) ?? this.names.map((name) => whyOffRoute(route, name)).find(Boolean);
     const [low, high] =
       by === 'last' ? [lastStep, lastStep] : [/max/i.test(by) ? highStep : lowStep, by === 'min' ? lowStep : highStep];
     const detail = { by, unit: this.unitAmong(signals), samples, lowStep: low, highStep: high };
-    return missing ? { value: null, detail: { ...detail, missing } } : { value: this.reduce(), detail };
+    if (missing) return { value: null, detail: { ...detail, missing } };
+    const value = this.reduce();
+    const [least] = this.tail ? this.percentile() : [value];
+    return { value, detail: least < value ? { ...detail, least } : detail };
+  }
+
+  private percentile(): [least: number, most: number] {
+    const { samples } = this.state;
+    return this.tail!.fromTop(samples - Math.ceil((95 * samples) / 100));
   }
 
   private reduce(): number {
@@ -108,7 +133,7 @@ export class Gauge {
       case 'rms':
         return Math.sqrt(sum / samples);
       case 'p95':
-        return this.tail!.fromTop(samples - Math.ceil((95 * samples) / 100));
+        return this.percentile()[1];
       case 'integral':
         return sum / this.stepHz;
       case 'last':

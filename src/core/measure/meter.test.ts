@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import type { Channel } from '../kernel/channel.ts';
+import { BLOCK_ROWS } from '../kernel/expression.ts';
 import type { Part } from '../kernel/part.ts';
 import { Signals } from '../kernel/signals.ts';
+import { branchInputs } from '../run/branch.ts';
 import { simulationOf, stepTo } from '../run/run.fixture.ts';
 import type { MeasureDefinition } from '../scenario/measures.ts';
 import { Meter } from './meter.ts';
@@ -9,8 +11,8 @@ import { Meter } from './meter.ts';
 const signal = (key: string): Channel => ({ key, unit: 'm/s', meaning: '', aggregate: 'level' });
 
 /** At 10 Hz. `user.cte` appears at step 3, and is ten times the step. */
-function measured(definition: MeasureDefinition, values: readonly number[]) {
-  const meter = new Meter({ m: definition }, 10);
+function measured(definition: MeasureDefinition, values: readonly number[], exactFor?: number) {
+  const meter = new Meter({ m: definition }, 10, exactFor);
   let step = 0;
   const part = (id: string, signals: Channel[], sample: Part['sample']) => ({
     id,
@@ -22,7 +24,7 @@ function measured(definition: MeasureDefinition, values: readonly number[]) {
   });
   const user = part('user', [], (row, at) => void row.fill(10 * step, at, at + user.signals.length));
   const signals = new Signals([user, part('a', [signal('a')], (row, at) => void (row[at] = values[step]))]);
-  const probe = signals.probe(meter.names);
+  const probe = signals.probe(meter.names, meter.cells, BLOCK_ROWS);
   for (; step < values.length; step++) {
     if (step === 3) user.signals = [signal('user.cte')];
     if (step === 4) user.signals = [signal('user.other'), signal('user.cte')];
@@ -71,20 +73,32 @@ test.each([
 test.each([
   [40_000, 0],
   [200_000, 0.004],
-])('the 95th percentile of %d values is never low, and high by at most %d', (length, share) => {
+])('the 95th percentile of %d values is never low, high by at most %d, and says if it may be', (length, share) => {
   for (const valueAt of [
     (i) => Math.sin(i),
     (i) => i,
     (i) => -1 - i,
     (i) => (i % 7) - 6,
+    (i) => Math.log(i % 1000),
     (i) => Number(i % 25 === 0),
   ]) {
     const values = Array.from({ length }, (_, i) => valueAt(i));
     const exact = Float64Array.from(values).sort()[0.95 * length - 1];
-    const { value } = measured({ of: 'a', by: 'p95' }, values);
+    const { value, least = value } = measured({ of: 'a', by: 'p95' }, values);
+    expect(least).toBeLessThanOrEqual(exact);
+    expect(value - least).toBeLessThanOrEqual(share * Math.abs(exact));
     expect(value).toBeGreaterThanOrEqual(exact);
-    expect(value).toBeLessThanOrEqual(exact + share * Math.abs(exact));
   }
+});
+
+test('a long percentile is exact if the signal holds still, or if memory is no object', () => {
+  const held = Array.from({ length: 100_000 }, (_, i) => (i % 100 === 0 ? 1 : 0.3));
+  const rising = held.map((_, i) => i + 1);
+  const readings = [measured({ of: 'a', by: 'p95' }, held), measured({ of: 'a', by: 'p95' }, rising, rising.length)];
+  expect(readings.map(({ value, least }) => [value, least])).toEqual([
+    [0.3, undefined],
+    [95_000, undefined],
+  ]);
 });
 
 test('a measure of any one signal reads what is recorded', () => {
@@ -116,4 +130,11 @@ test.each([
   [{ measures: { roll: { of: 'a', by: 'max' } }, expect: { 'measures.rol': {} } }, 'Did you mean "measures.roll"?'],
 ])('%j is refused', (scenario, message) => {
   expect(() => simulationOf(scenario)).toThrow(message);
+});
+
+test.each([
+  [{ 'measures.m': { of: 'timeS', by: 'max' } }, /^measures.m: This cannot change in mid-run.*"furrow measure"/],
+  [{ 'route.point.forwardM': 1 }, /^route.point.forwardM: This cannot change in mid-run/],
+])('a branch refuses %j, which would score two halves of a run by two rules', (settings, message) => {
+  expect(() => branchInputs(simulationOf({}).setup, [], { step: 1, settings, sameArrivals: false })).toThrow(message);
 });

@@ -57,6 +57,8 @@ export interface Check {
   key: string;
   /** Null if it was not measured. `missing` then says why. */
   value: number | null;
+  /** Set where it is known only to lie between this and `value`. All of that must be within the bounds. */
+  least?: number;
   min?: number;
   max?: number;
   passed: boolean;
@@ -88,6 +90,8 @@ export interface MeasureDetail {
   /** Where to look if the figure is too low, and if it is too high. */
   lowStep: number;
   highStep: number;
+  /** Set for a percentile of more samples than are kept. It lies between this and the figure, which is up to 0.4% more. */
+  least?: number;
   /** Why it is null. */
   missing?: string;
 }
@@ -120,8 +124,12 @@ export interface Summary {
   ending: Ending | null;
   /** Set where it was `stopped` by its controller, to begin again, and not by hand. */
   reset?: true;
-  /** The step at which a live run's controller went, if none came back. */
+  /** The step at which the vehicle lost its controller, if that lasted to the end. */
   lostStep?: number;
+  /** Absent where a live controller went away. */
+  lostBy?: 'disengagement' | 'silence';
+  /** Set where drive-by-wire was not enabled at any step, so that no command acted. */
+  neverEnabled?: true;
   /** For a faulted run: the field that is not finite and the step, or why its program failed. */
   error?: string;
   steps: number;

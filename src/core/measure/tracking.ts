@@ -32,6 +32,8 @@ export const ROUTE_SIGNALS: readonly Channel[] = [
 export interface RouteSummary {
   /** One lap of a loop. */
   lengthM: number;
+  /** Where it was first beside the route. Null if it stayed beyond one end or the other. */
+  joinedAtM?: number | null;
   /** The farthest that it came. */
   progressM: number;
   waypointsLeft: number;
@@ -40,9 +42,22 @@ export interface RouteSummary {
   turnMaxErrorM: number | null;
 }
 
-export function describeProgress({ lengthM, progressM, waypointsLeft }: RouteSummary): string {
+/** Why a figure or a signal means nothing, if it is about a route that the vehicle was never beside. */
+export function whyOffRoute(route: RouteSummary | null | undefined, key: string): string | undefined {
+  if (route?.joinedAtM !== null || !/^(route\.|path\.|controller\.pathErrorM$)/.test(key)) return undefined;
+  return `The vehicle ${describeMiss(route)}. Check vehicle.start, and the order of the waypoints.`;
+}
+
+function describeMiss({ progressM }: RouteSummary): string {
+  return progressM > 0 ? "began past the route's end, and drove none of it" : "never reached the route's start";
+}
+
+export function describeProgress(route: RouteSummary): string {
+  const { lengthM, joinedAtM = 0, progressM, waypointsLeft } = route;
+  if (joinedAtM === null) return describeMiss(route);
+  const joined = joinedAtM > REACH_M ? `joined at ${joinedAtM.toFixed(1)} m, ` : '';
   const left = waypointsLeft === 0 ? 'every waypoint passed' : `ended with ${plural(waypointsLeft, 'waypoint')} left`;
-  return `${progressM.toFixed(1)} m of ${lengthM.toFixed(1)} m, ${left}`;
+  return `${joined}${progressM.toFixed(1)} m of ${lengthM.toFixed(1)} m, ${left}`;
 }
 
 /** The route's direction is that of a chord twice this long, so that it does not jump at each point. */
@@ -58,8 +73,16 @@ export class Tracking implements Part<InForce> {
   readonly role = 'account';
   readonly signals = TRACKING_SIGNALS;
   private readonly place = new Place();
-  /** The greatest errors in rows and in turns are -1 until there has been one. */
-  readonly state = { route: this.place.state, steps: 0, squaresM2: 0, maxErrorM: 0, farthestM: 0, worstM: [-1, -1] };
+  /** `joinedAtM`, and the greatest errors in rows and in turns, are -1 until there has been one. */
+  readonly state = {
+    route: this.place.state,
+    steps: 0,
+    squaresM2: 0,
+    maxErrorM: 0,
+    joinedAtM: -1,
+    farthestM: 0,
+    worstM: [-1, -1],
+  };
   private readonly polaris: Polaris;
   private readonly survey: Survey | undefined;
   private readonly tidiesWaypoints: boolean;
@@ -98,6 +121,7 @@ export class Tracking implements Part<InForce> {
     state.maxErrorM = Math.max(state.maxErrorM, errorM);
     state.worstM[inTurn] = Math.max(state.worstM[inTurn], errorM);
     state.farthestM = Math.max(state.farthestM, this.progressM());
+    if (state.joinedAtM < 0 && this.isBeside()) state.joinedAtM = this.progressM();
   }
 
   sample(row: Float64Array, at: number): void {
@@ -118,7 +142,9 @@ export class Tracking implements Part<InForce> {
     const reachedM = state.farthestM + REACHED_M + Math.max(0, -this.point.forwardM);
     const [rowMaxErrorM, turnMaxErrorM] = state.worstM.map((errorM) => (errorM < 0 ? null : errorM));
     const waypointsLeft = course.passedAtM.length - countAtOrBelow(course.passedAtM, reachedM);
-    return { lengthM: course.line.lengthM, progressM: state.farthestM, waypointsLeft, rowMaxErrorM, turnMaxErrorM };
+    const { lengthM } = course.line;
+    const joinedAtM = state.joinedAtM < 0 ? null : state.joinedAtM;
+    return { lengthM, joinedAtM, progressM: state.farthestM, waypointsLeft, rowMaxErrorM, turnMaxErrorM };
   }
 
   private get slides(): boolean {
@@ -153,6 +179,15 @@ export class Tracking implements Part<InForce> {
     if (beside || atAnEnd) return northM * dx - eastM * dy;
     const tangent = line.chord(stationM - TANGENT_M, stationM + TANGENT_M);
     return (northM * tangent.xM - eastM * tangent.yM < 0 ? -1 : 1) * hypot(eastM, northM);
+  }
+
+  /** Beyond its ends a route's error is 0 all along its line, which shows nothing. Waypoints have no such rule. */
+  private isBeside(): boolean {
+    const { leg, stationM, line } = this.place;
+    if (!this.hasRoute || line.lapM > 0) return true;
+    const { xM, yM } = this.pose;
+    const shortM = (leg.xM - xM) * line.ends[0].dx + (leg.yM - yM) * line.ends[0].dy;
+    return stationM < line.lengthM && (stationM > 0 || shortM <= REACHED_M);
   }
 
   private progressM(): number {

@@ -11,55 +11,73 @@ const PAGES = 512;
 const single = new Float32Array(1);
 const bits = new Int32Array(single.buffer);
 
-/** High percentiles in bounded memory: exact among the greatest values, and at most 0.4% too high below them. */
+/** High percentiles in bounded memory: exact among the greatest values, and within 0.4% below them. */
 export class UpperTail implements SelfSaving {
-  private readonly values = new Float64Array(2 * KEPT);
+  private readonly values: Float64Array;
   private length = 0;
   /** No kept value is below this, and no binned one above. */
   private floor = -Infinity;
+  /** How many more there were that equal the floor. They keep a signal of few values exact, however long it is. */
+  private ties = 0;
   /** Counts, in a page for each sign and exponent that has occurred. */
   private readonly pages: (Int32Array | undefined)[] = new Array(PAGES).fill(undefined);
 
-  add(value: number): void {
-    if (value <= this.floor) return this.bin(value);
-    const { values } = this;
-    values[this.length++] = value;
-    if (this.length < values.length) return;
-    values.sort();
-    for (let i = 0; i < KEPT; i++) this.bin(values[i]);
-    values.copyWithin(0, KEPT);
-    this.length = KEPT;
-    this.floor = values[0];
+  /** Given how many values there will be, it keeps enough for an exact 95th percentile. */
+  constructor(exactFor = 0) {
+    this.values = new Float64Array(2 * Math.max(KEPT, Math.ceil(exactFor / 20) + 1));
   }
 
-  /** The value with `rank` others above it. */
-  fromTop(rank: number): number {
-    if (rank < this.length) return this.values.slice(0, this.length).sort()[this.length - 1 - rank];
-    let above = this.length;
+  add(value: number): void {
+    if (value < this.floor) this.bin(value, 1);
+    else if (value === this.floor) this.ties++;
+    else {
+      this.values[this.length++] = value;
+      if (this.length === this.values.length) this.halve();
+    }
+  }
+
+  /** The least and the most that the value with `rank` others above it may be. */
+  fromTop(rank: number): [least: number, most: number] {
+    let above = this.length + this.ties;
+    if (rank < above) {
+      const value = this.values.slice(0, this.length).sort()[this.length - 1 - rank] ?? this.floor;
+      return [value, value];
+    }
     const bins = this.bins()
-      .map(([bin, count]) => [topOf(bin), count])
-      .sort(([a], [b]) => b - a);
-    return Math.min(this.floor, bins.find(([, count]) => (above += count) > rank)![0]);
+      .map(([bin, count]) => ({ edges: edgesOf(bin), count }))
+      .sort((a, b) => b.edges[1] - a.edges[1] || b.edges[0] - a.edges[0]);
+    const [least, most] = bins.find(({ count }) => (above += count) > rank)!.edges;
+    return [Math.min(this.floor, least), Math.min(this.floor, most)];
   }
 
   save(words: number[]): void {
     const bins = this.bins();
-    words.push(this.floor, this.length);
+    words.push(this.floor, this.ties, this.length);
     for (let i = 0; i < this.length; i++) words.push(this.values[i]);
     words.push(bins.length);
     for (const [bin, count] of bins) words.push(bin, count);
   }
 
   load(next: () => number): void {
-    [this.floor, this.length] = [next(), next()];
+    [this.floor, this.ties, this.length] = [next(), next(), next()];
     for (let i = 0; i < this.length; i++) this.values[i] = next();
     this.pages.fill(undefined);
     for (let left = next(); left > 0; left--) this.count(next(), next());
   }
 
-  private bin(value: number): void {
+  /** Raises the floor to the middle of the kept values. */
+  private halve(): void {
+    const { values } = this;
+    this.length = values.sort().length / 2;
+    this.bin(this.floor, this.ties);
+    [this.floor, this.ties] = [values[this.length], 0];
+    for (let i = 0; i < this.length; i++) this.add(values[i]);
+    values.copyWithin(0, this.length);
+  }
+
+  private bin(value: number, count: number): void {
     single[0] = value;
-    this.count(bits[0] >>> DROPPED_BITS, 1);
+    this.count(bits[0] >>> DROPPED_BITS, count);
   }
 
   private count(bin: number, count: number): void {
@@ -76,8 +94,9 @@ export class UpperTail implements SelfSaving {
   }
 }
 
-function topOf(bin: number): number {
-  // Zero has a bin to itself, in effect, and a negative number rises as its bits fall.
-  bits[0] = (bin > 0 && bin < 128 * PAGES ? bin + 1 : bin) << DROPPED_BITS;
-  return single[0];
+/** The lower first. Zero and infinity have bins to themselves, in effect, and a negative number rises as its bits fall. */
+function edgesOf(bin: number): number[] {
+  const isAlone = [0, 255 * 256].includes(bin % (128 * PAGES));
+  const edges = [bin, isAlone ? bin : bin + 1].map((edge) => ((bits[0] = edge << DROPPED_BITS), single[0]));
+  return edges.sort((a, b) => a - b);
 }

@@ -19,7 +19,7 @@ export class VehicleWatch implements Part {
   readonly id = 'vehicle-events';
   readonly version = 1;
   readonly role = 'account';
-  readonly state = { gear: 0, braking: false, overridden: false, tripped: false };
+  readonly state = { gear: 0, braking: false, overridden: false, tripped: false, wasEnabled: false };
   private readonly events: EventLog;
   private readonly polaris: Polaris;
   private readonly command: DbwCommand;
@@ -49,6 +49,7 @@ export class VehicleWatch implements Part {
     state.braking = braking;
     state.overridden = dbw.overridden;
     state.tripped = dbw.tripped;
+    state.wasEnabled ||= dbw.enabled;
   }
 }
 

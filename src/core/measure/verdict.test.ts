@@ -43,6 +43,63 @@ describe('passing', () => {
     expect(summaryOf({ controller: { kind: 'manual' }, expect: NO_TIMEOUT }).passed).toBe(true);
   });
 
+  test.each([
+    ['a disengagement', 2, 200, 'disengaged at 0.58 s, and was not enabled again'],
+    ['a link that dies', 0, 9000, 'timed out at 0.58 s, and no command came again'],
+  ])('after %s the controller is lost, which fails unless it is expected', (_, mode, ms, text) => {
+    const scenario = {
+      vehicle: { overrides: { 'dbw.system_sync_mode': mode } },
+      link: { outages: [{ atS: 0.49, ms }] },
+    };
+    const lost = summaryOf({ ...scenario, expect: { 'timing.timeoutCount': { max: 3 } } });
+    expect(lost.failures).toEqual([`Drive-by-wire ${text}.`]);
+    expect(verdictOf(lost, { expect: { 'controller.lost': { min: 1 } } }).passed).toBe(true);
+    expect(verdictOf(lost, { expect: { 'timing.timeoutCount': { min: 1 } } }).passed).toBe(mode === 0);
+  });
+
+  test('commands that came while drive-by-wire was never enabled can pass only a test of their timing', () => {
+    const idle = { ...summaryOf({}), neverEnabled: true };
+    const [drive, timing] = [{ 'vehicle.maxSpeedMps': { max: 9 } }, NO_TIMEOUT].map((expect) =>
+      verdictOf(idle, { expect }),
+    );
+    expect([drive.failures[0].text, timing.passed]).toEqual([expect.stringContaining('never enabled'), true]);
+  });
+
+  test('a timeout that ends, or has only just begun, has not lost the controller', () => {
+    const outages = [
+      { atS: 0.2, ms: 1500 },
+      { atS: 1.8, ms: 9000 },
+    ];
+    expect(summaryOf({ link: { outages }, expect: { 'timing.timeoutCount': { max: 2 } } }).passed).toBe(true);
+  });
+
+  test.each([
+    [60, 0, "began past the route's end"],
+    [-5, Math.PI, "never reached the route's start"],
+  ])('a vehicle at %d m that is never beside its route has no error of 0', (xM, yawRad, why) => {
+    const keys = ['path.maxErrorM', 'route.waypointsLeft', 'measures.off'];
+    const { checks } = summaryOf({
+      route: {
+        waypoints: [
+          { xM: 0, yM: 0 },
+          { xM: 50, yM: 0 },
+        ],
+      },
+      vehicle: { start: { xM, yawRad } },
+      measures: { off: { of: 'route.crossTrackM', by: 'absMax' } },
+      expect: Object.fromEntries(keys.map((key) => [key, { max: 9 }])),
+    });
+    expect(checks).toMatchObject(keys.map(() => ({ passed: false, missing: expect.stringContaining(why) })));
+  });
+
+  test('a percentile that is known only roughly passes only if all that it may be does', () => {
+    const summary = summaryOf({ measures: { m: { of: '1', by: 'p95' } } });
+    summary.measureDetails.m.least = 0.997;
+    const failures = (bounds: object) => verdictOf(summary, { expect: { 'measures.m': bounds } }).failures;
+    expect(failures({ min: 0.99, max: 1 })).toEqual([]);
+    expect(failures({ min: 0.999 })[0].text).toBe('measures.m is between 0.997 and 1; expected at least 0.999.');
+  });
+
   test('a run cut short by hand is not judged, and one that its controller reset is', () => {
     const stopped = (reset: boolean) => {
       const sim = stepTo(simulationOf({ expect: { 'vehicle.distanceM': { min: 50 } } }), 60);

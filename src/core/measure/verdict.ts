@@ -3,7 +3,7 @@ import { ENDINGS, MISHAPS } from '../kernel/endings.ts';
 import { AT_END_ADVICE, CONTROLLER_LOST, METRICS } from '../scenario/figures.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { sourceOf } from '../scenario/traits.ts';
-import { valueOf, whyUnmeasured, worstStepOf, type Facts } from './figures.ts';
+import { leastOf, valueOf, whyUnmeasured, worstStepOf, type Facts } from './figures.ts';
 import type { Check, Summary } from './summary.ts';
 
 export type Expect = Scenario['expect'];
@@ -35,6 +35,7 @@ export interface Judging {
 }
 
 const APPLIED = 'timing.fates.applied';
+const TIMEOUTS = /^timing\.timeout(Count|s)$/;
 
 /** It is worked out from the figures, so it holds for a summary that an earlier release saved. */
 export function verdictOf(summary: Facts & { checks?: Check[] }, { expect, strict = false }: Judging = {}): Verdict {
@@ -80,10 +81,12 @@ export function judged<Given extends Facts>(summary: Given, judging?: Judging): 
 /** A saved check keeps its value and its step, since the store's list leaves out some of what they came from. */
 function check(summary: Facts, { key, min, max, ...given }: Omit<Check, 'passed'>): Check {
   const value = whyUnmeasured(summary, key) ? null : given.value;
-  const [below, above] = [(min ?? -Infinity) - (value ?? 0), (value ?? 0) - (max ?? Infinity)];
+  const least = leastOf(summary, key);
+  const [below, above] = [(min ?? -Infinity) - (least ?? value ?? 0), (value ?? 0) - (max ?? Infinity)];
   return {
     key,
     value,
+    ...(least !== undefined && { least }),
     ...(min !== undefined && { min }),
     ...(max !== undefined && { max }),
     passed: value !== null && below <= 0 && above <= 0,
@@ -104,9 +107,18 @@ function* mishaps(summary: Facts, checks: readonly Check[]): Generator<Failure> 
       text: `${ENDINGS[ending]} at ${Number(timeS.toFixed(2))} s.${error ? ` ${error}` : ''}`,
     };
   }
-  if (summary.lostStep !== undefined && !checks.some((each) => each.key === CONTROLLER_LOST)) {
-    const text = `The controller went away at step ${summary.lostStep}, and did not come back.`;
-    yield { key: CONTROLLER_LOST, step: summary.lostStep, mishap: true, text };
+  const { lostStep, lostBy, stepHz } = summary;
+  // To demand a timeout is to test what the vehicle does when it is left alone.
+  const expectsLoss = ({ key, min = 0 }: Check): boolean =>
+    key === CONTROLLER_LOST || (lostBy === 'silence' && TIMEOUTS.test(key) && min > 0);
+  if (lostStep !== undefined && !checks.some(expectsLoss)) {
+    const at = `at ${Number((lostStep / stepHz).toFixed(2))} s`;
+    const text = {
+      absence: `The controller went away at step ${lostStep}, and did not come back.`,
+      disengagement: `Drive-by-wire disengaged ${at}, and was not enabled again.`,
+      silence: `Drive-by-wire timed out ${at}, and no command came again.`,
+    }[lostBy ?? 'absence'];
+    yield { key: CONTROLLER_LOST, step: lostStep, mishap: true, text };
   }
   // A driver at the keyboard sends none. Release 0.1.0 did not say who drove.
   const isCommanded = kind ? !sourceOf({ controller: { kind } }).keyboard : timing.sent > 0;
@@ -114,7 +126,14 @@ function* mishaps(summary: Facts, checks: readonly Check[]): Generator<Failure> 
   if (isCommanded && timing.fates.applied === 0 && !expectsNone) {
     const why = timing.sent > 0 ? `none of the ${timing.sent} that were sent got through` : 'none was sent';
     yield { key: APPLIED, step, mishap: true, text: `No command was ever applied: ${why}.` };
+  } else if (isCommanded && summary.neverEnabled && !expectsNone && checks.some(isOnTheDrive)) {
+    yield { key: APPLIED, step, mishap: true, text: 'No command ever acted: drive-by-wire was never enabled.' };
   }
+}
+
+/** The link can be tested with drive-by-wire off. A vehicle that nothing could move keeps any other bound by default. */
+function isOnTheDrive({ key }: Check): boolean {
+  return !/^(timing\.|controller\.|steps$|timeS$)/.test(key);
 }
 
 /** As many digits as it takes not to read as the bound that it broke. */
@@ -139,17 +158,22 @@ export function adviceOn(checks: readonly Check[]): string[] {
   return checks.some(({ key }) => key === 'vehicle.speedMps') ? [AT_END_ADVICE] : [];
 }
 
-export function describeCheck({ key, value, min, max, missing }: Check): string {
+export function describeCheck(check: Check): string {
+  const { key, value, missing } = check;
   if (value === null) return `${key} was not measured. ${missing}`;
-  const nearer = min !== undefined && value < min ? min : max;
-  return `${describeKey(key)} is ${written(value, nearer)}; expected ${describeBounds({ min, max })}.`;
+  return `${describeKey(key)} is ${describeValue(check, value)}; expected ${describeBounds(check)}.`;
 }
 
 function describeBreach(check: Check): string {
-  const { key, value, min, max } = check;
-  if (value === null) return describeCheck(check);
+  const { key, value, least, min, max } = check;
+  if (value === null || least !== undefined) return describeCheck(check);
   const [side, bound] = min !== undefined && value < min ? ['below', min] : ['above', max];
-  return `${describeKey(key)} is ${written(value, bound)}, ${side} ${bound}.`;
+  return `${describeKey(key)} is ${describeValue(check, value)}, ${side} ${bound}.`;
+}
+
+function describeValue({ least, min, max }: Check, value: number): string {
+  const figure = (each: number): number => written(each, min !== undefined && each < min ? min : max);
+  return least === undefined ? `${figure(value)}` : `between ${figure(least)} and ${figure(value)}`;
 }
 
 /** How near a run came to one bound. */
@@ -165,11 +189,11 @@ export interface Nearness {
 /** Nearest first. Whether the run passed is for `verdictOf` to say: it may have rolled over within every bound. */
 export function nearnessOf(summary: Summary, judging?: Judging): Nearness[] {
   const { maxCommandAgeS, timeoutS } = summary.timing;
-  const each = ({ key, value, min = -Infinity, max = Infinity, step = 0 }: Check): Nearness => {
+  const each = ({ key, value, least, min = -Infinity, max = Infinity, step = 0 }: Check): Nearness => {
     if (value === null) return { key, slack: null, nearness: Infinity, step };
-    const slack = Math.min(value - min, max - value);
+    const slack = Math.min((least ?? value) - min, max - value);
     // A count of none gives a search no slope to climb. The oldest command does.
-    if (/^timing\.timeout(Count|s)$/.test(key) && value === 0 && max < 1 && slack >= 0 && timeoutS) {
+    if (TIMEOUTS.test(key) && value === 0 && max < 1 && slack >= 0 && timeoutS) {
       return { key, slack, nearness: Math.min(1, maxCommandAgeS / timeoutS), step };
     }
     const scale = Number.isFinite(max - min) ? (max - min) / 2 : Math.abs(Number.isFinite(max) ? max : min);

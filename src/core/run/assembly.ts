@@ -15,6 +15,7 @@ import { Meter } from '../measure/meter.ts';
 import { StopWatch } from '../measure/stop-watch.ts';
 import { TimingWatch } from '../measure/timing-watch.ts';
 import { Tracking } from '../measure/tracking.ts';
+import { VehicleWatch } from '../measure/vehicle-watch.ts';
 import { worldOf } from '../scenario/site.ts';
 import { Reporter } from '../ros/reports.ts';
 import { whereaboutsOf } from '../ros/route.ts';
@@ -47,6 +48,7 @@ export interface Assembly extends SourceContext {
   readonly marks: Marks;
   readonly ranger: Ranger;
   readonly timing: TimingWatch;
+  readonly watch: VehicleWatch;
   readonly tracking: Tracking;
   readonly stops: StopWatch;
   readonly peaks: Peaks;
@@ -90,6 +92,7 @@ export function assemble(
     ...{ setup, world, source, diary },
     ...{ events, host, transport, inputs, marks, ranger, timing },
     ...{ tracking, stops },
+    watch: new VehicleWatch(events, polaris, transport.inbox),
     notes: sourceOf(scenario).live ? new BridgeNotes(tape, events) : null,
     peaks: new Peaks({ polaris, tracking, marks, timing }),
     meter: new Meter(scenario.measures, scenario.host.stepHz),

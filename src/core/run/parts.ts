@@ -1,5 +1,4 @@
 import type { Part } from '../kernel/part.ts';
-import { VehicleWatch } from '../measure/vehicle-watch.ts';
 import type { InForce } from '../scenario/amend.ts';
 import type { Assembly } from './assembly.ts';
 import { Implement } from './implement.ts';
@@ -23,7 +22,7 @@ export const PARTS: readonly PartMaker[] = [
   (run) => run.program?.parts ?? null,
   ({ notes }) => notes && [notes, notes.outputs],
   (run) => run.timing,
-  (run) => new VehicleWatch(run.events, run.polaris, run.transport.inbox),
+  (run) => run.watch,
   (run) => run.tracking,
   (run) => run.tracking.routePart(run.scenario),
   (run) => run.stops,

@@ -4,6 +4,7 @@ import type { Program } from '../control/program/protocol.ts';
 import { InputError } from '../errors.ts';
 import type { Channel } from '../kernel/channel.ts';
 import type { EventKind, RunEvent } from '../kernel/events.ts';
+import { BLOCK_ROWS } from '../kernel/expression.ts';
 import type { Part } from '../kernel/part.ts';
 import { Signals } from '../kernel/signals.ts';
 import { Sections, type Snapshot } from '../kernel/snapshot.ts';
@@ -58,7 +59,7 @@ export class Simulation {
   /** The reader at which the present frame waits, or -1. */
   private waitingAt = -1;
   /** Reads the signals that the scenario's measures need. */
-  private readonly probe: (row: Float64Array) => void;
+  private readonly probe: (row: number) => void;
   private readonly sections: Sections;
   private readonly signalTable: Signals;
   private readonly inspector: Inspector;
@@ -81,7 +82,7 @@ export class Simulation {
     this.sections = new Sections(parts);
     this.signalTable = new Signals(parts.toSorted((a, b) => firstColumnOf(a) - firstColumnOf(b)));
     this.inspector = new Inspector(parts, this.signalTable);
-    this.probe = this.signalTable.probe(assembly.meter.names);
+    this.probe = this.signalTable.probe(assembly.meter.names, assembly.meter.cells, BLOCK_ROWS);
     this.configure();
     this.measure();
   }

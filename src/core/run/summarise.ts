@@ -11,13 +11,15 @@ import { judged } from '../measure/verdict.ts';
 /** A summary lists the first so many timeouts, and as many hidden silences. The count and the events have them all. */
 export const MAX_LISTED_SILENCES = 1000;
 
+/** A timeout that has lasted this long when the run ends is taken to be for good. */
+const LOST_AFTER_S = 1;
+
 export function summarise(sim: Simulation): Summary {
   const { scenario, ending, steps, stepHz, polaris, farm, error } = sim;
   const tracking = sim.assembly.tracking.state;
   const route = sim.assembly.tracking.summary();
   const { stops, peaks, meter } = sim.assembly;
   const { program, inputs } = sim.assembly;
-  const lostStep = sim.assembly.notes?.state.lostStep ?? -1;
   const drops = sim.events.filter(({ kind }) => kind === 'disengage').slice(0, MAX_LISTED_SILENCES);
   const pose = { xM: 0, yM: 0, yawRad: 0, speedMps: 0 };
   polaris.observe(pose);
@@ -30,7 +32,8 @@ export function summarise(sim: Simulation): Summary {
     status: ending === null ? 'running' : ending === 'fault' ? 'faulted' : 'finished',
     ending,
     ...(ending === 'stopped' && sim.wasReset && { reset: true }),
-    ...(lostStep >= 0 && { lostStep }),
+    ...lossOfControl(sim),
+    ...(!sim.assembly.watch.state.wasEnabled && { neverEnabled: true }),
     ...(drops.length > 0 && { disengagements: drops.map((drop) => disengagementOf(drop, stepHz)) }),
     ...(error !== null && { error }),
     steps,
@@ -51,9 +54,22 @@ export function summarise(sim: Simulation): Summary {
     unmeasured: [...(tracking.steps > 0 ? [] : ['path']), ...(farm ? [] : ['farm'])],
     peakSteps: peaks.byKey(),
     ...stops.figures(),
-    ...meter.figures(sim.signals, steps),
+    ...meter.figures(sim.signals, steps, route),
   };
   return judged(figures, { expect: scenario.expect });
+}
+
+/** How the vehicle came to end the run with nothing driving it, if it did. */
+function lossOfControl(sim: Simulation): Pick<Summary, 'lostStep' | 'lostBy'> {
+  const leftStep = sim.assembly.notes?.state.lostStep ?? -1;
+  if (leftStep >= 0) return { lostStep: leftStep };
+  const { tripped, enabled, subsystems } = sim.polaris.state.dbw;
+  const drop = sim.events.findLast(({ kind }) => kind === 'disengage');
+  if (tripped && drop) return { lostStep: drop.step, lostBy: 'disengagement' };
+  const ages = subsystems.map(({ ageSteps }) => ageSteps).filter((age) => age > 0);
+  const timedOutSteps = Math.min(...ages) - sim.timeoutSteps;
+  const isLost = enabled && ages.length > 0 && timedOutSteps >= LOST_AFTER_S * sim.stepHz;
+  return isLost ? { lostStep: sim.steps - timedOutSteps, lostBy: 'silence' } : {};
 }
 
 function summariseTiming({ assembly, events, stepHz, timeoutSteps }: Simulation): TimingSummary {

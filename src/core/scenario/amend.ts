@@ -44,7 +44,8 @@ export function checkAmendment(before: Scenario, after: Scenario, { taped }: { t
       (key === 'link.trace' && after.link.trace !== undefined) ||
       (key === 'controller.kind' && ![before, after].map(sourceOf).every(({ cyclic, program }) => cyclic && !program));
     if (fixed) {
-      problems.push({ key, message: 'This cannot change in mid-run. Start a fresh run with it instead.' });
+      const other = key.startsWith('measures') ? ', or work it out on the saved run with "furrow measure"' : '';
+      problems.push({ key, message: `This cannot change in mid-run. Start a fresh run with it instead${other}.` });
     } else if (key === 'sensors') {
       const message =
         'Sensors cannot be added or removed in mid-run. Start a fresh run with the preset "ideal", and change that.';

@@ -61,11 +61,13 @@ const stop = figures('distanceM', 'timeS', 'peakDecelerationMps2', 'entrySpeedMp
 const measureDetail = figures('samples', 'lowStep', 'highStep').extend({
   by: z.enum(REDUCERS),
   unit: words,
+  least: figure.optional(),
   missing: words.optional(),
 });
 const check = z.looseObject({
   key: words,
   value: figure.nullable(),
+  least: figure.optional(),
   min: figure.optional(),
   max: figure.optional(),
   passed: z.boolean(),
@@ -81,6 +83,8 @@ export const summarySchema: z.ZodType<Summary> = z.looseObject({
   ending: z.enum(Object.keys(ENDINGS) as Ending[]).nullable(),
   reset: z.literal(true).optional(),
   lostStep: step.optional(),
+  lostBy: z.enum(['disengagement', 'silence']).optional(),
+  neverEnabled: z.literal(true).optional(),
   error: words.optional(),
   steps: step,
   stepHz: z.number().positive(),

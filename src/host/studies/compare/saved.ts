@@ -81,10 +81,11 @@ export function compareWith(baseline: SavedRun, runs: readonly SavedRun[], optio
 }
 
 /** The run with these measures in its summary, worked out from its channels unless it was made with them. */
-export function remeasured(run: SavedRun, definitions: MeasureDefinitions): Recording {
+export function remeasured(run: SavedRun, definitions: MeasureDefinitions, { exact = false } = {}): Recording {
   const recording = recordingOf(run);
   const isOwn = JSON.stringify(definitions) === JSON.stringify(run.setup().scenario.measures);
-  const measured = isOwn ? {} : measureRecording(recording, definitions);
+  const isRough = Object.values(recording.summary.measureDetails ?? {}).some(({ least }) => least !== undefined);
+  const measured = isOwn && !(exact && isRough) ? {} : measureRecording(recording, definitions, exact);
   const isOld = recording.summary.stop === undefined && recording.eventSteps('brake').length > 0;
   return { ...recording, summary: { ...recording.summary, ...measured, ...(isOld && replayedStop(run)) } };
 }

@@ -143,7 +143,9 @@ function MapView({ ground, marks: runMarks }: GroundViewProps): ReactElement {
   const entries = useMemo(() => (legend ? legendOf(backdrop, view, marks) : []), [legend, backdrop, view, marks]);
   const unfinished = useWorkbench(({ view: { shown: all } }) => {
     const { ending, route: kept } = all.find(({ id }) => id === activeId)?.summary ?? {};
-    return ending && kept && kept.waypointsLeft > 0 ? `Route: ${describeProgress(kept)}` : null;
+    return ending && kept && (kept.waypointsLeft > 0 || kept.joinedAtM === null)
+      ? `Route: ${describeProgress(kept)}`
+      : null;
   });
   const pointed = keyed ? view : hovered;
   const failure = tracksError ?? posesError;

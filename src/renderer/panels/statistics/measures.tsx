@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { metricsOf, valueOf, whyUnmeasured, worstStepOf } from '../../../core/measure/figures.ts';
+import { leastOf, metricsOf, ROUGH, valueOf, whyUnmeasured, worstStepOf } from '../../../core/measure/figures.ts';
 import { describeBounds, verdictOf } from '../../../core/measure/verdict.ts';
 import { figure } from '../../../core/numbers.ts';
 import { OWN, type Metric } from '../../../core/scenario/figures.ts';
@@ -18,9 +18,11 @@ export function Measures({ runId }: { runId: string }): ReactElement | undefined
   );
   if (rows.length === 0) return undefined;
 
-  const value = ({ key, unit }: Metric): ReactElement => (
-    <span title={whyUnmeasured(summary, key)}>{figure(checkOf.get(key)?.value ?? valueOf(summary, key), unit)}</span>
-  );
+  const value = ({ key, unit }: Metric): ReactElement => {
+    const text = figure(checkOf.get(key)?.value ?? valueOf(summary, key), unit);
+    const isRough = leastOf(summary, key) !== undefined;
+    return <span title={isRough ? ROUGH : whyUnmeasured(summary, key)}>{isRough ? `≈ ${text}` : text}</span>;
+  };
   const bound = ({ key }: Metric): ReactElement | undefined => {
     const check = checkOf.get(key);
     const failed = passed !== null && !check?.passed;
