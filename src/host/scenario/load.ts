@@ -80,7 +80,9 @@ export async function loadScenario(text: string, options: LoadOptions): Promise<
   if (!isKept((each) => each.world.terrain)) {
     const file = await loadTerrain(world.terrain, locate);
     terrain = file?.grid ?? null;
-    terrainOrigin = file ? await originOfGrid(file) : undefined;
+    // An origin of the scenario's own outranks the terrain's, whose datum then does not matter.
+    const warn = (message: string): unknown => world.origin ?? warnings.push({ key: 'world.terrain', message });
+    terrainOrigin = file ? await originOfGrid(file, warn) : undefined;
     warnings.push(...(file?.warnings ?? []));
   }
   const survey = await loadSurvey(scenario, { locate, earlier: earlier?.setup, terrainOrigin, warnings });

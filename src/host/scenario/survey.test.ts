@@ -67,6 +67,26 @@ describe('the origin', () => {
   });
 
   it.each([
+    [{ [Key.model]: 1, [Key.projected]: 27700 }, [651_409.903, 313_177.27], 2, [1.716052, 52.657979]],
+    [{ [Key.model]: 2, [Key.geographic]: 4277 }, [-1, 52], 1e-5, [-1.001526, 52.00044]],
+  ])('of an elevation file on an old datum is shifted to WGS 84', async (keys, [x, y], cell, [longitude, latitude]) => {
+    const tags = {
+      ...geoKeys(keys),
+      [Tag.cell]: Float64Array.of(cell, cell, 0),
+      [Tag.tiePoint]: Float64Array.of(10, 10, 0, x, y, 0),
+    };
+    const files = { 'dem.tif': tiff(image([20, 20], () => 10, tags)) };
+    const { setup, warnings } = await load({ world: { terrain: 'dem.tif' } }, files);
+    expect(originOf(setup)).toMatchObject({
+      latitudeDeg: expect.closeTo(latitude, 5),
+      longitudeDeg: expect.closeTo(longitude, 5),
+    });
+    expect(warnings).toMatchObject([{ key: 'world.terrain', message: expect.stringMatching(/not WGS 84/) }]);
+    const placed = { terrain: 'dem.tif', origin: { latitudeDeg: latitude, longitudeDeg: longitude } };
+    expect((await load({ world: placed }, files)).warnings).toEqual([]);
+  });
+
+  it.each([
     [{ terrain: 'dem.tif' }, CSV, /r.csv lies at 41.90020° N, 93.59990° W, .* km from the terrain at 8.0\d+° S/],
     [{ terrain: 'dem.tif' }, 'lat,lon\n-34.9,-8\n-34.9,-8.001', /swapped in the file\./],
     [

@@ -58,6 +58,10 @@ describe('eastings and northings', () => {
   const coordinates = [[500_000, 0], [500_000, 1000]]; // prettier-ignore
   const crs = { type: 'name', properties: { name: 'urn:ogc:def:crs:EPSG::32615' } };
   const table = `easting,northing\n${coordinates.join('\n')}`;
+  const readOn = (code, [x, y]: number[]) => {
+    const line = { type: 'LineString', crs: { name: `EPSG:${code}` }, coordinates: [[x, y], [x + 0.001, y]] }; // prettier-ignore
+    return readShapeFile(saved('shape', JSON.stringify(line)));
+  };
 
   it.each([
     [JSON.stringify({ type: 'LineString', crs, coordinates }), undefined],
@@ -66,6 +70,29 @@ describe('eastings and northings', () => {
     const [{ parts }] = await shapesOf(contents, code);
     expect(parts[0][1][0]).toBeCloseTo(-93, 8);
     expect(parts[0][1][1]).toBeCloseTo(1000 / 0.9996 / 110_574.3, 7);
+  });
+
+  // The places are those that PROJ gives.
+  it.each([
+    [27700, [651_409.903, 313_177.27], [1.716052, 52.657979], 0.2],
+    [28992, [155_000, 463_000], [5.387204, 52.155172], 0.2],
+    [2056, [2_600_000, 1_200_000], [7.438632, 46.951083], 0.2],
+    [2100, [400_000, 4_200_000], [22.863594, 37.944697], 0.2],
+    [31467, [3_500_000, 5_500_000], [8.998959, 49.636708], 1],
+    [26715, [450_000, 4_640_000], [-93.603108, 41.912283], 2],
+    [4277, [-1, 52], [-1.001526, 52.00044], 0.2],
+    [4807, [1, 50], [3.23659, 44.99998], 0.2],
+  ])('on the old datum of EPSG:%i are shifted to WGS 84, with a warning', async (code, at, right, withinM) => {
+    const { shapes, warnings } = await readOn(code, at);
+    const [longitude, latitude] = shapes[0].parts[0][0];
+    expect(111_000 * Math.hypot(longitude - right[0], latitude - right[1])).toBeLessThan(withinM);
+    expect(warnings).toMatchObject([{ message: expect.stringMatching(/one shift for the whole datum/) }]);
+  });
+
+  it('on a datum with no known shift get a warning, and on one close to WGS 84 none', async () => {
+    expect((await readOn(5514, [-700_000, -1_100_000])).warnings[0].message).toMatch(/hundreds of metres out/);
+    for (const code of [26915, 25832, 3857]) expect((await readOn(code, [450_000, 4_640_000])).warnings).toEqual([]);
+    expect(await readOn(7844, [147, -35])).toMatchObject({ warnings: [] });
   });
 
   it('are refused without one', async () => {

@@ -15,6 +15,14 @@ export interface ShapeFile {
   readonly warnings: readonly Problem[];
 }
 
+/** How a file's numbers become longitude and latitude, and why those may be out. */
+interface Placing {
+  readonly place: (at: Coordinates) => Coordinates;
+  readonly doubt?: string | undefined;
+}
+
+const AS_GIVEN: Placing = { place: (at) => at };
+
 /** The world's own metres stay below this, and a map's eastings and northings seldom do. */
 const LOCAL_M = 100_000;
 /** Bare x and y that span less than this, away from 0, are degrees: no route is that short in metres. */
@@ -31,7 +39,7 @@ export async function readShapeFile(file: string, crs?: string): Promise<ShapeFi
   }
 
   const system = systemOf(found, crs);
-  const place = typeof system === 'number' ? await projectionOf(found, system) : (at: Coordinates) => at;
+  const { place, doubt } = typeof system === 'number' ? await placingOf(found, system) : AS_GIVEN;
   const inDegrees = system !== 'metres';
   const shapes = found.shapes.map((shape) => ({
     ...shape,
@@ -39,9 +47,8 @@ export async function readShapeFile(file: string, crs?: string): Promise<ShapeFi
     parts: shape.parts.map((part) => part.map(place)),
   }));
   if (inDegrees) for (const { parts } of shapes) for (const at of parts.flat()) checkDegrees(found, at);
-  const skipped =
-    found.skipped > 0 ? [{ file, message: `Furrow left out ${plural(found.skipped, 'row')} with no position.` }] : [];
-  return { shapes, warnings: skipped };
+  const skipped = found.skipped > 0 && `Furrow left out ${plural(found.skipped, 'row')} with no position.`;
+  return { shapes, warnings: [skipped, doubt].flatMap((message) => (message ? [{ file, message }] : [])) };
 }
 
 export function collect(bytes: Uint8Array, into: Collector): Collector {
@@ -93,19 +100,21 @@ function systemOf(found: Collector, crs: string | undefined): number | 'degrees'
   );
 }
 
-async function projectionOf(found: Collector, code: number): Promise<(at: Coordinates) => Coordinates> {
-  if (code === 4326) return (at) => at;
-  const [{ crsOfKeys }, { toEarth }] = await Promise.all([
+async function placingOf(found: Collector, code: number): Promise<Placing> {
+  if (code === 4326) return AS_GIVEN;
+  const [{ crsOfKeys }, { toEarth, doubtDatum }] = await Promise.all([
     import('../terrain/tiff/geo-keys.ts'),
     import('../terrain/projection.ts'),
   ]);
   // The table calls whatever it does not know longitude and latitude, so only the codes of datums are taken for that.
-  const isDatum = (code >= 4000 && code < 5000) || code === 6318;
-  const { definition } = crsOfKeys({ ProjectedCSTypeGeoKey: code }) ?? {};
-  if (definition === undefined && isDatum) return (at) => at;
+  const isDatum = (code >= 4000 && code < 5000) || code === 6318 || code === 7844;
+  let crs = crsOfKeys({ ProjectedCSTypeGeoKey: code });
+  if (crs?.definition === undefined && isDatum) crs = crsOfKeys({ GeographicTypeGeoKey: code });
   try {
-    const map = toEarth(definition!);
-    return ([x, y]) => map.forward([x, y]) as [number, number];
+    const { definition, angular, unit = 1 } = crs!;
+    const [map, doubt, scale] = [toEarth(definition!), doubtDatum(definition!), angular ? unit : 1];
+    if (angular && !doubt) return AS_GIVEN;
+    return { place: ([x, y]) => map.forward([x * scale, y * scale]) as [number, number], doubt };
   } catch {
     return found.refuse(`Furrow does not know EPSG:${code}. Check the code, or export latitude and longitude.`);
   }

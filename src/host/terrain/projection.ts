@@ -3,6 +3,13 @@ import proj4, { type Converter } from 'proj4';
 import { DEGREE } from '../../core/math/scalar.ts';
 import { metresPerDegree } from '../../core/world/earth.ts';
 
+/** What proj4 works out from a definition, and its types leave out. */
+type Ellipsoid = InstanceType<typeof proj4.Proj> & {
+  readonly a: number;
+  readonly sphere?: boolean;
+  readonly datum: { readonly datum_params?: number[] };
+};
+
 /** Projections whose standard parallel is where their scale is true, which proj4 overlooks under these names. */
 const TRUE_AT_PARALLEL: Partial<Record<string, object>> = {
   merc: { projName: 'merc' },
@@ -13,11 +20,28 @@ const TRUE_AT_PARALLEL: Partial<Record<string, object>> = {
 };
 
 /**
- * Its `forward` gives longitude and latitude in degrees. They are on the map's own datum unless the definition says how
- * to shift it, and an old datum lies up to a few hundred metres from WGS 84. Throws if proj4 does not know the projection.
+ * Its `forward` gives longitude and latitude in degrees: on WGS 84 if the definition or proj4 has a shift for the
+ * map's datum, and otherwise on that datum. Throws if proj4 does not know the projection.
  */
 export function toEarth(definition: string): Converter {
   return proj4(projectionOf(definition), 'WGS84');
+}
+
+/** A datum that lies within this of WGS 84, as NAD83, ETRS89 and SIRGAS do, is taken for it. */
+const SAME_DATUM_M = 5;
+const WGS84_RADIUS_M = 6378137;
+const TO_WGS84 = 'To place it better, convert it to WGS 84 with gdalwarp or ogr2ogr.';
+
+/** Says how far out a map on an older datum may lie. Undefined for WGS 84 and its kin. Throws as `toEarth` does. */
+export function doubtDatum(definition: string): string | undefined {
+  const { a: radiusM, sphere, datum } = projectionOf(definition) as Ellipsoid;
+  const [x = 0, y = 0, z = 0] = datum.datum_params ?? [];
+  if (Math.hypot(x, y, z) > SAME_DATUM_M) {
+    return `Its datum is not WGS 84. Furrow applies one shift for the whole datum, which may leave it 1 to 20 m out. ${TO_WGS84}`;
+  }
+  // A sphere is only ever a way to draw WGS 84.
+  if (sphere || Math.abs(radiusM - WGS84_RADIUS_M) < 1) return undefined;
+  return `Its datum is not WGS 84, and Furrow has no shift for it, so it may lie hundreds of metres out. ${TO_WGS84}`;
 }
 
 function projectionOf(definition: string): InstanceType<typeof proj4.Proj> {
@@ -39,7 +63,7 @@ export function measureUnit(definition: string, x: number, y: number): [number, 
     const map = toEarth(definition);
     const [longitudeDeg, latitudeDeg] = map.forward([x, y]);
     // Web Mercator is drawn on a sphere, and is measured on it.
-    const { sphere, a: radiusM } = projectionOf(definition) as { sphere?: boolean; a: number };
+    const { sphere, a: radiusM } = projectionOf(definition) as Ellipsoid;
     const [eastM, northM] = sphere
       ? [radiusM * DEGREE * Math.cos(latitudeDeg * DEGREE), radiusM * DEGREE]
       : metresPerDegree(latitudeDeg);

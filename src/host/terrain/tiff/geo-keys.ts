@@ -8,6 +8,18 @@ const USER_DEFINED = 32767;
 /** What ArcGIS and GDAL put before the well-known text of a system that keys cannot describe. */
 const ESRI_TEXT = /ESRI PE String = ([^|]*)/;
 
+/**
+ * The table keeps no datum for a projected code. Here are runs of such codes, with the code of their datum: the national
+ * grids that surveys still come in, and those whose modern ellipsoid hides that they are far from WGS 84.
+ */
+// prettier-ignore
+const DATUM_OF_GRID: readonly (readonly [first: number, last: number, datum: number])[] = [
+  [2056, 2056, 4150], [3003, 3004, 4265], [21781, 21781, 4149], [26710, 26719, 4267], [27700, 27700, 4277],
+  [28992, 28992, 4289], [31370, 31370, 4313], [31466, 31469, 4314],
+  [2039, 2039, 4141], [2100, 2100, 4121], [3164, 3164, 4750], [3405, 3406, 4756], [5896, 5899, 4756],
+  [6312, 6312, 6311], [6956, 6959, 4756], [9205, 9218, 4756], [31838, 31839, 4318], [31900, 31901, 4319],
+];
+
 type Keys = GeoKeys & { GTModelTypeGeoKey?: number } & Partial<
     Record<`${'GT' | 'PCS' | 'Geog'}CitationGeoKey`, string>
   >;
@@ -25,18 +37,29 @@ function horizontalOf(keys: Keys): Crs | undefined {
   const projected = code !== undefined || unitCode !== undefined;
   if (model === GEOGRAPHIC_MODEL || (!model && !projected && keys.GeographicTypeGeoKey)) {
     const { proj4, conversionParameters } = toProj4({ ...keys, ProjectedCSTypeGeoKey: undefined });
-    return { angular: true, unit: conversionParameters.x, definition: proj4 };
+    return { angular: true, unit: conversionParameters.x, definition: onDatum(proj4, keys) };
   }
   if (!projected) return undefined;
 
   // Given both codes, the library would take that of the datum.
   const coded = code !== undefined && code !== USER_DEFINED;
-  const { proj4, isGCS } = toProj4(coded ? { ...keys, GeographicTypeGeoKey: undefined } : keys);
+  if (coded) keys = { ...keys, GeographicTypeGeoKey: undefined };
+  const { proj4, isGCS } = toProj4(keys);
   const keyedM = unitCode === USER_DEFINED ? keys.ProjLinearUnitSizeGeoKey : lengthUnitM(unitCode);
   // It calls whatever it does not know longitude and latitude.
   if (isGCS) return { angular: false, unit: keyedM };
   const unit = keyedM ?? Number(/\+to_meter=(\S+)/.exec(proj4)?.[1] ?? 1);
-  return { angular: false, unit, definition: `${proj4.replace(/ \+(to_meter|axis)=\S+/g, '')} +to_meter=${unit}` };
+  const definition = `${onDatum(proj4, keys).replace(/ \+(to_meter|axis)=\S+/g, '')} +to_meter=${unit}`;
+  return { angular: false, unit, definition };
+}
+
+/** Names the datum, for proj4 to look up its shift. One that the definition spells out comes first. */
+function onDatum(
+  definition: string,
+  { ProjectedCSTypeGeoKey: code = 0, GeographicTypeGeoKey: datumCode }: Keys,
+): string {
+  const datum = DATUM_OF_GRID.find(([first, last]) => code >= first && code <= last)?.[2] ?? datumCode;
+  return datum ? `${definition} +datum=EPSG_${datum}` : definition;
 }
 
 /** A key for the unit outranks the code: many files pair the code for metres with a key for feet. */
