@@ -7,6 +7,8 @@ import { MAX_LIST_LENGTH, quantity } from './fields.ts';
 import type { Mistake } from './mistakes.ts';
 import type { Scenario } from './schema.ts';
 
+export const MAX_EASE_M = 30;
+
 const turn = z.boolean().optional().describe('The leg to here is part of a turn. If no point says, the bends decide.');
 
 export const routeOptions = z.strictObject({
@@ -21,6 +23,7 @@ export const routeOptions = z.strictObject({
       field: z.string().max(200).optional().describe("The field's name. The first is used without it."),
       spacingM: quantity(0.25, 200, 'm', 'From pass to pass. Without it, the fewest rows that span a turn.').optional(),
       turnRadiusM: quantity(2, 50, 'm', 'Of the turns between them.').default(6),
+      easeM: quantity(0, MAX_EASE_M, 'm', 'Eases each change of steering in a turn over this distance.').default(0),
       offsetM: quantity(-200, 200, 'm', 'Moves them all to the left of the AB line.').default(0),
     })
     .optional()

@@ -10,6 +10,7 @@ import { plural } from '../wording.ts';
 import { describePosition, toMetres, type Position } from '../world/earth.ts';
 import { areaOf, type Point } from '../world/outline.ts';
 import type { ElevationGrid } from '../world/terrain.ts';
+import { MAX_EASE_M } from './route.ts';
 import { placeShape, siteOf, type Site } from './site.ts';
 import {
   anchorOf,
@@ -21,6 +22,7 @@ import {
   type ShapeUse,
   type Surveyed,
 } from './survey.ts';
+import { sourceOf } from './traits.ts';
 
 export const COORDINATE_ORDER =
   'GeoJSON and KML put longitude first. A CSV goes by its headings, and without any puts latitude first.';
@@ -33,13 +35,23 @@ const FARM_REACH = { xM: 160, yM: 120 };
 
 type Grounded = Surveyed & { readonly terrain: ElevationGrid | null };
 
+/** From a radius of 6 m on one side to the same on the other, the wheel turns 900°, at 300° a second. */
+const REVERSAL_S = 3;
+/** Up to this speed, the `path` controller leaves a bulb that is not eased about as well as a plain turn. */
+const BULB_MPS = 1.5;
+
 /** Throws an InputError for what cannot be meant, and returns warnings for the rest. */
 export function checkSite(setup: Grounded): Problem[] {
   const anchor = anchorOf(setup);
   const reach = reachOf(setup);
   for (const use of shapeUses(setup.scenario)) checkPlace(setup, use, anchor, reach);
   const site = siteOf(setup);
-  return [...originWarnings(setup, anchor), ...routeWarnings(site, reach), ...fieldWarnings(setup, site)];
+  return [
+    ...originWarnings(setup, anchor),
+    ...routeWarnings(site, reach),
+    ...bulbWarnings(setup, site),
+    ...fieldWarnings(setup, site),
+  ];
 }
 
 /** How far the ground extends each way from (0, 0). Null where it has no edge. */
@@ -130,6 +142,15 @@ function* routeWarnings({ route, layout }: Site, reach: Point | null): Generator
     const message = `This is ${fixed(rows, 2)} rows, so the wheels miss the gaps on most passes. Use a whole number of rows.`;
     yield { key: 'route.passes.spacingM', message };
   }
+}
+
+function* bulbWarnings({ scenario }: Grounded, { layout }: Site): Generator<Problem> {
+  if (!layout || layout.count < 2 || layout.easeM > 0 || layout.spacingM >= 2 * layout.turnRadiusM) return;
+  const { speedMps, waypoints } = scenario.controller;
+  if (!sourceOf(scenario).followsPath || waypoints.length > 0 || speedMps <= BULB_MPS) return;
+  const why = `Each bulb turn reverses the steering at once, which at its default rate takes about ${REVERSAL_S} s`;
+  const message = `${why}, so at ${speedMps} m/s the next row is entered off its line. Set easeM to ${Math.min(Math.ceil(REVERSAL_S * speedMps), MAX_EASE_M)}, or slow down.`;
+  yield { key: 'route.passes', message };
 }
 
 function* fieldWarnings({ scenario }: Grounded, { plots }: Site): Generator<Problem> {

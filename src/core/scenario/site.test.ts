@@ -106,6 +106,42 @@ describe('passes', () => {
     expect(sim.summary().route!.rowMaxErrorM).toBeLessThan(0.5);
   });
 
+  it('with close passes at 3 m/s, are eased as the warning says, and then followed into the row', () => {
+    const wide = turned([0, 0], [80, 0], [80, 54], [0, 54]);
+    const drive = (easeM) => {
+      const world = { fields: [{ boundary: wide, abLine: turned([0, 23], [9, 23]), headlandM: 19 }] };
+      const route = { passes: { spacingM: 7, easeM } };
+      const scenario = { durationS: 40, world, route, controller: { kind: 'path', speedMps: 3 } };
+      const sim = stepTo(simulationOf({ ...scenario, vehicle: { start: startOfRoute(setup(scenario)) } }));
+      expect(sim.read('route.row')).toBe(2);
+      return { warnings: warningsOf(scenario), errorM: sim.summary().route!.rowMaxErrorM };
+    };
+    const [sharp, eased] = [drive(0), drive(9)];
+    expect(sharp.warnings).toEqual([expect.stringMatching(/reverses the steering at once.*Set easeM to 9/)]);
+    expect(sharp.errorM).toBeGreaterThan(0.9);
+    expect(eased.warnings).toEqual([]);
+    expect(eased.errorM).toBeLessThan(0.2);
+  });
+
+  it.each([2.5, 7, 12.5, 14])(
+    '%d m apart and eased, keep their radius and change it no faster than asked',
+    (spacingM) => {
+      const { route } = siteOf(setup(field(8, { spacingM, easeM: 9 })));
+      const legs = route
+        .slice(1)
+        .map(({ xM, yM }, i) => [xM - route[i].xM, yM - route[i].yM])
+        .filter(([x, y]) => Math.hypot(x, y) > 1e-9);
+      const curvatures = legs.slice(1).map(([x, y], i) => {
+        const [u, v] = legs[i];
+        return (2 * Math.atan2(u * y - v * x, u * x + v * y)) / (Math.hypot(u, v) + Math.hypot(x, y));
+      });
+      expect(Math.max(...curvatures.map(Math.abs))).toBeLessThan(1.01 / 6);
+      // Points are 0.9 m apart at most. The mean bunches them a little, which steepens the ramp.
+      const changes = curvatures.slice(1).map((curvature, i) => Math.abs(curvature - curvatures[i]));
+      expect(Math.max(...changes)).toBeLessThan((1.1 * 0.9 * (2 / 6)) / 9);
+    },
+  );
+
   it('say what does not fit', () => {
     expect(warningsOf(field(3, { spacingM: 12 }))).toEqual([expect.stringMatching(/crossed by 2 turns.*needs 6.0 m/)]);
     expect(warningsOf(field(8, { spacingM: 12 }, { crop: 'lettuce' }))).toEqual([expect.stringMatching(/9.60 rows/)]);

@@ -196,7 +196,7 @@ function layOut(plots: readonly Plot[], passes: NonNullable<Scenario['route']['p
   const rowM = plot.plan.crop?.rowSpacingM ?? 1;
   const options = { ...passes, spacingM: passes.spacingM ?? rowM * Math.ceil((2 * passes.turnRadiusM) / rowM) };
   const { southM, northM } = plot.inRows.bounds;
-  const pointsPerTurn = 10 * passes.turnRadiusM;
+  const pointsPerTurn = 10 * passes.turnRadiusM + 3 * passes.easeM;
   if (((northM - southM) / options.spacingM) * pointsPerTurn > MAX_LIST_LENGTH) {
     refuse(
       'route.passes',
