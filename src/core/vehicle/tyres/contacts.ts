@@ -3,29 +3,17 @@ import type { ContactAxis, Corner, Rig, Twist } from '../rig.ts';
 
 /** Each wheel's heading projected on the ground, its left, and the arms of those and of the normal. */
 export function layContactAxes({ p, state, touching, startTwist, mobility }: Rig): void {
-  const { vx, vy, vz, wx, wy, wz } = startTwist;
   const { vx: perKg, wx: rollPerKgM2, wy: pitchPerKgM2, wz: yawPerKgM2 } = mobility;
   for (let i = 0; i < state.groundedWheels; i++) {
-    const {
-      normal,
-      forward,
-      left,
-      steerCos,
-      steerSin,
-      p: wheel,
-      state: { extensionM },
-    } = touching[i];
-    const { x, y } = wheel.mountFromComM;
-    const z = wheel.mountFromComM.z - p.tyres.radiusM - extensionM;
-    const pointX = vx + (wy * z - wz * y);
-    const pointY = vy + (wz * x - wx * z);
-    const pointZ = vz + (wx * y - wy * x);
+    const corner = touching[i];
+    const { normal, forward, left, steerCos, steerSin } = corner;
+    const { x, y, z: mountM } = corner.p.mountFromComM;
+    const z = mountM - p.tyres.radiusM - corner.state.extensionM;
 
     const { x: nx, y: ny, z: nz } = normal;
     normal.armX = y * nz - z * ny;
     normal.armY = z * nx - x * nz;
     normal.armZ = x * ny - y * nx;
-    normal.startMps = nx * pointX + ny * pointY + nz * pointZ;
 
     const along = steerCos * nx + steerSin * ny;
     const scale = 1 / Math.sqrt(1 - along * along);
@@ -36,7 +24,6 @@ export function layContactAxes({ p, state, touching, startTwist, mobility }: Rig
     let armY = (forward.armY = z * fx - x * fz);
     let armZ = (forward.armZ = x * fy - y * fx);
     forward.perKg = perKg + armX * armX * rollPerKgM2 + armY * armY * pitchPerKgM2 + armZ * armZ * yawPerKgM2;
-    forward.startMps = fx * pointX + fy * pointY + fz * pointZ;
 
     const lx = (left.x = ny * fz - nz * fy);
     const ly = (left.y = nz * fx - nx * fz);
@@ -45,7 +32,11 @@ export function layContactAxes({ p, state, touching, startTwist, mobility }: Rig
     armY = left.armY = z * lx - x * lz;
     armZ = left.armZ = x * ly - y * lx;
     left.perKg = perKg + armX * armX * rollPerKgM2 + armY * armY * pitchPerKgM2 + armZ * armZ * yawPerKgM2;
-    left.startMps = lx * pointX + ly * pointY + lz * pointZ;
+
+    measureContact(corner, p.tyres, startTwist);
+    normal.startMps = normal.speedMps;
+    forward.startMps = forward.speedMps;
+    left.startMps = left.speedMps;
   }
 }
 
@@ -81,26 +72,21 @@ export function pushContacts({ state, touching, twist, mobility }: Rig): void {
   twist.wz += mobility.wz * yaw;
 }
 
-/** Measures every contact along its three axes. */
 export function measureContacts({ p, state, touching, twist }: Rig): void {
+  for (let i = 0; i < state.groundedWheels; i++) measureContact(touching[i], p.tyres, twist);
+}
+
+/** Measures a contact along its three axes. */
+function measureContact({ normal, forward, left, p, state }: Corner, tyres: Rig['p']['tyres'], twist: Twist): void {
   const { vx, vy, vz, wx, wy, wz } = twist;
-  for (let i = 0; i < state.groundedWheels; i++) {
-    const {
-      normal,
-      forward,
-      left,
-      p: wheel,
-      state: { extensionM },
-    } = touching[i];
-    const { x, y } = wheel.mountFromComM;
-    const z = wheel.mountFromComM.z - p.tyres.radiusM - extensionM;
-    const pointX = vx + (wy * z - wz * y);
-    const pointY = vy + (wz * x - wx * z);
-    const pointZ = vz + (wx * y - wy * x);
-    normal.speedMps = normal.x * pointX + normal.y * pointY + normal.z * pointZ;
-    forward.speedMps = forward.x * pointX + forward.y * pointY + forward.z * pointZ;
-    left.speedMps = left.x * pointX + left.y * pointY + left.z * pointZ;
-  }
+  const { x, y } = p.mountFromComM;
+  const z = p.mountFromComM.z - tyres.radiusM - state.extensionM;
+  const pointX = vx + (wy * z - wz * y);
+  const pointY = vy + (wz * x - wx * z);
+  const pointZ = vz + (wx * y - wy * x);
+  normal.speedMps = normal.x * pointX + normal.y * pointY + normal.z * pointZ;
+  forward.speedMps = forward.x * pointX + forward.y * pointY + forward.z * pointZ;
+  left.speedMps = left.x * pointX + left.y * pointY + left.z * pointZ;
 }
 
 /** Applies one contact's two impulses in the ground's plane. */
