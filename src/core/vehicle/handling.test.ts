@@ -42,6 +42,44 @@ describe('cornering', () => {
     },
   );
 
+  describe.each(['asphalt', 'loam'])('on %s', (surface) => {
+    const SHARES = [0.48, 0.68];
+
+    /** The steer beyond Ackermann's that holds a circle of 40 m. */
+    function circling(share: number, driveMode: number, speedMps: number): { extraDeg: number; g: number } {
+      const overrides = { 'chassis.com_behind_front_axle_share': share };
+      const drive = new TestDrive({ surface, driveMode, speedMps, overrides, occupants: 0, marks: false });
+      const curvature = (): number => drive.polaris.angularVelocityBody().z / drive.polaris.speed();
+      let steeringDeg = 75;
+      drive.run(8, () => ({ speedMps, steeringDeg: (steeringDeg += 36 * (1 / 40 - curvature())) }));
+      const extraDeg = steeringDeg / 17 - Math.atan(2.97 * curvature()) / DEGREE;
+      return { extraDeg, g: (curvature() * drive.polaris.speed() ** 2) / 9.81 };
+    }
+
+    test.each([DriveMode.turf, DriveMode.allWheel])(
+      'in drive mode %i, the steer that each further g takes falls as weight moves back',
+      (driveMode) => {
+        const [ahead, behind] = SHARES.map((share) => {
+          const [slow, fast] = [2, 5].map((speedMps) => circling(share, driveMode, speedMps));
+          return (fast.extraDeg - slow.extraDeg) / (fast.g - slow.g);
+        });
+        expect(ahead).toBeGreaterThan(behind);
+      },
+    );
+
+    // Each rear tyre slips by track / 2R. The axles bear that couple as side forces, each over its own stiffness.
+    test.each(SHARES)(
+      'with %d of the weight behind, a locked axle takes the steer that its scrub calls for',
+      (share) => {
+        const stiffness = (axleShare: number, tyreShare: number): number =>
+          axleShare * (surface === 'loam' ? 1 : tyreShare * (1.45 - (0.45 * axleShare * 990 * 9.81) / 2 / 2800));
+        const scrubRad = (1.31 ** 2 / (4 * 40 * 2.97)) * (1 + stiffness(share, 1.1) / stiffness(1 - share, 0.9));
+        const [open, locked] = [DriveMode.turf, DriveMode.allWheel].map((mode) => circling(share, mode, 2).extraDeg);
+        expectWithin(locked - open, scrubRad / DEGREE, 0.1);
+      },
+    );
+  });
+
   test("softer front tyres add understeer, by the change in the front axle's slip angle", () => {
     const [soft, firm] = [0.6, 1].map((share) => {
       const overrides = { 'tyres.front_stiffness_share': share, 'tyres.load_sensitivity': 0 };
@@ -58,6 +96,17 @@ describe('cornering', () => {
       return drive.run(0.1 / 24, { steeringDeg: 0 }).state.wheels[0].lateralN;
     };
     expectWithin(forceAfter(0.1) / forceAfter(0), 1 - Math.exp(-1), 0.05);
+  });
+
+  test.each([
+    [120, true],
+    [280, false],
+  ])('with %i of the 720 N m a degree in front, six aboard roll over in a hard turn: %s', (frontNm, rolls) => {
+    const overrides = { 'suspension.front_roll_nm_deg': frontNm, 'suspension.rear_roll_nm_deg': 720 - frontNm };
+    const drive = new TestDrive({ speedMps: 10, gear: Gear.high, occupants: 6, overrides });
+    const tipped = (): boolean => drive.polaris.roll() > 45 * DEGREE;
+    while (!tipped() && drive.polaris.timeS < 10) drive.step({ speedMps: 10, steeringDeg: 300 });
+    expect(tipped()).toBe(rolls);
   });
 
   test('a bar lifts the inner wheel before full droop, and no wheel pulls on the ground', () => {

@@ -30,7 +30,8 @@ const UNPUBLISHED = "Estimate: the firmware's value is not published";
 const GYRATION = "Estimate: Project Chrono's Polaris MRZR, scaled by size";
 const RIDE = 'Estimate: a ride frequency of 1.4 to 1.5 Hz';
 const DAMPING = 'Estimate: 0.35 of critical';
-const ROLL = "Estimate: matched to the roll of Project Chrono's Polaris MRZR, and like it stiffer at the rear";
+const ROLL =
+  "Choice: the two axles' sum is matched to the roll of Project Chrono's Polaris MRZR. Their shares are unknown, and are set so that a hard turn with six aboard ends in a rollover, not a slide";
 const WIDTHS = 'Estimate: in proportion to the width';
 const CALIBRATED = 'Choice: calibrated on this model, with two aboard';
 const IDEAL = 'Choice: an ideal actuator, until a log of your own vehicle says otherwise';
@@ -86,7 +87,7 @@ const ROWS = {
   'tyres.front_stiffness_share': ['', 0.3, 0.9, 3, "A front tyre's m, as a share of tyres.firm_slip_stiffness.", WIDTHS, 1],
   'tyres.rear_stiffness_share': ['', 0.3, 1.1, 3, "A rear tyre's m, as a share of tyres.firm_slip_stiffness.", WIDTHS, 1],
   'tyres.nominal_load_n': ['N', 1000, 2800, 8000, 'The load at which a tyre has that m.', 'Choice: a quarter of the weight with two aboard'],
-  'tyres.load_sensitivity': ['', 0, 0.45, 0.6, 'The share of m that each further nominal load takes away.', 'Estimate: typical of pneumatic tyres', 0],
+  'tyres.load_sensitivity': ['', 0, 0.45, 0.6, 'The share of m that each further nominal load takes away, on firm ground.', 'Estimate: typical of pneumatic tyres', 0],
   'tyres.relaxation_length_m': ['m', 0, 0.4, 1.5, 'Travel in which a side force builds 63% of the way.', 'Estimate: a little over the radius, for a soft tyre', 0],
   'tyres.extra_rolling': ['', -0.05, 0, 0.2, "Rolling resistance beyond the ground's own, as a share of the load.", 'Choice: none, until a log of your own vehicle says otherwise'],
   'tyres.max_sinkage_m': ['m', 0, 0.2, 0.25, 'The deepest that a tyre sinks.', 'Choice: keeps the floor clear of the ground'],
