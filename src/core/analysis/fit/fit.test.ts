@@ -72,6 +72,15 @@ it('fits the chassis from a log with no commands, and says what that cannot show
   expect(Object.keys(heldOut)).toEqual(['vehicle.yawRateRadPerS']);
 });
 
+it('scores a fit without two values that the log cannot tell apart', async () => {
+  const log = logOf({ 'cvt.efficiency': 0.7 }, { durationS: 14 }, ['speed', 'throttle', 'brake']);
+  const vary = ['cvt.efficiency', 'driveline.efficiency'];
+  const { parameters, heldOut } = await fit(log, vary);
+  for (const key of vary)
+    expect(parameters[key]).toMatchObject({ determined: false, note: expect.stringContaining('not saved') });
+  expect(heldOut['vehicle.speedMps'].after).toBe(heldOut['vehicle.speedMps'].before);
+});
+
 it('warns when a dead time that it was not asked to fit passes for lag', async () => {
   const log = logOf({ 'steering.dead_time_s': 0.06 }, { durationS: 22 }, ['speed', 'steering', 'steeringCmd']);
   const { parameters, warnings } = await fit(log, ['steering.lag_s']);

@@ -16,7 +16,7 @@ export interface FittedValue {
   readonly low: number;
   readonly high: number;
   readonly unit: string;
-  /** False if the log leaves much of the range open. */
+  /** False if the log leaves much of the range open. Such a value is not saved. */
   readonly determined: boolean;
   /** Why not to trust it, and what to do. */
   readonly note: string | null;
@@ -91,53 +91,99 @@ export async function fitModel(
       `This run has nothing to fit to. Beside the speed, it needs ${steering} and ${yawRate}, or ${throttle} and ${brake}, with no gap for ${2 * PIECE_S} s.`,
     );
   }
-  const stages = [...new Set(outputs.map(({ stage }) => stage))];
-  const valuesAt = (point: Point): ParameterValues =>
-    Object.fromEntries(
-      unknowns.map(({ parameter, low, high }, k) => [parameter.key, clamp(lerp(low, high, point[k]), low, high)]),
-    );
-  const simulated = new WeakMap<Float64Array, Float64Array[][]>();
-  let standing: Float64Array[][] = [];
-  let first: Residual[] | undefined;
-  let [simulations, goOn] = [0, true];
-
-  const solution = await solve({
-    start: unknowns.map(({ parameter, low, high }) => clamp((before[parameter.key] - low) / (high - low), 0, 1)),
-    nudges: unknowns.map((unknown) => nudgeOf(unknown, model.drive.stepHz)),
-    async errors(point, moved) {
-      simulations++;
-      const stands = (stage: StageName): boolean =>
-        moved !== undefined && !mayAffect(unknowns[moved].parameter.key, stage, model.drive.columns);
-      const byStage = await Promise.all(
-        stages.map((stage, i) => (stands(stage) ? standing[i] : work.simulate(stage, valuesAt(point), false))),
-      );
-      const errors = Float64Array.from(
-        byStage.flat().flatMap((blocks, i) => errorsOf(model, outputs[i], blocks, false).map((error) => error || 0)),
-      );
-      simulated.set(errors, byStage);
-      return errors;
-    },
-    stand(errors) {
-      standing = simulated.get(errors)!;
-      const residuals = standing.flat().map((blocks, i) => residualOf(errorsOf(model, outputs[i], blocks, false)));
-      first ??= residuals;
-      const sized = (each: Residual, i: number): number => Math.max(each.rms, FLOORS[outputs[i].signal]!);
-      goOn = work.stepped(Math.sqrt(mean(residuals.map((each, i) => square(sized(each, i) / sized(first![i], i))))));
-      return outputs.flatMap((output, i) =>
-        Array<Weight>(output.measured.length).fill(weightOf(model, output, residuals[i])),
-      );
-    },
-    goOn: () => goOn,
-  });
-
-  const parameters = Object.fromEntries(
-    unknowns.map((unknown, k) => [unknown.key, judge(unknown, before[unknown.parameter.key], solution, k, model)]),
+  const search = new Search(model, work);
+  const solution = await search.solve(unknowns, before);
+  const judged = unknowns.map((unknown, k) => judge(unknown, before[unknown.parameter.key], solution, k, model));
+  // Left where the search dropped it, a value that the log does not show would be a guess that looks like a finding.
+  // It goes back, and the others are fitted again without it, so that what is scored is what is saved.
+  const isFree = (k: number): boolean =>
+    judged[k].determined || isAfterReport(unknowns[k].parameter.key, model.drive.columns);
+  const free = unknowns.filter((_, k) => isFree(k));
+  let fitted = Object.fromEntries(
+    unknowns.flatMap(({ parameter }, k) => (isFree(k) ? [[parameter.key, judged[k].value]] : [])),
   );
-  const fitted = Object.fromEntries(unknowns.map(({ key, parameter }) => [parameter.key, parameters[key].value]));
-  const whole = async (values: ParameterValues): Promise<Float64Array[]> =>
-    (await Promise.all(stages.map((stage) => work.simulate(stage, values, true)))).flat();
-  const [was, is] = await Promise.all([whole({}), whole(fitted)]);
-  return { parameters, simulations: simulations + 2, ...score(model, was, is, solution.converged) };
+  let { converged } = solution;
+  if (free.length > 0 && judged.some(({ value, before }, k) => !isFree(k) && value !== before)) {
+    const again = await search.solve(free, fitted);
+    [fitted, converged] = [valuesAt(free, again.point), converged && again.converged];
+  }
+  const parameters = Object.fromEntries(
+    unknowns.map(({ key, parameter }, k) => {
+      const { low, high, determined } = judged[k];
+      const value = fitted[parameter.key] ?? judged[k].value;
+      return [
+        key,
+        { ...judged[k], value, ...(determined && { low: Math.min(low, value), high: Math.max(high, value) }) },
+      ];
+    }),
+  );
+  const [was, is] = await Promise.all([search.whole({}), search.whole(fitted)]);
+  return { parameters, simulations: search.simulations, ...score(model, was, is, converged) };
+}
+
+function valuesAt(unknowns: readonly Unknown[], point: Point): ParameterValues {
+  return Object.fromEntries(
+    unknowns.map(({ parameter, low, high }, k) => [parameter.key, clamp(lerp(low, high, point[k]), low, high)]),
+  );
+}
+
+/** Puts the model to the solver, and counts the simulations. */
+class Search {
+  simulations = 0;
+  private readonly model: FitModel;
+  private readonly work: FitWork;
+  private readonly stages: readonly StageName[];
+  private first: Residual[] | undefined;
+
+  constructor(model: FitModel, work: FitWork) {
+    this.model = model;
+    this.work = work;
+    this.stages = [...new Set(model.outputs.map(({ stage }) => stage))];
+  }
+
+  /** Every output, on the held-out pieces too. */
+  async whole(values: ParameterValues): Promise<Float64Array[]> {
+    this.simulations++;
+    return (await Promise.all(this.stages.map((stage) => this.work.simulate(stage, values, true)))).flat();
+  }
+
+  solve(unknowns: readonly Unknown[], start: ParameterValues): Promise<Solution> {
+    const { model, work, stages } = this;
+    const { outputs, drive } = model;
+    const simulated = new WeakMap<Float64Array, Float64Array[][]>();
+    let standing: Float64Array[][] = [];
+    let goOn = true;
+    return solve({
+      start: unknowns.map(({ parameter, low, high }) => clamp((start[parameter.key] - low) / (high - low), 0, 1)),
+      nudges: unknowns.map((unknown) => nudgeOf(unknown, drive.stepHz)),
+      errors: async (point, moved) => {
+        this.simulations++;
+        const stands = (stage: StageName): boolean =>
+          moved !== undefined && !mayAffect(unknowns[moved].parameter.key, stage, drive.columns);
+        const byStage = await Promise.all(
+          stages.map((stage, i) =>
+            stands(stage) ? standing[i] : work.simulate(stage, valuesAt(unknowns, point), false),
+          ),
+        );
+        const errors = Float64Array.from(
+          byStage.flat().flatMap((blocks, i) => errorsOf(model, outputs[i], blocks, false).map((error) => error || 0)),
+        );
+        simulated.set(errors, byStage);
+        return errors;
+      },
+      stand: (errors) => {
+        standing = simulated.get(errors)!;
+        const residuals = standing.flat().map((blocks, i) => residualOf(errorsOf(model, outputs[i], blocks, false)));
+        const first = (this.first ??= residuals);
+        const sized = (each: Residual, i: number): number => Math.max(each.rms, FLOORS[outputs[i].signal]!);
+        goOn = work.stepped(Math.sqrt(mean(residuals.map((each, i) => square(sized(each, i) / sized(first[i], i))))));
+        return outputs.flatMap((output, i) =>
+          Array<Weight>(output.measured.length).fill(weightOf(model, output, residuals[i])),
+        );
+      },
+      goOn: () => goOn,
+    });
+  }
 }
 
 /** A dead time moves a limited response by whole steps, so less than a step would find no slope. */
@@ -188,9 +234,9 @@ function judge(
   const reach = 2 * deviations[k] + (METHOD_ERROR * Math.abs(value)) / (high - low);
   const interval = determined ? { low: at(point[k] - reach), high: at(point[k] + reach) } : { low, high };
   const why = partial
-    ? 'The log has no steering command, so this is only the lag that comes after the reported angle.'
+    ? 'The log has no steering command, so this is only the lag that comes after the reported angle, and is not saved.'
     : felt[k]
-      ? 'This log barely shows it, or cannot tell it from another.'
+      ? 'This log barely shows it, or cannot tell it from another. It is not saved, and the fit is scored without it.'
       : 'Nothing in this log depends on it.';
   const pressed = felt[k] && ((point[k] === 0 && low !== 0) || point[k] === 1);
   const atEnd = pressed

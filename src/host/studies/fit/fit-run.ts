@@ -5,7 +5,6 @@ import { FIT_SIGNALS, prepareDrive, type Columns, type FitSignal } from '../../.
 import { fitModel } from '../../../core/analysis/fit/fit.ts';
 import { FitModel } from '../../../core/analysis/fit/model.ts';
 import { MAX_ITERATIONS } from '../../../core/analysis/fit/solve.ts';
-import { isAfterReport } from '../../../core/analysis/fit/stages.ts';
 import { parseUnknowns } from '../../../core/analysis/fit/unknowns.ts';
 import { figure } from '../../../core/numbers.ts';
 import { setupOf, type RunSetup } from '../../../core/run/setup.ts';
@@ -59,7 +58,7 @@ export async function fitRun(
     const fit = await fitModel(new FitModel(drive, setup), unknowns, known, {
       simulate: (...task) => (signal?.throwIfAborted(), pool.run(task)),
       stepped(share) {
-        onProgress?.(steps++, MAX_ITERATIONS + 1);
+        onProgress?.(steps, Math.max(++steps, MAX_ITERATIONS + 1));
         onError?.(share);
         return !signal?.aborted;
       },
@@ -71,17 +70,9 @@ export async function fitRun(
       ),
     );
     for (const { key, parameter } of unknowns) {
-      const { before, value, low, high, determined } = fit.parameters[key];
-      const sureness = determined
-        ? `${figure(low)} to ${figure(high)} if the model is right`
-        : 'which does not determine it';
-      // A part of a lag says that the whole is no less, and not that it is no more.
-      if (isAfterReport(parameter.key, drive.columns) && value < before) continue;
-      if (determined || value !== before)
-        changes[parameter.key] = {
-          value: Number(value.toPrecision(6)),
-          source: `Fitted: to "${run.outline().name}", ${sureness}`,
-        };
+      const { value, low, high, determined } = fit.parameters[key];
+      const source = `Fitted: to "${run.outline().name}", ${figure(low)} to ${figure(high)} if the model is right`;
+      if (determined) changes[parameter.key] = { value: Number(value.toPrecision(6)), source };
     }
     return { ...fit, warnings, file: defaultPolarisFile(changes) };
   } catch (error) {
