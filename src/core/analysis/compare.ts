@@ -111,11 +111,13 @@ function compareChannels(
     result.missingFrom ? [] : { result, channel: channels[index], low: Infinity, high: -Infinity },
   );
   const firstSteps = new Map(pair.baseline.channels.map(({ key, firstStep }) => [key, firstStep]));
+  const areLogs = [pair.baseline, pair.run].every(({ summary }) => summary.source === 'log');
   for (const piece of piecesOf(pair.overlap)) {
     for (const sums of shared) {
       const band = new Band(pair, sums.channel, sums.result.tolerance, piece);
       tally(band, piece, sums);
-      sums.result.nonFiniteSteps -= absentFromBoth(band, (firstSteps.get(sums.channel.key) ?? 0) - piece.first);
+      const mayLack = areLogs ? Infinity : (firstSteps.get(sums.channel.key) ?? 0) - piece.first;
+      sums.result.nonFiniteSteps -= absentFromBoth(band, mayLack);
     }
   }
   for (const { result, low, high } of shared) {
@@ -126,9 +128,15 @@ function compareChannels(
   return results;
 }
 
-/** Two runs agree where a signal has yet to appear in either. It appears in the baseline after `rows` rows. */
-function absentFromBoth({ run }: Band, rows: number): number {
-  return rows > 0 ? run.subarray(0, rows).filter(Number.isNaN).length : 0;
+/**
+ * Two runs agree where a signal has yet to appear in either, and two logs wherever neither has a value. Elsewhere NaN
+ * is a simulation gone wrong. Only the first `rows` rows may lack one.
+ */
+function absentFromBoth({ baseline, run }: Band, rows: number): number {
+  let absent = 0;
+  for (let row = 0; row < Math.min(rows, run.length); row++)
+    if (Number.isNaN(run[row]) && Number.isNaN(baseline[row])) absent++;
+  return absent;
 }
 
 function blankResult(pair: AlignedPair, channel: Channel, { tolerances }: CompareOptions): ChannelComparison {
