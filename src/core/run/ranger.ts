@@ -87,6 +87,7 @@ export class Ranger implements Part<InForce> {
       throw new InputError([{ key: 'vehicle.start', message }]);
     }
     this.polaris.reset(this.world, xM, yM, yawRad, speedMps, settled, gearValue, modeValue, world);
+    this.polaris.setUnderWay(vehicle.start);
   }
 
   private parametersOf({ vehicle }: Scenario): PolarisParameters {

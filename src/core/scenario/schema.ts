@@ -30,6 +30,15 @@ const vehicle = z.strictObject({
       yM: north.default(0),
       yawRad: quantity(-100, 100, 'rad', 'Heading, counter-clockwise from east.').default(0),
       speedMps: quantity(-12, 30, 'm/s', 'Forward speed.').default(0),
+      yawRateRadPerS: quantity(-3, 3, 'rad/s', 'Turning to the left. Without it, 0.').optional(),
+      steeringDeg: quantity(-1500, 1500, 'deg', 'The steering wheel, to the left. Without it, 0.').optional(),
+      throttlePercent: quantity(
+        0,
+        100,
+        '%',
+        'The throttle, which is let go unless it is commanded at once.',
+      ).optional(),
+      brakePercent: quantity(0, 100, '%', 'The brake, which is let go unless it is commanded at once.').optional(),
       settled: z.boolean().default(true).describe('Start at rest on the springs, or else drop from 0.2 m.'),
       gear: gear.default('L').describe('The gearbox position.'),
       driveMode: driveMode

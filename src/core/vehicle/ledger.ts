@@ -111,6 +111,7 @@ export function openLedger(rig: Rig): void {
   measureSprings(rig);
   state.datum.springsJ = state.springsJ;
   state.datum.heightM = state.comM.z;
+  state.datum.kineticJ = 0;
   measureStoredEnergy(rig);
   state.datum.kineticJ = state.energy.kineticJ;
   state.energy.kineticJ = 0;

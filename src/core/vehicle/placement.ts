@@ -9,6 +9,7 @@ import { presetLoad } from './dbw/ulc.ts';
 import { readGearRatio } from './powertrain/cvt.ts';
 import { readTorqueCurve } from './powertrain/engine.ts';
 import { openLedger } from './ledger.ts';
+import { steerWheels } from './tyres/ackermann.ts';
 import { motionResistanceN } from './tyres/traction.ts';
 import type { Rig } from './rig.ts';
 import { fitPlane, settle, stand, type Spot } from './body/stance.ts';
@@ -38,6 +39,31 @@ export function place(rig: Rig, world: World, conditions: Conditions, at: Placem
     );
   }
   setRolling(rig, at.speedMps);
+  openLedger(rig);
+}
+
+/** What a vehicle is in the middle of doing. */
+export type UnderWay = Readonly<
+  Partial<Record<'yawRateRadPerS' | 'steeringDeg' | 'throttlePercent' | 'brakePercent', number>>
+>;
+
+/** For a Ranger that has just been placed. It turns about its rear axle. */
+export function setUnderWay(rig: Rig, { yawRateRadPerS, steeringDeg, throttlePercent, brakePercent }: UnderWay): void {
+  const { p, state, corners, left, up } = rig;
+  const { steering, throttle, brake } = state.dbw;
+  if (throttlePercent) throttle.outputPercent = throttle.limitedPercent = throttlePercent;
+  if (brakePercent) brake.outputPercent = brake.limitedPercent = brakePercent;
+  if (steeringDeg) {
+    steering.angleDeg = clamp(steeringDeg, -p.steering.wheelLockDeg, p.steering.wheelLockDeg);
+    steerWheels(rig);
+  }
+  if (!yawRateRadPerS) return;
+  for (const axis of ['x', 'y', 'z'] as const) {
+    state.angularVelocityRadPerS[axis] = yawRateRadPerS * up[axis];
+    state.velocityMps[axis] += yawRateRadPerS * p.chassis.comBodyM.x * left[axis];
+  }
+  for (const corner of corners) corner.state.spinRadPerS -= (yawRateRadPerS * corner.p.mountBodyM.y) / p.tyres.radiusM;
+  readPose(rig);
   openLedger(rig);
 }
 

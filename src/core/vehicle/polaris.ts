@@ -15,7 +15,7 @@ import { bookParameterChange } from './ledger.ts';
 import { advanceMechanics } from './mechanics.ts';
 import { frozenCopy, resolvePolarisParameters } from './parameters/resolve.ts';
 import type { PolarisParameters } from './parameters/types.ts';
-import { place } from './placement.ts';
+import { place, setUnderWay, type UnderWay } from './placement.ts';
 import { Rig } from './rig.ts';
 import { PolarisState } from './state.ts';
 import { describeGround, placeStamps, PolarisStepInfo } from './step-info.ts';
@@ -92,6 +92,11 @@ export class Polaris {
     this.state.awdArmed = driveMode === DriveMode.allWheel;
     place(this.rig, world, conditions, { xM, yM, yawRad, speedMps, settled });
     this.#parametersMayHaveChanged = false;
+  }
+
+  /** Straight after `reset`, puts it in the middle of a manoeuvre. */
+  setUnderWay(doing: UnderWay): void {
+    setUnderWay(this.rig, doing);
   }
 
   /** Advances one step. With no farm there are no ruts to meet and no crop. */
