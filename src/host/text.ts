@@ -31,10 +31,12 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 /** A file of any size, in pieces. The first piece decides the encoding. */
-export async function* streamTextFile(path: string): AsyncGenerator<string> {
+export async function* streamTextFile(path: string, onRead?: (share: number) => void): AsyncGenerator<string> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   try {
-    for await (const piece of createReadStream(path) as AsyncIterable<Buffer>) {
+    const [{ size }, file] = [statSync(path), createReadStream(path)];
+    for await (const piece of file as AsyncIterable<Buffer>) {
+      onRead?.(Math.min(1, file.bytesRead / size));
       decoder ??= new TextDecoder(sniffUtf16(piece) ?? (beginsAsUtf8(piece) ? 'utf-8' : 'windows-1252'));
       yield decoder.decode(piece, { stream: true });
     }

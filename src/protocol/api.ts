@@ -10,7 +10,7 @@ import { huntCalls, type HuntNotices } from './hunt.ts';
 import { libraryCalls, type LibraryNotices } from './library.ts';
 import { programCalls } from './program.ts';
 import type { Call } from './rpc.ts';
-import { logCalls } from './logs.ts';
+import { logCalls, type LogNotices } from './logs.ts';
 import { sessionCalls, type SessionNotices } from './session.ts';
 import { sweepCalls } from './sweep.ts';
 import { worldCalls } from './world.ts';
@@ -39,6 +39,7 @@ export type Notices = unknown
   & CompareNotices
   & HuntNotices
   & FitNotices
+  & LogNotices
   & FileNotices;
 
 export type CallName = keyof typeof CALLS;

@@ -86,6 +86,8 @@ export interface ImportedLog {
   readonly fields: readonly string[];
   /** What each signal was made of, by its key. */
   readonly sources: Readonly<Record<string, string>>;
+  /** Which columns gave the times and the commands. Null for a bag. */
+  readonly table: TableReport | null;
   readonly warnings: readonly Problem[];
 }
 
@@ -102,6 +104,11 @@ export const timeoutMs = z.number().min(1).max(3_600_000);
 
 export type Answer<Result> = { readonly question: LogQuestion } | { readonly result: Result };
 
+export interface LogNotices {
+  /** How far the inspection or the import has come, in whole percent. */
+  'log-percent': number;
+}
+
 export const logCalls = {
   /** Cancels the inspection before it, if that is still reading. */
   'logs.inspect': takes({
@@ -115,6 +122,8 @@ export const logCalls = {
     options: logOptions,
     map: z.array(z.string().max(2000)).max(1000).optional(),
   }).gives<Answer<ImportedLog>>(),
+  /** Ends the inspection or the import, which then fails. */
+  'logs.cancel': takes({}).gives(),
   'logs.replay': takes({
     runId,
     from: step,

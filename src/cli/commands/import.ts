@@ -26,9 +26,11 @@ export function define(command: Command, cli: Cli): void {
       (text, earlier: string[] = []) => [...earlier, text],
     )
     .option('--namespace <name>', 'for a log of several vehicles: which one, such as /vehicle')
-    .addOption(new Option('--steering-unit <unit>', 'for CSV: the unit of steering commands').choices(['deg', 'rad']))
     .addOption(
-      new Option('--pedal-unit <unit>', 'for CSV: the unit of pedal commands').choices(['percent', 'fraction']),
+      new Option('--steering-unit <unit>', 'for CSV: the unit of steering that names none').choices(['deg', 'rad']),
+    )
+    .addOption(
+      new Option('--pedal-unit <unit>', 'for CSV: the unit of pedals that name none').choices(['percent', 'fraction']),
     )
     .action(async (file: string, { copy, ...flags }: Flags) => {
       if (isLog(file)) return addLog(cli, file, flags);
@@ -56,14 +58,21 @@ function isLog(path: string): boolean {
 async function addLog(cli: Cli, path: string, { map, ...options }: Flags): Promise<void> {
   const { importLog } = await import('../../host/measured/import.ts');
   const request = { path, options, map, settings: cli.settings };
-  const { runId, mapping, sources, warnings } = await importLog(cli.store(), request, cli.progress('Importing'));
+  const imported = await importLog(cli.store(), request, cli.progress('Importing'));
+  const { runId, mapping, sources, warnings } = imported;
   cli.warn(warnings);
   if (!map && Object.keys(mapping).length > 0)
     cli.note("The mapping that was last given for these headings is used. --map '' forgets it.");
   const info = cli.store().run(runId).info();
   const signals = Object.entries(sources).filter(([key, source]) => !source.startsWith(key));
-  cli.print({ id: runId, ...info.summary, signals: sources }, () =>
-    [runReport(info.summary, info), signals.length > 0 ? table([['Signal', 'From'], ...signals]) : '']
+  const uses = imported.table?.columns.map(({ heading, use }) => [heading, use]) ?? [];
+  cli.print({ id: runId, ...info.summary, signals: sources, table: imported.table }, () =>
+    [
+      runReport(info.summary, info),
+      uses.length > 0 && table([['Column', 'Read as'], ...uses]),
+      signals.length > 0 && table([['Signal', 'From'], ...signals]),
+    ]
+      .filter(Boolean)
       .join('\n\n')
       .trim(),
   );

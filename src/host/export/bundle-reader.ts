@@ -85,10 +85,19 @@ async function checkBundle(path: string, { signal, onProgress }: Progress): Prom
     signal?.throwIfAborted();
     if (!('kind' in part)) continue;
     description = part;
-    // Unpacking is quick beside parsing, so the whole is weighed before the contents are looked at.
-    for await (const _ of unpack(path)) signal?.throwIfAborted();
+    await weigh(path, signal);
   }
   return description!;
+}
+
+/** Unpacking is quick beside parsing, so a bundle that is too large is found out before its contents are looked at. */
+async function weigh(path: string, signal: AbortSignal | undefined): Promise<void> {
+  const pieces = unpack(path);
+  try {
+    while (!(await pieces.next()).done) signal?.throwIfAborted();
+  } finally {
+    await pieces.return(undefined);
+  }
 }
 
 async function addRun(path: string, store: () => Store, { signal, onProgress }: Progress): Promise<string> {

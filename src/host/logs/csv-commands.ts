@@ -1,6 +1,7 @@
 /** Finds ds_dbw commands in a CSV file's columns. */
 import { BrakeCmdType, Gear, SteeringCmdType, ThrottleCmdType, UlcCmdType } from '../../core/vehicle/command.ts';
 import { BadMessage, COMMAND_TOPICS, type CommandKind, type RosMessage } from '../../core/ros/commands.ts';
+import type { LogQuestion } from '../../protocol/logs.ts';
 import { definitionsOf } from '../ros/parsed.ts';
 import { plainNumber, wordsOf, type DecimalMark } from './cells.ts';
 import { decimalMark, noteUse, type Table } from './csv-table.ts';
@@ -57,13 +58,24 @@ const UNITS: Readonly<Record<ColumnKind, Readonly<Record<string, Unit>>>> = {
 
 /** Values that never pass `largest` would make as much sense in the other unit. 10.5 rad is a Polaris's full lock. */
 const PEDAL_DOUBT = { option: 'pedalUnit', largest: 1, choices: ['percent', 'fraction'] } as const;
-const DOUBTS = {
+export const DOUBTS = {
   steering: { option: 'steeringUnit', largest: 10.5, choices: ['deg', 'rad'] },
   brake: PEDAL_DOUBT,
   throttle: PEDAL_DOUBT,
   ulc: undefined,
   gear: undefined,
 } as const;
+
+/** Undefined if the greatest size in a column that names no unit leaves no doubt. */
+export function unitQuestion(
+  doubt: NonNullable<(typeof DOUBTS)[ColumnKind]>,
+  heading: string,
+  largest: number,
+): LogQuestion | undefined {
+  if (largest === 0 || largest > doubt.largest) return undefined;
+  const text = `The column "${heading}" names no unit, and never passes ${Number(largest.toPrecision(3))}. What is its unit?`;
+  return { option: doubt.option, text, choices: doubt.choices };
+}
 
 const WORD_VALUES: Readonly<Record<string, number>> = {
   ...{ true: 1, yes: 1, y: 1, on: 1, wahr: 1, vrai: 1, false: 0, no: 0, n: 0, off: 0, falsch: 0, faux: 0 },
@@ -149,11 +161,9 @@ export class CommandColumns {
   /** Once every row is read, asks for the unit if neither the heading nor the values settled it. */
   check(): void {
     const doubt = DOUBTS[this.kind];
-    if (!doubt || this.#unit || this.#columns.has('cmd_type') || this.#largest === 0 || this.#largest > doubt.largest)
-      return;
-    const heading = this.#table.headings[this.#columns.get('cmd') ?? 0];
-    const text = `The column "${heading}" names no unit, and never passes ${Number(this.#largest.toPrecision(3))}. What is its unit?`;
-    throw new AmbiguousLog(this.#table.file, { option: doubt.option, text, choices: doubt.choices });
+    if (!doubt || this.#unit || this.#columns.has('cmd_type')) return;
+    const question = unitQuestion(doubt, this.#table.headings[this.#columns.get('cmd') ?? 0], this.#largest);
+    if (question) throw new AmbiguousLog(this.#table.file, question);
   }
 
   #value(cell: string, column: number): number {

@@ -35,6 +35,7 @@ export async function eachRow(
   path: string,
   table: Table,
   visit: (cells: string[], line: number) => void,
+  onRead?: (share: number) => void,
 ): Promise<void> {
   const { file, delimiter, firstLine } = table;
   let lastLine = firstLine - 1;
@@ -55,7 +56,7 @@ export async function eachRow(
     from_line: firstLine,
     on_record: take,
   });
-  await pipeline(streamTextFile(path), parser.resume()).catch((error: unknown) => {
+  await pipeline(streamTextFile(path, onRead), parser.resume()).catch((error: unknown) => {
     const [{ code }, line] = [error as Partial<CsvError>, lastLine + 1];
     if (code === 'CSV_MAX_RECORD_SIZE') throw tooLong(file, line);
     if (!code?.includes('QUOTE')) throw error;

@@ -37,14 +37,15 @@ export async function scanCsv(path: string, file: string, scan: Scan): Promise<T
     : router(unclaimed, column, scan, open);
 
   const times = new TimeTally(table, column);
-  await eachRow(path, table, (cells, line) => {
+  const visit = (cells: string[], line: number): void => {
     const timeNs = timeOf(cells);
     times.add(timeNs, line, cells[column]);
     if (timeNs === undefined) return;
     checkWidth(table, cells);
     route(timeNs, cells);
     whole?.(timeNs, cells);
-  });
+  };
+  await eachRow(path, table, visit, scan.onRead);
   times.check(scan.warn);
   if (scan.needsCommands) for (const reader of readers) reader.check?.();
   return { tool: table.tool?.name ?? null, columns: [...table.uses].map(([heading, use]) => ({ heading, use })) };

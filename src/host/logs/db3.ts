@@ -20,7 +20,7 @@ export async function scanDb3(path: string, file: string, scan: Scan): Promise<s
     if (!has('topics') || !has('messages')) {
       throw new InputError([{ file, message: 'This SQLite file is not a ROS 2 bag: it has no messages table.' }]);
     }
-    await readMessages(database, openTopics(database, has('message_definitions'), scan));
+    await readMessages(database, openTopics(database, has('message_definitions'), scan), scan);
     return undefined;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ERR_SQLITE_ERROR') throw error;
@@ -106,15 +106,27 @@ function countsOf(database: DatabaseSync): Map<unknown, number> | undefined {
 }
 
 /** In stored order and without the index, so that a cut file gives all the rows before the cut. */
-async function readMessages(database: DatabaseSync, routes: Routes): Promise<void> {
+async function readMessages(database: DatabaseSync, routes: Routes, { onRead }: Scan): Promise<void> {
   const rows = database.prepare('SELECT id, topic_id, CAST(timestamp AS INTEGER) AS timeNs FROM messages NOT INDEXED');
   const dataOf = database.prepare(`SELECT ${bounded('data', LIMITS.decodedBytes)} AS data FROM messages WHERE id = ?`);
   rows.setReadBigInts(true);
+  const lastId = lastIdOf(database);
   let count = 0;
   for (const { id, topic_id: topic, timeNs } of rows.iterate()) {
     const route = routes.get(Number(topic));
     if (typeof timeNs === 'bigint')
       route?.listener(timeNs, () => route.decode((dataOf.get(id)?.data ?? TOO_LONG) as Uint8Array));
-    if (++count % ROWS_BETWEEN_YIELDS === 0) await setImmediate();
+    if (++count % ROWS_BETWEEN_YIELDS !== 0) continue;
+    onRead?.(Math.min(1, count / lastId));
+    await setImmediate();
+  }
+}
+
+/** About the number of messages. A file that was cut off does not say. */
+function lastIdOf(database: DatabaseSync): number {
+  try {
+    return Number(database.prepare('SELECT CAST(max(id) AS REAL) AS id FROM messages').get()?.id) || Infinity;
+  } catch {
+    return Infinity;
   }
 }

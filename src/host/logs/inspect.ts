@@ -6,12 +6,13 @@ import { plural } from '../../core/wording.ts';
 import { DEFAULT_TIMEOUT_MS, type LogInspection, type StreamReport } from '../../protocol/logs.ts';
 import { SORT_WINDOW } from './gaps.ts';
 import { LIMITS, pastLimit } from './limits.ts';
+import type { Scan } from './log.ts';
 import { readLog, type Reader } from './read.ts';
 import { StreamWatch } from './stream-watch.ts';
 
 const MAX_DISENGAGEMENTS = 1000;
 
-export interface InspectOptions {
+export interface InspectOptions extends Pick<Scan, 'onRead'> {
   readonly timeoutMs?: number;
   readonly signal?: AbortSignal;
 }
@@ -23,11 +24,12 @@ interface Watches extends Reader {
 export async function inspectLog(
   path: string,
   options: LogOptions = {},
-  { timeoutMs = DEFAULT_TIMEOUT_MS, signal }: InspectOptions = {},
+  { timeoutMs = DEFAULT_TIMEOUT_MS, signal, onRead }: InspectOptions = {},
 ): Promise<LogInspection> {
   const pass = await readLog<Watches>(path, {
     options,
     signal,
+    onRead,
     begin: (earlier) => watches(path, timeoutMs, earlier?.reader),
   });
   const { reader, source, startNs, endNs, engagements, recorderStalls, warnings } = pass;

@@ -17,7 +17,7 @@ export const LIMITS = {
   unpackRatio: 1000,
   rowBytes: 4 * MB,
   columns: 50_000,
-  /** Five hours of four subsystems at 50 Hz. It also bounds any other list of a log's times or values. */
+  /** Five hours of four subsystems at 50 Hz. It bounds any list of a log's times or values that is held in memory. */
   messages: 3_600_000,
 } as const;
 

@@ -10,6 +10,7 @@ const MAGIC_BYTES = 8;
 const PREFIX_BYTES = 1 + 8;
 /** From a chunk's opcode to its compression's name: the prefix, two times, a size, a CRC and the name's length. */
 const CHUNK_FIXED_BYTES = PREFIX_BYTES + 8 + 8 + 8 + 4 + 4;
+const CHUNK_SIZE_AT = PREFIX_BYTES + 8 + 8;
 /** The prefix, where the summary and its offsets start, a CRC, and the magic again. */
 const FOOTER_BYTES = PREFIX_BYTES + 8 + 8 + 4 + MAGIC_BYTES;
 const READ_BYTES = 2 ** 18;
@@ -42,11 +43,12 @@ export class McapRecords {
   };
 
   /** The wanted records, one or more at a time. A chunk that was cut short gives the records that it still has. */
-  async *pieces(): AsyncGenerator<Uint8Array> {
+  async *pieces(onRead?: (share: number) => void): AsyncGenerator<Uint8Array> {
     const handle = await open(this.#path);
     try {
       const { size } = await handle.stat();
       for (let at = MAGIC_BYTES; at + PREFIX_BYTES <= size;) {
+        onRead?.(at / size);
         let bytes = await read(handle, at, Math.min(READ_BYTES, size - at));
         const [opcode, length] = [bytes[0], lengthAt(bytes, 0)];
         // A disk that lost power leaves zeros.
@@ -80,6 +82,38 @@ export class McapRecords {
     }
   }
 
+  /**
+   * Each channel's messages, by their records' prefixes alone, for a file that does not say. It stops at damage, and
+   * far past the limit, so a count may be too low.
+   */
+  async countMessages(): Promise<Map<number, number>> {
+    const counts = new Uint32Array(2 ** 16);
+    let total = 0;
+    const count = (bytes: Uint8Array, isChunk: boolean): void => {
+      const records = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+      for (let at = 0; at + PREFIX_BYTES < records.length; at += lengthAt(records, at)) {
+        if (records[at] === Opcode.MESSAGE) {
+          counts[records.readUInt16LE(at + PREFIX_BYTES)]++;
+          total++;
+        } else if (records[at] === Opcode.CHUNK && !isChunk) {
+          const { compression, records: packed } = contentsOf(records.subarray(at, at + lengthAt(records, at)));
+          const size = records.readBigUInt64LE(at + CHUNK_SIZE_AT);
+          count(compression ? this.decompressHandlers[compression](packed, size) : packed, true);
+        }
+      }
+    };
+    try {
+      for await (const piece of this.pieces()) {
+        count(piece, false);
+        if (total > 4 * LIMITS.messages) break;
+      }
+    } catch {
+      // Reading the messages will find the fault, and keep what came before it.
+    }
+    this.isWhole = false;
+    return new Map([...counts.entries()].filter(([, messages]) => messages > 0));
+  }
+
   /** Returns the number of bytes that it went through. */
   *#wholeRecords(bytes: Buffer): Generator<Uint8Array, number> {
     let [start, end] = [0, 0];
@@ -98,10 +132,10 @@ export class McapRecords {
 
   /** What follows the last whole record is left off, and the chunk's CRC then tells of it. */
   #weighAll(unpacked: Uint8Array): Uint8Array {
+    const bytes = Buffer.from(unpacked.buffer, unpacked.byteOffset, unpacked.length);
     let end = 0;
-    for (const record of recordsOf(Buffer.from(unpacked.buffer, unpacked.byteOffset, unpacked.length))) {
-      if (record[0] !== Opcode.CHUNK) this.#weigh(record);
-      end += record.length;
+    for (let length; (length = wholeLengthAt(bytes, end)) > 0; end += length) {
+      if (bytes[end] === Opcode.SCHEMA || bytes[end] === Opcode.CHANNEL) this.#weigh(bytes.subarray(end, end + length));
     }
     return unpacked.subarray(0, end + PREFIX_BYTES - 1);
   }
@@ -138,12 +172,14 @@ function lengthAt(bytes: Buffer, at: number): number {
   return PREFIX_BYTES + bytes.readUInt32LE(at + 1) + 2 ** 32 * bytes.readUInt32LE(at + 5);
 }
 
+/** Zero unless a whole record begins there. */
+function wholeLengthAt(bytes: Buffer, at: number): number {
+  const length = at + PREFIX_BYTES <= bytes.length && bytes[at] !== 0 ? lengthAt(bytes, at) : 0;
+  return at + length <= bytes.length ? length : 0;
+}
+
 function* recordsOf(bytes: Buffer): Generator<Buffer> {
-  for (let at = 0; at + PREFIX_BYTES <= bytes.length && bytes[at] !== 0;) {
-    const end = at + lengthAt(bytes, at);
-    if (end > bytes.length) return;
-    yield bytes.subarray(at, (at = end));
-  }
+  for (let at = 0, length; (length = wholeLengthAt(bytes, at)) > 0;) yield bytes.subarray(at, (at += length));
 }
 
 function contentsOf(chunk: Buffer): { compression?: string; records: Buffer } {

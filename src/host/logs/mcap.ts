@@ -6,14 +6,15 @@ import type { Listener, Scan } from './log.ts';
 import { loadLz4 } from './lz4.ts';
 import { McapRecords } from './mcap-records.ts';
 
-type Counts = ReadonlyMap<number, bigint>;
+type Counts = ReadonlyMap<number, bigint | number>;
 
 /** Returns what is wrong with the file, if it could be read only in part. */
 export async function scanMcap(path: string, file: string, scan: Scan): Promise<string | undefined> {
   const records = new McapRecords(path, file, await loadLz4());
   const reader = new McapStreamReader({ noMagicPrefix: true, decompressHandlers: records.decompressHandlers });
-  const router = new Router(scan, scan.expect && countsOf(await records.statistics()));
-  for await (const piece of records.pieces()) {
+  const counts = scan.expect && (countsOf(await records.statistics()) ?? (await records.countMessages()));
+  const router = new Router(scan, counts);
+  for await (const piece of records.pieces(scan.onRead)) {
     reader.append(piece);
     const damage = router.drain(reader);
     if (damage) return `is damaged (${damage})`;

@@ -1,8 +1,11 @@
 import { Edge, Flag, Message, MESSAGE_WIDTH, Stream } from '../../core/link/message.ts';
 import { MAX_DURATION_S } from '../../core/scenario/fields.ts';
-import { commandRow } from '../../core/ros/commands.ts';
+import { CHUNK_ROWS } from '../store/table.ts';
 import type { Engagement } from './engagement.ts';
 import { pastLimit } from './limits.ts';
+import type { Spool } from './spool.ts';
+import type { Keeping } from './tape.ts';
+import { Track } from './track.ts';
 
 export const CHOOSE_A_PART = 'Choose a part with controller.log.fromS and toS.';
 
@@ -41,82 +44,90 @@ export function expandRow(kept: Float32Array, keptAt: number, rows: Float64Array
 export class MessageRows {
   lastStreamedNs = -Infinity;
   readonly #file: string;
-  readonly #timesNs: number[] = [];
-  /** Every field is a float32 or less on the wire. */
-  #kept = new Float32Array(64 * KEPT_WIDTH);
+  readonly #track: Track;
+  /** The row in hand. Every field is a float32 or less on the wire. */
+  readonly #kept = new Float32Array(KEPT_WIDTH);
   #hasEffect = false;
 
-  constructor(file: string) {
+  constructor(file: string, spool: Spool) {
     this.#file = file;
+    this.#track = new Track(spool, KEPT_WIDTH);
   }
 
   add(timeNs: number, row: Float64Array | null): void {
     if (!row) return;
-    const at = KEPT_WIDTH * (this.#timesNs.push(timeNs) - 1);
-    if (at === this.#kept.length) {
-      const grown = new Float32Array(2 * at);
-      grown.set(this.#kept);
-      this.#kept = grown;
-    }
-    const kept = this.#kept;
-    compactRow(row, kept, at);
+    const kept = this.#kept.fill(0);
+    compactRow(row, kept, 0);
+    this.#track.addRow(timeNs, kept);
     if (row[Message.streams] === 0) return;
     this.lastStreamedNs = Math.max(this.lastStreamedNs, timeNs);
-    this.#hasEffect ||= kept[at + Kept.cmdType] !== 0 && (kept[at + Kept.flags] & Flag.enable) !== 0;
+    this.#hasEffect ||= kept[Kept.cmdType] !== 0 && (kept[Kept.flags] & Flag.enable) !== 0;
   }
 
-  finish(engagement: Engagement, warn: (message: string) => void): { messages: Float64Array; durationS: number } {
-    const startNs = this.#timesNs.reduce((least, timeNs) => Math.min(least, timeNs));
+  finish<Rows>(
+    engagement: Engagement,
+    keeping: Keeping<Rows>,
+    warn: (message: string) => void,
+  ): { messages: Rows; durationS: number } {
+    const startNs = this.#track.cursor().timeNs;
     const durationS = toNanosecond((this.lastStreamedNs - startNs) / 1e9 + TAIL_S);
     if (durationS > MAX_DURATION_S) {
       throw pastLimit(this.#file, `The commands span more than ${MAX_DURATION_S / 3600} hours`, CHOOSE_A_PART);
     }
-    const isReported = engagement.reported.changes().length > 0;
-    const order = isReported ? this.#follow(engagement, startNs) : this.#inOrder();
-    const messages = new Float64Array(order.length * MESSAGE_WIDTH);
-    order.forEach((row, index) => {
-      expandRow(this.#kept, row * KEPT_WIDTH, messages, index * MESSAGE_WIDTH, (this.#timesNs[row] - startNs) / 1e9);
-    });
-
-    const firstSwitch = order.find((row) => this.#switchOf(row) !== 0);
+    let [count, firstSwitch, beginsWithSwitch, isEverEnabled] = [0, 0, false, false];
+    for (const times = this.#inOrder(engagement, startNs); !times.next().done;) {
+      const edge = this.#kept[Kept.edges] & SWITCHES;
+      if (count++ === 0) beginsWithSwitch = edge !== 0;
+      firstSwitch ||= edge;
+      isEverEnabled ||= edge === Edge.enable;
+    }
     // With no report, a log that never enables was enabled before the recording began, or by the button.
-    const startsEnabled = isReported
-      ? !engagement.isDisabled(startNs)
-      : firstSwitch === undefined || this.#switchOf(firstSwitch) === Edge.disable;
-    if (startsEnabled && firstSwitch !== order[0]) messages[Message.edges] |= Edge.enable;
+    const isReported = engagement.reported.changes().length > 0;
+    const startsEnabled = isReported ? !engagement.isDisabled(startNs) : firstSwitch !== Edge.enable;
     if (!this.#hasEffect) warn('No command has both enable and a cmd_type, so none of them moves the vehicle.');
-    else if (!startsEnabled && !order.some((row) => this.#switchOf(row) === Edge.enable)) {
+    else if (!startsEnabled && !isEverEnabled) {
       warn('The vehicle reports that drive-by-wire was never enabled, so no command moves it.');
     }
-    return { messages, durationS };
+    const firstEdges = startsEnabled && !beginsWithSwitch ? Edge.enable : 0;
+    return { messages: keeping.keep(this.#pieces(engagement, startNs, firstEdges), count), durationS };
+  }
+
+  *#pieces(engagement: Engagement, startNs: number, firstEdges: number): Generator<Float64Array> {
+    const rows = new Float64Array(CHUNK_ROWS * MESSAGE_WIDTH);
+    let at = 0;
+    for (const timeNs of this.#inOrder(engagement, startNs)) {
+      expandRow(this.#kept, 0, rows, at, (timeNs - startNs) / 1e9);
+      rows[at + Message.edges] |= firstEdges;
+      firstEdges = 0;
+      if ((at += MESSAGE_WIDTH) < rows.length) continue;
+      yield rows;
+      rows.fill((at = 0));
+    }
+    if (at > 0) yield rows.subarray(0, at);
   }
 
   /**
-   * The real vehicle is also enabled by a button and disabled by an override, and may refuse a request. So the requests
-   * that it obeyed are kept, and one is added at each change that it reported and that no request explains.
+   * Gives each message's time, with its row in hand.
+   *
+   * The real vehicle is also enabled by a button and disabled by an override, and may refuse a request. So where it
+   * reported its state, the requests that it obeyed are kept, and one is added at each change that no request explains.
    */
-  #follow(engagement: Engagement, startNs: number): number[] {
-    const logged = this.#timesNs.length;
-    for (const { timeNs, value } of engagement.reported.changes().slice(1)) {
-      if (timeNs > startNs && timeNs <= this.lastStreamedNs)
-        this.add(timeNs, commandRow(value ? 'enable' : 'disable', {}));
+  *#inOrder(engagement: Engagement, startNs: number): Generator<number> {
+    const [cursor, kept, reported] = [this.#track.cursor(), this.#kept, engagement.reported.changes()];
+    const changes = reported.slice(1).filter(({ timeNs }) => timeNs > startNs && timeNs <= this.lastStreamedNs);
+    for (let next = 0, state = 0; cursor.timeNs < Infinity || next < changes.length;) {
+      const isLogged = next === changes.length || cursor.timeNs <= changes[next].timeNs;
+      const { timeNs } = isLogged ? cursor : changes[next];
+      for (let i = 0; i < KEPT_WIDTH; i++) kept[i] = isLogged ? cursor.value(i) : 0;
+      if (isLogged) cursor.next();
+      else kept[Kept.edges] = changes[next++].value ? Edge.enable : Edge.disable;
+      const edge = kept[Kept.edges] & SWITCHES;
+      if (edge !== 0 && reported.length > 0) {
+        if (isLogged ? !engagement.obeyed({ timeNs, value: edge === Edge.enable }) : edge === state) continue;
+        state = edge;
+      }
+      yield timeNs;
     }
-    let state = 0;
-    return this.#inOrder().filter((row) => {
-      const edge = this.#switchOf(row);
-      const change = { timeNs: this.#timesNs[row], value: edge === Edge.enable };
-      const isKept = edge === 0 || (row < logged ? engagement.obeyed(change) : edge !== state);
-      if (isKept) state = edge || state;
-      return isKept;
-    });
-  }
-
-  #inOrder(): number[] {
-    return [...this.#timesNs.keys()].sort((a, b) => this.#timesNs[a] - this.#timesNs[b]);
-  }
-
-  #switchOf(row: number): number {
-    return this.#kept[row * KEPT_WIDTH + Kept.edges] & SWITCHES;
   }
 }
 

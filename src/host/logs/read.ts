@@ -71,7 +71,7 @@ export interface Pass<Kind extends Reader> {
   readonly warnings: Problem[];
 }
 
-export interface Reading<Kind extends Reader> extends Pick<Scan, 'options' | 'needsCommands'> {
+export interface Reading<Kind extends Reader> extends Pick<Scan, 'options' | 'needsCommands' | 'onRead'> {
   readonly signal?: AbortSignal;
   /** Makes a fresh reader for each pass. Only the last one's findings count. */
   begin(earlier?: Pass<Kind>): Kind;
@@ -104,7 +104,7 @@ async function readOnce<Kind extends Reader>(
   reader: Kind,
   clock: Clock,
 ): Promise<Pass<Kind>> {
-  const { options, needsCommands, signal } = reading;
+  const { options, needsCommands, signal, onRead } = reading;
   const [warnings, engagements] = [[] as Problem[], new Engagements()];
   // A stream goes on from one file of a split bag to the next.
   const listeners = new Map<string, Listener>();
@@ -123,6 +123,7 @@ async function readOnce<Kind extends Reader>(
   const source = await scanLog(path, {
     options,
     needsCommands,
+    onRead,
     expect: reader.expect,
     claimColumns: reader.claimColumns,
     warn: (problem) => warnings.push(problem),

@@ -39,11 +39,12 @@ export async function scanLog(path: string, unlimited: Scan): Promise<LogSource>
   const folder = bagFolderOf(path);
   const files = folder === undefined ? [path] : await bagFiles(folder, scan.warn);
   let kind: Kind = { format: 'mcap', table: null };
-  for (const file of files) {
+  for (const [index, file] of files.entries()) {
+    const onRead = (share: number): void => scan.onRead?.((index + share) / files.length);
     // A recorder that is killed just after a split leaves an empty last file.
     if (folder !== undefined && statInput(file).size === 0)
       scan.warn({ file, message: 'This part of the bag is empty.' });
-    else kind = await scanFile(file, file, scan);
+    else kind = await scanFile(file, file, { ...scan, onRead });
   }
   const idle = kind.table ? [] : CSV_OPTIONS.filter((option) => scan.options[option] !== undefined);
   if (idle.length > 0)

@@ -15,11 +15,13 @@ import { LIMITS, pastLimit } from './limits.ts';
 import { AmbiguousLog } from './log.ts';
 import { CHOOSE_A_PART, MessageRows, toNanosecond } from './message-rows.ts';
 import { readLog, type Entry, type Pass, type Reader } from './read.ts';
+import { Spool } from './spool.ts';
 import { commandOf, rooted } from './streams.ts';
+import { IN_MEMORY, type Keeping } from './tape.ts';
 
-export interface LogCommands {
+export interface LogCommands<Rows = Float64Array> {
   /** Rows as in core/link/message.ts, in order, with times from 0. */
-  readonly messages: Float64Array;
+  readonly messages: Rows;
   /** Ends before the silence after the last command could time out. */
   readonly durationS: number;
   readonly warnings: Problem[];
@@ -32,14 +34,29 @@ export interface LogCadence {
 }
 
 /** The ds_dbw commands of a bag or a CSV file, at their recorded times. */
-export async function readLogCommands(path: string, options: LogOptions): Promise<LogCommands> {
-  const { reader, warnings, engagements } = await readPart(path, options, true, (count) => {
+export async function readLogCommands<Rows = Float64Array>(
+  path: string,
+  options: LogOptions,
+  keeping = IN_MEMORY as Keeping<Rows>,
+): Promise<LogCommands<Rows>> {
+  const spool = new Spool();
+  return gatherCommands(path, options, keeping, spool).finally(() => spool.close());
+}
+
+async function gatherCommands<Rows>(
+  path: string,
+  options: LogOptions,
+  keeping: Keeping<Rows>,
+  spool: Spool,
+): Promise<LogCommands<Rows>> {
+  const reading = { options, needsCommands: true, maxMessages: keeping.maxMessages };
+  const { reader, warnings, engagements } = await readPart(path, reading, (count) => {
     const [dropped, sets, types] = [new Tally(), new Map<string, MessageRows>(), new Set<string | null>()];
     const listen: Reader['listen'] = (stream) => {
       const command = commandOf(stream);
       types.add(stream.type);
       if (!command || command.namespace !== rooted(options.namespace ?? command.namespace)) return undefined;
-      const rows = sets.get(command.namespace) ?? new MessageRows(path);
+      const rows = sets.get(command.namespace) ?? new MessageRows(path, spool);
       const note = (why: string): void => dropped.add(`${stream.name}: ${why}`);
       sets.set(command.namespace, rows);
       return (entry) => {
@@ -59,12 +76,16 @@ export async function readLogCommands(path: string, options: LogOptions): Promis
     throw new AmbiguousLog(path, { option: 'namespace', text: 'The log has more than one set of commands.', choices });
   }
   const [[namespace, rows]] = driving;
-  return { ...rows.finish(engagements.of(namespace), (message) => warnings.push({ file: path, message })), warnings };
+  return {
+    ...rows.finish(engagements.of(namespace), keeping, (message) => warnings.push({ file: path, message })),
+    warnings,
+  };
 }
 
 /** The times of one stream of a log, for a built-in controller to send at. */
 export async function readLogCadence(path: string, options: LogOptions): Promise<LogCadence> {
-  const { reader, warnings } = await readPart(path, options, false, (count) => {
+  const reading = { options, needsCommands: false, maxMessages: LIMITS.messages };
+  const { reader, warnings } = await readPart(path, reading, (count) => {
     const [names, streams] = [new Set<string>(), new Map<string, number[]>()];
     const listen: Reader['listen'] = ({ name }) => {
       names.add(name);
@@ -102,20 +123,23 @@ export async function readLogCadence(path: string, options: LogOptions): Promise
  */
 function readPart<Kind extends Reader>(
   path: string,
-  options: LogOptions,
-  needsCommands: boolean,
+  { options, needsCommands, maxMessages }: { options: LogOptions; needsCommands: boolean; maxMessages: number },
   create: (count: () => void) => Kind,
 ): Promise<Pass<Kind>> {
   const { fromS = -Infinity, toS = Infinity } = options;
   const check = (count: number): void => {
-    if (count <= LIMITS.messages) return;
-    throw pastLimit(path, `A run would take more than ${plural(LIMITS.messages, 'message')} of the log`, CHOOSE_A_PART);
+    if (count <= maxMessages) return;
+    throw pastLimit(
+      path,
+      `This would hold more than ${plural(maxMessages, 'message')} of the log in memory`,
+      CHOOSE_A_PART,
+    );
   };
   const begin = (earlier?: Pass<Kind>): Kind => {
     let [kept, expected] = [0, 0];
     const reader = create(() => check(++kept));
     const expect: Reader['expect'] = (stream, count) => check(reader.listen(stream) ? (expected += count) : 0);
-    if (fromS === -Infinity && toS === Infinity) return { ...reader, expect };
+    if (fromS === -Infinity && toS === Infinity) return maxMessages < Infinity ? { ...reader, expect } : reader;
     if (!earlier) return { ...reader, listen: () => undefined, needsAnother: () => true };
     const listen: Reader['listen'] = (stream) => {
       const listener = reader.listen(stream);

@@ -30,6 +30,9 @@ export const KNOWN_CHANNELS: ReadonlyMap<string, Channel> = new Map(
     ...CHANNELS,
     level('dbw.throttleCmdPercent', '%', 'Throttle last commanded'),
     level('dbw.brakeCmdPercent', '%', 'Brake last commanded'),
+    level('dbw.brakeCmdBar', 'bar', 'Brake pressure last commanded'),
+    level('dbw.brakeCmdNm', 'N·m', 'Brake torque last commanded'),
+    level('dbw.steeringCmdPercent', '%', 'Steering last commanded, as a share of full lock'),
     level('dbw.steeringTorqueNm', 'N·m', 'Torque on the steering column'),
     level('dbw.throttleInputPercent', '%', "The driver's throttle pedal"),
     level('dbw.brakeInputPercent', '%', "The driver's brake pedal"),
@@ -98,9 +101,16 @@ const ofOdometry = angles(
 
 /** By the topic's path under the vehicle's namespace, or by type. Of two that give a channel, the earlier is used. */
 const SOURCES: Readonly<Record<string, Reads>> = {
-  steering: { 'dbw.steeringCmdDeg': commanded(SteeringCmdType.angle) },
+  steering: {
+    'dbw.steeringCmdDeg': commanded(SteeringCmdType.angle),
+    'dbw.steeringCmdPercent': commanded(SteeringCmdType.percent),
+  },
   throttle: { 'dbw.throttleCmdPercent': commanded(ThrottleCmdType.percent) },
-  brake: { 'dbw.brakeCmdPercent': commanded(BrakeCmdType.percent) },
+  brake: {
+    'dbw.brakeCmdPercent': commanded(BrakeCmdType.percent),
+    'dbw.brakeCmdBar': commanded(BrakeCmdType.pressure),
+    'dbw.brakeCmdNm': commanded(BrakeCmdType.torque),
+  },
   ulc: { 'dbw.speedCmdMps': commanded(UlcCmdType.velocity) },
   'sensor_msgs/msg/Imu': {
     'vehicle.yawRateRadPerS': field('angular_velocity.z'),

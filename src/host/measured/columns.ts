@@ -30,7 +30,7 @@ export function columnsOf(gathered: Gatherer, file: string, endNs: number): Colu
   for (const [key, offers] of gathered.offers) {
     // A field that its sender never fills in is all zeros.
     const ranked = offers.toSorted((a, b) => a.rank - b.rank).filter(({ track }) => track.hasValue);
-    const source = ranked.find(({ track, rank }) => track.hasNonZero || rank < 0) ?? ranked.at(0);
+    const source = ranked.find(({ track, rank }) => track.largest > 0 || rank < 0) ?? ranked.at(0);
     if (!source || gathered.mapping[key] === '') continue;
     const channel = KNOWN_CHANNELS.get(key) ?? level(key, '', `The log's ${key}`);
     const firstNs = source.track.cursor().timeNs;

@@ -8,7 +8,7 @@ import { derived, type Columns } from './columns.ts';
 import { Sent, type Gatherer } from './gather.ts';
 import type { Span } from './pose.ts';
 import type { Sample } from './sampler.ts';
-import type { Cursor, Track } from './track.ts';
+import type { Cursor, Track } from '../logs/track.ts';
 
 export type Commands = ReadonlyMap<StreamedKind, Track>;
 

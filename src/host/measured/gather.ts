@@ -17,7 +17,8 @@ import {
   type Read,
 } from './channels.ts';
 import { columnNamed, formulaOf, mappingByHeading, signalKeyOf, type Formula, type Mapping } from './mapping.ts';
-import { Track, type Spool } from './track.ts';
+import type { Spool } from '../logs/spool.ts';
+import { Track } from '../logs/track.ts';
 
 /** A CSV file's other columns become signals, up to this many. */
 export const MAX_OWN_SIGNALS = 200;

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { compareOptions } from '../../core/analysis/compare.ts';
 import { valueOf } from '../../core/measure/figures.ts';
 import { verdictOf } from '../../core/measure/verdict.ts';
 import { importBundle } from '../export/bundle-reader.ts';
@@ -13,11 +14,12 @@ import { Replay } from '../run/replay.ts';
 import { runToEnd } from '../run/run.ts';
 import { verifyRun } from '../run/verify.ts';
 import type { SavedRun } from '../store/saved-run.ts';
+import { saveRun } from '../store/store.fixture.ts';
 import { openStore, type Store } from '../store/store.ts';
+import { compareSaved } from '../studies/compare/saved.ts';
 import { TRUTH, writeDrive, type Drive } from './drive.fixture.ts';
 import { importLog, type LogImport } from './import.ts';
 import { prepareReplay, type LogReplay } from './replay.ts';
-import { Spool, Track } from './track.ts';
 
 const scratch = (name: string): string => join(temporaryFolder(), name);
 const at = (run: SavedRun, key: string, timeS: number): number =>
@@ -132,6 +134,16 @@ describe('a measured run', () => {
     expect(inspectStep(new Replay(run), 5).warning).toMatch(/measured/);
   });
 
+  test('is identical to itself, gaps and all, and not to one whose gap is elsewhere', async () => {
+    const { store, runId } = await driven({ durationS: 2, imuGapS: 0.2 });
+    const other = await imported(await writeDrive(scratch('b.mcap'), { durationS: 2, imuGapS: 0.5 }), {}, store);
+    const options = compareOptions.parse({});
+    const verdicts = [runId, other.runId].map(
+      (id) => compareSaved(store, { baselineId: runId, runIds: [id], options })[0].verdict,
+    );
+    expect(verdicts).toEqual(['identical', 'outside']);
+  });
+
   test.each(['csv', 'mcap', 'bundle'] as const)('comes back the same from %s', async (format) => {
     const { run } = await driven({ durationS: 2, overrideS: 1.5, imuGapS: 0.2 });
     const [path, store] = [scratch(`out.${format}`), newStore()];
@@ -167,6 +179,34 @@ describe('a CSV file', () => {
     await expect(imported(file('a.csv', text), { map: [line] })).rejects.toThrow(message);
   });
 
+  test('says which column it took for a command, and charts that', async () => {
+    const { run, table } = await imported(file('a.csv', 'time_s,Brake (bar)\n0,12\n0.05,12\n'));
+    expect(table!.columns).toContainEqual({ heading: 'Brake (bar)', use: 'brake command, in bar' });
+    expect(at(run, 'dbw.brakeCmdBar', 0)).toBe(12);
+  });
+
+  test.each([
+    ['dbw.throttlePercent', { pedalUnit: 'fraction' }, 50],
+    ['dbw.steeringDeg', { steeringUnit: 'rad' }, 28.648],
+  ] as const)('asks for the unit of a small column that is mapped to %s', async (key, options, expected) => {
+    const [path, map] = [file('a.csv', 'time_s,a\n0,0.5\n0.1,0.5\n'), [`${key}=a`]];
+    await expect(imported(path, { map })).rejects.toMatchObject({ question: { option: Object.keys(options)[0] } });
+    expect(at((await imported(path, { map, options })).run, key, 0)).toBeCloseTo(expected, 3);
+  });
+
+  test('tells of its progress while it is read', async () => {
+    const shares: number[] = [];
+    const path = file(
+      'a.csv',
+      `time_s,a\n${every(1, 0, 999)
+        .map((ms) => `${ms / 1000},${'1'.padEnd(200)}\n`)
+        .join('')}`,
+    );
+    await importLog(newStore(), { path }, { onProgress: (done, total) => shares.push(done / total) });
+    expect(shares).toEqual(shares.toSorted());
+    expect(shares.filter((share) => share > 0 && share < 0.8).length).toBeGreaterThan(1);
+  });
+
   test('in which nothing moves says so', async () => {
     const { said } = await imported(file('a.csv', 'time_s,vehicle.speedMps\n0,0\n0.1,0\n'));
     expect(said).toContain('never moves');
@@ -187,21 +227,30 @@ describe('a replay', () => {
     expect((await verifyRun(replay)).verified).toBe(true);
   });
 
+  test('starts with the wheel, the pedals and the turn as they were logged', async () => {
+    const store = newStore();
+    const script = [{ atS: 0, throttlePercent: 30, steeringDeg: 200 }];
+    const path = scratch('a.mcap');
+    await exportRun(await saveRun(store, { durationS: 5, controller: { kind: 'script', script } }), {
+      format: 'mcap',
+      path,
+    });
+    const { runId } = await importLog(store, { path });
+    const [replay, part] = await replayed(store, { runId, from: 481 });
+    const errors = (key: string): number[] =>
+      [0, 0.025, 0.1, 0.9].map((timeS) => at(replay, key, timeS) / at(part, key, timeS) - 1);
+    expect(Math.max(...['dbw.steeringDeg', 'dbw.throttlePercent'].flatMap(errors).map(Math.abs))).toBeLessThan(0.01);
+    // No log shows how the tyres were bent, so the turn slackens while they take up their load.
+    expect(Math.max(...errors('vehicle.yawRateRadPerS').map(Math.abs))).toBeLessThan(0.2);
+    expect(Math.abs(replay.summary().energy.residualJ)).toBeLessThan(1e-6);
+  });
+
   test('of a log with no word of the state waits for its enable message', async () => {
     const commands = every(20, 0, 1000).map((ms) => command('ulc', ms, { cmd: 2, cmd_type: 1, enable: true }));
     const { run, store } = await imported(file('a.mcap', await mcap([...commands, command('enable', 500)])));
     const [replay] = await replayed(store, { runId: run.id });
     expect([0.4, 0.6].map((timeS) => at(replay, 'dbw.enabled', timeS))).toEqual([0, 1]);
   });
-});
-
-test('a track gives back in order what it was given in any', () => {
-  const spool = new Spool();
-  onTestFinished(() => spool.close());
-  const [track, count, read] = [new Track(spool), 10_007, [] as number[]];
-  for (let i = 0; i < count; i++) track.add((i * 4099) % count, (i * 4099) % count);
-  for (const cursor = track.cursor(); cursor.timeNs < Infinity; cursor.next()) read.push(cursor.value());
-  expect(read).toEqual([...Array(count).keys()]);
 });
 
 describe("a logger's own columns", () => {
@@ -228,7 +277,8 @@ describe("a logger's own columns", () => {
 
   test('have no position while the receiver writes zeros for want of a fix', async () => {
     const path = file('a.csv', 'time_s,lat,lon\n0,0,0\n1,45,0\n2,45.0001,0\n3,0,0\n4,45.0003,0\n');
-    const { run } = await imported(path, { map: ['gps.latitudeDeg=lat', 'gps.longitudeDeg=lon'] });
+    const { run, sources } = await imported(path, { map: ['gps.latitudeDeg=lat', 'gps.longitudeDeg=lon'] });
+    expect(sources).toMatchObject({ 'vehicle.xM': 'lon, joined by lines', 'vehicle.yM': 'lat, joined by lines' });
     expect([0.5, 3].map((timeS) => at(run, 'vehicle.yM', timeS))).toEqual([NaN, NaN]);
     // A degree of latitude is 111.13 km there.
     expect(at(run, 'vehicle.yM', 4)).toBeCloseTo(33.3, 1);

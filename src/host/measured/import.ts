@@ -25,7 +25,8 @@ import { parseMapping, type Mapping } from './mapping.ts';
 import { addPose, type Span } from './pose.ts';
 import { startSettings } from './start.ts';
 import { blankSummary, finishedSummary } from './summary.ts';
-import { Spool } from './track.ts';
+import { settleUnits } from './units.ts';
+import { Spool } from '../logs/spool.ts';
 
 export interface LogImport {
   readonly path: string;
@@ -37,6 +38,8 @@ export interface LogImport {
 }
 
 const STILL_MPS = 0.1;
+/** Of the time that an import takes. The rest goes on writing the run. */
+const READING_PERCENT = 80;
 
 /** Bad input, or an abort, leaves nothing behind. */
 export async function importLog(store: Store, request: LogImport, progress: Progress = {}): Promise<ImportedLog> {
@@ -44,11 +47,15 @@ export async function importLog(store: Store, request: LogImport, progress: Prog
   const mapping = map && parseMapping(map.filter(Boolean));
   const mappingFor = (headings: readonly string[]): Mapping =>
     mapping ?? (store.setting(mappingKey(headings)) as Mapping | null) ?? {};
+  const { signal, onProgress } = progress;
+  const onRead = (share: number): void => onProgress?.(READING_PERCENT * share, 100);
+  const onSaved = (done: number, total: number): void =>
+    onProgress?.(READING_PERCENT + ((100 - READING_PERCENT) * done) / total, 100);
   const spool = new Spool();
   try {
     const begin = (): Gatherer => new Gatherer(spool, options.namespace, mappingFor);
-    const pass = await readLog(path, { options, needsCommands: true, signal: progress.signal, begin });
-    const imported = await save(store, request, pass, spool, progress);
+    const pass = await readLog(path, { options, needsCommands: true, signal, onRead, begin });
+    const imported = await save(store, request, pass, spool, { signal, onProgress: onSaved });
     const { headings } = pass.reader;
     if (mapping && headings.length > 0) store.setSetting(mappingKey(headings), mapping);
     return imported;
@@ -83,6 +90,7 @@ async function save(
   const known = { ...DEFAULT_PARAMETER_VALUES, ...numericOverrides(given.vehicle.overrides) };
   const timeoutNs = Math.round(1e9 * known['dbw.command_timeout_s']);
 
+  const doubts = settleUnits(gathered, path, options);
   const columns = columnsOf(gathered, path, span.endNs);
   const origin = addPose(columns, span, spool, given.world.origin);
   addEnabled(columns, commands, engagement, span);
@@ -115,7 +123,8 @@ async function save(
     mapping: gathered.mapping,
     fields: gathered.fields,
     sources: Object.fromEntries([...columns].map(([key, column]) => [key, column.origin])),
-    warnings: [...pass.warnings, ...gathered.troubles.problems(path), ...notes],
+    table: pass.source.table,
+    warnings: [...pass.warnings, ...gathered.troubles.problems(path), ...doubts, ...notes],
   };
 }
 

@@ -55,6 +55,8 @@ export interface Formula {
   readonly text: string;
   readonly expression: Expression;
   readonly scale: number;
+  /** It is one column or field, and neither the mapping nor its name gives a unit. */
+  readonly lacksUnit: boolean;
   /** It is a column that nobody named, so it is dropped if it holds no numbers. */
   readonly isUnasked?: true;
 }
@@ -81,7 +83,8 @@ export function formulaOf(key: string, text: string, headings: readonly string[]
   const isName = heading !== undefined || /^\/[\w/.]+$/.test(source);
   const shown = implied !== '' && scale !== 1 ? `${written} [${implied}]` : written;
   try {
-    return { channel, text: shown, scale, expression: compileExpression(isName ? JSON.stringify(source) : source) };
+    const expression = compileExpression(isName ? JSON.stringify(source) : source);
+    return { channel, text: shown, scale, expression, lacksUnit: isName && unit + implied === '' };
   } catch (error) {
     throw error instanceof InputError ? new InputError([{ key, message: error.message }]) : error;
   }

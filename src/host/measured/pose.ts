@@ -3,7 +3,8 @@ import { toMetres, type Origin } from '../../core/world/earth.ts';
 import { LATITUDE, LONGITUDE } from './channels.ts';
 import { derived, firstValue, type Column, type Columns } from './columns.ts';
 import { samplerOf, type Sample } from './sampler.ts';
-import { Track, type Spool } from './track.ts';
+import type { Spool } from '../logs/spool.ts';
+import { Track } from '../logs/track.ts';
 
 /** Positions that begin further out than this are a map's, such as UTM, and single precision would blur them. */
 const FAR_M = 10_000;
@@ -54,16 +55,16 @@ function addFixes(columns: Columns, { startNs, endNs }: Span, given: Origin | un
   ].map(([up, right]) =>
     toMetres(origin, { latitudeDeg: origin.latitudeDeg + up, longitudeDeg: origin.longitudeDeg + right }),
   );
-  for (const [key, axis] of [
-    [X, 'xM'],
-    [Y, 'yM'],
+  for (const [key, axis, chief] of [
+    [X, 'xM', longitude],
+    [Y, 'yM', latitude],
   ] as const) {
     const open = (): Sample => {
       const [up, right] = [latitude.open({ joins: true }), longitude.open({ joins: true })];
       return (timeNs) =>
         1e3 * (north[axis] * (up(timeNs) - origin.latitudeDeg) + east[axis] * (right(timeNs) - origin.longitudeDeg));
     };
-    columns.set(...derived(key, `${latitude.origin}, joined by lines`, open, latitude.firstNs));
+    columns.set(...derived(key, `${chief.origin}, joined by lines`, open, latitude.firstNs));
   }
   return origin;
 }

@@ -8,6 +8,7 @@ import { amendScenario } from '../../core/scenario/parse.ts';
 import type { Settings } from '../../core/scenario/settings.ts';
 import { readPolarisFile } from '../../core/vehicle/parameters.ts';
 import { listed } from '../../core/wording.ts';
+import { DEFAULT_TIMEOUT_MS } from '../../protocol/logs.ts';
 import { prepareRun, type PreparedRun } from '../run/prepare.ts';
 import { checkStep } from '../run/replay.ts';
 import type { RunWriter } from '../store/run-writer.ts';
@@ -17,7 +18,7 @@ import { CHUNK_ROWS } from '../store/table.ts';
 import { readTextFile } from '../text.ts';
 import { switchRow } from './commands.ts';
 import { partOf } from './part.ts';
-import { startSettings } from './start.ts';
+import { START_FIGURES, startSettings } from './start.ts';
 
 export interface LogReplay {
   readonly runId: string;
@@ -105,27 +106,43 @@ export async function prepareReplay(store: Store, request: LogReplay): Promise<P
 }
 
 /** What is not logged at the moment must not be taken from the log's beginning. */
-const UNMOVED = Object.fromEntries(['xM', 'yM', 'yawRad', 'speedMps'].map((name) => [`vehicle.start.${name}`, 0]));
+const UNMOVED = Object.fromEntries(Object.keys(START_FIGURES).map((name) => [`vehicle.start.${name}`, 0]));
 
-/** The messages between two times, counted from the first, after the switch that was last thrown. Gives how many are commands. */
+/** A command that is older than the usual timeout no longer stands. */
+const STANDS_S = DEFAULT_TIMEOUT_MS / 1000;
+
+/**
+ * The messages between two times, counted from the first. Before them come the switch that was last thrown, and the
+ * commands that still stood. Gives how many of the messages are commands.
+ */
 function copyTape(log: SavedRun, writer: RunWriter, fromS: number, toS: number): number {
   const { tapeMessages } = log.tables;
-  let [isOn, sent] = [false, 0];
+  /** By their streams. A switch has none. */
+  const standing = new Map<number, Float64Array>();
+  let sent = 0;
   for (let first = 0, length = tapeMessages.length(); first < length; first += CHUNK_ROWS) {
     const rows = tapeMessages.rows(first, CHUNK_ROWS).slice();
     let [begin, end] = [0, 0];
     for (; end < rows.length && rows[end + Message.madeS] <= toS; end += MESSAGE_WIDTH) {
-      const [timeS, edges] = [rows[end + Message.madeS], rows[end + Message.edges]];
-      rows[end + Message.madeS] = rows[end + Message.sentS] = timeS - fromS;
-      if (timeS >= fromS) sent += Number(rows[end + Message.streams] > 0);
-      else
-        [begin, isOn] = [
-          end + MESSAGE_WIDTH,
-          edges & (Edge.enable | Edge.disable) ? Boolean(edges & Edge.enable) : isOn,
-        ];
+      const [timeS, edges, streams] = [
+        rows[end + Message.madeS],
+        rows[end + Message.edges],
+        rows[end + Message.streams],
+      ];
+      rows[end + Message.madeS] = rows[end + Message.sentS] = Math.max(0, timeS - fromS);
+      if (timeS >= fromS) {
+        sent += Number(streams > 0);
+        continue;
+      }
+      begin = end + MESSAGE_WIDTH;
+      if (edges & Edge.disable) standing.clear();
+      else if (edges & Edge.enable) standing.set(0, switchRow(0, true));
+      if (streams > 0 && timeS > fromS - STANDS_S) standing.set(streams, rows.slice(end, begin));
     }
-    if (begin < end && isOn) writer.appendTape(switchRow(0, true));
-    if (begin < end) isOn = false;
+    if (begin < rows.length || first + CHUNK_ROWS >= length) {
+      for (const streams of [...standing.keys()].sort((a, b) => a - b)) writer.appendTape(standing.get(streams)!);
+      standing.clear();
+    }
     writer.appendTape(rows.subarray(begin, end));
     if (end < rows.length) break;
   }

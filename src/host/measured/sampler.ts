@@ -1,5 +1,5 @@
 /** A track's value at each step. */
-import type { Cursor, Track } from './track.ts';
+import type { Cursor, Track } from '../logs/track.ts';
 
 /** A stream has a gap where it is silent for this many of its usual intervals, and for this long. */
 const GAP_INTERVALS = 3.5;

@@ -5,11 +5,23 @@ import { DRIVE_MODE_NAMES, GEAR_NAMES } from '../../core/vehicle/command.ts';
 import { FIRMWARE_SYNC_MODE } from '../../core/vehicle/dbw-state.ts';
 import { SYNC_MODE } from './channels.ts';
 
+/** By their keys under `vehicle.start`, the channels that give its figures. */
+export const START_FIGURES = {
+  xM: 'vehicle.xM',
+  yM: 'vehicle.yM',
+  yawRad: 'vehicle.yawRad',
+  speedMps: 'vehicle.speedMps',
+  yawRateRadPerS: 'vehicle.yawRateRadPerS',
+  steeringDeg: 'dbw.steeringDeg',
+  throttlePercent: 'dbw.throttlePercent',
+  brakePercent: 'dbw.brakePercent',
+};
+
 /** The `--set` keys that put the vehicle in the logged state. What is not logged, or is not a Ranger's, is left out. */
 export function startSettings(valueOf: (key: string) => number): Settings {
-  const figures = ['xM', 'yM', 'yawRad', 'speedMps'].map((name) => [
+  const figures = Object.entries(START_FIGURES).map(([name, key]) => [
     `vehicle.start.${name}`,
-    Number(valueOf(`vehicle.${name}`).toFixed(4)),
+    Number(valueOf(key).toFixed(4)),
   ]);
   const mode = valueOf(SYNC_MODE);
   return Object.fromEntries(

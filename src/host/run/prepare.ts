@@ -45,7 +45,12 @@ export function prepareRun(store: Store, given: UnsavedRun & { readonly source?:
   const sim = createSimulation(run);
   const writer = store.create(
     { setup, source, channels: sim.signals, summary: sim.summary(), totalSteps: sim.totalSteps },
-    { write: (created) => created.write({ inputs, rows: { tapeMessages: tape ?? undefined } }) },
+    {
+      write: (created) => {
+        created.write({ inputs });
+        for (const rows of tape instanceof Float64Array ? [tape] : (tape?.pieces() ?? [])) created.appendTape(rows);
+      },
+    },
   );
   return {
     writer,

@@ -3,6 +3,7 @@ import type { RunInput, RunSetup } from '../../core/run/setup.ts';
 import { Simulation } from '../../core/run/simulation.ts';
 import { MemoryTape } from '../../core/run/tape.ts';
 import type { RunSummary } from '../../protocol/library.ts';
+import type { SpooledTape } from '../logs/tape.ts';
 import { checkSameCode, launchOf } from '../programs/launch.ts';
 import { PipedProgram } from '../programs/piped-program.ts';
 import type { Unfinished } from '../store/run-writer.ts';
@@ -48,7 +49,7 @@ export async function runToEnd(
 export interface UnsavedRun {
   readonly setup: RunSetup;
   /** Rows of MESSAGE_WIDTH. */
-  readonly tape?: Float64Array | null;
+  readonly tape?: Float64Array | SpooledTape | null;
   readonly inputs?: readonly RunInput[];
 }
 
@@ -58,7 +59,7 @@ export function createSimulation(run: UnsavedRun): Simulation {
   const launch = launchOf(run);
   return new Simulation(setup, {
     inputs,
-    tape: tape && new MemoryTape(tape),
+    tape: tape instanceof Float64Array ? new MemoryTape(tape) : tape,
     program: launch && new PipedProgram(launch),
   });
 }

@@ -8,23 +8,27 @@ import { sourceOf } from '../../core/scenario/traits.ts';
 import { checkOverrides, readPolarisFile } from '../../core/vehicle/parameters.ts';
 import { DraftFile, type Draft } from '../../protocol/session.ts';
 import { stampOf, type GrantedFiles } from '../granted-files.ts';
+import { IN_MEMORY, type Keeping } from '../logs/tape.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import type { Store } from '../store/store.ts';
+import { CHUNK_ROWS } from '../store/table.ts';
 import { readTextFile } from '../text.ts';
 import { loadScenario, nameOfFile, type LoadedScenario } from './load.ts';
 
 /** Turns the editors' text into a run's setup. It is asked after every edit, so it reads each file only once. */
-export class DraftLoader {
+export class DraftLoader<Rows = Float64Array> {
   readonly #store: Store;
   readonly #files: GrantedFiles;
-  #last: { origin: string; loaded: LoadedScenario; stamps: Map<string, string> } | null = null;
+  readonly #keeping: Keeping<Rows>;
+  #last: { origin: string; loaded: LoadedScenario<Rows>; stamps: Map<string, string> } | null = null;
 
-  constructor(store: Store, files: GrantedFiles) {
+  constructor(store: Store, files: GrantedFiles, keeping = IN_MEMORY as Keeping<Rows>) {
+    this.#keeping = keeping;
     this.#store = store;
     this.#files = files;
   }
 
-  async load(draft: Draft, settings: Settings = {}): Promise<LoadedScenario> {
+  async load(draft: Draft, settings: Settings = {}): Promise<LoadedScenario<Rows>> {
     const scenarioPath = draft.scenarioFile === null ? null : this.#files.toRead(draft.scenarioFile).path;
     const origin = JSON.stringify([scenarioPath, draft.fromRun]);
     const unchanged =
@@ -39,6 +43,7 @@ export class DraftLoader {
         ...settings,
       },
       defaults: scenarioPath === null ? {} : { name: nameOfFile(scenarioPath) },
+      keeping: this.#keeping,
       earlier: last?.loaded ?? this.#filesOfRun(draft.fromRun),
       folder: scenarioPath === null ? undefined : dirname(scenarioPath),
       locate: (named, key) => {
@@ -61,7 +66,7 @@ export class DraftLoader {
     };
   }
 
-  #filesOfRun(runId: string | null): LoadedScenario | null {
+  #filesOfRun(runId: string | null): LoadedScenario<Rows> | null {
     let run: SavedRun;
     try {
       if (runId === null) return null;
@@ -72,7 +77,14 @@ export class DraftLoader {
     }
     const setup = run.setup();
     const { tapeMessages } = run.tables;
-    const tape = sourceOf(setup.scenario).fromLog ? tapeMessages.rows(0, tapeMessages.length()) : null;
+    const count = tapeMessages.length();
+    function* pieces(): Generator<Float64Array> {
+      for (let first = 0; first < count; first += CHUNK_ROWS) yield tapeMessages.rows(first, CHUNK_ROWS);
+    }
+    if (sourceOf(setup.scenario).fromLog && count > this.#keeping.maxMessages) {
+      throw new InputError(`Run #${run.number} has too many commands to hold in memory. Replay a part of its log.`);
+    }
+    const tape = sourceOf(setup.scenario).fromLog ? this.#keeping.keep(pieces(), count) : null;
     return { setup, tape, warnings: [] };
   }
 

@@ -18,6 +18,8 @@ interface LogState {
   /** What is being asked, and the work to take up again with the answer. */
   readonly asked: { readonly question: LogQuestion; readonly resume: () => Promise<void> } | null;
   readonly busy: boolean;
+  /** How far the reading has come. Null while nothing is being read. */
+  readonly percent: number | null;
   readonly error: string | null;
 }
 
@@ -29,6 +31,7 @@ const CLOSED: LogState = {
   stream: null,
   asked: null,
   busy: false,
+  percent: null,
   error: null,
 };
 
@@ -36,6 +39,17 @@ const CLOSED: LogState = {
 export class LogSlice extends Slice<LogState> {
   protected current = CLOSED;
   #turn = 0;
+
+  override connect(): void {
+    this.workbench.platform.service.on('log-percent', (percent) => this.state.busy && this.set({ percent }));
+  }
+
+  /** Stops the reading. What is known of the log by then stays. */
+  async cancel(): Promise<void> {
+    this.#turn++;
+    this.set(this.state.inspection ? { busy: false, percent: null } : CLOSED);
+    await this.workbench.call('logs.cancel', {});
+  }
 
   open(file: FileGrant): Promise<void> {
     this.set({ ...CLOSED, file });
@@ -54,11 +68,17 @@ export class LogSlice extends Slice<LogState> {
   async remap(map: string[]): Promise<void> {
     const { file, options } = this.state;
     const turn = ++this.#turn;
-    this.set({ busy: false, asked: null });
-    const answer = await this.workbench.call('logs.import', { file: file!.token, options, map });
-    if (turn !== this.#turn) return;
-    if ('result' in answer) await this.#show(answer.result);
-    else this.set({ asked: { question: answer.question, resume: () => this.#import(map) } });
+    this.set({ busy: true, percent: null, asked: null });
+    try {
+      const answer = await this.workbench.call('logs.import', { file: file!.token, options, map });
+      if (turn !== this.#turn) return;
+      if ('result' in answer) await this.#show(answer.result);
+      else this.set({ asked: { question: answer.question, resume: () => this.#import(map) } });
+    } catch (error) {
+      if (turn === this.#turn) throw error;
+    } finally {
+      if (turn === this.#turn) this.set({ busy: false, percent: null });
+    }
   }
 
   /**
@@ -132,7 +152,7 @@ export class LogSlice extends Slice<LogState> {
     const { file, options } = this.state;
     if (!file) return;
     const turn = ++this.#turn;
-    this.set({ busy: true, asked: null, error: null });
+    this.set({ busy: true, percent: null, asked: null, error: null });
     try {
       const answer = await ask(file.token, options);
       if (turn !== this.#turn) return;
@@ -141,6 +161,6 @@ export class LogSlice extends Slice<LogState> {
     } catch (error) {
       if (turn === this.#turn) this.set({ error: messageOf(error) });
     }
-    if (turn === this.#turn) this.set({ busy: false });
+    if (turn === this.#turn) this.set({ busy: false, percent: null });
   }
 }

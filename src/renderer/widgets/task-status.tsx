@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { TaskKind } from '../../protocol/compare.ts';
+import type { Progress, TaskKind } from '../../protocol/compare.ts';
 import { useTask } from '../hooks/runs.ts';
 import { workbench } from '../hooks/workbench.ts';
 import { attempt, Banner, Button, formatCount } from '../ui/index.ts';
@@ -10,13 +10,21 @@ export function TaskStatus({ task, noun = 'runs' }: { task: TaskKind; noun?: str
   const { progress, error } = useTask(task);
   if (!progress) return error && <Banner tone="danger">{error.message}</Banner>;
   const { done, total } = progress;
+  const text = total ? `${formatCount(Math.floor(done))} of ${formatCount(total)} ${noun}` : 'Starting…';
+  return <ProgressBar {...progress} text={text} cancel={() => workbench.tasks.cancel(task)} />;
+}
+
+interface BarProps extends Progress {
+  readonly text: string;
+  readonly cancel: () => Promise<void>;
+}
+
+export function ProgressBar({ done, total, text, cancel }: BarProps): ReactElement {
   return (
     <div className="toolbar task-progress">
       <progress className="grow" aria-label="Progress" value={done} max={Math.max(1, total)} />
-      <span className="muted">
-        {total ? `${formatCount(Math.floor(done))} of ${formatCount(total)} ${noun}` : 'Starting…'}
-      </span>
-      <Button disabled={total === 0} onClick={() => void attempt(() => workbench.tasks.cancel(task))}>
+      <span className="muted">{text}</span>
+      <Button disabled={total === 0} onClick={() => void attempt(cancel)}>
         Cancel
       </Button>
     </div>

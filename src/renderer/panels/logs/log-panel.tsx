@@ -4,6 +4,7 @@ import type { LogInspection } from '../../../protocol/logs.ts';
 import { useFileHandler } from '../../hooks/commands.ts';
 import { desktop, useSlice, workbench } from '../../hooks/workbench.ts';
 import { attempt, Banner, Button, EmptyState, ErrorState, formatValue, Loading, plural } from '../../ui/index.ts';
+import { ProgressBar } from '../../widgets/task-status.tsx';
 import { MappingDialog } from './mapping-dialog.tsx';
 import { Question } from './question.tsx';
 import { Streams } from './streams.tsx';
@@ -16,7 +17,7 @@ async function chooseLog(): Promise<void> {
 
 /** The timing of each stream in a bag or a CSV file, and the way from there to a run. */
 export function LogPanel(): ReactElement {
-  const { file, inspection, imported, asked, busy, error } = useSlice('log');
+  const { file, inspection, imported, asked, busy, percent, error } = useSlice('log');
   const [isMapping, setMapping] = useState(false);
   useFileHandler('log', (opened) => workbench.log.open(opened));
   const open = (
@@ -61,6 +62,14 @@ export function LogPanel(): ReactElement {
         )}
         {open}
       </div>
+      {percent !== null && (
+        <ProgressBar
+          done={percent}
+          total={100}
+          text={`${inspection ? 'Making the run' : 'Reading'}, ${percent}%`}
+          cancel={() => workbench.log.cancel()}
+        />
+      )}
       {asked && <Question question={asked.question} />}
       {inspection && error && <Banner tone="danger">{error}</Banner>}
       {notes.length > 0 && <Banner tone="warning">{notes.slice(0, 3).join(' ')}</Banner>}

@@ -1,9 +1,7 @@
-/** Timed samples, kept on disk until they are put on the step grid, so that memory does not grow with the log. */
-import { closeSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { InputError, messageOf } from '../../core/errors.ts';
+/** Timed samples, kept on disk until they are used, so that memory does not grow with the log. */
+import type { Spool } from './spool.ts';
 
+const FIRST_ROWS = 32;
 const BLOCK_ROWS = 2048;
 /** The usual interval is the median of this many from each block. */
 const SAMPLED_INTERVALS = 15;
@@ -12,43 +10,15 @@ const SAMPLED_INTERVALS = 15;
 interface Block {
   readonly firstNs: number;
   readonly lastNs: number;
-  read(): Float64Array;
+  read(): Uint8Array;
 }
 
-/** One temporary file, for all the tracks of a log. */
-export class Spool {
-  readonly #folder = mkdtempSync(join(tmpdir(), 'furrow-import-'));
-  readonly #file = openSync(join(this.#folder, 'samples'), 'w+');
-  #bytes = 0;
-
-  /** Gives what reads the cells back. */
-  put(cells: Float64Array): () => Float64Array {
-    const [position, { length, byteLength }] = [this.#bytes, cells];
-    try {
-      writeFileSync(this.#file, cells);
-    } catch (error) {
-      throw new InputError(`An import needs room in ${tmpdir()}: ${messageOf(error)}`);
-    }
-    this.#bytes += byteLength;
-    return () => {
-      const back = new Float64Array(length);
-      readSync(this.#file, back, 0, byteLength, position);
-      return back;
-    };
-  }
-
-  close(): void {
-    closeSync(this.#file);
-    rmSync(this.#folder, { recursive: true, force: true });
-  }
-}
-
-/** Rows of a time and some values. They may be added in any order, and are read in order of time. */
+/** Rows of a time and some values. They may be added in any order, and are read in order of time, and then of adding. */
 export class Track {
   count = 0;
-  /** Whether the first value was ever finite, and whether it was ever other than zero. */
+  /** Whether the first value was ever finite, and its greatest size. */
   hasValue = false;
-  hasNonZero = false;
+  largest = 0;
   readonly #spool: Spool;
   readonly #width: number;
   readonly #blocks: Block[] = [];
@@ -67,7 +37,7 @@ export class Track {
     const isFinite = Number.isFinite(value);
     this.#cells[at] = isFinite ? value : NaN;
     this.hasValue ||= isFinite;
-    this.hasNonZero ||= isFinite && value !== 0;
+    if (isFinite) this.largest = Math.max(this.largest, Math.abs(value));
   }
 
   addRow(timeNs: number, values: ArrayLike<number>): void {
@@ -85,16 +55,20 @@ export class Track {
   cursor(fromNs = -Infinity): Cursor {
     this.#flush();
     const beforeNs = this.#blocks.reduce((ns, { lastNs }) => (lastNs < fromNs ? Math.max(ns, lastNs) : ns), -Infinity);
-    const blocks = this.#blocks.filter(({ lastNs }) => lastNs >= beforeNs);
-    return new Cursor(blocks.sort((a, b) => a.firstNs - b.firstNs).reverse(), this.#width);
+    return new Cursor(
+      this.#blocks.filter(({ lastNs }) => lastNs >= beforeNs),
+      this.#width,
+    );
   }
 
   /** Gives the place of the new row's first value. */
   #extend(timeNs: number): number {
     const width = this.#width;
-    if (this.#used === this.#cells.length) {
-      if (this.#used > 0) this.#flush();
-      else this.#cells = new Float64Array(BLOCK_ROWS * width);
+    if (this.#used === BLOCK_ROWS * width) this.#flush();
+    else if (this.#used === this.#cells.length) {
+      const grown = new Float64Array(2 * this.#used || FIRST_ROWS * width);
+      grown.set(this.#cells);
+      this.#cells = grown;
     }
     const at = this.#used;
     if (at > 0 && timeNs < this.#cells[at - width]) this.#isSorted = false;
@@ -108,7 +82,8 @@ export class Track {
     const [width, used] = [this.#width, this.#used];
     if (used === 0) return;
     const cells = this.#isSorted ? this.#cells.subarray(0, used) : sorted(this.#cells.subarray(0, used), width);
-    this.#blocks.push({ firstNs: cells[0], lastNs: cells[used - width], read: this.#spool.put(cells) });
+    const read = this.#spool.put(new Uint8Array(cells.buffer, 0, cells.byteLength));
+    this.#blocks.push({ firstNs: cells[0], lastNs: cells[used - width], read });
     const stride = width * Math.ceil(used / width / SAMPLED_INTERVALS);
     for (let at = width; at < used; at += stride) {
       if (cells[at] > cells[at - width]) this.#intervalsNs.push(cells[at] - cells[at - width]);
@@ -126,21 +101,34 @@ function sorted(cells: Float64Array, width: number): Float64Array {
   return result;
 }
 
+/** How far a cursor has come in a block. Its cells are read when its turn first comes. */
+interface Place {
+  readonly order: number;
+  cells: Float64Array;
+  at: number;
+  timeNs: number;
+}
+
+const UNREAD = new Float64Array();
+const latestFirst = (a: Place, b: Place): number => b.timeNs - a.timeNs || b.order - a.order;
+
 /** Merges a track's blocks. It holds only those whose times overlap, which in a log that is in order is one. */
 export class Cursor {
   /** Of the row that it stands at. Infinity past the last. */
   timeNs = -Infinity;
-  readonly #waiting: Block[];
+  readonly #blocks: readonly Block[];
   readonly #width: number;
-  readonly #open: { cells: Float64Array; at: number }[] = [];
-  #head = { cells: new Float64Array() as Float64Array, at: 0 };
+  readonly #waiting: Place[];
+  #head: Place = { order: 0, cells: UNREAD, at: 0, timeNs: -Infinity };
   /** Up to this time, no other block has a row. */
   #aloneUntilNs = -Infinity;
 
-  /** The earliest block comes last. */
-  constructor(blocks: Block[], width: number) {
-    this.#waiting = blocks;
+  constructor(blocks: readonly Block[], width: number) {
+    this.#blocks = blocks;
     this.#width = width;
+    this.#waiting = blocks
+      .map(({ firstNs }, order) => ({ order, cells: UNREAD, at: 0, timeNs: firstNs }))
+      .sort(latestFirst);
     this.#choose();
   }
 
@@ -156,16 +144,17 @@ export class Cursor {
   }
 
   #choose(): void {
-    const [open, waiting, head] = [this.#open, this.#waiting, this.#head];
-    if (head.at >= head.cells.length && open.includes(head)) open.splice(open.indexOf(head), 1);
-    let [firstNs, secondNs] = [Infinity, Infinity];
-    for (let i = 0; i < open.length || (waiting.at(-1)?.firstNs ?? Infinity) < firstNs; i++) {
-      const block = (open[i] ??= { cells: waiting.pop()!.read(), at: 0 });
-      const timeNs = block.cells[block.at];
-      secondNs = Math.min(secondNs, Math.max(firstNs, timeNs));
-      if (timeNs < firstNs) [firstNs, this.#head] = [timeNs, block];
+    const [waiting, head] = [this.#waiting, this.#head];
+    if (head.at < head.cells.length) {
+      head.timeNs = head.cells[head.at];
+      let at = waiting.length;
+      for (; at > 0 && latestFirst(waiting[at - 1], head) > 0; at--) waiting[at] = waiting[at - 1];
+      waiting[at] = head;
     }
-    this.timeNs = firstNs;
-    this.#aloneUntilNs = Math.min(secondNs, waiting.at(-1)?.firstNs ?? Infinity);
+    const next = waiting.pop();
+    if (next?.cells === UNREAD) next.cells = new Float64Array(this.#blocks[next.order].read().buffer);
+    this.#head = next ?? head;
+    this.timeNs = next?.timeNs ?? Infinity;
+    this.#aloneUntilNs = waiting.at(-1)?.timeNs ?? Infinity;
   }
 }
