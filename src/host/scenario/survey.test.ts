@@ -37,6 +37,12 @@ describe('the origin', () => {
     expect(toDegrees(originOf(setup), xM, yM).longitudeDeg).toBeCloseTo(LINE[0][0], 12);
   });
 
+  it('is not moved by a world.crs that no file needs, and a warning says so', async () => {
+    const { setup, warnings } = await load({ world: { crs: 'EPSG:4267' }, route }, { 'r.csv': CSV });
+    expect(originOf(setup)).toEqual({ latitudeDeg: 41.9002, longitudeDeg: -93.5999 });
+    expect(warnings).toMatchObject([{ key: 'world.crs', message: expect.stringMatching(/no effect/) }]);
+  });
+
   it('is the first point of a file, or else where it always was', async () => {
     const { setup } = await load({ route }, { 'r.csv': CSV });
     expect(originOf(setup)).toEqual({ latitudeDeg: 41.9002, longitudeDeg: -93.5999 });
@@ -84,6 +90,17 @@ describe('the origin', () => {
     expect(warnings).toMatchObject([{ key: 'world.terrain', message: expect.stringMatching(/not WGS 84/) }]);
     const placed = { terrain: 'dem.tif', origin: { latitudeDeg: latitude, longitudeDeg: longitude } };
     expect((await load({ world: placed }, files)).warnings).toEqual([]);
+  });
+
+  it('is shifted from a datum that a .prj gives only by name', async () => {
+    const files = {
+      'dem.asc': `ncols 9\nnrows 9\nxllcorner -93.60009\nyllcorner 41.89991\ncellsize 0.00002\n${'1 '.repeat(81)}`,
+      'dem.prj':
+        'GEOGCS["GCS_North_American_1927",DATUM["D_North_American_1927",SPHEROID["Clarke_1866",6378206.4,294.9786982]],' +
+        'PRIMEM["Greenwich",0],UNIT["Degree",0.0174532925199433]]',
+    };
+    const { setup } = await load({ world: { terrain: 'dem.asc' } }, files);
+    expect(originOf(setup).longitudeDeg).toBeCloseTo(-93.60022, 5);
   });
 
   it.each([

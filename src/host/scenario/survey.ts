@@ -22,6 +22,7 @@ export async function loadSurvey(scenario: Scenario, options: SurveyOptions): Pr
   const { world } = scenario;
   const known = earlier?.scenario.world.crs === world.crs ? (earlier?.survey?.files ?? []) : [];
   const files: Survey['files'][number][] = [];
+  let ignoringCrs = 0;
   for (const { key, file } of shapeUses(scenario)) {
     if (files.some((each) => each.file === file)) continue;
     let shapes = known.find((each) => each.file === file)?.shapes;
@@ -30,8 +31,14 @@ export async function loadSurvey(scenario: Scenario, options: SurveyOptions): Pr
       const read = await readShapeFile(locate(file, key), world.crs);
       shapes = read.shapes;
       warnings.push(...read.warnings);
+      if (!read.tookCrs) ignoringCrs++;
     }
     files.push({ file, shapes });
+  }
+  if (world.crs !== undefined && files.length > 0 && ignoringCrs === files.length) {
+    const message =
+      'This has no effect: it places only eastings and northings whose file names no map. Latitude and longitude are taken as WGS 84.';
+    warnings.push({ key: 'world.crs', message });
   }
 
   let soils = earlier?.scenario.world.soils === world.soils ? earlier?.survey?.soils : undefined;

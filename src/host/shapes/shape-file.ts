@@ -13,6 +13,8 @@ import { readXml } from './xml.ts';
 export interface ShapeFile {
   readonly shapes: readonly Shape[];
   readonly warnings: readonly Problem[];
+  /** The file needed `world.crs` to be placed. */
+  readonly tookCrs: boolean;
 }
 
 /** How a file's numbers become longitude and latitude, and why those may be out. */
@@ -48,7 +50,8 @@ export async function readShapeFile(file: string, crs?: string): Promise<ShapeFi
   }));
   if (inDegrees) for (const { parts } of shapes) for (const at of parts.flat()) checkDegrees(found, at);
   const skipped = found.skipped > 0 && `Furrow left out ${plural(found.skipped, 'row')} with no position.`;
-  return { shapes, warnings: [skipped, doubt].flatMap((message) => (message ? [{ file, message }] : [])) };
+  const warnings = [skipped, doubt].flatMap((message) => (message ? [{ file, message }] : []));
+  return { shapes, warnings, tookCrs: typeof system === 'number' && system !== found.system };
 }
 
 export function collect(bytes: Uint8Array, into: Collector): Collector {

@@ -19,6 +19,14 @@ const TRUE_AT_PARALLEL: Partial<Record<string, object>> = {
   Stereographic_South_Pole: { projName: 'stere', lat0: -Math.PI / 2 },
 };
 
+/** Datums whose shift proj4 has, and does not find under the names that well-known text gives them. */
+const DATUM_OF_NAME: readonly (readonly [RegExp, string])[] = [
+  [/^north.american.(datum.)?1927$/, 'EPSG_4267'],
+  [/^(ggrs|greek.geodetic.reference.system).1987$/, 'EPSG_4121'],
+  [/^isr93$/, 'EPSG_4141'],
+  [/^vietnam.2000$/, 'EPSG_4756'],
+];
+
 /**
  * Its `forward` gives longitude and latitude in degrees: on WGS 84 if the definition or proj4 has a shift for the
  * map's datum, and otherwise on that datum. Throws if proj4 does not know the projection.
@@ -47,10 +55,15 @@ export function doubtDatum(definition: string): string | undefined {
 function projectionOf(definition: string): InstanceType<typeof proj4.Proj> {
   proj4.defs('map', definition);
   const parsed = proj4.defs('map');
-  const mended = parsed.lat1 === undefined ? undefined : TRUE_AT_PARALLEL[parsed.projName ?? ''];
+  const parallel = parsed.lat1 === undefined ? undefined : TRUE_AT_PARALLEL[parsed.projName ?? ''];
+  const datumCode = DATUM_OF_NAME.find(([name]) => name.test(parsed.datumCode ?? ''))?.[1];
   // An extension holds a PROJ string, which outranks the rest.
-  if (!mended || 'EXTENSION' in parsed) return new proj4.Proj(definition);
-  proj4.defs('map', { ...parsed, ...mended, lat_ts: parsed.lat1 });
+  if (!(parallel || datumCode) || 'EXTENSION' in parsed) return new proj4.Proj(definition);
+  proj4.defs('map', {
+    ...parsed,
+    ...(parallel && { ...parallel, lat_ts: parsed.lat1 }),
+    ...(datumCode && { datumCode }),
+  });
   return new proj4.Proj('map');
 }
 
