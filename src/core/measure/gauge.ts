@@ -102,10 +102,12 @@ export class Gauge {
     signals: readonly Channel[],
     steps: number,
     route?: RouteSummary | null,
+    faulted = false,
   ): { value: number | null; detail: MeasureDetail } {
     const { samples, lowStep, highStep, lastStep } = this.state;
     const { by } = this.definition;
-    const missing = this.whyMissing(signals, steps) ?? this.names.map((name) => whyOffRoute(route, name)).find(Boolean);
+    const missing =
+      this.whyMissing(signals, steps, faulted) ?? this.names.map((name) => whyOffRoute(route, name)).find(Boolean);
     const [low, high] =
       by === 'last' ? [lastStep, lastStep] : [/max/i.test(by) ? highStep : lowStep, by === 'min' ? lowStep : highStep];
     const detail = { by, unit: this.unitAmong(signals), samples, lowStep: low, highStep: high };
@@ -141,11 +143,11 @@ export class Gauge {
     }
   }
 
-  private whyMissing(signals: readonly Channel[], steps: number): string | null {
+  private whyMissing(signals: readonly Channel[], steps: number, faulted: boolean): string | null {
     const { of, where, fromS } = this.definition;
     const keys = [TIME, ...signals.map(({ key }) => key)];
     const unknown = this.names.find((name) => !keys.includes(name));
-    if (unknown !== undefined) return `The run has no signal "${unknown}". ${didYouMean(unknown, keys)}`;
+    if (unknown !== undefined) return whyAbsent(unknown, keys, faulted);
     if (steps < this.firstStep) return `The run did not reach ${fromS} s, where the window opens.`;
     if (this.state.samples === 0)
       return `"${of}" had no value at any step in the window${where ? ` where ${where}` : ''}.`;
@@ -158,4 +160,13 @@ export class Gauge {
     const own = lone === TIME ? 's' : (signals.find(({ key }) => key === lone)?.unit ?? '');
     return unit ?? (by === 'integral' && own ? `${own}·s`.replace('/s·s', '').replace('/s²·s', '/s') : own);
   }
+}
+
+/** A controller's own signal exists only once it has been given, so its absence need not be a typing mistake. */
+function whyAbsent(name: string, keys: readonly string[], faulted: boolean): string {
+  const absent = `The run has no signal "${name}".`;
+  const isOwn = (key: string): boolean => key.startsWith('user.');
+  if (!isOwn(name)) return `${absent} ${didYouMean(name, keys)}`;
+  if (faulted) return `The run faulted before the controller gave "${name}".`;
+  return `${absent} ${didYouMean(name, keys.filter(isOwn)) || 'The controller gave none of its own.'}`;
 }

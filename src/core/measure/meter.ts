@@ -52,9 +52,9 @@ export class Meter implements Part {
     if (++this.row === BLOCK_ROWS) this.reduce();
   }
 
-  figures(signals: readonly Channel[], steps: number, route?: RouteSummary | null): Measured {
+  figures(signals: readonly Channel[], steps: number, route?: RouteSummary | null, faulted = false): Measured {
     this.reduce();
-    const readings = this.gauges.map((gauge) => gauge.read(signals, steps, route));
+    const readings = this.gauges.map((gauge) => gauge.read(signals, steps, route, faulted));
     return {
       measures: Object.fromEntries(this.labels.map((label, i) => [label, readings[i].value])),
       measureDetails: Object.fromEntries(this.labels.map((label, i) => [label, readings[i].detail])),

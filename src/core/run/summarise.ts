@@ -54,7 +54,7 @@ export function summarise(sim: Simulation): Summary {
     unmeasured: [...(tracking.steps > 0 ? [] : ['path']), ...(farm ? [] : ['farm'])],
     peakSteps: peaks.byKey(),
     ...stops.figures(),
-    ...meter.figures(sim.signals, steps, route),
+    ...meter.figures(sim.signals, steps, route, ending === 'fault'),
   };
   return judged(figures, { expect: scenario.expect });
 }

@@ -40,8 +40,10 @@ function* brokenBounds(scenario: Scenario, list: 'expect' | 'margin'): Generator
   const known = [...SUMMARY_FIELDS, ...Object.keys(scenario.measures).map((name) => OWN + name)];
   for (const [key, { min = -Infinity, max = Infinity }] of Object.entries(scenario[list])) {
     if (!known.includes(key)) {
-      const advice = `To bound a signal, define it under "measures", as in { "of": "vehicle.rollRad", "by": "absMax" }.`;
-      yield { path: [list, key], message: `The summary has no such figure. ${didYouMean(key, known)} ${advice}` };
+      // A controller's own signal is no mistyped figure.
+      const [hint, signal] = key.startsWith('user.') ? ['', key] : [`${didYouMean(key, known)} `, 'vehicle.rollRad'];
+      const advice = `To bound a signal, define it under "measures", as in { "of": "${signal}", "by": "absMax" }.`;
+      yield { path: [list, key], message: `The summary has no such figure. ${hint}${advice}` };
     } else if (min > max) {
       yield { path: [list, key], message: 'Nothing can pass, since min is above max. Swap them.' };
     }
