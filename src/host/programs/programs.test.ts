@@ -254,6 +254,16 @@ for count, line in enumerate(sys.stdin):
   });
 });
 
+it("says why a measure lacks the program's signal, and suggests none of the vehicle's", async () => {
+  const whyMissing = async (code: string): Promise<string> => {
+    const project = new Project(code, { durationS: 0.1, measures: { worst: { of: 'user.ratio', by: 'max' } } });
+    return (await project.json('run', project.scenario)).measureDetails.worst.missing;
+  };
+  expect(await whyMissing('1 / 0')).toBe('The run faulted before the controller gave "user.ratio".');
+  expect(await whyMissing(follower('cycle.signal(ration=1)'))).toMatch(/Did you mean "user.ration"/);
+  expect(await whyMissing('import furrow\nfor _ in furrow.Run(): pass')).toMatch(/gave none of its own/);
+});
+
 it.each(['SIGINT', 'SIGKILL'] as const)('ends a hung program and its child when Furrow gets %s', async (signal) => {
   const hang =
     'if cycle.time == 1 and not os.path.exists("go"): os.fork(); print(os.getpid(), file=open("started", "a"), flush=True); time.sleep(600)';
@@ -340,17 +350,21 @@ it("runs in the same folder from a hunt's scenario that was written to another",
   expect([passed, program.digest]).toEqual([true, (await project.run()).program.digest]);
 });
 
-it('hands back no earlier run as its own, once a file that the digest does not cover has changed', async () => {
-  const project = new Project(follower('error *= float(open("gain.txt").read())'), { durationS: 1 });
-  project.write('gain.txt', '1');
+it('hands back no earlier run as its own, once a module that the digest does not cover has changed', async () => {
+  const project = new Project(follower('error *= __import__("gains").k'), { durationS: 1 });
+  project.write('gains.py', 'k = 1.0');
   const before = await project.run();
-  project.write('gain.txt', '0.1');
+  await project.furrow('sweep', project.scenario, '--vary', 'seed=2', '--workers', '1');
+  project.write('gains.py', 'k = 0.1');
   const { setup, tape } = await loadScenarioFile(project.scenario);
   const store = openStore(project.store);
   onTestFinished(() => store.close());
   const { runId } = await saveInFull(store, { setup, tape });
+  expect(store.run(runId).summary().program.digest).toBe(before.program.digest);
   expect(store.run(runId).summary().stateHash).not.toBe(before.stateHash);
   expect((await saveInFull(store, { setup, tape })).runId).toBe(runId);
+  const [{ id }] = await project.json('sweeps');
+  expect((await project.furrow('sweeps', id, '--save', '0')).stderr).toMatch(/ended differently from its row/);
 });
 
 // It is last, since a Trust governs its thread from then on.

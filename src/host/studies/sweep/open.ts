@@ -49,5 +49,11 @@ export async function openVariant(
     if (earlier) return { runId: earlier.id, step: stepToOpen(result, metric) };
   }
   checkSameCode(base.setup);
-  return saveInFull(store, base, progress, metric);
+  const opened = await saveInFull(store, base, progress, metric);
+  const run = store.run(opened.runId);
+  if (!base.setup.code || !result || !('stateHash' in result) || result.stateHash === run.summary().stateHash)
+    return opened;
+  throw new InputError(
+    `This variant ended differently from its row, as run #${run.number} shows. A file that the program reads may have changed. Run the sweep again.`,
+  );
 }
