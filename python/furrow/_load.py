@@ -3,11 +3,7 @@
 from __future__ import annotations
 
 import os
-import shutil
-import subprocess
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -26,6 +22,12 @@ def load(
     It needs pandas and the `furrow` command. Where that is not on the path, give `command`,
     as in `["npx", "furrow"]`.
     """
+    # A controller starts afresh for each run of a sweep, and should not wait for these.
+    import shutil
+    import subprocess
+    import tempfile
+    from pathlib import Path
+
     import pandas
 
     program = shutil.which(command[0])
