@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
-import { bundle, main, run } from './tools.ts';
+import { bundle, main, run, tsc } from './tools.ts';
 
 await main(async () => {
   rmSync('out/types', { recursive: true, force: true });
-  await Promise.all([bundle(), run(['tsc', '-p', 'tsconfig.library.json'])]);
+  await Promise.all([bundle(), run(tsc('typescript', '-p', 'tsconfig.library.json'))]);
 });

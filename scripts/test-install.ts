@@ -7,7 +7,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import spawn from 'cross-spawn';
 import { PACKAGE_ROOT } from '../src/host/installation.ts';
-import { main, run } from './tools.ts';
+import { main, run, tsc } from './tools.ts';
 
 interface Project {
   readonly cwd: string;
@@ -68,7 +68,7 @@ async function tryInstall(name: string, source: string): Promise<void> {
   assert.equal(JSON.parse(output('npx', ...RUN)).steps, 240);
   const sweep = output('npx', '--no', 'furrow', 'sweep', 'scenario.json', '--vary', 'link.delayMs=0,10', '--json');
   assert.equal(JSON.parse(sweep).length, 2);
-  await run(['tsc', '--strict', '--module', 'nodenext', '--target', 'es2022', 'program.ts'], { cwd });
+  await run(tsc('typescript', '--strict', '--module', 'nodenext', '--target', 'es2022', 'program.ts'), { cwd });
   assert.equal(output('node', 'program.js'), 'brake true');
   console.log(
     `Installed from ${name}: furrow and furrow/core work, with types, and scripts still run on ${nodeBefore}.`,

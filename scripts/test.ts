@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { electronVersion, findElectron } from '../src/host/electron/binary.ts';
 import { requireSystemPackages } from '../src/host/electron/system.ts';
 import { providePythonTools, pythonTool } from './python.ts';
-import { bundle, hasVirtualDisplay, main, prepareWindows, succeeds, type Command } from './tools.ts';
+import { bundle, hasVirtualDisplay, main, prepareWindows, succeeds, tsc, type Command } from './tools.ts';
 
 interface Check {
   readonly name: string;
@@ -21,7 +21,7 @@ interface Tally {
 }
 
 const STATIC_CHECKS: readonly Check[] = [
-  { name: 'types', command: ['tsc', '--build'] },
+  { name: 'types', command: tsc('typescript-native', '--build') },
   { name: 'lint', command: ['eslint', '--max-warnings', '0', '.'] },
   { name: 'format', command: ['prettier', '--check', '--log-level', 'warn', '.'] },
   { name: 'layers', command: ['node', 'scripts/layers.ts'] },

@@ -18,6 +18,13 @@ export type Command = readonly [program: string, ...args: string[]];
 // Tools start with `#!/usr/bin/env node`, and must find this Node ahead of the system's.
 const PATH = [dirname(process.execPath), join(PACKAGE_ROOT, 'node_modules', '.bin'), process.env.PATH].join(delimiter);
 
+/** Two packages bring a `tsc`. The native one checks several times faster, and ESLint needs the other. */
+export const tsc = (kind: 'typescript' | 'typescript-native', ...args: string[]): Command => [
+  process.execPath,
+  join(PACKAGE_ROOT, 'node_modules', kind, 'bin', 'tsc'),
+  ...args,
+];
+
 /** Runs a command in the project's folder, and tells whether it succeeded. */
 export async function succeeds([program, ...args]: Command, options: SpawnOptions = {}): Promise<boolean> {
   // On Windows, npm installs tools as batch files. This spawn finds them, and quotes a path that holds spaces.
