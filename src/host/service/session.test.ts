@@ -34,7 +34,12 @@ beforeEach(() => {
   folder = temporaryFolder();
   mkdirSync(join(folder, 'own'));
   store = temporaryStore();
-  feature = sessionFeature({ store, files, trust: new Trust(async () => false), notify() {} });
+  feature = sessionFeature({
+    store,
+    files,
+    trust: new Trust(async ({ command }) => command.includes('slow.py')),
+    notify() {},
+  });
 });
 afterEach(() => feature.close());
 
@@ -141,4 +146,19 @@ describe('a session', () => {
     feature = sessionFeature({ store, files, trust: new Trust(async () => false), notify() {} });
     expect(await call('session.continue', { runId, paused: true })).toMatchObject({ runId, step });
   });
+});
+
+it('waits beyond the limit for a program, once it is told to keep waiting, and for that run alone', async () => {
+  write('slow.py', 'import sys, time\ntime.sleep(0.5)\nfor line in sys.stdin: print("{}")');
+  const controller = { kind: 'program', command: ['python3', 'slow.py'], answerLimitS: 0.1 };
+  const draft = await open(write('slow.json', JSON.stringify({ durationS: 0.1, controller })));
+  const errors = [];
+  for (const patient of [true, false]) {
+    const { runId } = await call('session.start', { draft, paused: true });
+    if (patient) await call('session.keepWaiting');
+    await toEnd();
+    await expect.poll(() => store.run(runId).summary().ending, { timeout: 60_000 }).not.toBeNull();
+    errors.push(store.run(runId).summary().error);
+  }
+  expect(errors).toEqual([undefined, expect.stringContaining('no answer in 0.1 s')]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseScenario } from '../../core/scenario/parse.ts';
-import { branchKeys, checkBranch } from './branch-plan.ts';
+import { branchKeys, checkBranch, unknownParamsIn } from './branch-plan.ts';
 
 const scenario = parseScenario('{ "delivery": "timed", "link": { "delayMs": 5 } }');
 const offered = (settings, sameArrivals) =>
@@ -30,4 +30,11 @@ test.each([
 ])('a run of %s is offered %s', (text, key) => {
   const keys = branchKeys({ scenario: parseScenario(text), parameters: {} }, {}, false);
   expect(keys.map((each) => each.key)).toContain(key);
+});
+
+test('a param is called unknown only once the scenario is there to lack it', () => {
+  const lines = 'controller.params.gain=2\ncontroller.params.gian = 3';
+  const program = parseScenario('{ "controller": { "kind": "program", "command": ["a"], "params": { "gain": 1 } } }');
+  expect(unknownParamsIn(lines, undefined)).toEqual([]);
+  expect(unknownParamsIn(lines, program).map(({ key }) => key)).toEqual(['controller.params.gian']);
 });

@@ -1,8 +1,8 @@
 /** Which changes a branch can make, so that its dialog offers no other. */
-import { InputError } from '../../core/errors.ts';
+import { InputError, type Problem } from '../../core/errors.ts';
 import { checkAmendment, differences } from '../../core/scenario/amend.ts';
 import { scenarioKeys } from '../../core/scenario/json-schema.ts';
-import { whyNoEffect } from '../../core/scenario/no-effect.ts';
+import { unknownParams, whyNoEffect } from '../../core/scenario/no-effect.ts';
 import { amendScenario } from '../../core/scenario/parse.ts';
 import type { Scenario } from '../../core/scenario/schema.ts';
 import { OVERRIDE_PREFIX, pathOf, withSettings, type Settings } from '../../core/scenario/settings.ts';
@@ -115,4 +115,9 @@ export function checkBranch(scenario: Scenario, settings: Settings, sameArrivals
   amendScenario(scenario, settings);
   const problems = [...obstacles(scenario, settings, sameArrivals)].map(([key, message]) => ({ key, message }));
   if (problems.length > 0) throw new InputError(problems);
+}
+
+/** Warnings for typed `key=value` lines. There are none until the scenario has come, when every param would look unknown. */
+export function unknownParamsIn(lines: string, scenario: Scenario | null | undefined): Problem[] {
+  return scenario ? unknownParams(scenario, lines.match(/controller\.params(\.\w+)+(?=\s*=)/g) ?? []) : [];
 }

@@ -1,7 +1,6 @@
 import { useMemo, useState, type ReactElement } from 'react';
 import { settingText } from '../../../core/analysis/wording.ts';
 import { InputError } from '../../../core/errors.ts';
-import { unknownParams } from '../../../core/scenario/no-effect.ts';
 import { DELIVERIES, type Delivery } from '../../../core/scenario/schema.ts';
 import { parseSetting, type Settings } from '../../../core/scenario/settings.ts';
 import { sourceOf } from '../../../core/scenario/traits.ts';
@@ -9,7 +8,7 @@ import { closeDialog } from '../../hooks/commands.ts';
 import { useActiveRunId, useApplied, useRun } from '../../hooks/runs.ts';
 import { useLoad } from '../../hooks/use-query.ts';
 import { useSlice, workbench } from '../../hooks/workbench.ts';
-import { branchKeys, checkBranch, editsFor, obstacles } from '../../model/branch-plan.ts';
+import { branchKeys, checkBranch, editsFor, obstacles, unknownParamsIn } from '../../model/branch-plan.ts';
 import { runLabel } from '../../model/library.ts';
 import { parsePlace } from '../../model/place.ts';
 import { attempt, Button, Checkbox, Dialog, Field, Input, Select } from '../../ui/index.ts';
@@ -51,8 +50,6 @@ export function BranchDialog(): ReactElement | undefined {
 
   const typed = (): Settings => ({ ...(delivery && { delivery }), ...settingsOf(lines) });
   const [taken, left] = sortEdits(edits, scenario ? obstacles(scenario, edits, sameArrivals) : new Map());
-  // Until the scenario has come, every param would look unknown.
-  const strangers = scenario ? unknownParams(scenario, lines.match(/controller\.params(\.\w+)+(?=\s*=)/g) ?? []) : [];
   const branch = async (): Promise<void> => {
     const step = parsePlace(place, run.summary.stepHz, workbench.session.headOf(run.id));
     // Enter may come before the edits are known.
@@ -98,7 +95,7 @@ export function BranchDialog(): ReactElement | undefined {
         </Field>
       </div>
       <SettingsField lines={lines} onChange={setLines} keys={keys} />
-      {strangers.map(({ key, message }, at) => (
+      {unknownParamsIn(lines, scenario).map(({ key, message }, at) => (
         <p key={at} className="warning">
           {key}: {message}
         </p>
