@@ -1,5 +1,6 @@
 import { feature, geoJson } from '../src/host/shapes/shapes.fixture.ts';
 import { expect, test } from './harness.ts';
+import { typeInto } from './window.ts';
 
 const BOUNDARY = [[-93.6, 41.9], [-93.5988, 41.9003], [-93.599, 41.9008], [-93.6002, 41.9005], [-93.6, 41.9]]; // prettier-ignore
 
@@ -19,9 +20,10 @@ test('a dropped boundary and track become the field and the route on the map', a
   await furrow.screenshots('field');
 
   await furrow.menu('file.new');
+  await typeInto(page, 'Scenario', '{ "world": { "terrain": "farm" } }');
   await furrow.drop(boundary);
   const messages = page.getByRole('region', { name: /Messages/ });
-  await expect(messages).toContainText('The draft has a field from north.geojson.');
+  await expect(messages).toContainText('The draft has a field from north.geojson, in place of the farm.');
   await furrow.drop(furrow.write('track.csv', 'lat,lon\n41.9002,-93.5999\n41.9003,-93.5995\n41.9005,-93.5992\n'));
   await expect(page.getByText(/Field: North, 0\.608 ha\. Route: 3 waypoints/)).toBeVisible();
   await page.keyboard.press('Control+Enter');

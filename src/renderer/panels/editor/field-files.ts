@@ -6,7 +6,9 @@ import { call, workbench } from '../../hooks/workbench.ts';
 
 /** As much of the draft as matters here. It may have any mistake. */
 interface Written {
-  readonly world?: { readonly crs?: unknown; readonly fields?: readonly ({ readonly boundary?: unknown } | null)[] };
+  readonly world?: Readonly<Partial<Record<'crs' | 'terrain' | 'crop', unknown>>> & {
+    readonly fields?: readonly ({ readonly boundary?: unknown } | null)[];
+  };
 }
 
 /** Edits the draft, and says what it did. */
@@ -23,7 +25,14 @@ export async function addShapes({ token, name, path }: FileGrant): Promise<strin
   const set = (key: JsonPath, value: unknown): void => draft.editScenario(key, value);
 
   const done: string[] = [];
+  let replaced = '';
   if (hasArea) {
+    // Neither the farm nor a crop over all the ground leaves room for a field.
+    const { terrain, crop } = written() ?? {};
+    if (terrain === 'farm') set(['world', 'terrain'], 'flat');
+    if (crop === true) set(['world', 'crop'], undefined);
+    if (terrain === 'farm' || crop === true)
+      replaced = `, in place of ${terrain === 'farm' ? 'the farm' : 'world.crop'}`;
     if (fields.length === 0) set(['world', 'fields'], [{ boundary: path }]);
     else if (known < 0) set(['world', 'fields', -1], { boundary: path });
     done.push('a field');
@@ -37,5 +46,5 @@ export async function addShapes({ token, name, path }: FileGrant): Promise<strin
     done.push('its route');
   }
   const choice = line && line.others > 0 ? ` The file has other lines: name one after the # to take it instead.` : '';
-  return `The draft has ${done.join(' and ')} from ${name}.${choice}`;
+  return `The draft has ${done.join(' and ')} from ${name}${replaced}.${choice}`;
 }
