@@ -25,6 +25,8 @@ export interface Finding {
   readonly key: string;
   readonly varied: Varied;
   readonly text: string;
+  /** That it lies outside the ranges, or may not be the mildest. */
+  readonly note?: string;
   /** From 0 for no fault. Each adds its share of its range. */
   readonly harshness: number;
 }

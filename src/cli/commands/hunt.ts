@@ -84,13 +84,14 @@ async function run(cli: Cli, file: string, { workers, shard, merge, out, ...give
 }
 
 function report({ text, findings, varied, ranges, criterion, runs, shrinkRuns }: HuntResult): string {
-  const others = findings.slice(1).map((finding) => wrap(`Also: ${finding.text}`, ''));
+  const note = findings[0]?.note;
+  const others = findings.slice(1).map((finding) => wrap(`Also: ${finding.text} ${finding.note ?? ''}`.trim(), ''));
   const settings = Object.entries(varied)
     .map(([key, value]) => `--set '${key}=${value}'`)
     .join(' ');
   const effort = `${plural(runs, 'run')} searched these ranges${shrinkRuns > 0 ? `, and ${shrinkRuns} more made the failure mild` : ''}. ${criterion}`;
   return [
-    [wrap(text, ''), `  ${settings}`, ...others].join('\n'),
+    [wrap(text, ''), `  ${settings}`, ...(note ? [wrap(note, '')] : []), ...others].join('\n'),
     wrap(effort, ''),
     table(ranges.map(({ key, low, high }) => [`  ${key}`, `${low} to ${high}`])),
   ].join('\n\n');

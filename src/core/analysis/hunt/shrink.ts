@@ -11,12 +11,18 @@ const CLOSE = 0.01;
 const SHIFTS_S = [-0.005, 0.005, -0.01, 0.01, -0.03, 0.03, -0.1, 0.1];
 const MAX_PASSES = 40;
 
+export interface Shrunk extends Trial {
+  /** False if it ran out of passes while the run still failed with less. */
+  readonly settled: boolean;
+}
+
+/** A level goes towards its clean value, past the end of its range if the run fails even there. */
 export async function shrink(
   space: Space,
   failing: Trial,
   evaluate: Evaluate,
   fails: (trial: Trial) => boolean,
-): Promise<Trial> {
+): Promise<Shrunk> {
   let best = failing;
   const passed = new Set<string>();
   /** Takes the first of these that fails. */
@@ -29,27 +35,28 @@ export async function shrink(
   };
 
   const bisect = async (index: number): Promise<void> => {
-    const { clean, low, high } = space.dimensions[index];
-    let passing = clamp(clean, low, high);
-    if (passing !== clean && (await tryEach(best.point.with(index, passing)))) return;
+    const { clean, low, high, decimals, fault } = space.dimensions[index];
+    // One of the scenario's own outages may need only to be moved.
+    const isMoved = clean > 0 && space.dimensions.some((each) => each.fault === fault && each.kind === 'time');
+    if (isMoved && (await tryEach(best.point.with(index, clean)))) return;
+    const end = clamp(clean, low, high);
+    const isPastEnd = Math.abs(best.point[index]! - clean) <= Math.abs(end - clean);
+    let passing = end === clean || isPastEnd || (await tryEach(best.point.with(index, end))) ? clean : end;
     for (
       let value = best.point[index]!;
       Math.abs(value - passing) > CLOSE * Math.abs(value - clean);
       value = best.point[index]!
     ) {
-      const middle = space.fit(index, (value + passing) / 2);
-      if (middle === value || middle === passing) return;
+      const middle = Number(((value + passing) / 2).toFixed(decimals));
+      if ((middle - value) * (middle - passing) >= 0) return;
       if (!(await tryEach(best.point.with(index, middle)))) passing = middle;
     }
   };
 
   const soften = (index: number): Promise<boolean> => {
-    const { clean, low, high, decimals, fault } = space.dimensions[index];
-    const exact = clamp(lerp(best.point[index]!, clean, MILDER), low, high);
-    const milder = best.point.with(
-      index,
-      decimals === 0 && high - low < 300 ? Math.round(exact) : Number(exact.toPrecision(6)),
-    );
+    const { clean, whole, fault } = space.dimensions[index];
+    const exact = lerp(best.point[index]!, clean, MILDER);
+    const milder = best.point.with(index, whole ? Math.round(exact) : Number(exact.toPrecision(6)));
     const time = space.dimensions.findIndex((each) => each.fault === fault && each.kind === 'time');
     const shifted =
       time < 0 || milder[index] === best.point[index]
@@ -58,7 +65,8 @@ export async function shrink(
     return tryEach(milder, ...shifted);
   };
 
-  for (let pass = 0, changed = true; changed && pass < MAX_PASSES; pass++) {
+  let changed = true;
+  for (let pass = 0; changed && pass < MAX_PASSES; pass++) {
     for (const fault of space.faults) await tryEach(space.without(best.point, fault));
     const levels = [...space.dimensions.keys()].filter(
       (i) => space.dimensions[i].kind === 'level' && best.point[i] !== null,
@@ -68,5 +76,5 @@ export async function shrink(
     for (const index of levels) changed = (await soften(index)) || changed;
     for (const fault of space.faults) changed = (await tryEach(space.without(best.point, fault))) || changed;
   }
-  return best;
+  return { ...best, settled: !changed };
 }

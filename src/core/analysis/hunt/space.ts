@@ -24,6 +24,8 @@ export interface Dimension extends Range {
   readonly clean: number;
   /** Values are multiples of ten to the minus this. */
   readonly decimals: number;
+  /** It takes no fraction. */
+  readonly whole: boolean;
 }
 
 /** A value for each dimension, or null where its fault is left out. */
@@ -169,6 +171,7 @@ function dimensionOf(range: Range, clean: number | undefined): Dimension {
   return {
     ...range,
     kind,
+    whole,
     fault: list ? `${list}[${item}]` : key,
     clean: clean ?? (field === 'ms' ? 0 : low),
     decimals: whole ? 0 : kind === 'time' ? 3 : decimals,

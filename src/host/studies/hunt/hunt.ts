@@ -11,12 +11,11 @@ import {
   type Trial,
 } from '../../../core/analysis/hunt/outcome.ts';
 import { search, type Found } from '../../../core/analysis/hunt/search.ts';
-import { describeFailure, describeFaults } from '../../../core/analysis/hunt/sentence.ts';
-import { shrink } from '../../../core/analysis/hunt/shrink.ts';
+import { describeFailure, describeFaults, describeShrinking } from '../../../core/analysis/hunt/sentence.ts';
+import { shrink, type Shrunk } from '../../../core/analysis/hunt/shrink.ts';
 import { fieldFaults, parseRanges, Space } from '../../../core/analysis/hunt/space.ts';
 import { WHOLE, type Shard } from '../../../core/analysis/sweep-plan.ts';
 import { describeProblem, InputError } from '../../../core/errors.ts';
-import { valueOf } from '../../../core/measure/figures.ts';
 import { whole } from '../../../core/numbers.ts';
 import { modelVersionOf } from '../../../core/run/setup.ts';
 import { noEffectWarnings, unknownParams } from '../../../core/scenario/no-effect.ts';
@@ -28,6 +27,7 @@ import { digest, fromText, toText } from '../../store/serialize.ts';
 import type { Store } from '../../store/store.ts';
 import { threadUrl } from '../../threads.ts';
 import { sweepIdOf, type Base } from '../sweep/sweep.ts';
+import { STUDY_LIMITS } from '../worker-limits.ts';
 import { heldTo } from './hand-back.ts';
 import type { Trials } from './trials.ts';
 
@@ -72,7 +72,13 @@ export class Hunt {
   async run(store: Store, options: HuntOptions = {}): Promise<HuntResult | null> {
     const { workers = availableParallelism(), shard = WHOLE, signal } = options;
     const filename = threadUrl(import.meta.url, 'trial').href;
-    const pool = new Tinypool({ filename, minThreads: 0, maxThreads: workers, workerData: this.base });
+    const pool = new Tinypool({
+      filename,
+      minThreads: 0,
+      maxThreads: workers,
+      workerData: this.base,
+      resourceLimits: STUDY_LIMITS,
+    });
     const cutShort = new Promise<null>((resolve) => signal?.addEventListener('abort', () => resolve(null)));
     try {
       return await Promise.race([this.#hunt(store, pool, { ...options, shard }), cutShort]);
@@ -182,20 +188,21 @@ export class Hunt {
   /** The first is as mild as it can be while the run fails at all. Each other is while its own bound still breaks. */
   async #findings({ broken }: Found, { summary, moments }: Survey, evaluate: Evaluate): Promise<Finding[]> {
     const { space } = this;
-    const findingOf = ({ point, failures }: Trial, key = failures[0].key): Finding => {
+    const findingOf = (trial: Shrunk, key = trial.failures[0].key): Finding => {
+      const { point, failures } = trial;
       const failure = failures.find((each) => each.key === key)!;
-      const text = describeFailure(
-        describeFaults(space, point, moments),
-        failure,
-        failure.mishap ? null : valueOf(summary, key),
-      );
-      return { key, varied: space.settingsOf(point), text, harshness: space.harshness(point) };
+      const text = describeFailure(describeFaults(space, point, moments), failure, summary);
+      const note = describeShrinking(space, trial);
+      return { key, varied: space.settingsOf(point), text, ...(note && { note }), harshness: space.harshness(point) };
     };
     const byHarshness = [...broken].sort(([, a], [, b]) => space.harshness(a.point) - space.harshness(b.point));
-    const shrunk: [string, Trial][] = [];
+    const shrunk: [string, Shrunk][] = [];
     for (const [key, trial] of byHarshness) {
       const breaks = ({ failures }: Trial): boolean => failures.some((each) => each.key === key);
-      shrunk.push([key, shrunk.length < MAX_FINDINGS ? await shrink(space, trial, evaluate, breaks) : trial]);
+      shrunk.push([
+        key,
+        shrunk.length < MAX_FINDINGS ? await shrink(space, trial, evaluate, breaks) : { ...trial, settled: false },
+      ]);
     }
     if (shrunk.length === 0) return [];
     shrunk.sort(([, a], [, b]) => space.harshness(a.point) - space.harshness(b.point));

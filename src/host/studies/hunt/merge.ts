@@ -16,7 +16,9 @@ const shardResult = z.object({
   approach: z.number(),
   varied,
   text: z.string(),
-  findings: z.array(z.object({ key: z.string(), varied, text: z.string(), harshness: z.number() })),
+  findings: z.array(
+    z.object({ key: z.string(), varied, text: z.string(), note: z.string().optional(), harshness: z.number() }),
+  ),
   ranges: z.array(z.object({ key: z.string(), low: z.number(), high: z.number() })),
   criterion: z.string(),
   warnings: z.array(z.string()),

@@ -5,6 +5,7 @@ import type { VariantResult } from '../../../core/analysis/sweep-table.ts';
 import { messageOf } from '../../../core/errors.ts';
 import type { Progress } from '../../run/progress.ts';
 import { threadUrl } from '../../threads.ts';
+import { STUDY_LIMITS } from '../worker-limits.ts';
 import type { SavedSweep } from './saved-sweeps.ts';
 import { checkModel } from './sweep.ts';
 import type { Assignment } from './variant.thread.ts';
@@ -60,7 +61,13 @@ async function runOnThreads(
   const askToStop = (): void => void Atomics.store(stop, 0, 1);
   const workerData: Assignment = { sweep: sweep.load(), stop };
   const filename = threadUrl(import.meta.url, 'variant').href;
-  const pool = new Tinypool({ filename, minThreads: threads, maxThreads: threads, workerData });
+  const pool = new Tinypool({
+    filename,
+    minThreads: threads,
+    maxThreads: threads,
+    workerData,
+    resourceLimits: STUDY_LIMITS,
+  });
 
   const waiting = variants.values();
   const feed = async (): Promise<void> => {

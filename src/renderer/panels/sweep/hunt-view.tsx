@@ -1,24 +1,12 @@
 import { Plus, Radar, Save, X } from 'lucide-react';
-import type { ReactElement, SyntheticEvent } from 'react';
+import type { ReactElement } from 'react';
 import type { Finding, HuntResult } from '../../../protocol/hunt.ts';
 import { useTask } from '../../hooks/runs.ts';
 import { useSlice, useWorkbench, workbench } from '../../hooks/workbench.ts';
-import {
-  attempt,
-  Banner,
-  Button,
-  EmptyState,
-  IconButton,
-  Input,
-  plural,
-  Select,
-  Table,
-  type Column,
-} from '../../ui/index.ts';
+import { attempt, Banner, Button, EmptyState, IconButton, plural, Select, Table, type Column } from '../../ui/index.ts';
 import { TaskStatus } from '../../widgets/task-status.tsx';
-import { DraftName } from './draft-name.tsx';
 import { HuntPlot } from './hunt-plot.tsx';
-import { KeyInput } from './key-input.tsx';
+import { CriterionRow, FormRow, RangeInputs, SearchForm, StartRow } from './search-form.tsx';
 
 const SEVERITIES = [
   { value: '0.25', label: 'A quarter' },
@@ -30,7 +18,14 @@ const SEVERITIES = [
 
 const FINDINGS: Column<Finding>[] = [
   { header: 'Bound', cell: ({ key }) => <span className="mono">{key}</span> },
-  { header: 'The mildest way found to break it', cell: ({ text }) => <span className="hunt-finding">{text}</span> },
+  {
+    header: 'The mildest way found to break it',
+    cell: ({ text, note }) => (
+      <span className="hunt-finding">
+        {text} {note}
+      </span>
+    ),
+  },
 ];
 
 export function HuntView(): ReactElement {
@@ -66,53 +61,26 @@ export function HuntView(): ReactElement {
 function HuntForm(): ReactElement {
   const { ranges, severity, runs, criterion } = useSlice('hunt');
   const running = useTask('hunt').progress !== null;
-  const runnable = useSlice('draft', ({ check }) => Boolean(check?.scenario));
   const resumes = useWorkbench(({ hunt }) => hunt.canResume) && !running;
   const { hunt } = workbench;
-  const submit = (event: SyntheticEvent): void => {
-    event.preventDefault();
-    void hunt.start();
-  };
   return (
-    <form className="search-form" aria-label="Hunt" onSubmit={submit}>
-      {ranges.map((range, i) => {
-        const edit = (change: Partial<typeof range>): void =>
-          hunt.edit({ ranges: ranges.with(i, { ...range, ...change }) });
-        return (
-          <div key={i} className="row">
-            <span className="muted form-label">{i === 0 ? 'Vary' : 'and'}</span>
-            <KeyInput
-              label={`Key ${i + 1}`}
-              example="link.outages[0].ms"
-              value={range.key}
-              onChange={(key) => edit({ key })}
-            />
-            <span className="muted">from</span>
-            <Input
-              className="grow mono"
-              aria-label={`From ${i + 1}`}
-              placeholder="0"
-              value={range.low}
-              onChange={(low) => edit({ low })}
-            />
-            <span className="muted">to</span>
-            <Input
-              className="grow mono"
-              aria-label={`To ${i + 1}`}
-              placeholder="90"
-              value={range.high}
-              onChange={(high) => edit({ high })}
-            />
-            <IconButton
-              label="Remove this range"
-              icon={X}
-              onClick={() => hunt.edit({ ranges: ranges.toSpliced(i, 1) })}
-            />
-          </div>
-        );
-      })}
-      <div className="row">
-        <span className="muted form-label">{ranges.length === 0 && 'Vary'}</span>
+    <SearchForm label="Hunt" onSubmit={() => hunt.start()}>
+      {ranges.map((range, i) => (
+        <FormRow key={i} label={i === 0 ? 'Vary' : 'and'}>
+          <RangeInputs
+            range={range}
+            number={i + 1}
+            exampleHigh="90"
+            onChange={(edited) => hunt.edit({ ranges: ranges.with(i, edited) })}
+          />
+          <IconButton
+            label="Remove this range"
+            icon={X}
+            onClick={() => hunt.edit({ ranges: ranges.toSpliced(i, 1) })}
+          />
+        </FormRow>
+      ))}
+      <FormRow label={ranges.length === 0 ? 'Vary' : ''}>
         {ranges.length === 0 && (
           <>
             <span>the field faults, at a severity of</span>
@@ -127,41 +95,28 @@ function HuntForm(): ReactElement {
         <Button icon={Plus} onClick={() => hunt.edit({ ranges: [...ranges, { key: '', low: '', high: '' }] })}>
           {ranges.length === 0 ? 'Your own range' : 'Range'}
         </Button>
-      </div>
-      <div className="row">
-        <span className="muted form-label">While</span>
-        <Input
-          className="grow mono"
-          aria-label="Criterion"
-          placeholder="expect, timeouts, or stop.distanceM<=9"
-          value={criterion}
-          onChange={(text) => hunt.edit({ criterion: text })}
-        />
-      </div>
-      <div className="row">
-        <span className="muted form-label">Runs</span>
-        <Input
-          className="seeds-input"
-          aria-label="Runs"
-          inputMode="numeric"
-          value={runs}
-          onChange={(text) => hunt.edit({ runs: text })}
-        />
-        <DraftName />
-        <Button type="submit" variant="primary" icon={Radar} disabled={running || !runnable}>
-          {resumes ? 'Resume the hunt' : 'Start the hunt'}
-        </Button>
-      </div>
-    </form>
+      </FormRow>
+      <CriterionRow value={criterion} onChange={(text) => hunt.edit({ criterion: text })} />
+      <StartRow
+        task="hunt"
+        count={{ label: 'Runs', value: runs, onChange: (text) => hunt.edit({ runs: text }) }}
+        icon={Radar}
+        action={resumes ? 'Resume the hunt' : 'Start the hunt'}
+      />
+    </SearchForm>
   );
 }
 
-function Headline({ result: { found, text, criterion, runs, warnings } }: { result: HuntResult }): ReactElement {
+function Headline({
+  result: { found, text, criterion, runs, findings, warnings },
+}: {
+  result: HuntResult;
+}): ReactElement {
   return (
     <Banner tone={found ? 'danger' : 'accent'}>
       <p className="grow selectable">
         <strong>{text}</strong> {found && `${plural(runs, 'run')} searched. `}
-        {[criterion, ...warnings].join(' ')}
+        {[findings[0]?.note, criterion, ...warnings].filter(Boolean).join(' ')}
       </p>
       {found && (
         <Button icon={Save} onClick={() => void attempt(() => workbench.hunt.saveScenario())}>

@@ -1,14 +1,12 @@
 import { Crosshair } from 'lucide-react';
-import type { ReactElement, SyntheticEvent } from 'react';
+import type { ReactElement } from 'react';
 import type { Probe } from '../../../core/analysis/bisect.ts';
-import { useTask } from '../../hooks/runs.ts';
 import { call, useSlice, workbench } from '../../hooks/workbench.ts';
 import type { SweepState } from '../../model/sweep.ts';
-import { attempt, Badge, Banner, Button, EmptyState, Input, Table, type Column } from '../../ui/index.ts';
+import { attempt, Badge, Banner, EmptyState, Table, type Column } from '../../ui/index.ts';
 import { TaskStatus } from '../../widgets/task-status.tsx';
-import { DraftName } from './draft-name.tsx';
-import { KeyInput } from './key-input.tsx';
 import { OpeningNote } from './opening-note.tsx';
+import { CriterionRow, FormRow, RangeInputs, SearchForm, StartRow } from './search-form.tsx';
 
 export function MarginView(): ReactElement {
   const margin = useSlice('sweep', (state) => state.margin);
@@ -30,67 +28,21 @@ export function MarginView(): ReactElement {
 
 function MarginForm(): ReactElement {
   const { interval, criterion, seeds } = useSlice('sweep');
-  const { progress } = useTask('margin');
-  const runnable = useSlice('draft', ({ check }) => Boolean(check?.scenario));
-  const { key, low, high } = interval;
-  const edit = (change: Partial<typeof interval>): void =>
-    workbench.sweep.choose({ interval: { ...interval, ...change } });
-  const submit = (event: SyntheticEvent): void => {
-    event.preventDefault();
-    void workbench.sweep.findMargin();
-  };
+  const { sweep } = workbench;
   return (
-    <form className="search-form" aria-label="Margin" onSubmit={submit}>
-      <div className="row">
-        <span className="muted form-label">Vary</span>
-        <KeyInput label="Key" example="link.outages[0].ms" value={key} onChange={(text) => edit({ key: text })} />
-        <span className="muted">from</span>
-        <Input
-          className="grow mono"
-          aria-label="From"
-          placeholder="0"
-          value={low}
-          onChange={(text) => edit({ low: text })}
-        />
-        <span className="muted">to</span>
-        <Input
-          className="grow mono"
-          aria-label="To"
-          placeholder="500"
-          value={high}
-          onChange={(text) => edit({ high: text })}
-        />
-      </div>
-      <div className="row">
-        <span className="muted form-label">While</span>
-        <Input
-          className="grow mono"
-          aria-label="Criterion"
-          placeholder="expect, timeouts, or stop.distanceM<=9"
-          value={criterion}
-          onChange={(text) => workbench.sweep.choose({ criterion: text })}
-        />
-      </div>
-      <div className="row">
-        <span className="muted form-label">Seeds</span>
-        <Input
-          className="seeds-input"
-          aria-label="Seeds"
-          inputMode="numeric"
-          value={seeds}
-          onChange={(text) => workbench.sweep.choose({ seeds: text })}
-        />
-        <DraftName />
-        <Button
-          type="submit"
-          variant="primary"
-          icon={Crosshair}
-          disabled={progress !== null || !runnable || !key || !low || !high}
-        >
-          Find the margin
-        </Button>
-      </div>
-    </form>
+    <SearchForm label="Margin" onSubmit={() => sweep.findMargin()}>
+      <FormRow label="Vary">
+        <RangeInputs range={interval} exampleHigh="500" onChange={(edited) => sweep.choose({ interval: edited })} />
+      </FormRow>
+      <CriterionRow value={criterion} onChange={(text) => sweep.choose({ criterion: text })} />
+      <StartRow
+        task="margin"
+        count={{ label: 'Seeds', value: seeds, onChange: (text) => sweep.choose({ seeds: text }) }}
+        icon={Crosshair}
+        action="Find the margin"
+        isFilledIn={Object.values(interval).every(Boolean)}
+      />
+    </SearchForm>
   );
 }
 

@@ -1,13 +1,12 @@
 import { Play, Plus, X } from 'lucide-react';
-import type { ReactElement, SyntheticEvent } from 'react';
+import type { ReactElement } from 'react';
 import { countVariants, parseAxis, parseSeeds, planAxes } from '../../../core/analysis/sweep-plan.ts';
 import { messageOf } from '../../../core/errors.ts';
-import { useTask } from '../../hooks/runs.ts';
 import { useSlice, workbench } from '../../hooks/workbench.ts';
 import type { SweepState } from '../../model/sweep.ts';
-import { Button, IconButton, Input, plural } from '../../ui/index.ts';
-import { DraftName } from './draft-name.tsx';
+import { IconButton, Input, plural } from '../../ui/index.ts';
 import { KeyInput } from './key-input.tsx';
+import { FormRow, SearchForm, StartRow } from './search-form.tsx';
 
 const MAX_KEYS = 6;
 
@@ -31,20 +30,16 @@ function planOf({ axes, seeds: seedsText }: SweepState): Plan {
 export function SweepForm(): ReactElement {
   const state = useSlice('sweep');
   const { axes, seeds, name } = state;
-  const busy = useTask('sweep').progress !== null;
-  const runnable = useSlice('draft', ({ check }) => Boolean(check?.scenario));
   const plan = planOf(state);
   const setAxes = (edited: SweepState['axes']): void => workbench.sweep.choose({ axes: edited });
-  const submit = (event: SyntheticEvent): void => {
-    event.preventDefault();
+  const submit = (): void => {
     if ('problem' in plan) return;
     void workbench.sweep.start({ vary: plan.vary, seeds: plan.seeds, name: name.trim() || undefined });
   };
   return (
-    <form className="search-form" aria-label="New sweep" onSubmit={submit}>
+    <SearchForm label="New sweep" onSubmit={submit}>
       {axes.map((axis, index) => (
-        <div key={index} className="row">
-          <span className="muted form-label">{index === 0 ? 'Vary' : 'and'}</span>
+        <FormRow key={index} label={index === 0 ? 'Vary' : 'and'}>
           <KeyInput
             label={`Key ${index + 1}`}
             example="link.delayMs"
@@ -69,17 +64,15 @@ export function SweepForm(): ReactElement {
           ) : (
             <IconButton label={`Remove key ${index + 1}`} icon={X} onClick={() => setAxes(axes.toSpliced(index, 1))} />
           )}
-        </div>
+        </FormRow>
       ))}
-      <div className="row">
-        <span className="muted form-label">Seeds</span>
-        <Input
-          className="seeds-input"
-          aria-label="Seeds"
-          inputMode="numeric"
-          value={seeds}
-          onChange={(text) => workbench.sweep.choose({ seeds: text })}
-        />
+      <StartRow
+        task="sweep"
+        count={{ label: 'Seeds', value: seeds, onChange: (text) => workbench.sweep.choose({ seeds: text }) }}
+        icon={Play}
+        action={'problem' in plan ? 'Sweep' : `Sweep ${plural(plan.runs, 'run')}`}
+        isFilledIn={!('problem' in plan)}
+      >
         <Input
           className="sweep-name"
           aria-label="Name of the sweep"
@@ -88,16 +81,12 @@ export function SweepForm(): ReactElement {
           value={name}
           onChange={(text) => workbench.sweep.choose({ name: text })}
         />
-        <DraftName />
-        <Button type="submit" variant="primary" icon={Play} disabled={busy || !runnable || 'problem' in plan}>
-          {'problem' in plan ? 'Sweep' : `Sweep ${plural(plan.runs, 'run')}`}
-        </Button>
-      </div>
+      </StartRow>
       {'problem' in plan && plan.problem && (
         <p className="danger" role="alert">
           {plan.problem}
         </p>
       )}
-    </form>
+    </SearchForm>
   );
 }

@@ -1,0 +1,27 @@
+/** What a hunt's memory does as it grows. Nothing can break this bound, so every run is made. It runs the built command line. */
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { measureFurrow } from './furrow.ts';
+import { report, scratchFolder } from './measure.ts';
+
+const folder = scratchFolder();
+const scenario = join(folder, 'scenario.json');
+writeFileSync(scenario, JSON.stringify({ durationS: 2, expect: { 'vehicle.maxSpeedMps': { max: 50 } } }));
+
+function peakMb(runs: number): number {
+  const options = ['--runs', `${runs}`, '--workers', '1', '--store', join(folder, `${runs}.db`)];
+  const { output, peakMb: peak } = measureFurrow<{ runs: number }>('hunt', scenario, ...options);
+  if (output.runs !== runs) throw new Error(`It made ${output.runs} runs, not ${runs}.`);
+  return peak;
+}
+
+// The first few hundred runs are still compiling, and have yet to fill the heap once.
+const peaks = new Map([150, 1500, 6000].map((runs) => [runs, peakMb(runs)]));
+for (const [few, many, most] of [
+  [150, 1500, 1.25],
+  [1500, 6000, 1.1],
+]) {
+  const [fewMb, manyMb] = [few, many].map((runs) => peaks.get(runs)!);
+  const figure = `${manyMb.toFixed(0)} MB / ${fewMb.toFixed(0)} MB = ${(manyMb / fewMb).toFixed(2)}x (at most ${most}x)`;
+  report(`Peak memory, ${many} runs against ${few}`, figure, manyMb / fewMb <= most);
+}
