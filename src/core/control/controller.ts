@@ -13,6 +13,10 @@ export interface Controller {
   decide(cycle: Readonly<Cycle>): readonly Float64Array[] | null;
   /** After either of those: when the next cycle is due, where the controller has timers of its own. */
   wakeS?: number | null;
+  /** It also wakes when reports arrive. Most of its cycles then only take those in, so only one that sends is work. */
+  readonly listens?: boolean;
+  /** When the next will, on its clock. */
+  readonly arrivalS?: number;
   describe(): object;
 }
 

@@ -62,7 +62,7 @@ export class CyclicSource implements Source {
     const { controller, schedule } = this;
     if (controller.wakeS) schedule.wakeAt(controller.wakeS);
     controller.wakeS &&= null;
-    if (!schedule.next()) {
+    if (!schedule.next(controller.listens ? controller.arrivalS : Infinity)) {
       this.stage = 'idle';
       return false;
     }
@@ -77,6 +77,7 @@ export class CyclicSource implements Source {
     const { cycle } = this.schedule;
     const messages = this.controller.decide(cycle);
     if (messages === null) return false;
+    if (this.controller.listens && messages.length === 0) this.schedule.forgoWork();
     outbox.listener?.cycled(cycle, this.aborts);
     if (this.unheard || cycle.timeS <= outbox.state.madeS) return true;
     for (let i = 0; i < messages.length; i++) {

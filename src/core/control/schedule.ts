@@ -7,7 +7,7 @@ import type { Cycle, Outbox } from './outbox.ts';
 import type { SourceContext } from './source.ts';
 
 /** A controller that names its own times cannot hold a frame up for ever. */
-const MIN_NAMED_GAP_S = 1e-5;
+export const MIN_NAMED_GAP_S = 1e-5;
 
 /**
  * When a cyclic controller runs: a GameLoop on a modelled clock, with wake-up jitter, work time and stalls. A log
@@ -38,9 +38,9 @@ export class Schedule implements CycleClock {
     this.jitterStream = randomStream(scenario.seed, 'wake');
   }
 
-  /** Runs the next cycle into `cycle`, if it wakes by the present frame's read. */
-  next(): boolean {
-    if (this.clock.namedS > 0) return this.nextNamed();
+  /** Runs the next cycle into `cycle`, if it wakes by the present frame's read. `soonerS` brings a named one forward. */
+  next(soonerS = Infinity): boolean {
+    if (this.clock.namedS > 0) return this.nextNamed(soonerS);
     if (this.cadenceS) return this.nextLent(this.cadenceS);
     this.loop.setPeriod(periodUsOf(this.settings));
     this.cycle.dueS = this.loop.timer.nextDeadlineNs() / 1e9;
@@ -52,6 +52,11 @@ export class Schedule implements CycleClock {
   /** Leaves the grid for good: the next cycle is due at this time. */
   wakeAt(timeS: number): void {
     this.clock.namedS = exact(Math.max(timeS, this.cycle.timeS + MIN_NAMED_GAP_S));
+  }
+
+  /** The latest cycle took no time after all. */
+  forgoWork(): void {
+    if (!this.outbox.frames.waits) this.sleepUntilNs();
   }
 
   nowNs(): number {
@@ -90,9 +95,9 @@ export class Schedule implements CycleClock {
   }
 
   /** A controller that is still at work wakes when it is free. If it names no other time, a period follows. */
-  private nextNamed(): boolean {
+  private nextNamed(soonerS: number): boolean {
     const { clock, cycle } = this;
-    cycle.dueS = Math.max(clock.namedS, exact(clock.nowNs / 1e9));
+    cycle.dueS = exact(Math.max(Math.min(clock.namedS, soonerS), clock.nowNs / 1e9));
     if (!this.wakes()) return false;
     cycle.skipped = 0;
     clock.namedS = exact(cycle.timeS + 1 / this.settings.rateHz);

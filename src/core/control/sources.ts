@@ -7,6 +7,7 @@ import { TapedSource } from './taped.ts';
 type SourceMaker = (context: SourceContext) => Source | null;
 
 const builtIn: SourceMaker = (context) => new CyclicSource(context, new Pilot(context));
+const program: SourceMaker = (context) => new CyclicSource(context, context.program!);
 const taped: SourceMaker = (context) => new TapedSource(context);
 
 /** The keyboard sends no commands: it is a driver at the wheel, and its moves are the run's inputs. */
@@ -16,6 +17,7 @@ export const SOURCES: Readonly<Record<ControllerKind, SourceMaker>> = {
   script: builtIn,
   log: taped,
   bridge: taped,
-  program: (context) => new CyclicSource(context, context.program!),
+  program,
+  rclpy: program,
   manual: () => null,
 };

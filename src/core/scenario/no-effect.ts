@@ -50,7 +50,12 @@ const RULES: readonly Rule[] = [
   },
   {
     keys: under('controller', 'command', 'folder', 'params', 'sources', 'answerLimitS'),
-    why: needs(({ program }) => program, '"program"'),
+    why: needs(({ program }) => program, '"program" or "rclpy"'),
+  },
+  { keys: under('controller', 'nodes', 'remap', 'inputs', 'setup'), why: needs(({ nodes }) => nodes, '"rclpy"') },
+  {
+    keys: under('controller', 'rateHz', 'maxSkippedCycles', 'file'),
+    why: (scenario) => sourceOf(scenario).nodes && "a node's own timers decide when it runs.",
   },
   {
     keys: ['controller.steeringDeg'],

@@ -5,6 +5,7 @@ import { OWN, SUMMARY_FIELDS } from './figures.ts';
 import { brokenMeasureRules } from './measures.ts';
 import type { Mistake } from './mistakes.ts';
 import { brokenRouteRules, hasRoute } from './route.ts';
+import { nodeMistakes } from './nodes.ts';
 import type { Scenario } from './schema.ts';
 import { deliveryOf, sourceOf } from './traits.ts';
 
@@ -78,6 +79,7 @@ function* brokenControllerRules(
     const message = 'A program needs a command. Add one, as in "command": ["python3", "follower.py"].';
     yield { path: ['controller', 'command'], message };
   }
+  if (sourceOf({ controller }).nodes) yield* nodeMistakes(controller);
   if (fromLog && file === undefined) {
     yield { path: ['controller', 'file'], message: 'A log controller needs a file. Name an MCAP, .db3 or CSV log.' };
   }

@@ -5,6 +5,7 @@ import { count, intervals, MAX_DURATION_S, MAX_LIST_LENGTH, quantity } from './f
 import { linkSettings } from './link-settings.ts';
 import { measureSettings } from './measures.ts';
 import { bridgeOptions, logOptions } from './outside.ts';
+import { nodeKeys } from './nodes.ts';
 import { programKeys } from './program.ts';
 import { routeOptions } from './route.ts';
 import { sensorOptions } from './sensors.ts';
@@ -84,12 +85,13 @@ const scriptPoint = z.strictObject({
 
 const controller = z.strictObject({
   kind: z
-    .enum(['cruise', 'path', 'script', 'manual', 'log', 'bridge', 'program'])
+    .enum(['cruise', 'path', 'script', 'manual', 'log', 'bridge', 'program', 'rclpy'])
     .default('cruise')
     .describe(
-      'Hold a speed, follow waypoints, play a script, drive by keyboard, replay a log, serve rosbridge, or run a program of your own.',
+      'Hold a speed, follow waypoints, play a script, drive by keyboard, replay a log, serve rosbridge, or run a program or ROS 2 nodes of your own.',
     ),
   ...programKeys,
+  ...nodeKeys,
   speedMps: speed.default(3),
   steeringDeg: steering.default(0),
   accelMps2: quantity(

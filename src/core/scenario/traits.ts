@@ -20,6 +20,8 @@ export interface SourceTraits {
   readonly keyboard: boolean;
   /** Its cycles are those of `controller.command`, whose answers are recorded. */
   readonly program: boolean;
+  /** Its program is ROS 2 nodes. They wake by their own timers and when reports arrive, and not at `controller.rateHz`. */
+  readonly nodes: boolean;
 }
 
 const NONE = {
@@ -32,6 +34,7 @@ const NONE = {
   playsScript: false,
   keyboard: false,
   program: false,
+  nodes: false,
 };
 
 const SOURCES: Readonly<Record<ControllerKind, SourceTraits>> = {
@@ -42,6 +45,7 @@ const SOURCES: Readonly<Record<ControllerKind, SourceTraits>> = {
   log: { ...NONE, taped: true, fromLog: true },
   bridge: { ...NONE, taped: true, live: true },
   program: { ...NONE, cyclic: true, program: true },
+  rclpy: { ...NONE, cyclic: true, program: true, nodes: true },
 };
 
 export function sourceOf({ controller }: { readonly controller: { readonly kind: ControllerKind } }): SourceTraits {
@@ -50,7 +54,8 @@ export function sourceOf({ controller }: { readonly controller: { readonly kind:
 
 /** Whether commands are made at `controller.rateHz`, and not at the times of a log or an outside controller. */
 export function isOnGrid(scenario: Scenario): boolean {
-  return sourceOf(scenario).cyclic && scenario.controller.file === undefined;
+  const { cyclic, nodes } = sourceOf(scenario);
+  return cyclic && !nodes && scenario.controller.file === undefined;
 }
 
 export interface DeliveryTraits {

@@ -47,6 +47,18 @@ export class ReportFeed implements Part<InForce> {
     return this.topics.value;
   }
 
+  /** When `receive` will next have something, on the controller's clock. Infinity if nothing is on its way. */
+  get nextArrivalS(): number {
+    const { wayBack, frames } = this;
+    const { inFlight } = wayBack.pipe.state;
+    for (let index = inFlight.first; index < inFlight.end; index++) {
+      const { arrivedS, payload } = inFlight.at(index);
+      if (payload.frame <= this.state.newestFrame || payload.messages.value.length === 0) continue;
+      return wayBack.instant ? frames.clockS : arrivedS - frames.waitedS;
+    }
+    return Infinity;
+  }
+
   configure({ scenario }: InForce): void {
     this.wayBack.configure(scenario);
   }

@@ -6,6 +6,7 @@ import { threadUrl } from '../threads.ts';
 import { invocationOf } from './environment.ts';
 import type { News, StartOrder } from './keeper-messages.ts';
 import type { Launch } from './launch.ts';
+import { nodesInvocation } from './nodes.ts';
 import { isTrusted } from './trust.ts';
 
 /** The keeper answers at once, unless it is broken. */
@@ -33,14 +34,15 @@ export class Child {
   constructor(launch: Launch) {
     if (!isTrusted(launch.folder))
       throw new Error(`You have not trusted ${launch.folder}. Run the scenario by itself first.`);
+    const invocation = launch.nodes ? nodesInvocation(launch, launch.nodes) : invocationOf(launch.command);
     const { port1, port2 } = new MessageChannel();
-    const order: StartOrder = { ...invocationOf(launch.command), folder: launch.cwd, port: port2, sent: this.#sent };
+    const order: StartOrder = { ...invocation, folder: launch.cwd, port: port2, sent: this.#sent };
     this.#port = port1;
     keeper ??= new Worker(threadUrl(import.meta.url, 'keeper'));
     keeper.unref();
     keeper.postMessage(order, [port2]);
     const news = this.#news(KEEPER_LIMIT_MS);
-    if (news?.kind !== 'started') throw new Error(whyUnstarted(launch, news));
+    if (news?.kind !== 'started') throw new Error(whyUnstarted(invocation.file, launch.cwd, news));
     this.#pipes = news;
   }
 
@@ -105,7 +107,7 @@ export class Child {
   }
 }
 
-function whyUnstarted({ command: [file], cwd: folder }: Launch, news: News | null): string {
+function whyUnstarted(file: string, folder: string, news: News | null): string {
   if (news?.kind !== 'unstarted') return 'Furrow could not start the thread that keeps programs.';
   if (!existsSync(folder))
     return `Its folder, ${folder}, is gone. Run the scenario from where it is now, or mend controller.folder.`;

@@ -14,16 +14,19 @@ const SCRIPT_IMPORT = /\b(?:from|import|require)[\s(]*['"](\.\.?\/[^'"]+)['"]/g;
 
 /** The files that the command or `sources` names, and those of the user's own that they import. Their names count from `home`, the scenario's folder. */
 export function codeOf(controller: Scenario['controller'], home: string): Code {
-  const { command = [], sources = [] } = controller;
+  const { sources = [], nodes = [], remap } = controller;
+  const commands = [controller.command ?? [], ...nodes];
   const folder = resolve(home, controller.folder ?? '.');
-  const named = command.flatMap((word, at) => {
+  const namedBy = (word: string, at: number, command: readonly string[]): string[] => {
     if (command[at - 1] === '-m') return [...pythonModule(folder, word), ...pythonModule(folder, `${word}.__main__`)];
     // An interpreter is not the user's code, and lies elsewhere on the next computer.
     return at === 0 && /(^|[\\/])(python[\d.]*|node)(\.exe)?$/.test(word) ? [] : [resolve(folder, word)];
-  });
+  };
+  const named = commands.flatMap((command) => command.flatMap(namedBy));
   const found = new Set([...named, ...sources.map((path) => resolve(folder, path))].filter(isFile));
-  const roots = [folder, ...[...found].slice(0, 1).map((path) => dirname(path))];
-  const hash = createHash('sha256').update(JSON.stringify(command));
+  const roots = [folder, ...[...found].slice(0, nodes.length > 0 ? undefined : 1).map((path) => dirname(path))];
+  const hash = createHash('sha256').update(JSON.stringify(commands.flat()));
+  if (remap) hash.update(JSON.stringify(remap));
   for (const path of found) {
     const bytes = contentsOf(path);
     hash.update(`\n${bytes.length}\n`).update(bytes);

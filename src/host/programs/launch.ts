@@ -17,6 +17,14 @@ export interface Launch {
   readonly cwd: string;
   /** Infinity under a debugger. */
   readonly limitS: number;
+  /** For ROS 2 nodes, of which `command` is the first. */
+  readonly nodes?: NodeLaunch;
+}
+
+export interface NodeLaunch {
+  readonly others: readonly (readonly string[])[];
+  readonly remap: Readonly<Record<string, string>>;
+  readonly setup: string | undefined;
 }
 
 export interface ProgramRun {
@@ -33,8 +41,20 @@ function lastScenario({ setup, inputs = [] }: ProgramRun): Scenario {
 export function launchOf(run: ProgramRun): Launch | null {
   const { scenario, programFolder: folder } = run.setup;
   if (!sourceOf(scenario).program || folder === undefined) return null;
-  const { command = [], folder: other = '.', answerLimitS } = lastScenario(run).controller;
-  return { command, folder, cwd: resolve(folder, other), limitS: answerLimitS || Infinity };
+  const { controller } = lastScenario(run);
+  const { command = [], folder: other = '.', answerLimitS, nodes: others = [], remap = {}, setup } = controller;
+  const launch = { command, folder, cwd: resolve(folder, other), limitS: answerLimitS || Infinity };
+  return sourceOf(scenario).nodes ? { ...launch, nodes: { others, remap, setup } } : launch;
+}
+
+/** All that decides what runs, as a shell would have it. */
+export function shownCommand({ command, folder, cwd, nodes }: Launch): string[] {
+  return [
+    ...(cwd === folder ? [] : ['cd', cwd, '&&']),
+    ...(nodes?.setup === undefined ? [] : ['source', nodes.setup, '&&']),
+    ...command,
+    ...(nodes?.others ?? []).flatMap((other) => ['&', ...other]),
+  ];
 }
 
 /** Throws an InputError for a run that needs its program, and may not start it. */

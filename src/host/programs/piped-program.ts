@@ -7,7 +7,7 @@ import {
 } from '../../core/control/program/protocol.ts';
 import { messageOf } from '../../core/errors.ts';
 import { BadMessage } from '../../core/ros/commands.ts';
-import { parseLooseJson } from '../ros/json.ts';
+import { parseLooseJson, writeLooseJson } from '../ros/json.ts';
 import { Child } from './child.ts';
 import { TICK_MS } from './keeper-messages.ts';
 import type { Launch } from './launch.ts';
@@ -26,6 +26,7 @@ export class PipedProgram implements Program {
   readonly #errors = new Lines((line) => this.#log.add(line));
   readonly #takeErrors = (bytes: Buffer): void => this.#errors.add(bytes);
   readonly #answers: (ProgramAnswer | BadMessage)[] = [];
+  readonly #encode: (question: object) => string;
   #child: Child | null = null;
   #asked: object | null = null;
   #closed = false;
@@ -34,6 +35,8 @@ export class PipedProgram implements Program {
   constructor(launch: Launch) {
     this.#launch = launch;
     this.#limitS = launch.limitS;
+    // In a ROS message, a limit of "none" is Infinity, and must not become the null that stands for NaN too.
+    this.#encode = launch.nodes ? writeLooseJson : JSON.stringify;
   }
 
   start(start: ProgramStart): ProgramAnswer | typeof NOT_YET {
@@ -69,7 +72,7 @@ export class PipedProgram implements Program {
   #ask(question: object): ProgramAnswer | typeof NOT_YET {
     if (this.#closed) throw new Error('It has been ended.');
     const child = (this.#child ??= new Child(this.#launch));
-    const line = this.#asked === question ? null : `${JSON.stringify(question)}\n`;
+    const line = this.#asked === question ? null : `${this.#encode(question)}\n`;
     const beganMs = performance.now();
     if (line !== null) {
       if (this.#answers.length > 0)
@@ -107,7 +110,9 @@ export class PipedProgram implements Program {
   }
 
   #whySilent(): string {
-    const hint = this.#output.unfinished.includes('{')
+    const hint = this.#launch.nodes
+      ? 'A node is blocked. Time stands still until every thread sleeps or spins, so it cannot wait for a socket or watch a clock.'
+      : this.#output.unfinished.includes('{')
       ? 'What it printed last has no newline at its end.'
       : 'It must print one JSON object for each line that it reads, and flush its output.';
     return `It gave no answer in ${this.#limitS} s. ${hint} For a debugger or a slow start, set controller.answerLimitS to 0.`;

@@ -5,7 +5,7 @@ import { scenarioAt } from '../../core/run/branch.ts';
 import { amendScenario } from '../../core/scenario/parse.ts';
 import type { Settings } from '../../core/scenario/settings.ts';
 import type { SavedRun } from '../store/saved-run.ts';
-import { launchOf, type Launch, type ProgramRun } from './launch.ts';
+import { launchOf, shownCommand, type Launch, type ProgramRun } from './launch.ts';
 
 /** Every thread of the process inherits the list under this key: the folders, each between zero bytes. */
 const KEY = 'furrow.trustedFolders';
@@ -47,10 +47,8 @@ export class Trust {
   async permit<Run extends ProgramRun>(run: Run): Promise<Run> {
     const launch = launchOf(run);
     if (launch === null || isTrusted(launch.folder)) return run;
-    const { folder, cwd } = launch;
-    // The user is shown all that decides what runs.
-    const command = cwd === folder ? launch.command : ['cd', cwd, '&&', ...launch.command];
-    if (!(await this.#ask({ folder, command })))
+    const { folder } = launch;
+    if (!(await this.#ask({ folder, command: shownCommand(launch) })))
       throw new InputError(`Nothing was run, since you did not trust ${folder}.`);
     this.add(folder);
     return run;

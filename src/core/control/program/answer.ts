@@ -10,9 +10,10 @@ import type { Drawing } from './protocol.ts';
 export const MAX_SIGNALS = 256;
 export const MAX_DRAWINGS = 32;
 export const MAX_DRAWING_POINTS = 2000;
+const MAX_NOTE_CHARACTERS = 1000;
 const NAME = /^[A-Za-z_][\w.]{0,63}$/;
 
-const KEYS = ['subscribe', 'messages', 'signals', 'draw', 'wakeS'];
+const KEYS = ['subscribe', 'messages', 'signals', 'draw', 'wakeS', 'notes'];
 const KIND_OF_TOPIC = new Map(COMMAND_KINDS.map((kind) => [topicOf(kind), kind]));
 
 export interface Answer {
@@ -22,24 +23,26 @@ export interface Answer {
   readonly signals: [name: string, value: number][];
   readonly drawings: [name: string, drawing: Drawing | null][];
   wakeS: number | null;
+  notes: readonly string[];
   /** What it said that has no effect. */
   readonly warnings: string[];
 }
 
 export function blankAnswer(): Answer {
-  return { subscribe: null, command: null, signals: [], drawings: [], wakeS: null, warnings: [] };
+  return { subscribe: null, command: null, signals: [], drawings: [], wakeS: null, notes: [], warnings: [] };
 }
 
 /** Throws BadMessage for one that is malformed. `timeS` is that of its cycle. */
 export function readAnswer(given: unknown, timeS: number): Answer {
   if (!isObject(given)) throw new BadMessage(`An answer must be an object, such as {}, not ${show(given)}.`);
   const answer = blankAnswer();
-  const { subscribe, messages, signals, draw, wakeS } = given;
+  const { subscribe, messages, signals, draw, wakeS, notes } = given;
   checkKeys(Object.keys(given), answer);
   if (subscribe != null) answer.subscribe = listAt('subscribe', subscribe).map(readTopic);
   if (messages != null) for (const message of listAt('messages', messages)) readMessage(message, answer);
   if (signals != null) for (const [name, value] of namedAt('signals', signals)) readSignal(name, value, answer);
   if (draw != null) for (const [name, value] of namedAt('draw', draw)) answer.drawings.push([name, shape(name, value)]);
+  if (notes != null) answer.notes = listAt('notes', notes).map(readNote);
   if (wakeS != null) {
     if (typeof wakeS === 'number' && wakeS > timeS && wakeS < Infinity) answer.wakeS = wakeS;
     else throw new BadMessage(`wakeS must be a time after ${timeS}, not ${show(wakeS)}.`);
@@ -105,6 +108,11 @@ function readTopic(topic: unknown): string {
   const topics = REPORTS.map((report) => report.topic);
   if (typeof topic === 'string' && topics.includes(topic)) return topic;
   throw new BadMessage(`The vehicle does not publish ${show(topic)}. ${didYouMean(String(topic), topics)}`);
+}
+
+function readNote(note: unknown): string {
+  if (typeof note === 'string') return note.slice(0, MAX_NOTE_CHARACTERS);
+  throw new BadMessage(`Each of notes must be a text, not ${show(note)}.`);
 }
 
 function readMessage(message: unknown, answer: Answer): void {

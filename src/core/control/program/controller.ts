@@ -5,18 +5,20 @@ import { MESSAGE_WIDTH, packMessage } from '../../link/message.ts';
 import { hashText } from '../../math/random.ts';
 import type { InForce } from '../../scenario/amend.ts';
 import type { Scenario } from '../../scenario/schema.ts';
+import { sourceOf } from '../../scenario/traits.ts';
 import { ReportFeed } from '../../sensing/report-feed.ts';
 import { createDbwCommand } from '../../vehicle/command.ts';
 import type { Reporter } from '../../ros/reports.ts';
 import { standStill, type Controller } from '../controller.ts';
 import type { Cycle } from '../outbox.ts';
+import { MIN_NAMED_GAP_S } from '../schedule.ts';
 import type { Answer } from './answer.ts';
 import { Dialogue, type DialogueParties, type Told } from './dialogue.ts';
 import { Outputs } from './outputs.ts';
 import { PROGRAM_PROTOCOL, type Drawing, type ProgramCycle, type ProgramStart } from './protocol.ts';
 
 /** What a program is told at its start, and again when a branch changes it. */
-type Briefing = Pick<ProgramStart, 'params' | 'rateHz'>;
+type Briefing = Pick<ProgramStart, 'params' | 'rateHz' | 'inputs'>;
 
 /** What a run shows of its program. */
 export interface ProgramView {
@@ -40,6 +42,7 @@ export class ProgramController implements Controller {
   readonly outputs = new Outputs();
   /** They follow the vehicle in a run's list, and none is in its hash: the program's own state cannot be. */
   readonly parts: readonly Part<InForce>[];
+  readonly listens: boolean;
   wakeS: number | null = null;
   private readonly feed: ReportFeed;
   private readonly context: ProgramContext;
@@ -53,6 +56,7 @@ export class ProgramController implements Controller {
 
   constructor(context: ProgramContext) {
     this.context = context;
+    this.listens = sourceOf(context.scenario).nodes;
     this.feed = new ReportFeed(context.reporter, context.frames);
     this.dialogue = new Dialogue({ ...context, outputs: this.outputs });
     const briefing = { id: 'briefing', version: 1, role: 'account', state: { briefed: this.briefed } } as const;
@@ -70,6 +74,11 @@ export class ProgramController implements Controller {
 
   get drawings(): ProgramView['drawings'] {
     return this.outputs.state.drawings.value;
+  }
+
+  get arrivalS(): number {
+    const told = this.exchange?.told;
+    return Math.max(this.feed.nextArrivalS, (told?.op === 'cycle' ? told.timeS : 0) + MIN_NAMED_GAP_S);
   }
 
   configure(scenario: Scenario): void {
@@ -122,11 +131,11 @@ export class ProgramController implements Controller {
 
   /** The pieces of the briefing that the program has not been told as they are now. */
   private news(): Partial<Briefing> {
-    const { params, rateHz } = this.scenario.controller;
-    const briefing: Briefing = { params, rateHz };
+    const { params, rateHz, inputs = [] } = this.scenario.controller;
+    const briefing: Briefing = { params, rateHz, ...(this.listens && { inputs }) };
     const news: Record<string, unknown> = {};
     this.reconfigured = false;
-    for (const key of ['params', 'rateHz'] as const) {
+    for (const key of Object.keys(briefing) as (keyof Briefing)[]) {
       const text = JSON.stringify(briefing[key]);
       if (this.briefed.value[key] !== hashText(text)) news[key] = JSON.parse(text);
       this.briefed.value[key] = hashText(text);

@@ -13,6 +13,7 @@ export type Told = ProgramStart | ProgramCycle;
 
 /** Different warnings that go into the log of one run. */
 const MAX_WARNINGS = 20;
+const MAX_NOTES = 50;
 
 /** How one question went, if it was put to the program itself. */
 interface Reply extends Omit<Turn, 'step'> {
@@ -141,11 +142,14 @@ export class Dialogue implements Part<InForce> {
     state.turns++;
     state.latest.value = { told, answered: answer };
     if (failure !== undefined) state.failure.value = failure;
-    if (note !== undefined) {
-      state.notes.value.push(note);
-      this.parties.events.add('program', step, note);
-    }
+    for (const own of read.notes) if (state.notes.value.length < MAX_NOTES) this.note(own, step);
+    if (note !== undefined) this.note(note, step);
     return read;
+  }
+
+  private note(text: string, step: number): void {
+    this.state.notes.value.push(text);
+    this.parties.events.add('program', step, text);
   }
 
   private place(told: Told): string {

@@ -1,4 +1,5 @@
 /** What Furrow and a user's controller say to each other. Over a pipe, each is one line of JSON. */
+import type { ScriptedInput } from '../../scenario/nodes.ts';
 import type { TopicMessage } from '../../sensing/report-feed.ts';
 
 export const PROGRAM_PROTOCOL = 1;
@@ -21,6 +22,8 @@ export interface ProgramStart {
   readonly rateHz: number;
   /** Empty where the scenario has none. */
   readonly route: readonly RoutePoint[];
+  /** For ROS 2 nodes. */
+  readonly inputs?: readonly ScriptedInput[];
 }
 
 export interface ProgramCycle {
@@ -31,9 +34,10 @@ export interface ProgramCycle {
   readonly skipped: number;
   /** What has crossed the link back since the last cycle, oldest first. */
   readonly messages: readonly TopicMessage[];
-  /** These two come again only when a branch has changed them. */
+  /** These come again only when a branch has changed them. */
   readonly params?: Params;
   readonly rateHz?: number;
+  readonly inputs?: readonly ScriptedInput[];
 }
 
 /** East and north, in metres. */
@@ -52,6 +56,8 @@ export interface ProgramAnswer {
   readonly draw?: Readonly<Record<string, Drawing | null>>;
   /** When the next cycle is due, for a program that has timers of its own in place of `rateHz`. */
   readonly wakeS?: number;
+  /** Sentences for the run's report. Each is an event too. */
+  readonly notes?: readonly string[];
 }
 
 /** In place of an answer: there is none yet. The step stands still, and the next call to it asks again. */

@@ -67,11 +67,11 @@ export class Experiment {
    * present; recorded commands only up to `recordedS`, if that is given.
    */
   static of(bench: Bench, history: History, evidence: Evidence, recordedS: number | null): Experiment | null {
-    const { cyclic, builtIn } = sourceOf(evidence.scenario);
+    const { cyclic, builtIn, nodes } = sourceOf(evidence.scenario);
     const { timeoutSteps, step, lane, freshStep } = evidence;
     for (const scheduled of [true, false]) {
       const knownS = scheduled ? Infinity : recordedS;
-      if (knownS === null || (scheduled ? !cyclic : builtIn)) continue;
+      if (knownS === null || (scheduled ? !cyclic || nodes : builtIn)) continue;
       const setting = { history, chapter: bench.chapter, timeoutSteps, scheduled, branchedAtS: bench.branchedAtS };
       const unchanged = (isEnough: (trial: Trial) => boolean): readonly Lapse[] =>
         bench.run(setting, NO_CHANGE, isEnough);

@@ -55,7 +55,14 @@ export function idealHost({ scenario }: Evidence): Change {
 }
 
 function loopFaults(evidence: Evidence, history: History): Entries {
-  const { stalls, workMs, wakeJitterMs } = evidence.scenario.controller;
+  const { scenario, periodS } = evidence;
+  const { stalls, workMs, wakeJitterMs } = scenario.controller;
+  const { sendS } = gapsOf(evidence);
+  // A trial cannot run a node's timers. So where a fault held them up for the whole silence, it fills that in.
+  const heldUp = (forS: number, usualS: number): Partial<Fault> | false =>
+    sourceOf(scenario).nodes && forS + 2 * usualS >= sendS && { longestGapS: 1.25 * usualS };
+  const healthyS = 1 / healthyRateHz(evidence);
+  const usualS = periodS < sendS ? periodS : healthyS;
   return [
     stalls.length > 0 && {
       name: "the controller's stall",
@@ -64,24 +71,30 @@ function loopFaults(evidence: Evidence, history: History): Entries {
       near: isNear(stalls, evidence),
       settable: !history.wasInjected('controller-stall'),
       mishap: true,
+      ...heldUp(lengthWithinS(stalls, evidence.gap.sentS, sendS), usualS),
     },
     workMs > 0 && {
       name: `the controller's ${duration(workMs / 1000)} of work in each cycle`,
       advice: "Shorten the controller's work in each cycle, controller.workMs.",
       settings: { 'controller.workMs': 0 },
+      ...heldUp(workMs / 1000, healthyS),
     },
     wakeJitterMs > 0 && {
       name: `the controller's waking up to ${duration(wakeJitterMs / 1000)} late`,
       advice: 'Wake the controller on time: controller.wakeJitterMs is too long.',
       settings: { 'controller.wakeJitterMs': 0 },
+      ...heldUp(wakeJitterMs / 1000, healthyS),
     },
   ];
 }
 
+function healthyRateHz({ scenario: { host }, timeoutSteps }: Evidence): number {
+  return Math.min(Math.ceil((COMMANDS_PER_TIMEOUT * host.stepHz) / timeoutSteps), host.stepHz);
+}
+
 function paceFaults(evidence: Evidence): Entries {
-  const { scenario, timeoutSteps, periodS } = evidence;
-  const { stepHz } = scenario.host;
-  const rateHz = Math.min(Math.ceil((COMMANDS_PER_TIMEOUT * stepHz) / timeoutSteps), stepHz);
+  const { scenario, periodS } = evidence;
+  const rateHz = healthyRateHz(evidence);
   // A quarter more than the period, so that a healthy controller's jitter is no gap.
   const longestGapS = 1.25 / rateHz;
   const isSlow = periodS > longestGapS;
@@ -179,11 +192,16 @@ function isNear(intervals: readonly Interval[], { scenario, gap, nowS, freshStep
   return intervals.some(({ atS, ms }) => atS <= toS && atS + ms / 1000 >= fromS);
 }
 
+function lengthWithinS(intervals: readonly Interval[], fromS: number, forS: number): number {
+  const within = ({ atS, ms }: Interval): number => Math.min(atS + ms / 1000, fromS + forS) - Math.max(atS, fromS);
+  return intervals.reduce((sumS, each) => sumS + Math.max(0, within(each)), 0);
+}
+
 /** The change that takes all of these away. */
 export function without(faults: readonly Change[]): Change {
   return {
     settings: Object.assign({}, ...faults.map(({ settings }) => settings)) as Settings,
-    longestGapS: faults.find(({ longestGapS }) => longestGapS)?.longestGapS,
+    longestGapS: faults.flatMap(({ longestGapS }) => longestGapS ?? []).sort((a, b) => a - b)[0],
     evenFrames: faults.some(({ evenFrames }) => evenFrames),
   };
 }

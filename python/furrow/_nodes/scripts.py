@@ -1,0 +1,114 @@
+"""Runs each node's script as Python would, on a thread of its own. The first has the main thread."""
+
+from __future__ import annotations
+
+import os
+import runpy
+import sys
+import threading
+from collections.abc import Callable
+
+import rclpy
+import rclpy.utilities
+
+from .failure import crash, fail
+from .turns import AT_ONCE, NEVER, SECOND_NS, Process, Strand, turns
+
+OWN_GLOBALS = [
+    (vars(sys), "argv"),
+    (sys.modules, "__main__"),
+    (vars(rclpy), "__executor"),
+    (vars(rclpy.utilities), "g_default_context"),
+]
+
+_running: list[Strand] = []
+_interrupted = False
+
+
+def run_all(commands: list[list[str]], note: Callable[[str], None]) -> None:
+    """Each command is a file, `-m MODULE` or `ros2 run PACKAGE NAME`, and then its arguments."""
+    threading.excepthook = lambda hook: _take(hook.exc_value)
+    processes = [Process(OWN_GLOBALS) for _ in commands]
+    begun, left = 0, len(commands)
+
+    def run(index: int) -> None:
+        nonlocal begun, left
+        turns.wait(lambda: AT_ONCE if begun == index else NEVER)
+        begun += 1
+        turns.current.process = processes[index]
+        processes[index].enter()
+        name = _run(commands[index])
+        left -= 1
+        if _interrupted:
+            return
+        if left == 0:
+            fail(f"{name} has ended, and no node is left to drive. Lower durationS if it was meant to.")
+        note(f"{name} ended at {turns.now_ns / SECOND_NS:.3f} s.")
+
+    for index in range(1, len(commands)):
+        threading.Thread(target=run, args=(index,)).start()
+    run(0)
+    turns.wait(lambda: NEVER if left else AT_ONCE)
+
+
+def interrupt() -> None:
+    """As Ctrl-C does, so that each script can close its files."""
+    global _interrupted
+    _interrupted = True
+    for strand in _running:
+        strand.interrupted = True
+
+
+def _run(command: list[str]) -> str:
+    me = turns.current
+    _running.append(me)
+    is_module = command[0] == "-m"
+    sys.argv = (
+        command[1:] if is_module else [_installed(*command[2:4]), *command[4:]] if command[0] == "ros2" else command
+    )
+    name = os.path.basename(sys.argv[0])
+
+    def others() -> list[Strand]:
+        return [each for each in turns.strands if each.process is me.process and each is not me]
+
+    try:
+        if is_module:
+            runpy.run_module(name, run_name="__main__", alter_sys=True)
+        else:
+            _check_is_python(sys.argv[0])
+            sys.path.insert(0, os.path.dirname(os.path.realpath(sys.argv[0])))
+            runpy.run_path(sys.argv[0], run_name="__main__")
+        turns.wait(lambda: AT_ONCE if all(each.daemon for each in others()) else NEVER)
+    except BaseException as error:
+        _take(error)
+    _running.remove(me)
+    # Its daemons end with it.
+    for each in () if _interrupted else others():
+        each.until = lambda: NEVER
+    return name
+
+
+def _take(error: BaseException | None) -> None:
+    """A thread that dies leaves a controller that is not the one that was meant, so any error fails the run."""
+    if _interrupted or error is None:
+        return
+    if not isinstance(error, SystemExit):
+        crash(error)
+    if error.code not in (None, 0):
+        fail(f"A node exited with: {error.code}")
+
+
+def _installed(package: str, name: str) -> str:
+    for prefix in os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep):
+        path = os.path.join(prefix, "lib", package, name)
+        if os.path.isfile(path):
+            return path
+    fail(f"No sourced workspace has {name} in a package {package}. Name its setup.bash in controller.setup.")
+
+
+def _check_is_python(path: str) -> None:
+    if not os.path.isfile(path):
+        fail(f"There is no file {path} in {os.getcwd()}. Mend controller.command or controller.nodes.")
+    with open(path, "rb") as file:
+        if not path.endswith(".py") and b"python" not in file.readline(200):
+            fail(f"{path} is not Python. Only rclpy nodes run in simulated time. For any other, use the relay.")
