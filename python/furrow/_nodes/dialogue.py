@@ -14,7 +14,7 @@ import numpy
 from .._run import _encode, _take_output
 from . import layer, scripts
 from .advice import loose_ends
-from .failure import Watchdog
+from .failure import Watchdog, leave
 from .graph import VEHICLE, Fields, Graph, Port
 from .inputs import Inputs
 from .parameters import Parameters
@@ -141,5 +141,5 @@ class Dialogue:
 
 def _wind_down(due_ns: float) -> None:
     if due_ns == NEVER:
-        os._exit(0)
+        leave(0)
     turns.skip_to(due_ns)

@@ -1,11 +1,15 @@
-"""Ending a run that cannot go on. Furrow quotes the last lines that were printed."""
+"""Ending the process. Where that fails the run, Furrow quotes the last lines that were printed."""
 
 from __future__ import annotations
 
+import contextlib
+import gc
+import io
 import os
 import sys
 import traceback
 from _thread import start_new_thread
+from collections.abc import Callable
 from typing import NoReturn
 
 from .stdlib import real_monotonic, real_sleep
@@ -18,9 +22,23 @@ PATIENCE = 0.6
 NOT_THE_NODE = (os.path.dirname(__file__), f"{os.sep}rclpy{os.sep}", "runpy", "threading.py", "concurrent")
 
 
+before_leaving: list[Callable[[], None]] = []
+
+
+def leave(code: int) -> NoReturn:
+    """Python's own exit would wait for threads that get no more turns, so what matters of it is done here."""
+    for each in gc.get_objects():
+        if type(each) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
+            with contextlib.suppress(ValueError, OSError):
+                each.flush()
+    for tidy in before_leaving:
+        tidy()
+    os._exit(code)
+
+
 def fail(reason: str) -> NoReturn:
-    print(reason, file=sys.stderr, flush=True)
-    os._exit(1)
+    print(reason, file=sys.stderr)
+    leave(1)
 
 
 def crash(error: BaseException) -> NoReturn:

@@ -69,8 +69,6 @@ class Graph:
     services: dict[str, Any] = field(default_factory=dict)
     wanted_services: dict[str, str] = field(default_factory=dict)
     """The node that has a client for each."""
-    nodes: list[tuple[str, str]] = field(default_factory=list)
-    """The name and namespace of each."""
     signals: dict[str, float] = field(default_factory=dict)
     """The numbers that nodes have published since Furrow was last told."""
     asked_for: set[str] = field(default_factory=set)

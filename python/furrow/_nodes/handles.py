@@ -229,6 +229,11 @@ class Service(Mailbox):
         self._graph: Graph = node.graph
         self.name: str = rcl.rclpy_resolve_name(node, name, False, True)
         self._graph.services[self.name] = self
+        self._node = node
+
+    def put(self, call: Call, fields: Fields) -> None:
+        super().put(call, fields)
+        self._node.wake_executor()
 
     def service_take_request(self, kind: Any) -> tuple[Any, Call | None]:
         call, request = self.take_response(kind)

@@ -8,12 +8,14 @@ import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+import rclpy.node
 from rclpy.executors import Executor, MultiThreadedExecutor
 from rclpy.impl.implementation_singleton import rclpy_implementation as rcl
 
 from . import handles
+from .failure import before_leaving
 from .graph import Graph
-from .turns import turns
+from .turns import AT_ONCE, turns
 
 REPLACED = ("Publisher", "Subscription", "Service", "Client", "Timer", "GuardCondition", "WaitSet", "ClockEvent")
 REFUSED = {
@@ -86,12 +88,19 @@ def _install_context(remap: dict[str, str]) -> None:
 def _install_node(graph: Graph) -> None:
     """A node stays real, so that ROS itself reads its arguments and resolves its names."""
     numbers = itertools.count()
+    nodes: list[Any] = []
 
     class Node(rcl.Node):  # type: ignore[misc]
         def __init__(self, name: str, namespace: str, context: Any, args: Any, use_global: bool, _rosout: bool) -> None:
             super().__init__(name, namespace, context, args, use_global, False)
             self.graph, self.number = graph, next(numbers)
-            graph.nodes.append((self.get_node_name(), self.get_namespace()))
+            self.wake_executor: Callable[[], None] = lambda: None
+            nodes.append(self)
+
+        def destroy_when_not_in_use(self) -> None:
+            if self in nodes:
+                nodes.remove(self)
+            super().destroy_when_not_in_use()
 
         def get_count_publishers(self, topic: str) -> int:
             return len(graph.writers[topic])
@@ -103,11 +112,17 @@ def _install_node(graph: Graph) -> None:
             return int(name in graph.services)
 
         def get_node_names_and_namespaces(self) -> list[tuple[str, str]]:
-            return list(graph.nodes)
+            return [(each.get_node_name(), each.get_namespace()) for each in nodes]
 
     def topics(*_: Any) -> list[tuple[str, list[str]]]:
         return sorted({port.topic: [port.type_name] for port in graph.ports() if port.type_name}.items())
 
+    def destroy_all() -> None:
+        """Fast DDS leaves its shared memory behind otherwise."""
+        while nodes:
+            nodes[-1].destroy_when_not_in_use()
+
+    before_leaving.append(destroy_all)
     rcl.Node, rcl.rclpy_get_topic_names_and_types = Node, topics
 
 
@@ -117,6 +132,12 @@ def _install_executors() -> None:
     def make_alike(executor: Any, num_threads: int | None = None, **options: Any) -> None:
         make(executor, num_threads or DEFAULT_THREADS, **options)
 
+    def called_services(node: Any) -> list[Any]:
+        """Each node has six for its parameters, and an executor would spend half its time on watching those."""
+        node.handle.wake_executor = node._wake_executor
+        return [each for each in node._services if each.handle.due_ns == AT_ONCE]
+
     # They are a set, whose order goes by addresses in memory.
     Executor.get_nodes = lambda executor: sorted(get_nodes(executor), key=lambda node: node.handle.number)
     MultiThreadedExecutor.__init__ = make_alike
+    rclpy.node.Node.services = property(called_services)

@@ -32,8 +32,10 @@ def type_name_of(kind: Any) -> str:
 
 def plain(value: Any) -> Any:
     """A copy, since a node may change a message after it has published it."""
+    if value.__class__ in (float, int, bool, str):
+        return value
     if hasattr(value, "SLOT_TYPES"):
-        return {name: plain(getattr(value, name)) for name in _layout(value.__class__)}
+        return {name: plain(getattr(value, slot)) for name, (slot, _) in _layout(value.__class__).items()}
     if isinstance(value, (list, tuple)):
         return [plain(each) for each in value]
     return copy.copy(value) if isinstance(value, SEQUENCES) else value

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import runpy
 import sys
@@ -11,7 +12,7 @@ from collections.abc import Callable
 import rclpy
 import rclpy.utilities
 
-from .failure import crash, fail
+from .failure import crash, fail, leave
 from .turns import AT_ONCE, NEVER, SECOND_NS, Process, Strand, turns
 
 OWN_GLOBALS = [
@@ -22,6 +23,8 @@ OWN_GLOBALS = [
 ]
 
 _running: list[Strand] = []
+# The globals of scripts that have ended. As garbage, an open file among them could lose what it had not written.
+_remains: list[object] = []
 _interrupted = False
 
 
@@ -49,6 +52,8 @@ def run_all(commands: list[list[str]], note: Callable[[str], None]) -> None:
         threading.Thread(target=run, args=(index,)).start()
     run(0)
     turns.wait(lambda: NEVER if left else AT_ONCE)
+    atexit._run_exitfuncs()
+    leave(0)
 
 
 def interrupt() -> None:
@@ -73,13 +78,14 @@ def _run(command: list[str]) -> str:
 
     try:
         if is_module:
-            runpy.run_module(name, run_name="__main__", alter_sys=True)
+            _remains.append(runpy.run_module(name, run_name="__main__", alter_sys=True))
         else:
             _check_is_python(sys.argv[0])
             sys.path.insert(0, os.path.dirname(os.path.realpath(sys.argv[0])))
-            runpy.run_path(sys.argv[0], run_name="__main__")
+            _remains.append(runpy.run_path(sys.argv[0], run_name="__main__"))
         turns.wait(lambda: AT_ONCE if all(each.daemon for each in others()) else NEVER)
     except BaseException as error:
+        _remains.append(error)
         _take(error)
     _running.remove(me)
     # Its daemons end with it.

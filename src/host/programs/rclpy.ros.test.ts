@@ -29,10 +29,10 @@ describe('the example node', () => {
   it('has a parameter swept, whole numbers too, and each row is the single run', async () => {
     const terminal = new Terminal();
     const short = ['--set', 'durationS=4'];
-    const { rows } = await terminal.json('sweep', EXAMPLE, ...short, '--vary', 'controller.params.lookahead=2,6.5');
+    const rows = await terminal.json('sweep', EXAMPLE, ...short, '--vary', 'controller.params.lookahead=2,6.5');
     const single = await terminal.json('run', EXAMPLE, ...short, '--set', 'controller.params.lookahead=6.5');
-    expect(rows[1].summary.stateHash).toBe(single.stateHash);
-    expect(rows[0].summary.stateHash).not.toBe(single.stateHash);
+    expect(rows[1].stateHash).toBe(single.stateHash);
+    expect(rows[0].stateHash).not.toBe(single.stateHash);
   });
 
   it('takes a new parameter and new inputs in a branch', async () => {
@@ -58,10 +58,10 @@ describe('time', () => {
     const project = new NodeProject(`
 threading.Thread(target=rclpy.spin, args=(node,), daemon=True).start()
 node.get_clock().sleep_for(rclpy.duration.Duration(seconds=0.03))
-rate = node.create_rate(10)
+rate, logger = node.create_rate(10), node.get_logger().get_child("loop")
 while rclpy.ok():
     rate.sleep()
-    node.get_logger().get_child("loop").warning(str(now()), throttle_duration_sec=0.45)`);
+    logger.warning(str(now()), throttle_duration_sec=0.45)`);
     expect(await project.printed()).toEqual(['[WARN] [mine.loop]: 0.53', '[WARN] [mine.loop]: 1.03']);
   });
 
