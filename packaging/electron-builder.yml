@@ -13,7 +13,7 @@ files:
   - out/{main,preload,renderer}/**
   - resources
   - examples/rows
-  - python/furrow/*.{py,typed}
+  - python/furrow/**/*.{py,typed}
   - python/pyproject.toml
   - '!node_modules/better-sqlite3/{deps,src}/**'
   - '!node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}.node)'

@@ -30,7 +30,7 @@ const STATIC_CHECKS: readonly Check[] = [
 /** The client, and the examples that need nothing else. */
 function pythonChecks(): Check[] {
   providePythonTools();
-  const [config, files] = ['python/pyproject.toml', ['python', 'examples/rows']];
+  const [config, files] = ['python/pyproject.toml', ['python', 'examples/rows', 'examples/ros']];
   const ruff = [pythonTool('ruff'), '--config', config] as const;
   return [
     { name: 'Python lint', command: [...ruff, 'check', '--no-cache', ...files] },

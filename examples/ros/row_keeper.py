@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 
-
 import rclpy
 from ds_dbw_msgs.msg import SteeringCmd, UlcCmd
 from nav_msgs.msg import Odometry

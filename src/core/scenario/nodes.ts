@@ -12,7 +12,10 @@ const input = z.strictObject({
   topic,
   atS: quantity(0, MAX_DURATION_S, 's', 'When it is first published.').default(0),
   rateHz: quantity(0.001, 1000, 'Hz', "Repeat it, until the topic's next input. Without this it goes once.").optional(),
-  msg: z.record(z.string(), z.json()).default({}).describe('Its fields. Any other is zero, and a stamp is the present.'),
+  msg: z
+    .record(z.string(), z.json())
+    .default({})
+    .describe('Its fields. Any other is zero, and a stamp is the present.'),
 });
 
 export type ScriptedInput = z.output<typeof input>;

@@ -12,18 +12,25 @@ export const commandLine = z
 export const programKeys = {
   command: commandLine
     .optional()
-    .describe('For program and rclpy: what to run, in the scenario\'s folder and with no shell. "node" is Furrow\'s own.'),
+    .describe(
+      'For program and rclpy: what to run, in the scenario\'s folder and with no shell. "node" is Furrow\'s own.',
+    ),
   folder: word
     .optional()
     .describe(
       "For program and rclpy: another folder to run it in, from the scenario's. Its command and sources count from there.",
     ),
-  params: z.record(z.string(), z.json()).default({}).describe('For program: values of your own, which it is told. For rclpy: ROS parameters.'),
+  params: z
+    .record(z.string(), z.json())
+    .default({})
+    .describe('For program: values of your own, which it is told. For rclpy: ROS parameters.'),
   sources: z
     .array(word)
     .max(100)
     .optional()
-    .describe('For program and rclpy: files that count as its code, besides those that the command names and those import.'),
+    .describe(
+      'For program and rclpy: files that count as its code, besides those that the command names and those import.',
+    ),
   answerLimitS: quantity(
     0,
     86_400,

@@ -113,8 +113,8 @@ export class PipedProgram implements Program {
     const hint = this.#launch.nodes
       ? 'A node is blocked. Time stands still until every thread sleeps or spins, so it cannot wait for a socket or watch a clock.'
       : this.#output.unfinished.includes('{')
-      ? 'What it printed last has no newline at its end.'
-      : 'It must print one JSON object for each line that it reads, and flush its output.';
+        ? 'What it printed last has no newline at its end.'
+        : 'It must print one JSON object for each line that it reads, and flush its output.';
     return `It gave no answer in ${this.#limitS} s. ${hint} For a debugger or a slow start, set controller.answerLimitS to 0.`;
   }
 }
