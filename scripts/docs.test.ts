@@ -22,10 +22,10 @@ function blocksOf(page, ...languages) {
   return blocks.filter(([, language]) => languages.includes(language)).map(([, , code]) => code);
 }
 
-/** A page's `furrow` commands. One that connects to the reader's own server cannot be run here. */
+/** A page's `furrow` commands. One that needs ROS 2 or the reader's own server cannot be run here. */
 function commandsOf(page) {
   const lines = blocksOf(page, 'sh').flatMap((code) => code.split('\n'));
-  return lines.filter((line) => line.startsWith('furrow ') && !line.includes('--connect'));
+  return lines.filter((line) => line.startsWith('furrow ') && !/--connect|--relay|examples\/ros/.test(line));
 }
 
 function leadsSomewhere(page, target) {
