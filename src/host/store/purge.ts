@@ -2,7 +2,7 @@
 import { dropClaim, isClaimed } from './claim.ts';
 import type { Connection } from './connection.ts';
 import { bequeath } from './lineage.ts';
-import { spendReserve } from './reserve.ts';
+import { keepReserve, spendReserve } from './reserve.ts';
 import { GOING, type RunKey } from './run-rows.ts';
 import { StoreError } from './store-error.ts';
 
@@ -24,6 +24,7 @@ export function purge(db: Connection, hiddenBeforeMs: number): boolean {
   }
   outcomes.push(shrink(db));
   checkpoint(db);
+  keepReserve(db.file);
   return !outcomes.includes(false);
 }
 

@@ -65,18 +65,15 @@ test.each(['discard', 'emptyBin'])(
   },
 );
 
-test('a wholly full disk gives up the reserve to delete a run, and the next run sets it aside again', () => {
+test('a wholly full disk gives up the reserve to delete a run, and sets it aside again from what that frees', () => {
   const store = temporaryStore(storeOfNoise(2));
   const [reserve, run] = [reserveFile(store.file), store.db.run.bind(store.db)];
   expect(statSync(reserve).size).toBeGreaterThan(200_000);
-  const full = vi.spyOn(store.db, 'run').mockImplementation((sql, ...values) => {
+  vi.spyOn(store.db, 'run').mockImplementation((sql, ...values) => {
     if (/^(UPDATE|DELETE)/.test(sql) && existsSync(reserve)) throw diskFull(store.file);
     return run(sql, ...values);
   });
-  expect([store.discard(['1']), store.list().length, existsSync(reserve)]).toEqual([true, 1, false]);
-  full.mockRestore();
-  runOfSamples(store, [1]);
-  expect(existsSync(reserve)).toBe(true);
+  expect([store.discard(['1']), store.list().length, existsSync(reserve)]).toEqual([true, 1, true]);
 });
 
 test('an older store with no room for its backup is read and thinned as it is, and takes no new run', async () => {
