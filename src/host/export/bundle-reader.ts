@@ -19,8 +19,8 @@ const GIB = 2 ** 30;
 const MAX_FILE_BYTES = 4 * GIB;
 const MAX_UNPACKED_BYTES = 8 * GIB;
 /** Samples hardly compress, but a flat elevation grid or a long rest does. */
-const FREELY_UNPACKED_BYTES = GIB / 2;
-const MAX_UNPACK_RATIO = 50;
+const FREELY_UNPACKED_BYTES = (3 * GIB) / 8;
+const MAX_UNPACK_RATIO = 20;
 /** The longest line is the one that holds the elevation grid. */
 const MAX_LINE_BYTES = GIB / 4;
 const USUAL_LINE_BYTES = 4 * 2 ** 20;
@@ -29,7 +29,7 @@ const MAX_HEADER_BYTES = 1000;
 const NEWLINE = 0x0a;
 const NOT_A_BUNDLE = 'This is not a Furrow bundle. "furrow export ID --format bundle" makes one.';
 const TOO_LARGE =
-  'The bundle is too large. It may unpack to 512 MiB and 50 times its size, up to 8 GiB, and one record of it to 256 MiB.';
+  'The bundle is too large. It may unpack to 384 MiB and 20 times its size, up to 8 GiB, and one record of it to 256 MiB.';
 
 type Description = BundleRecord & { kind: 'run' };
 

@@ -64,7 +64,7 @@ test('a bundle that unpacks to 9 GiB is refused before its records are read', as
   const path = join(temporaryFolder(), 'run.furrow');
   const mebibyte = gzipSync(Buffer.alloc(2 ** 20, 'not a record\n'));
   writeFileSync(path, Buffer.concat([gzipSync(`${LINES[0]}\n${LINES[1]}\n`), ...new Array(9 * 1024).fill(mebibyte)]));
-  await expect(importBundle(path, () => expect.unreachable())).rejects.toThrow('50 times its size');
+  await expect(importBundle(path, () => expect.unreachable())).rejects.toThrow('20 times its size');
 });
 
 test('a list is cut into its items, whatever their strings hold and however they are spaced', () => {
