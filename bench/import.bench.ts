@@ -1,6 +1,6 @@
 /**
  * Importing an hour of ds_dbw's traffic, against decoding it with the bare libraries; opening the run, against a
- * simulated hour; and the memory that ten times the log takes. An argument gives other minutes than 60.
+ * simulated hour; and the memory that three times the log takes. An argument gives other minutes than 60.
  */
 import { createReadStream, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -72,14 +72,27 @@ const [measuredS, simulatedS] = costs.map(median);
 report('Open the simulated run', `${(1000 * simulatedS).toFixed(1)} ms of CPU`);
 report('  the measured one (at most 1.2)', (measuredS / simulatedS).toFixed(2), measuredS <= 1.2 * simulatedS);
 
-// Left alone, V8 lets its heap grow the longer it runs. With this limit, an import that kept its rows would fail.
-process.env.NODE_OPTIONS = '--max-old-space-size=64 --max-semi-space-size=4';
-const [smallMb, largeMb] = [1 / 36, 10 / 36].map((share) => {
-  const [csv, length] = [join(folder, 'rows.csv'), Math.round(1000 * durationS * share)];
-  const rows = Array.from({ length }, (_, i) => `${i / 250},${i % 90},2,${i % 7}\n`);
+// V8 lets its heap grow for the first half million rows or so, whatever is kept, so both sizes lie beyond that.
+const [csv, replay] = ['rows.csv', 'rows.json'].map((name) => join(folder, name));
+writeFileSync(replay, JSON.stringify({ controller: { kind: 'log', file: csv } }));
+const [small, large] = [1e6, 3e6].map((hourly) => {
+  const length = Math.round((hourly * durationS) / 3600);
+  const rows = Array.from({ length }, (_, i) => `${i / 1000},${i % 90},2,${i % 7}\n`);
   writeFileSync(csv, `time_s,steering_deg,speed_mps,vehicle.speedMps\n${rows.join('')}`);
-  const { peakMb } = measureFurrow('--store', storeFile, 'import', csv);
-  report(`Import ${length.toLocaleString('en')} rows of CSV`, `${peakMb.toFixed(0)} MB peak`);
-  return peakMb;
+  const peaksMb = [
+    ['import', csv],
+    ['run', replay],
+  ].map((args) => measureFurrow('--store', storeFile, ...args).peakMb);
+  report(
+    `Import and run ${length.toLocaleString('en')} rows of CSV`,
+    `${peaksMb.map(Math.round).join(' and ')} MB peak`,
+  );
+  return peaksMb;
 });
-report('  ten times the rows, memory (at most 1.5)', (largeMb / smallMb).toFixed(2), largeMb <= 1.5 * smallMb);
+['import', 'run'].forEach((name, i) =>
+  report(
+    `  three times the rows, memory to ${name} (at most 1.2)`,
+    (large[i] / small[i]).toFixed(2),
+    large[i] <= 1.2 * small[i],
+  ),
+);

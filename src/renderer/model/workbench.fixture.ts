@@ -54,6 +54,10 @@ export class FakeService {
     this.#listeners.push({ notice, listener });
   }
 
+  notify(name, payload) {
+    this.#notices.push([name, payload]);
+  }
+
   /** Saves a run. Their ids are run1, run2 and so on. */
   save(steps = 1200) {
     const number = ++this.#made;

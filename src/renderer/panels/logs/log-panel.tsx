@@ -48,7 +48,7 @@ export function LogPanel(): ReactElement {
           {file.name}
         </strong>
         <span className="muted truncate grow" role="status">
-          {inspection && (busy ? 'Preparing the run…' : describe(inspection))}
+          {inspection && (busy && percent === null ? 'Preparing the run…' : describe(inspection))}
         </span>
         {inspection && (
           <Button icon={SlidersHorizontal} onClick={() => setMapping(true)}>
