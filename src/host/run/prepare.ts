@@ -74,7 +74,7 @@ export function prepareRerun(store: Store, original: SavedRun, rerun: Omit<Unsav
       write: (created) => {
         created.write({ inputs });
         copyTape(original, created, false);
-        if (original.wasLive()) created.run.transcript.copy(original.transcript, Infinity);
+        if (sourceOf(setup.scenario).live) created.run.transcript.copy(original.transcript, Infinity);
       },
     },
   );
@@ -103,8 +103,9 @@ export function planBranch(store: Store, branch: Branch): BranchPlan {
   const before = scenarioAt(setup, parent.inputs(), step);
   const changes = { ...(branch.scenario && differences(before, branch.scenario)), ...branch.settings };
   const { name: parentName, steps } = parent.summary();
-  // No controller is connected to a branch, so that of a live run ends where the recording does.
-  const lastStep = parent.wasLive() && steps > 0 && !('durationS' in changes) ? steps : undefined;
+  // No controller is connected to a branch, so that of a live run, or of its branch, ends where the recording does.
+  const inherited = parent.inputs().findLast((input) => input.kind === 'amend')?.lastStep;
+  const lastStep = 'durationS' in changes ? undefined : parent.wasLive() && steps > 0 ? steps : inherited;
   const inputs = branchInputs(setup, parent.inputs(), { step, sameArrivals, settings: changes, lastStep });
   const totalSteps = totalStepsAt(setup.scenario, inputs, step);
   // The recording of a program is enough for the same arrivals, for as long as it lasts.
@@ -130,7 +131,8 @@ export function prepareBranch(store: Store, branch: Branch): PreparedRun {
       copy: (child) => (step > 0 ? copyBeginning(parent, child, rowsBefore(sim, step)) : {}),
       write: (child) => {
         child.write({ inputs, events: sim.events });
-        child.run.transcript.copy(parent.transcript, sameArrivals || parent.wasLive() ? Infinity : sim.turns);
+        const isTold = sameArrivals || sourceOf(setup.scenario).live;
+        child.run.transcript.copy(parent.transcript, isTold ? Infinity : sim.turns);
         copyTape(parent, child, sameArrivals && !sourceOf(setup.scenario).taped);
       },
     },

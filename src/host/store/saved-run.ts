@@ -2,6 +2,7 @@ import type { Channel } from '../../core/kernel/channel.ts';
 import type { RunEvent } from '../../core/kernel/events.ts';
 import type { RunInput, RunSetup } from '../../core/run/setup.ts';
 import { upgradeInput, upgradeSetup, upgradeSummary } from '../../core/run/upgrade.ts';
+import type { Scenario } from '../../core/scenario/schema.ts';
 import { sourceOf } from '../../core/scenario/traits.ts';
 import type { Summary } from '../../core/measure/summary.ts';
 import type { Bookmark, RunInfo, RunLabels } from '../../protocol/library.ts';
@@ -125,10 +126,14 @@ export class SavedRun implements RunKey {
     return this.db.all<{ body: string }>(sql, this.number, skip).map((row) => upgradeInput(this.db.parse(row.body)));
   }
 
+  /** The scenario that it began with, as stored and not upgraded. It costs far less to read than the whole setup. */
+  scenario(): Scenario {
+    return this.#setupColumn<RunSetup>('body').scenario;
+  }
+
   /** Whether its frames were those of the real clock, so that their records are its tape. */
   wasLive(): boolean {
-    const { scenario } = this.#setupColumn<RunSetup>('body');
-    return sourceOf(scenario).live && this.tables.tapeFrames.length() === 0;
+    return sourceOf(this.scenario()).live && this.tables.tapeFrames.length() === 0;
   }
 
   tape(): StoredTape {

@@ -96,6 +96,22 @@ describe('roslib in another process', () => {
 });
 
 describe('lockstep', () => {
+  test("a branch of a branch also ends where the recording does, and keeps the client's signals", async () => {
+    const run = await served(LOCKSTEP);
+    const client = await Client.connect(run.address);
+    await client.step(8);
+    client.send({ op: 'publish', topic: '/debug/cte', msg: { data: 0.5 } });
+    await client.step(2);
+    let summary = await run.stop();
+    for (const step of [4, 6, 2]) {
+      summary = await runToEnd(
+        prepareBranch(run.store, { runId: summary.id!, step, settings: {}, sameArrivals: false }),
+      );
+      expect(summary.steps).toBe(10);
+      expect(new Replay(run.store.run(summary.id!)).at(10).read('user.debug.cte')).toBe(0.5);
+    }
+  });
+
   test('ends on the same hash whatever the wall delays, and however the steps are asked for', async () => {
     const drive = async (wait: (reply: Promise<unknown>, cycle: number) => unknown): Promise<RunSummary> => {
       const run = await served({ ...LOCKSTEP, durationS: 1, link: { delayMs: 5, jitterMs: 20, loss: 0.1 } });
