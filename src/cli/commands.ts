@@ -27,7 +27,7 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   sweeps: { usage: '[ID]', summary: 'list the stored sweeps, or show one', load: () => import('./commands/sweeps.ts') },
   margin: { usage: 'SCENARIO --vary KEY=LOW..HIGH', summary: 'find the value at which a run starts to fail', settings: true, load: () => import('./commands/margin.ts') },
   hunt: { usage: 'SCENARIO [--vary KEY=LOW..HIGH]', summary: 'find the mildest faults that make it fail', settings: true, load: () => import('./commands/hunt.ts') },
-  serve: { usage: 'SCENARIO [--port N]', summary: 'let an outside controller drive, over rosbridge', settings: true, load: () => import('./commands/serve.ts') },
+  serve: { usage: 'SCENARIO [--port N | --relay]', summary: 'let an outside controller drive, over rosbridge or ROS 2', settings: true, load: () => import('./commands/serve.ts') },
   inspect: { usage: 'LOG', summary: 'report the rates, gaps and timeouts in a bag or CSV file', load: () => import('./commands/inspect.ts') },
   replay: { usage: 'ID [--from S]', summary: "simulate an imported log's commands from any moment", settings: true, load: () => import('./commands/replay.ts') },
   fit: { usage: 'ID --vary KEY=LOW..HIGH', summary: "fit the vehicle's parameters to a log", settings: true, load: () => import('./commands/fit.ts') },

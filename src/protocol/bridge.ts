@@ -57,13 +57,15 @@ export function describeCounts(counts: BridgeCounts): string {
 
 /** Counts and gaps start afresh with each run. Clients stay connected from one to the next. */
 export interface BridgeStatus {
-  readonly mode: 'server' | 'client';
+  readonly mode: 'server' | 'client' | 'relay';
   readonly address: string;
   readonly lockstep: boolean;
-  /** In client mode, why there is no connection. */
+  /** Why Furrow is not on the ROS graph that it should be on. */
   readonly trouble: string | null;
   /** A risk that the settings carry. */
   readonly caution: string | null;
+  /** What a user of the relay needs to know, such as the settings for their own nodes. */
+  readonly notes?: readonly string[];
   readonly dbwEnabled: boolean;
   /** Whether a client streams commands, or did and has left. */
   readonly controller: 'awaited' | 'present' | 'gone';

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { serve } from '../../host/run/thread/serve.ts';
 import { loadScenarioFile } from '../../host/scenario/load.ts';
 import { CONTROLLER_GONE, describeCounts, type BridgeStatus } from '../../protocol/bridge.ts';
@@ -8,18 +8,29 @@ import { Exit, type Cli } from '../cli.ts';
 import { junitOption, suiteOf, writeJunit } from '../junit.ts';
 import { printRun } from '../report.ts';
 
+interface Options {
+  readonly port?: number;
+  readonly connect?: string;
+  readonly relay?: true;
+  readonly junit?: string;
+}
+
 export function define(command: Command, cli: Cli): void {
   command
     .argument('<scenario>', 'a scenario file; an outside controller takes the place of its own')
     .option('--port <number>', 'the port to listen on; 0 picks a free one (default: bridge.port, 9090)', parseWhole)
     .option('--connect <address>', 'do not listen: join this rosbridge_server as the vehicle')
+    .addOption(
+      new Option('--relay', 'do not listen: be the vehicle in ROS 2, on localhost').conflicts(['port', 'connect']),
+    )
     .addOption(junitOption())
-    .action(async (file: string, { port, connect, junit }: { port?: number; connect?: string; junit?: string }) => {
+    .action(async (file: string, { port, connect, relay, junit }: Options) => {
       const settings = {
+        ...(relay && { 'bridge.relay': 'localhost' }),
         ...cli.settings,
         'controller.kind': 'bridge',
-        ...(port !== undefined && { 'bridge.port': port, 'bridge.connect': null }),
-        ...(connect !== undefined && { 'bridge.connect': connect }),
+        ...(port !== undefined && { 'bridge.port': port, 'bridge.connect': null, 'bridge.relay': null }),
+        ...(connect !== undefined && { 'bridge.connect': connect, 'bridge.relay': null }),
       };
       const { setup, warnings } = await loadScenarioFile(file, settings);
       cli.loaded({ setup, warnings });
@@ -43,6 +54,8 @@ export function define(command: Command, cli: Cli): void {
     });
 }
 
+const OPENINGS = { server: 'Listening on', client: 'Joining', relay: 'The vehicle is in' };
+
 /** Tells of each change once, on standard error. */
 class News {
   readonly #cli: Cli;
@@ -54,17 +67,19 @@ class News {
   }
 
   tell(status: BridgeStatus): void {
-    const { mode, address, lockstep, caution, trouble, clients, hints, lastError } = status;
+    const { mode, address, lockstep, caution, notes = [], trouble, clients, hints, lastError } = status;
     const last = this.#last;
     const note = (text: string): void => this.#cli.note(text);
     this.#last = status;
     if (!last)
       note(
-        `${mode === 'server' ? 'Listening on' : 'Joining'} ${address}\nThe run is in ${lockstep ? 'lockstep' : 'real time'}. Ctrl-C ends and saves it.`,
+        `${OPENINGS[mode]} ${address}\nThe run is in ${lockstep ? 'lockstep' : 'real time'}. Ctrl-C ends and saves it.`,
       );
+    if (!last) notes.forEach(note);
     if (!last && caution) note(`Warning: ${caution}`);
     if (last && trouble && trouble !== last.trouble) note(trouble);
-    for (const client of clients) {
+    if (mode === 'relay' && last?.trouble && !trouble) note('The vehicle is back on the graph.');
+    for (const client of mode === 'relay' ? [] : clients) {
       if (!last?.clients.some(({ id }) => id === client.id))
         note(mode === 'server' ? `Client ${client.id} connected from ${client.address}.` : 'Connected.');
     }

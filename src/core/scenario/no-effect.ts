@@ -116,6 +116,10 @@ const RULES: readonly Rule[] = [
       world.fields.every(({ crop }) => crop === 'none') &&
       'nothing grows here. Give a field a crop, or set world.crop.',
   },
+  {
+    keys: under('bridge', 'port', 'host', 'origins', 'connect'),
+    why: ({ bridge }) => bridge.relay !== undefined && 'with bridge.relay, Furrow opens no WebSocket.',
+  },
   { keys: ['link.reorderMs'], why: ({ link }) => link.reorder === 0 && 'link.reorder is 0.' },
   { keys: ['link.retransmitMs'], why: ({ link }) => !link.inOrder && 'link.inOrder is false.' },
   { keys: under('link.burst', 'leave', 'loss'), why: ({ link }) => link.burst.enter === 0 && 'link.burst.enter is 0.' },

@@ -41,6 +41,10 @@ export const bridgeOptions = z.strictObject({
     .regex(/^wss?:\/\/\S+$/i, { error: 'Give the address of a rosbridge_server, such as ws://localhost:9090.' })
     .optional()
     .describe('Do not listen: join this rosbridge_server as the vehicle. Never share its ROS graph with a real one.'),
+  relay: z
+    .enum(['localhost', 'network'])
+    .optional()
+    .describe('Do not listen: be the vehicle in ROS 2, on this computer alone or wherever your ROS settings reach.'),
   waitForController: z
     .boolean()
     .default(false)

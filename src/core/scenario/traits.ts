@@ -77,3 +77,9 @@ const DELIVERY_TRAITS: Readonly<Record<Delivery, DeliveryTraits>> = {
 export function deliveryOf({ delivery }: { readonly delivery: Delivery }): DeliveryTraits {
   return DELIVERY_TRAITS[delivery];
 }
+
+/** What stands between a live run and the ROS graph that its controller is on, or null if there is no graph. */
+export function hopOf(scenario: Scenario): 'the relay' | 'rosbridge_server' | null {
+  const { relay, connect } = scenario.bridge;
+  return !sourceOf(scenario).live ? null : relay ? 'the relay' : connect ? 'rosbridge_server' : null;
+}

@@ -5,8 +5,8 @@ import { InputError, type Problem } from '../../core/errors.ts';
 import { threadUrl } from '../threads.ts';
 import { Endpoint } from './endpoint.ts';
 import type { BridgeSettings, FromBridge, ToBridge } from './messages.ts';
-import { join } from './relay.ts';
-import { listen } from './transport.ts';
+import { join } from './join.ts';
+import { listen, type Transport } from './transport.ts';
 
 export interface Bridge {
   readonly post: (message: ToBridge) => void;
@@ -30,16 +30,16 @@ export function openBridge(settings: BridgeSettings, take: (message: FromBridge)
 
 /** Gives `take` a first status before it returns. */
 export async function openHere(settings: BridgeSettings, take: (message: FromBridge) => void): Promise<Bridge> {
+  let told = '';
   const endpoint = new Endpoint(settings.lockstep, (message) => {
     take(message);
     // A short run can be over before the next status, and whether anyone is connected decides what follows it.
-    if (message.kind === 'connected') tell();
+    if (message.kind === 'connected' && told !== '') tell();
   });
-  const transport =
-    settings.connect === undefined ? await listen(endpoint, settings) : join(endpoint, settings.connect);
-  let told = '';
+  const transport = await openTransport(endpoint, settings);
   const tell = (): void => {
-    const status = { ...transport.status(), ...endpoint.status() };
+    const [outer, inner] = [transport.status(), endpoint.status()];
+    const status = { ...outer, ...inner, hints: [...(outer.hints ?? []), ...inner.hints] };
     const text = JSON.stringify(status);
     if (text !== told) take({ kind: 'status', status });
     told = text;
@@ -55,6 +55,12 @@ export async function openHere(settings: BridgeSettings, take: (message: FromBri
       await transport.close();
     },
   };
+}
+
+async function openTransport(endpoint: Endpoint, settings: BridgeSettings): Promise<Transport> {
+  const { relay, connect } = settings;
+  if (relay !== undefined) return (await import('./relay.ts')).startRelay(endpoint, relay === 'localhost');
+  return connect === undefined ? listen(endpoint, settings) : join(endpoint, connect);
 }
 
 async function openOnThread(settings: BridgeSettings, take: (message: FromBridge) => void): Promise<Bridge> {

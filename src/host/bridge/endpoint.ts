@@ -1,11 +1,8 @@
 /** The vehicle's side of the rosbridge v2 protocol, over whatever connections it is given. */
-import { decode } from 'cbor-x/decode';
-import type { WebSocket } from 'ws';
 import { MAX_SIGNALS } from '../../core/control/program/answer.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { BridgeCounts, BridgeStatus } from '../../protocol/bridge.ts';
 import { BadMessage, commandRow, isStreamed, type RosMessage } from '../../core/ros/commands.ts';
-import { parseLooseJson } from '../ros/json.ts';
 import { checkMessage, isObject, show } from '../../core/ros/check.ts';
 import { RateLimit } from './admission.ts';
 import { Calls, type Caller } from './calls.ts';
@@ -14,7 +11,7 @@ import { LIMITS } from './limits.ts';
 import { sharedClockS, type FromBridge, type ToBridge } from './messages.ts';
 import { Monitor } from './monitor.ts';
 import { OtherTopics } from './other-topics.ts';
-import { Peer, type OperationId, type PeerKind } from './peer.ts';
+import { Peer, type OperationId, type PeerKind, type Wire } from './peer.ts';
 import { Publisher } from './publisher.ts';
 
 const SIGNAL_RULE = `A run has at most ${MAX_SIGNALS} signals, each named by up to 64 letters, digits, dots and _.`;
@@ -43,20 +40,19 @@ export class Endpoint {
     this.#monitor = new Monitor(lockstep, Infinity);
   }
 
-  attach(socket: WebSocket, address: string, kind: PeerKind): Peer {
-    const peer = new Peer(++this.#connections, address, socket, kind);
+  attach(wire: Wire, address: string, kind: PeerKind): Peer {
+    const peer = new Peer(++this.#connections, address, wire, kind);
     this.peers.add(peer);
-    socket.on('message', (data: Buffer, isBinary) => this.#receive(peer, data, isBinary, sharedClockS()));
-    socket.on('error', (error) => this.#complain(peer, `The connection failed: ${error.message}.`));
-    socket.on('close', () => {
-      this.peers.delete(peer);
-      this.#tellWanted();
-      this.#tellPresence();
-    });
-    if (peer.isRelay) for (const topic of OUTPUTS.keys()) peer.subscribe(topic, undefined, 0, 'none');
+    if (kind === 'rosbridge') for (const topic of OUTPUTS.keys()) peer.subscribe(topic, undefined, 0, 'none');
     this.#tellWanted();
     this.#deliver({ kind: 'connected', client: peer.id, isRelay: peer.isRelay });
     return peer;
+  }
+
+  detach(peer: Peer): void {
+    this.peers.delete(peer);
+    this.#tellWanted();
+    this.#tellPresence();
   }
 
   /** The subscriber gets the present state at once. */
@@ -109,7 +105,7 @@ export class Endpoint {
     }
   }
 
-  status(): Omit<BridgeStatus, 'mode' | 'address' | 'trouble' | 'caution'> {
+  status(): Omit<BridgeStatus, 'mode' | 'address' | 'trouble' | 'caution' | 'notes'> {
     const nowS = sharedClockS();
     return {
       lockstep: this.#lockstep,
@@ -119,24 +115,30 @@ export class Endpoint {
         return { id, address, publishes: [...publishes], subscribes: [...subscriptions.keys()] };
       }),
       topics: this.#monitor.topics(nowS),
-      hints: this.#monitor.hints(nowS, [...this.peers].find(({ isRelay }) => isRelay)?.connectedS),
+      hints: this.#monitor.hints(
+        nowS,
+        [...this.peers].find(({ isRelay }) => isRelay),
+      ),
       counts: { ...this.#counts },
       lastError: this.#lastError,
     };
   }
 
-  #receive(peer: Peer, data: Buffer, isBinary: boolean, stampS: number): void {
+  /** Stamps an arrival, and then reads it. One that cannot be read is counted. */
+  receive(peer: Peer, read: () => RosMessage | null): void {
+    const stampS = sharedClockS();
     let id: OperationId;
     try {
-      const operation = parseOperation(data, isBinary);
+      const operation = read();
+      if (operation === null) return;
       if (typeof operation.id === 'string' || typeof operation.id === 'number') id = operation.id;
       this.#perform(peer, operation, id, stampS);
     } catch (error) {
-      this.#complain(peer, messageOf(error), id);
+      this.complain(peer, messageOf(error), id);
     }
   }
 
-  #complain(peer: Peer, text: string, id?: OperationId): void {
+  complain(peer: Peer, text: string, id?: OperationId): void {
     this.#counts.malformed++;
     this.#lastError = text;
     peer.tell('error', text, id);
@@ -275,22 +277,6 @@ export class Endpoint {
     this.#counts.malformed++;
     this.#lastError = refusal;
   }
-}
-
-function parseOperation(data: Buffer, isBinary: boolean): RosMessage {
-  if (data.length > LIMITS.messageBytes) {
-    throw new BadMessage(`The message has ${data.length} bytes, and the limit is ${LIMITS.messageBytes}.`);
-  }
-  // A CBOR map begins with 0xa0 to 0xbf. Some clients send their JSON in binary frames.
-  const isCbor = isBinary && data[0] >> 5 === 5;
-  let operation: unknown;
-  try {
-    operation = isCbor ? decode(data) : parseLooseJson(data.toString());
-  } catch (error) {
-    throw new BadMessage(`The message is not ${isCbor ? 'CBOR' : 'JSON'}: ${messageOf(error)}`);
-  }
-  if (!isObject(operation)) throw new BadMessage(`A message must be an object with an "op", not ${show(operation)}.`);
-  return operation;
 }
 
 function noCounts(): BridgeCounts {

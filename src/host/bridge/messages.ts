@@ -10,7 +10,7 @@ export function sharedClockS(): number {
 }
 
 /** What cannot change without dropping the clients. */
-export interface BridgeSettings extends Pick<BridgeOptions, 'port' | 'host' | 'origins' | 'connect'> {
+export interface BridgeSettings extends Pick<BridgeOptions, 'port' | 'host' | 'origins' | 'connect' | 'relay'> {
   readonly lockstep: boolean;
 }
 

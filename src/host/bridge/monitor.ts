@@ -11,6 +11,7 @@ import {
   type StreamedKind,
 } from '../../core/ros/commands.ts';
 import { sharedClockS } from './messages.ts';
+import type { Peer } from './peer.ts';
 
 const RATE_WINDOW_S = 2;
 const KEPT_STAMPS = 256;
@@ -127,23 +128,26 @@ export class Monitor {
     }));
   }
 
-  /** `joinedS` is when Furrow joined a rosbridge_server, if it has. */
-  hints(nowS: number, joinedS?: number): Hint[] {
+  /** `graph` is the peer that stands for a ROS graph, if there is one. */
+  hints(nowS: number, graph?: Peer): Hint[] {
     const streams = [...this.#topics].filter(
       (entry): entry is [StreamedKind, Topic] => isStreamed(entry[0]) && entry[1].count >= EVIDENCE,
     );
     const found = [...this.#notes];
     for (const [kind, topic] of streams) {
-      for (const [id, text] of this.#habits(kind, topic, nowS, joinedS !== undefined))
+      for (const [id, text] of this.#habits(kind, topic, nowS, graph))
         found.push([`${id}:${kind}`, `${topicOf(kind)} ${text}`]);
     }
     if (
-      joinedS !== undefined &&
-      nowS - Math.max(joinedS, this.#beganS) > PATIENCE_S &&
+      graph &&
+      nowS - Math.max(graph.connectedS, this.#beganS) > PATIENCE_S &&
       ![...this.#topics.keys()].some(isStreamed)
     ) {
-      const checks = `Is your node running, with the server's ROS_DOMAIN_ID, and publishing under ${NAMESPACE}? Has the server got ds_dbw_msgs?`;
-      found.push(['no-command', `Furrow has joined the server, and no command has come. ${checks}`]);
+      const text =
+        graph.kind === 'relay'
+          ? `The relay is on the graph, and no command has come. Is your node running, with the settings above, and publishing under ${NAMESPACE}?`
+          : `Furrow has joined the server, and no command has come. Is your node running, with the server's ROS_DOMAIN_ID, and publishing under ${NAMESPACE}? Has the server got ds_dbw_msgs?`;
+      found.push(['no-command', text]);
     }
     if (streams.length > 0 && this.#lockstep && this.#steps === 0) {
       found.push(['never-stepped', 'Commands arrive, but in lockstep nothing moves until /furrow/step is called.']);
@@ -157,7 +161,7 @@ export class Monitor {
     return found.map(([id, text]) => ({ id, text }));
   }
 
-  *#habits(kind: StreamedKind, topic: Topic, nowS: number, isRelayed: boolean): Generator<[id: string, text: string]> {
+  *#habits(kind: StreamedKind, topic: Topic, nowS: number, graph?: Peer): Generator<[id: string, text: string]> {
     const { type } = topic;
     const [largest, gapS] = [Number(topic.largest.toPrecision(3)), topic.medianGapS()];
     if (kind === 'steering' && type === SteeringCmdType.angle && this.#looksLikeRadians(topic)) {
@@ -168,8 +172,8 @@ export class Monitor {
     }
     if (!this.#lockstep && gapS > 0.8 * this.#timeoutS) {
       const timeout = `the ${Math.round(1000 * this.#timeoutS)} ms timeout`;
-      const remedy = isRelayed
-        ? 'If your node sends at 50 Hz, ROS or rosbridge_server is dropping them.'
+      const remedy = graph
+        ? `If your node sends at 50 Hz, ROS or ${graph.kind === 'relay' ? 'the relay' : 'rosbridge_server'} is dropping them.`
         : 'Send at 50 Hz.';
       yield [
         'slow',

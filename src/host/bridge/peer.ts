@@ -1,7 +1,6 @@
-/** One WebSocket connection: what it has subscribed to, and how much it has left unread. */
+/** One connection: what it has subscribed to, and how much it has left unread. */
 import { Encoder } from 'cbor-x/encode';
-import type { WebSocket } from 'ws';
-import { serialize } from '../ros/cdr.ts';
+import { serialize, serializeBriefly } from '../ros/cdr.ts';
 import { BadMessage, type RosMessage } from '../../core/ros/commands.ts';
 import { show } from '../../core/ros/check.ts';
 import { stampOf } from '../../core/ros/reports.ts';
@@ -14,15 +13,33 @@ export type OperationId = string | number | undefined;
 const LEVELS = ['info', 'warning', 'error', 'none'] as const;
 type Level = (typeof LEVELS)[number];
 
-/** A `relay` is a rosbridge_server that Furrow has joined. A `quiet` client cannot take a `status`, unless it asks. */
-export type PeerKind = 'client' | 'quiet' | 'relay';
+/**
+ * A `quiet` client cannot take a `status`, unless it asks. `rosbridge` is a server that Furrow has joined, and `relay`
+ * is Furrow's own node.
+ */
+export type PeerKind = 'client' | 'quiet' | 'rosbridge' | 'relay';
+
+/** The part of a WebSocket that a pipe can also be. */
+export interface Wire {
+  readonly bufferedAmount: number;
+  send(frame: string | Uint8Array): void;
+  terminate(): void;
+}
 
 /** A client is told each thing once, and so many things at most. */
 const MAX_TOLD = 1000;
 
-/** `relay` is JSON as Python writes it. A stock rosbridge_server reads NaN and Infinity so, and refuses a null. */
-const ENCODINGS = ['none', 'cbor', 'cbor-raw'] as const;
-type Encoding = (typeof ENCODINGS)[number] | 'relay';
+/**
+ * What each kind of peer may ask for, with its default first. `python` is JSON as Python writes it: a stock
+ * rosbridge_server reads NaN and Infinity so, and refuses a null. `cdr` is a frame of relay-pipe.ts.
+ */
+const ENCODINGS = {
+  client: ['none', 'cbor', 'cbor-raw'],
+  quiet: ['none', 'cbor', 'cbor-raw'],
+  rosbridge: ['python'],
+  relay: ['cdr', 'python'],
+} as const;
+type Encoding = (typeof ENCODINGS)[PeerKind][number];
 
 const cbor = new Encoder({ useRecords: false, tagUint8Array: false, variableMapSize: true });
 
@@ -50,8 +67,10 @@ export class Publication {
     switch (encoding) {
       case 'none':
         return JSON.stringify(operation);
-      case 'relay':
+      case 'python':
         return writeLooseJson(operation);
+      case 'cdr':
+        return Buffer.concat([Buffer.from(`${this.topic}\0`), serializeBriefly(this.#type, this.#message)]);
       case 'cbor':
         return cbor.encode(operation);
       case 'cbor-raw': {
@@ -75,6 +94,8 @@ interface Subscription {
 export class Peer {
   readonly id: number;
   readonly address: string;
+  readonly kind: PeerKind;
+  /** It stands for a whole ROS graph. */
   readonly isRelay: boolean;
   readonly connectedS = sharedClockS();
   readonly publishes = new Set<string>();
@@ -82,22 +103,19 @@ export class Peer {
   /** It streams commands, or has a node behind it that does. */
   controls = false;
   commandedS = -Infinity;
-  readonly #socket: WebSocket;
+  readonly #wire: Wire;
   readonly #told = new Set<string>();
   readonly #questions = new Map<OperationId, (values: unknown) => void>();
   #asked = 0;
   #level: Level;
 
-  constructor(id: number, address: string, socket: WebSocket, kind: PeerKind) {
+  constructor(id: number, address: string, wire: Wire, kind: PeerKind) {
     this.id = id;
     this.address = address;
-    this.isRelay = kind === 'relay';
-    this.#socket = socket;
+    this.kind = kind;
+    this.isRelay = kind === 'rosbridge' || kind === 'relay';
+    this.#wire = wire;
     this.#level = kind === 'client' ? 'error' : 'none';
-  }
-
-  get isOpen(): boolean {
-    return this.#socket.readyState === this.#socket.OPEN;
   }
 
   get isCommanding(): boolean {
@@ -106,7 +124,8 @@ export class Peer {
 
   subscribe(topic: string, id: OperationId, throttleMs: number, compression: unknown): void {
     // A client that asks for png also reads plain JSON.
-    const encoding = this.isRelay ? 'relay' : (ENCODINGS.find((known) => known === compression) ?? 'none');
+    const choices: readonly Encoding[] = ENCODINGS[this.kind];
+    const encoding = choices.find((known) => known === compression) ?? choices[0];
     const subscription = this.subscriptions.get(topic) ?? {
       throttlesMs: new Map(),
       encoding,
@@ -140,15 +159,15 @@ export class Peer {
     if (!subscription) return true;
     const sinceS = publication.timeS - subscription.sentS;
     if (sinceS >= 0 && sinceS + 1e-9 < subscription.leastGapS) return true;
-    if (this.#socket.bufferedAmount > LIMITS.backlogBytes) return false;
+    if (this.#wire.bufferedAmount > LIMITS.backlogBytes) return false;
     subscription.sentS = publication.timeS;
-    this.#socket.send(publication.frame(subscription.encoding));
+    this.#wire.send(publication.frame(subscription.encoding));
     return true;
   }
 
   send(operation: RosMessage): void {
-    if (this.#socket.bufferedAmount > LIMITS.hopelessBacklogBytes) this.#socket.terminate();
-    else this.#socket.send(JSON.stringify(operation));
+    if (this.#wire.bufferedAmount > LIMITS.hopelessBacklogBytes) this.#wire.terminate();
+    else this.#wire.send(JSON.stringify(operation));
   }
 
   tell(level: Level, text: string, id?: OperationId): void {
@@ -158,7 +177,7 @@ export class Peer {
     this.send({ op: 'status', level, msg: text, id });
   }
 
-  /** Calls one of a relay's services. Gives null if that fails, or does not answer in time. */
+  /** Calls one of a rosbridge_server's services. Gives null if that fails, or does not answer in time. */
   call(service: string, args: RosMessage, withinMs: number): Promise<unknown> {
     const id = `furrow:${++this.#asked}`;
     const timer = setTimeout(() => this.answered(id, null), withinMs).unref();

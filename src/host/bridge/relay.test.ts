@@ -1,93 +1,137 @@
-/** Client mode, against a stand-in for rosbridge_server and rosapi. */
+/** Furrow's end of the relay, with the test in the place of the node. relay.ros.test.ts runs the real one. */
 import { once } from 'node:events';
-import type { AddressInfo } from 'node:net';
-import { Encoder } from 'cbor-x/encode';
-import { expect, onTestFinished, test } from 'vitest';
-import { WebSocketServer } from 'ws';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
+import { delimiter, join } from 'node:path';
+import { MessageReader } from '@foxglove/rosmsg2-serialization';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { serialize } from '../ros/cdr.ts';
 import { parseLooseJson } from '../ros/json.ts';
-import { Client, eventually, served } from './bridge.fixture.ts';
+import { definitionsOf } from '../ros/parsed.ts';
+import { temporaryFolder } from '../files.fixture.ts';
+import { eventually, served, type Operation } from './bridge.fixture.ts';
+import { Endpoint } from './endpoint.ts';
+import { TYPES } from './graph.ts';
+import { readFrames, writeFrame } from './relay-pipe.ts';
+import { notesOn } from './relay-setup.ts';
+import { hasController, hintsOn } from './relay-survey.ts';
+import { startRelay } from './relay.ts';
 
-/** With a `graph` it answers rosapi's questions from it. Without one, rosapi is not running. */
-async function joined(graph: Record<string, Record<string, string[]>> | null, { bridge = {}, ...scenario } = {}) {
-  const mock = new WebSocketServer({ host: '127.0.0.1', port: 0 });
-  const sessions: Client[] = [];
-  mock.on('connection', (socket) => {
-    const server = new Client(socket, parseLooseJson);
-    sessions.push(server);
-    socket.on('message', () => {
-      const { op, id, service, args } = server.received.at(-1);
-      if (op !== 'call_service') return;
-      const who = service.split('/').at(-1);
-      const values = graph ? { [who]: graph[who]?.[args.topic] ?? [] } : 'Service does not exist';
-      server.send({ op: 'service_response', id, service, values, result: graph !== null });
+afterEach(() => vi.unstubAllEnvs());
+
+const READY = { op: 'ready', hasRange: false, translated: [], absent: [] } as const;
+const ULC = { topic: '/vehicle/ulc/cmd', type: 'ds_dbw_msgs/msg/UlcCmd', node: '/mine', reliable: true };
+const OWN = { ...ULC, topic: '/vehicle/steering/report', node: '/furrow' };
+
+class Node {
+  readonly socket: Socket;
+  readonly received: Operation[] = [];
+
+  constructor(socket: Socket) {
+    this.socket = socket;
+    readFrames(socket, (frame) => {
+      if (frame[0] === 0x7b) return void this.received.push(parseLooseJson(frame.toString()));
+      const topic = frame.toString('utf8', 0, frame.indexOf(0));
+      const msg = new MessageReader(definitionsOf(TYPES.get(topic)!)).readMessage(frame.subarray(topic.length + 1));
+      this.received.push({ topic, msg, raw: true });
     });
-  });
-  onTestFinished(() => mock.close());
-  await once(mock, 'listening');
-  const connect = `ws://127.0.0.1:${(mock.address() as AddressInfo).port}`;
-  const run = await served({ durationS: 100, ...scenario, bridge: { ...bridge, connect } });
-  await eventually(() => expect(sessions).toHaveLength(1));
-  return { run, sessions, server: sessions[0] };
+  }
+
+  send(operation: object): void {
+    writeFrame(this.socket, JSON.stringify(operation));
+  }
+
+  on(topic: string): Operation[] {
+    return this.received.filter((each) => each.topic === topic);
+  }
+
+  async step(): Promise<void> {
+    const id = this.received.length;
+    this.send({ op: 'call_service', service: '/furrow/step', id });
+    await eventually(() => expect(this.received.findLast((each) => each.id === id).values.success).toBe(true));
+  }
 }
 
-const operations = (server, op) => server.received.filter((each) => each.op === op);
+/** Puts a `python3` on the PATH that hands its pipes to the test. */
+async function relayed(ready: object = {}) {
+  const folder = temporaryFolder();
+  const [path, envFile] = [join(folder, 'socket'), join(folder, 'env.json')];
+  const script = `#!${process.execPath}
+    require('fs').writeFileSync(${JSON.stringify(envFile)}, JSON.stringify(process.env));
+    const socket = require('net').connect(${JSON.stringify(path)}).on('close', () => process.exit(3));
+    process.stdin.pipe(socket).pipe(process.stdout);`;
+  writeFileSync(join(folder, 'python3'), script, { mode: 0o755 });
+  vi.stubEnv('PATH', folder + delimiter + process.env.PATH);
+  const nodes: Node[] = [];
+  const server = createServer((socket) => nodes[nodes.push(new Node(socket)) - 1].send({ ...READY, ...ready }));
+  onTestFinished(() => void server.close());
+  await once(server.listen(path), 'listening');
+  const run = await served({ delivery: 'lockstep', bridge: { relay: 'localhost' } });
+  return { run, node: nodes[0], env: JSON.parse(readFileSync(envFile, 'utf8')) };
+}
 
-test('acts as the vehicle, keeps NaN and Infinity, and reconnects', async () => {
-  const { run, sessions } = await joined(null);
-  expect(run.status().caution).toMatch(/Never share it with a real vehicle/);
+test('passes CDR both ways, only what is wanted or latched', async () => {
+  vi.stubEnv('ROS_STATIC_PEERS', 'ranger.invalid');
+  const { run, node, env } = await relayed({ translated: ['/vehicle/brake/report'] });
+  expect(env).toMatchObject({ ROS_LOCALHOST_ONLY: '1', ROS_AUTOMATIC_DISCOVERY_RANGE: 'LOCALHOST' });
+  expect(env.ROS_STATIC_PEERS).toBeUndefined();
 
-  for (const [attempt, steeringDeg] of [45, -45].entries()) {
-    await eventually(() => expect(sessions[attempt].messages('/vehicle/brake/report')).not.toEqual([]));
-    const server = sessions[attempt];
-    expect(server.received).toContainEqual({
-      op: 'advertise',
-      topic: '/vehicle/brake/report',
-      type: 'ds_dbw_msgs/msg/BrakeReport',
-    });
-    expect(operations(server, 'subscribe').map(({ topic }) => topic)).toContain('/vehicle/steering/cmd');
-    server.publish('enable');
-    await eventually(() => {
-      const msg = { cmd: steeringDeg, cmd_rate: Infinity, cmd_type: 2, enable: true };
-      server.socket.send(
-        new Encoder({ useRecords: false }).encode({ op: 'publish', topic: '/vehicle/steering/cmd', msg }),
-      );
-      expect(server.messages('/vehicle/steering/report').at(-1).cmd).toBe(steeringDeg);
-    });
-    expect((await server.call('/furrow/resume')).values).toMatchObject({ success: true });
-    expect(server.messages('/vehicle/brake/report')[0]).toMatchObject({ limit_value: Infinity });
-    expect(server.messages('/vehicle/steering/report')[0].actuator_temp).toBeNaN();
-    await eventually(() => expect(server.messages('/rosout').at(-1).msg).toMatch(/^Timeout.*ROS or rosbridge_server/));
-    server.socket.terminate();
-  }
-});
+  const listeners = { '/clock': 0, '/vehicle/ulc/report': 1, '/vehicle/brake/report': 1 };
+  node.send({ op: 'graph', listeners, writers: [OWN, ULC] });
+  await eventually(() => expect(node.on('/vehicle/brake/report')[0].msg.limit_value).toBe(Infinity));
+  node.send({ op: 'publish', topic: '/vehicle/enable' });
+  const command = serialize(ULC.type, { cmd: 2, cmd_type: 1, enable: true });
+  writeFrame(node.socket, Buffer.concat([Buffer.from(`${ULC.topic}\0`), command]));
+  for (let step = 0; step < 13; step++) await node.step();
 
-test('sends only what a node listens to, gives a late node a first report, and withdraws on leaving', async () => {
-  const subscribers = { '/clock': ['/early'] };
-  const { run, server } = await joined({ subscribers }, { delivery: 'lockstep' } as object);
-  await eventually(() => expect(run.status().clients[0].subscribes).toEqual(['/clock', '/rosout']));
-  server.received.length = 0;
-  await server.step(60);
-  expect(new Set(operations(server, 'publish').map(({ topic }) => topic))).toEqual(new Set(['/clock']));
-
-  subscribers['/furrow/odom'] = ['/late'];
-  await eventually(() => expect(server.messages('/furrow/odom')[0].header.stamp).toEqual({ sec: 0, nanosec: 5e8 }));
+  expect(node.on('/vehicle/ulc/report')[1]).toMatchObject({ raw: true, msg: { cmd_type: 1, enabled: true } });
+  expect(node.on('/vehicle/brake/report')[0].raw).toBeUndefined();
+  expect(node.on('/clock')).toEqual([]);
+  expect(node.on('/rosout')[0].msg.msg).toMatch(/^Timeout/);
+  const closed = once(node.socket, 'close');
   await run.stop();
-  expect(operations(server, 'unadvertise_service').map(({ service }) => service)).toEqual(
-    ['step', 'pause', 'resume', 'reset'].map((name) => `/furrow/${name}`),
-  );
+  await closed;
 });
 
-test('waits for a controller and not for the server, says that none commands, and sees it go', async () => {
-  const publishers = {};
-  const graph = { publishers, subscribers: { '/clock': ['/node'] } };
-  const { run, server } = await joined(graph, { bridge: { waitForController: true } });
-  await eventually(() => expect(run.status().hints.map(({ id }) => id)).toEqual(['no-command']));
-  const times = server.messages('/clock').map(({ clock }) => clock.sec + clock.nanosec);
-  expect([times.length > 2, Math.max(...times)]).toEqual([true, 0]);
+test('falls silent beside another vehicle, and says when its node has died', async () => {
+  const { run, node } = await relayed();
+  node.send({ op: 'graph', listeners: { '/clock': 1 }, writers: [OWN, { ...OWN, node: '/vehicle/dbw_node' }] });
+  await node.step();
+  expect(node.on('/clock')).toEqual([]);
+  await eventually(() => expect(run.status().trouble).toMatch(/dbw_node also publishes.*a real vehicle may be/));
+  node.socket.destroy();
+  await eventually(() => expect(run.status().trouble).toBe('The relay exited with code 3. Starting it again.'));
+});
 
-  // A node on simulated time sends nothing until the clock moves.
-  publishers['/vehicle/ulc/cmd'] = ['/node'];
-  await eventually(() => expect(server.messages('/clock').at(-1).clock.nanosec).toBeGreaterThan(0));
-  delete publishers['/vehicle/ulc/cmd'];
-  await eventually(() => expect(run.status().controller).toBe('gone'));
+test.for([
+  ['', "raise ImportError(name='rclpy')", /ROS 2, which is not sourced\. Run "source/],
+  ['/ros', "raise ImportError('wrong ABI', name='rclpy')", /cannot load it \(wrong ABI\)\. Put the Python/],
+  ['/ros', "raise ImportError(name='ds_dbw_msgs')", /found ROS 2, but not ds_dbw_msgs/],
+] as const)('the real script says what is missing: %s %s', async ([prefix, source, said]) => {
+  const folder = temporaryFolder();
+  mkdirSync(join(folder, 'rclpy'));
+  writeFileSync(join(folder, 'rclpy', '__init__.py'), source);
+  vi.stubEnv('PYTHONPATH', folder);
+  vi.stubEnv('AMENT_PREFIX_PATH', prefix);
+  await expect(startRelay(new Endpoint(false, () => undefined), true)).rejects.toThrow(said);
+});
+
+test("tells each release's users what their nodes must set", () => {
+  const env = { ROS_DOMAIN_ID: '7', CYCLONEDDS_URI: 'file:///dds.xml' };
+  const settings = (hasRange, isConfined) => notesOn({ ...READY, hasRange }, isConfined, env)[0].split('export ')[1];
+  expect(settings(false, true)).toBe('ROS_LOCALHOST_ONLY=1 ROS_DOMAIN_ID=7; unset CYCLONEDDS_URI');
+  expect(settings(true, true)).toBe('ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST ROS_DOMAIN_ID=7; unset CYCLONEDDS_URI');
+  expect(settings(true, false)).toBe('ROS_DOMAIN_ID=7');
+});
+
+test.for([
+  [{ reliable: false }, /best effort/],
+  [{ type: 'std_msgs/msg/Float64' }, /publishes std_msgs\/msg\/Float64 there/],
+  [{ topic: '/ulc/cmd' }, /whose topic is \/vehicle\/ulc\/cmd/],
+  [{ topic: '/vehicle/ulc_cmd' }, /dbw_polaris/],
+] as const)('a publisher that the vehicle would not hear is no controller, and gets a hint: %o', ([mistake, said]) => {
+  const sound = { listeners: {}, writers: [OWN, ULC, { ...ULC, topic: '/arm/cmd' }] };
+  expect([hasController(sound), hintsOn(sound)]).toEqual([true, []]);
+  const survey = { listeners: {}, writers: [OWN, { ...ULC, ...mistake }] };
+  expect([hasController(survey), hintsOn(survey)[0].text]).toEqual([false, expect.stringMatching(said)]);
 });

@@ -1,4 +1,4 @@
-/** Listens for controllers. The other way to reach one is to join its rosbridge_server, which relay.ts does. */
+/** Listens for controllers. join.ts and relay.ts go to them instead, on their ROS graph. */
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import { isIP, type AddressInfo, type Socket } from 'node:net';
@@ -9,9 +9,11 @@ import { show } from '../../core/ros/check.ts';
 import type { Endpoint } from './endpoint.ts';
 import { LIMITS } from './limits.ts';
 import type { BridgeSettings } from './messages.ts';
+import { attachSocket } from './socket.ts';
 
 export interface Transport {
-  status(): Pick<BridgeStatus, 'mode' | 'address' | 'trouble' | 'caution'>;
+  status(): Pick<BridgeStatus, 'mode' | 'address' | 'trouble' | 'caution' | 'notes'> &
+    Partial<Pick<BridgeStatus, 'hints'>>;
   /** Sends what is still buffered, for a moment at most. */
   close(): Promise<void>;
 }
@@ -44,7 +46,7 @@ export async function listen(endpoint: Endpoint, { host, port, origins }: Bridge
     wire.setKeepAlive(true, KEEP_ALIVE_MS);
     // roslibpy, which is built on Autobahn, prints a traceback for every status message.
     const kind = headers['user-agent']?.startsWith('AutobahnPython') ? 'quiet' : 'client';
-    endpoint.attach(socket, `${wire.remoteAddress}:${wire.remotePort}`, kind);
+    attachSocket(endpoint, socket, `${wire.remoteAddress}:${wire.remotePort}`, kind);
   });
   server.on('error', (error) => endpoint.refused(`A connection could not be accepted: ${error.message}.`));
 

@@ -13,6 +13,6 @@ export function withoutPaths({ vehiclePath, programFolder, ...setup }: RunSetup)
 
 /** No result depends on them, and a reset or a copy of the run would listen or connect there. */
 export function withoutAddresses(scenario: Scenario): Scenario {
-  const { connect, host, origins, ...rest } = scenario.bridge;
-  return { ...scenario, bridge: bridgeOptions.parse(rest) };
+  const { connect, host, origins, relay, ...rest } = scenario.bridge;
+  return { ...scenario, bridge: bridgeOptions.parse({ ...rest, ...(relay && { relay: 'localhost' }) }) };
 }

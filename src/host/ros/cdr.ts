@@ -11,11 +11,19 @@ const HEADER = [0, 1, 0, 0];
 /** Writes a value at an offset from the header's end, and returns the offset after it. Undefined is written as zero. */
 type Writer<Value = never> = (value: Value | undefined, at: number) => number;
 
-/** No type that Furrow speaks comes near this, once its strings are cut to MAX_STRING_BYTES. */
-const bytes = Buffer.alloc(2 ** 16);
+/** But for its lists, no type that Furrow speaks comes near this, once its strings are cut to MAX_STRING_BYTES. */
+const ROOM_BYTES = 2 ** 16;
 const MAX_STRING_BYTES = 2 ** 13;
-const view = new DataView(bytes.buffer, bytes.byteOffset + HEADER.length);
-bytes.set(HEADER);
+let bytes = Buffer.from(HEADER);
+let view: DataView;
+grow();
+
+function grow(): void {
+  const larger = Buffer.alloc(2 * Math.max(bytes.length, ROOM_BYTES));
+  larger.set(bytes);
+  bytes = larger;
+  view = new DataView(bytes.buffer, bytes.byteOffset + HEADER.length);
+}
 
 function align(at: number, size: number): number {
   while (at & (size - 1)) view.setUint8(at++, 0);
@@ -67,7 +75,10 @@ function fieldWriter({ type, isComplex, isArray, arrayLength }: Field): Writer {
   if (!isArray) return item;
   const list: Writer<readonly never[]> = (items = [], at) => {
     if (arrayLength === undefined) at = int32(items.length, at);
-    for (let i = 0; i < (arrayLength ?? items.length); i++) at = item(i < items.length ? items[i] : undefined, at);
+    for (let i = 0; i < (arrayLength ?? items.length); i++) {
+      if (at + ROOM_BYTES > bytes.length) grow();
+      at = item(i < items.length ? items[i] : undefined, at);
+    }
     return at;
   };
   return list;
@@ -75,7 +86,8 @@ function fieldWriter({ type, isComplex, isArray, arrayLength }: Field): Writer {
 
 /** A message of a known type. Missing fields are zero. The result is valid until the next call. */
 export function serializeBriefly(type: string, message: RosMessage): Uint8Array {
-  return new Uint8Array(bytes.buffer, bytes.byteOffset, HEADER.length + writerOf(type)(message, 0));
+  const length = HEADER.length + writerOf(type)(message, 0);
+  return new Uint8Array(bytes.buffer, bytes.byteOffset, length);
 }
 
 /** The same, as a copy to keep. */

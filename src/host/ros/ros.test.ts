@@ -163,3 +163,10 @@ describe('reports', () => {
     expect(fix).toMatchObject({ latitude: expect.closeTo(45.01, 6), longitude: expect.closeTo(10.01, 6) });
   });
 });
+
+test('a route of thousands of poses is written whole', () => {
+  const poses = Array.from({ length: 5000 }, (_, x) => ({ pose: { position: { x } } }));
+  const reader = new MessageReader<{ poses: typeof poses }>(definitionsOf('nav_msgs/msg/Path'));
+  const read = reader.readMessage(serialize('nav_msgs/msg/Path', { poses }));
+  expect(read.poses.map(({ pose }) => pose.position.x)).toEqual(poses.map(({ pose }) => pose.position.x));
+});

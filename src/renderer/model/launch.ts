@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.ts';
+import type { BridgeOptions } from '../../core/scenario/outside.ts';
 import type { Settings } from '../../core/scenario/settings.ts';
 import { deliveryOf, sourceOf } from '../../core/scenario/traits.ts';
 import type { ParametersOf } from '../../protocol/api.ts';
@@ -41,13 +42,14 @@ export class LaunchSlice extends Slice<LaunchState> {
     return this.#show(begin(), arrangement, (runId) => note(runId));
   }
 
-  /** Runs the draft for an outside controller, at an address to join or a port to listen on. The draft stays as it is. */
-  async runLive({ connect, port }: { connect?: string; port?: number }, lockstep: boolean): Promise<void> {
+  /** Runs the draft for an outside controller, by the one way that is given. The draft stays as it is. */
+  async runLive({ connect, port, relay }: Partial<BridgeOptions>, lockstep: boolean): Promise<void> {
     const { scenario } = await this.workbench.call('draft.check', { draft: this.workbench.draft.state.draft });
     if (!scenario) throw new Error('The scenario has a mistake. Mend it in the editor first.');
     return this.runDraft({
       ...(!sourceOf(scenario).live && LIVE),
       'bridge.connect': connect ?? null,
+      'bridge.relay': relay ?? null,
       ...(port !== undefined && { 'bridge.port': port }),
       ...(lockstep !== deliveryOf(scenario).lockstep && { delivery: lockstep ? 'lockstep' : 'timed' }),
     });

@@ -3,7 +3,7 @@ import { NetPacing } from '../../delivery/pacing.ts';
 import { NET_PACKET_RATE_HZ } from '../../delivery/redundancy.ts';
 import type { Cause } from '../../kernel/events.ts';
 import type { Scenario } from '../../scenario/schema.ts';
-import { deliveryOf, sourceOf } from '../../scenario/traits.ts';
+import { deliveryOf, hopOf } from '../../scenario/traits.ts';
 import type { CommandGap } from './gap.ts';
 
 /** A silence, as far as it is known. */
@@ -69,11 +69,11 @@ export function isLongOnTheWall({ gap, nowS, timeoutSteps, scenario }: Evidence)
   return (Math.min(gap.nextArrivedS, nowS) - gap.arrivedS) * scenario.host.stepHz > timeoutSteps - 1e-6;
 }
 
-/** Commands come by way of a ROS graph and its rosbridge_server, whose delays look like the controller's own. */
+/** Commands come by way of a ROS graph and a hop to it, whose delays look like the controller's own. */
 export function isRelayed({ scenario }: Evidence): boolean {
-  return sourceOf(scenario).live && scenario.bridge.connect !== undefined;
+  return hopOf(scenario) !== null;
 }
 
 export function senderOf(evidence: Evidence): string {
-  return isRelayed(evidence) ? 'the controller, ROS or rosbridge_server' : 'the controller';
+  return isRelayed(evidence) ? `the controller, ROS or ${hopOf(evidence.scenario)}` : 'the controller';
 }

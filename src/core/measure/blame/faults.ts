@@ -2,9 +2,9 @@
 import type { Cause } from '../../kernel/events.ts';
 import type { Interval } from '../../scenario/fields.ts';
 import type { Settings } from '../../scenario/settings.ts';
-import { deliveryOf, isOnGrid, sourceOf } from '../../scenario/traits.ts';
+import { deliveryOf, hopOf, isOnGrid, sourceOf } from '../../scenario/traits.ts';
 import { duration } from '../../wording.ts';
-import { gapsOf, isLongOnTheWall, senderOf, type Evidence } from './evidence.ts';
+import { gapsOf, isLongOnTheWall, isRelayed, senderOf, type Evidence } from './evidence.ts';
 import type { Change, History } from './trial.ts';
 
 /** A healthy controller sends this many commands in each timeout, and a healthy host has this many frames. */
@@ -99,6 +99,9 @@ function paceFaults(evidence: Evidence): Entries {
   const longestGapS = 1.25 / rateHz;
   const isSlow = periodS > longestGapS;
   const perSecond = deliveryOf(scenario).lockstep ? 'in each second of solver time' : 'a second';
+  const dropped = isRelayed(evidence)
+    ? ` If your node does, ROS or ${hopOf(scenario)} is dropping them, as on a computer that is too busy.`
+    : '';
   return [
     isOnGrid(scenario) &&
       scenario.controller.rateHz < rateHz && {
@@ -108,7 +111,7 @@ function paceFaults(evidence: Evidence): Entries {
       },
     !(sourceOf(scenario).builtIn && isOnGrid(scenario)) && {
       name: "the gap in the controller's commands",
-      advice: isSlow ? `Send ${rateHz} commands ${perSecond}.` : `Find what held ${senderOf(evidence)} up.`,
+      advice: isSlow ? `Send ${rateHz} commands ${perSecond}.${dropped}` : `Find what held ${senderOf(evidence)} up.`,
       settings: {},
       longestGapS,
       near: gapsOf(evidence).sendS > longestGapS,

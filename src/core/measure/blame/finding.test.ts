@@ -142,10 +142,24 @@ describe('commands from outside', () => {
     expect(why).toMatchObject({ needed: ['delivery'], cure: { settings: { delivery: 'timed' } } });
   });
 
-  it('name the hop that cannot be seen, and claim nothing of the real vehicle', () => {
-    const why = firstTimeout({ ...live, bridge: { connect: 'ws://127.0.0.1:9090' } }, tapeWith(0.3));
-    expect(why.text).toMatch(/^Nothing came from the controller, ROS or rosbridge_server for 300 ms/);
+  it.for([
+    ['rosbridge_server', { connect: 'ws://127.0.0.1:9090' }],
+    ['the relay', { relay: 'localhost' }],
+  ] as const)('name %s, which cannot be seen, and claim nothing of the real vehicle', ([hop, bridge]) => {
+    const why = firstTimeout({ ...live, bridge }, tapeWith(0.3));
+    expect(why.text).toMatch(`Nothing came from the controller, ROS or ${hop} for 300 ms`);
     expect(why.cure.text).not.toMatch(/real/);
+  });
+
+  it('are not simply told to send faster, when a hop may be dropping them', () => {
+    const tape = new MemoryTape();
+    for (let cycle = 1; cycle <= 20; cycle++) {
+      const row = new Float64Array(MESSAGE_WIDTH);
+      [row[Message.madeS], row[Message.streams]] = [cycle / 12 + (cycle > 10 ? 0.05 : 0), Stream.steering];
+      tape.pushMessage(row);
+    }
+    const why = firstTimeout({ ...live, durationS: 1.7, bridge: { relay: 'localhost' } }, { tape });
+    expect(why.cure.text).toMatch('Send 50 commands a second. If your node does, ROS or the relay is dropping them');
   });
 
   it('get no cure while the silence lasts', () => {

@@ -1,7 +1,7 @@
 /** The simulation thread's end of the bridge. It outlives runs, so a controller stays connected from one to the next. */
 import { InputError, messageOf } from '../../../core/errors.ts';
 import type { Scenario } from '../../../core/scenario/schema.ts';
-import { deliveryOf } from '../../../core/scenario/traits.ts';
+import { deliveryOf, hopOf } from '../../../core/scenario/traits.ts';
 import { RESET_GRACE_S, type BridgeStatus } from '../../../protocol/bridge.ts';
 import { commandRow } from '../../../core/ros/commands.ts';
 import { REPORTS, type Report } from '../../../core/ros/reports.ts';
@@ -51,8 +51,8 @@ export class Live {
 
   /** Keeps the present bridge if the scenario asks for the same. */
   async open(scenario: Scenario): Promise<void> {
-    const { port, host, origins, connect } = scenario.bridge;
-    const settings: BridgeSettings = { port, host, origins, connect, lockstep: deliveryOf(scenario).lockstep };
+    const { port, host, origins, connect, relay } = scenario.bridge;
+    const settings: BridgeSettings = { port, host, origins, connect, relay, lockstep: deliveryOf(scenario).lockstep };
     this.detach();
     if (this.#open?.settings === JSON.stringify(settings)) return;
     await this.close();
@@ -85,7 +85,7 @@ export class Live {
     this.#run = { session, pacer, reporting, feed };
     bridge.post({ kind: 'run', timeoutS: sim.timeoutSteps / sim.stepHz });
     reporting.greet(this.#wanted);
-    if (sim.scenario.bridge.connect !== undefined) reporting.repeatWhileStill(() => this.#wanted);
+    if (hopOf(sim.scenario)) reporting.repeatWhileStill(() => this.#wanted);
     // The session is still being made.
     if (this.#serving?.service === 'reset') queueMicrotask(() => this.#finishReset(session));
     return {
@@ -131,7 +131,7 @@ export class Live {
   #take(message: FromBridge): void {
     switch (message.kind) {
       case 'status':
-        // A rosbridge_server is no controller, though one may be behind it.
+        // A rosbridge_server or the relay is no controller, though one may be behind it.
         this.#hasClient =
           message.status.mode === 'server'
             ? message.status.clients.length > 0

@@ -19,14 +19,14 @@ export function ConnectionPanel(): ReactElement {
   return (
     <div className="pane scroll">
       <EmptyState icon={Cable} title="No controller can connect yet" action={<StartForm />}>
-        Run the scenario in the editor with your own controller, over rosbridge and the ds_dbw topics.
+        Run the scenario in the editor with your own controller, on the ds_dbw topics, over rosbridge or ROS 2.
       </EmptyState>
     </div>
   );
 }
 
 function Connection({ status }: { status: BridgeStatus }): ReactElement {
-  const { address, mode, lockstep, dbwEnabled, hints, caution, trouble } = status;
+  const { address, mode, lockstep, dbwEnabled, hints, caution, notes = [], trouble } = status;
   const isOver = useSlice('session', ({ state, live }) => !live || state === 'ended');
   const enable = (enabled: boolean): void => void attempt(() => call('bridge.enable', { enabled }));
   const copy = async (): Promise<void> => {
@@ -38,7 +38,7 @@ function Connection({ status }: { status: BridgeStatus }): ReactElement {
       <div className="toolbar connection-toolbar">
         <span className="muted">{mode === 'server' ? 'Listening on' : 'Vehicle on'}</span>
         <code className="selectable truncate">{address}</code>
-        <IconButton label="Copy the address" icon={Copy} onClick={() => void attempt(copy)} />
+        {mode !== 'relay' && <IconButton label="Copy the address" icon={Copy} onClick={() => void attempt(copy)} />}
         <Badge>{lockstep ? 'lockstep' : 'real time'}</Badge>
         <span className="grow" />
         <Badge tone={dbwEnabled ? 'good' : 'neutral'}>Drive-by-wire {dbwEnabled ? 'enabled' : 'disabled'}</Badge>
@@ -58,6 +58,9 @@ function Connection({ status }: { status: BridgeStatus }): ReactElement {
         {isOver && <Banner>The live run has ended. Clients stay connected for the next one.</Banner>}
         {status.controller === 'gone' && !isOver && <Banner tone="danger">{CONTROLLER_GONE}</Banner>}
         {trouble && <Banner tone="danger">{trouble}</Banner>}
+        {notes.map((note) => (
+          <Banner key={note}>{note}</Banner>
+        ))}
         {[...(caution ? [{ id: 'caution', text: caution }] : []), ...hints].map(({ id, text }) => (
           <Banner key={id} tone="warning">
             {text}
