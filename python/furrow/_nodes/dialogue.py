@@ -56,10 +56,10 @@ class Dialogue:
         self._script(start["inputs"])
 
     def note(self, text: str) -> None:
-        """For the run's report, once."""
+        """For the run's report, once. It has the time, since a node may mend later what is amiss now."""
         if text not in self._noted:
             self._noted.add(text)
-            self._notes.append(text)
+            self._notes.append(f"At {round(turns.now_ns / SECOND_NS, 3):g} s: {text}")
 
     def _later(self, check: Callable[[], None]) -> None:
         self._checks.append((turns.now_ns + SECOND_NS, check))

@@ -7,8 +7,8 @@ import math
 from typing import Any, NamedTuple
 
 from .failure import fail
-from .graph import Fields, Graph, Port
-from .messages import check
+from .graph import VEHICLE, Fields, Graph, Port
+from .messages import check, numbers_of
 from .turns import NEVER, SECOND_NS
 
 OWNER = "controller.inputs"
@@ -71,6 +71,8 @@ class Inputs:
             header = entry.fields.get("header", {})
             stamp = {"sec": now_ns // SECOND_NS, "nanosec": now_ns % SECOND_NS}
             writer.send({**entry.fields, "header": {"stamp": stamp, **header}})
+            if all(reader.owner != VEHICLE for reader in writer.peers):
+                self._graph.signals.update(numbers_of(entry.topic, entry.fields) or ())
 
     def _check(self, index: int, kind: Any) -> None:
         if kind is None or (index, kind) in self._checked:

@@ -127,7 +127,7 @@ class Parameters:
         for key in self._values:
             if key not in known:
                 hint = "".join(f' Did you mean "{each}"?' for each in difflib.get_close_matches(key, known, 1))
-                self._graph.note(f"controller.params.{key} has had no effect: no node has declared it yet.{hint}")
+                self._graph.note(f"controller.params.{key} has had no effect: no node has declared it.{hint}")
 
 
 def _flat(params: Fields, prefix: str = "") -> Iterator[tuple[str, Any]]:

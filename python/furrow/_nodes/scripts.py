@@ -13,7 +13,7 @@ import rclpy
 import rclpy.utilities
 
 from .failure import crash, fail, leave
-from .turns import AT_ONCE, NEVER, SECOND_NS, Process, Strand, turns
+from .turns import AT_ONCE, NEVER, Process, Strand, turns
 
 OWN_GLOBALS = [
     (vars(sys), "argv"),
@@ -46,7 +46,7 @@ def run_all(commands: list[list[str]], note: Callable[[str], None]) -> None:
             return
         if left == 0:
             fail(f"{name} has ended, and no node is left to drive. Lower durationS if it was meant to.")
-        note(f"{name} ended at {turns.now_ns / SECOND_NS:.3f} s.")
+        note(f"{name} has ended.")
 
     for index in range(1, len(commands)):
         threading.Thread(target=run, args=(index,)).start()

@@ -151,11 +151,11 @@ message.linear.x = 3.0
 big.publish(Float64MultiArray(data=[1.0] * 33))
 node.create_subscription(BrakeReport, "/vehicle/brake/report", lambda m: print(m.limit_value), 1)
 node.create_timer(0.02, lambda: ulc.publish(UlcCmd(cmd=5.0, cmd_type=1, enable=True, limit_accel=float("inf"))))`,
-    {},
-    { measures: { x: { of: 'user.cmd_vel.linear.x', by: 'last' } } },
+    { inputs: [{ topic: '/limit', msg: { data: 10 } }] },
+    { measures: { x: { of: 'user.cmd_vel.linear.x + user.limit', by: 'last' } } },
   );
   expect((await project.printed())[0]).toBe('inf');
-  expect((await project.json('show', '1')).measures.x).toBe(2);
+  expect((await project.json('show', '1')).measures.x).toBe(12);
   expect((await project.json('verify', '1')).verified).toBe(true);
   const { stdout } = await project.furrow('export', '1', '--channels', 'user.*', '--out', '-');
   expect(stdout).not.toContain('user.map');
