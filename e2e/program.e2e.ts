@@ -67,14 +67,14 @@ test('a controller of your own is run, stopped in a turn, changed, branched and 
   });
   const worstM = (await newest()).summary.path.maxErrorM;
 
-  await test.step('two seconds back, a lower speed takes the turn better than the ghost', async () => {
+  await test.step('two seconds back, more gain takes the turn better than the ghost', async () => {
     await goTo(furrow, step - 240);
     await furrow.menu('run.branch');
-    await page.getByRole('dialog').locator('textarea').fill('controller.params.speedMps=2');
+    await page.getByRole('dialog').locator('textarea').fill('controller.params.steerGain=1.2');
     await page.getByRole('dialog').getByRole('button', { name: 'Branch', exact: true }).click();
     await expect.poll(async () => (await newest()).parent).toEqual({ id: parent, step: step - 240 });
     await expect.poll(async () => (await newest()).summary.status).toBe('finished');
-    expect((await newest()).summary.path.maxErrorM).toBeLessThan(worstM - 0.02);
+    expect((await newest()).summary.path.maxErrorM).toBeLessThan(0.6 * worstM);
     await expect(valuesOf(page, 'user.crossTrackM')).toHaveCount(2);
   });
 
@@ -89,21 +89,31 @@ test('a controller of your own is run, stopped in a turn, changed, branched and 
     await furrow.screenshots('program-branch');
   });
 
+  await test.step('so does saving it in the window', async () => {
+    const offer = page.getByRole('button', { name: 'from the start', exact: true });
+    await expect(offer).toHaveCount(0);
+    await showTab(page, 'Code');
+    await page.getByTestId('file-editor').locator('.view-lines').click();
+    await page.keyboard.press('ControlOrMeta+End');
+    await page.keyboard.insertText('# Tuned.');
+    await furrow.menu('file.save');
+    await expect(offer).toBeVisible();
+    expect(readFileSync(source, 'utf8')).toContain('# Tuned.');
+  });
+
   await test.step('the delay at which it leaves the row, over 20 seeds', async () => {
     await showTab(page, 'Sweep');
     await showTab(page, 'Margin');
-    for (const [name, text] of Object.entries({ Key: 'link.delayMs', From: '600', To: '700', Seeds: '20' })) {
-      await page.getByRole('textbox', { name, exact: true }).fill(text);
-    }
+    // Each value that passes takes twenty runs, so this search is coarser than the tutorial's.
+    const form = { Key: 'link.delayMs', From: '150', To: '450', Within: '150', Seeds: '20' };
+    for (const [name, text] of Object.entries(form)) await page.getByRole('textbox', { name, exact: true }).fill(text);
     await page.getByRole('button', { name: 'Find the margin' }).click();
-    await expect(page.getByRole('table', { name: 'Runs tried' })).toContainText('measures.rowError');
-    // The window's fine search would take hundreds of runs, so the bracket itself comes from a coarse one.
-    // Between its ends, a search tries the multiples of its resolution.
-    const search = ['--vary', 'link.delayMs=40..600', '--seeds', '20', '--resolution', '560', '--json'];
-    expect(JSON.parse((await furrow.cli('margin', scenario, ...search)).stdout)).toMatchObject({
-      passesAt: 40,
-      failsAt: 560,
-    });
+    await expect(page.getByRole('table', { name: 'Runs tried' }).getByRole('row')).toHaveText(
+      [/delayMs/, /^150passed/, /^300failed.*measures.rowError/, /^450failed/],
+      { timeout: 240_000 },
+    );
+    await expect(page.getByText('Survives link.delayMs up to 150. At 300 with seed 1')).toBeVisible();
+    await furrow.screenshots('program-margin');
     expect(await shown()).toHaveLength(1);
   });
 });
@@ -129,6 +139,7 @@ test('a program runs only once it is trusted, and one that hangs can be stopped'
   await furrow.menu('run.start');
   await expect(runState(page)).toHaveText('Waiting for the controller');
   await furrow.screenshots('program-waiting');
+  await page.getByRole('button', { name: 'Keep waiting' }).click();
   await page.getByRole('button', { name: 'Stop waiting' }).click();
   await expect(runState(page)).toHaveText('Stopped, saved');
   expect(() => process.kill(Number(readFileSync(pid, 'utf8')), 0)).toThrow('ESRCH');

@@ -56,7 +56,7 @@ it.each(PAGES.filter((page) => commandsOf(page).length > 0))('runs the commands 
     const [, ...args] = line
       .replace(/\s+#.*/, '')
       .replaceAll("'", '')
-      .replace(/^(furrow margin rows.*) --seeds 20$/, '$1 --resolution 560')
+      .replace(/^(furrow margin rows.*) --seeds 20$/, '$1 --resolution 400')
       .split(/\s+/);
     // The starter passes only if it drives its whole route.
     const shortened = args[1]?.startsWith('rows/') ? [] : (SHORTENED[args[0]] ?? []);

@@ -44,7 +44,7 @@ for cycle in run:
     bearing = math.atan2(target.y - pose.y, target.x - pose.x) - pose.yaw
     arc = 2 * math.sin(bearing) / math.dist(target, pose[:2])
     integral += cross_track * cycle.speed * cycle.dt
-    curvature = arc - params["integralGain"] * integral
+    curvature = params["steerGain"] * arc - params["integralGain"] * integral
 
     to_go = length - along if leg + 2 == len(route) else math.inf
     cycle.curve(max(-MAX_CURVATURE, min(MAX_CURVATURE, curvature)))

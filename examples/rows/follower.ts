@@ -6,7 +6,7 @@ const MAX_CURVATURE = 0.2;
 /** On the way to the last point. */
 const BRAKING_MPS2 = 0.7;
 
-const run = new Run<{ speedMps: number; lookaheadM: number; integralGain: number }>();
+const run = new Run<{ speedMps: number; lookaheadM: number; steerGain: number; integralGain: number }>();
 
 const distanceM = (a: RoutePoint, b: RoutePoint): number => Math.hypot(b.xM - a.xM, b.yM - a.yM);
 const lengthM = (leg: number): number => distanceM(run.route[leg], run.route[leg + 1]);
@@ -33,7 +33,7 @@ let integralM2 = 0;
 
 for (const cycle of run) {
   const { pose } = cycle;
-  const { speedMps, lookaheadM, integralGain } = run.params;
+  const { speedMps, lookaheadM, steerGain, integralGain } = run.params;
   // The first report is still crossing the link.
   if (!pose) continue;
 
@@ -48,7 +48,7 @@ for (const cycle of run) {
   const bearingRad = Math.atan2(target.yM - pose.yM, target.xM - pose.xM) - pose.yawRad;
   const arc = (2 * Math.sin(bearingRad)) / distanceM(target, pose);
   integralM2 += crossTrackM * cycle.speedMps * cycle.dtS;
-  const curvature = arc - integralGain * integralM2;
+  const curvature = steerGain * arc - integralGain * integralM2;
 
   const toGoM = isLast(leg) ? lengthM(leg) - alongM : Infinity;
   cycle.curve(Math.max(-MAX_CURVATURE, Math.min(MAX_CURVATURE, curvature)));

@@ -71,7 +71,13 @@ export const sweepCalls = {
   'sweep.import': takes({ file: fileToken }).gives<SweepInfo>(),
 
   /** The task `margin`. Null if it was cancelled. */
-  'margin.find': takes({ draft, vary, seeds, criterion: z.string().max(10_000).optional() }).gives<Margin | null>(),
+  'margin.find': takes({
+    draft,
+    vary,
+    seeds,
+    resolution: z.number().positive().optional(),
+    criterion: z.string().max(10_000).optional(),
+  }).gives<Margin | null>(),
   /** Saves one of its runs in full. */
   'margin.open': takes({
     draft,

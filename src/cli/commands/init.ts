@@ -23,7 +23,10 @@ export function define(command: Command, cli: Cli): void {
           table([
             [`furrow ${quoted}`, 'opens it in the window'],
             [`furrow run ${quoted}`, 'runs it here'],
-            [`furrow margin ${quoted} --vary link.delayMs=0..400 --seeds 20`, 'finds the delay that it stands'],
+            [
+              `furrow margin ${quoted} --vary link.delayMs=0..400 --resolution 50 --seeds 20`,
+              'finds the delay that it stands',
+            ],
           ]),
         ].join('\n\n'),
       );

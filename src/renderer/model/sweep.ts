@@ -21,6 +21,8 @@ export interface SweepChoices {
   /** The chosen metric of each plot. Null leaves the choice to the plot. */
   readonly metricKeys: readonly (string | null)[];
   readonly interval: { readonly key: string; readonly low: string; readonly high: string };
+  /** As `--resolution` takes it. Empty leaves it to the search. */
+  readonly resolution: string;
   /** As `--criterion` takes it. Empty leaves it to the scenario. */
   readonly criterion: string;
 }
@@ -34,6 +36,15 @@ export interface SweepState extends SweepChoices {
   readonly opening: Promise<Opened> | null;
 }
 
+function parseResolution(text: string): number | undefined {
+  if (text.trim() === '') return undefined;
+  const gap = Number(text);
+  if (gap > 0 && gap < Infinity) return gap;
+  throw new InputError(
+    `"Within" takes a number above 0, and not "${text}". Leave it empty for 1% of the range or less.`,
+  );
+}
+
 export class SweepSlice extends Slice<SweepState> {
   protected current: SweepState = {
     mode: 'sweep',
@@ -45,6 +56,7 @@ export class SweepSlice extends Slice<SweepState> {
     tables: {},
     metricKeys: [null, null],
     interval: { key: '', low: '', high: '' },
+    resolution: '',
     criterion: '',
     margin: null,
     opening: null,
@@ -128,7 +140,7 @@ export class SweepSlice extends Slice<SweepState> {
 
   findMargin(): Promise<void> {
     const { key, low, high } = this.state.interval;
-    const { criterion, seeds } = this.state;
+    const { resolution, criterion, seeds } = this.state;
     const { draft } = this.workbench.draft.state;
     const revision = this.#revision;
     return this.workbench.tasks.run('margin', async () => {
@@ -136,6 +148,7 @@ export class SweepSlice extends Slice<SweepState> {
       const found = await this.workbench.call('margin.find', {
         draft,
         vary: `${key}=${low}..${high}`,
+        resolution: parseResolution(resolution),
         criterion,
         seeds: parseSeeds(seeds || '1'),
       });

@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import type { Probe } from '../../../core/analysis/bisect.ts';
 import { call, useSlice, workbench } from '../../hooks/workbench.ts';
 import type { SweepState } from '../../model/sweep.ts';
-import { attempt, Badge, Banner, EmptyState, Table, type Column } from '../../ui/index.ts';
+import { attempt, Badge, Banner, EmptyState, Input, Table, type Column } from '../../ui/index.ts';
 import { TaskStatus } from '../../widgets/task-status.tsx';
 import { OpeningNote } from './opening-note.tsx';
 import { CriterionRow, FormRow, RangeInputs, SearchForm, StartRow } from './search-form.tsx';
@@ -27,12 +27,21 @@ export function MarginView(): ReactElement {
 }
 
 function MarginForm(): ReactElement {
-  const { interval, criterion, seeds } = useSlice('sweep');
+  const { interval, resolution, criterion, seeds } = useSlice('sweep');
   const { sweep } = workbench;
   return (
     <SearchForm label="Margin" onSubmit={() => sweep.findMargin()}>
       <FormRow label="Vary">
         <RangeInputs range={interval} exampleHigh="500" onChange={(edited) => sweep.choose({ interval: edited })} />
+      </FormRow>
+      <FormRow label="Within">
+        <Input
+          className="grow mono"
+          aria-label="Within"
+          placeholder="1% of the range or less. A wider gap takes fewer runs."
+          value={resolution}
+          onChange={(text) => sweep.choose({ resolution: text })}
+        />
       </FormRow>
       <CriterionRow value={criterion} onChange={(text) => sweep.choose({ criterion: text })} />
       <StartRow
