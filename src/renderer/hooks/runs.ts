@@ -19,6 +19,11 @@ export function useRun(runId: string | null): RunInfo | undefined {
   return useWorkbench(({ library }) => library.run(runId));
 }
 
+/** Unlike the run itself, this stays the same while it plays. */
+export function useIsMeasured(runId: string | null): boolean {
+  return useWorkbench(({ library }) => library.run(runId)?.summary.source === 'log');
+}
+
 export function useCursor(): number {
   return useWorkbench(({ view }) => view.cursor);
 }

@@ -2,6 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import { Tooltip as RadixTooltip } from 'radix-ui';
 import type { ComponentProps, FocusEvent, ReactElement, ReactNode } from 'react';
 import { keyCaps } from './keys.ts';
+import { steady } from './steady.tsx';
 
 export function Keys({ accelerator }: { accelerator: string }): ReactElement {
   return (
@@ -72,7 +73,13 @@ export interface IconButtonProps extends ButtonProps {
   side?: TooltipProps['side'];
 }
 
-export function IconButton({ label, accelerator, side, children, ...rest }: IconButtonProps): ReactElement {
+export const IconButton = steady(function IconButton({
+  label,
+  accelerator,
+  side,
+  children,
+  ...rest
+}: IconButtonProps): ReactElement {
   return (
     <Tooltip text={label} accelerator={accelerator} side={side}>
       <Button variant="quiet" aria-label={label} className={children ? '' : 'button-square'} {...rest}>
@@ -80,4 +87,4 @@ export function IconButton({ label, accelerator, side, children, ...rest }: Icon
       </Button>
     </Tooltip>
   );
-}
+});

@@ -1,6 +1,7 @@
 import { Check, ChevronDown, Search } from 'lucide-react';
 import { Select as RadixSelect } from 'radix-ui';
-import type { ComponentProps, KeyboardEvent, ReactElement, ReactNode } from 'react';
+import { useState, type ComponentProps, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
+import { steady } from './steady.tsx';
 
 interface FieldProps {
   label: string;
@@ -106,7 +107,9 @@ interface SelectProps<Value extends string> {
   width?: number;
 }
 
-export function Select<Value extends string>({
+export const Select = steady(PlainSelect) as typeof PlainSelect;
+
+function PlainSelect<Value extends string>({
   label,
   value,
   options,
@@ -115,16 +118,27 @@ export function Select<Value extends string>({
   width,
 }: SelectProps<Value>): ReactElement {
   const items = options.map((option) => (typeof option === 'string' ? { value: option, label: option } : option));
+  // Radix renders the items of a closed list too, so that typing on its button can choose one. That needs the focus.
+  const [open, setOpen] = useState(false);
+  const [focused, setFocused] = useState(false);
+  // In a form, Radix reports an empty value when it is given one that is not among the rendered items.
+  const choose = (chosen: Value): unknown => chosen && onChange(chosen);
   return (
-    <RadixSelect.Root value={value} onValueChange={onChange} disabled={disabled}>
-      <RadixSelect.Trigger className="button button-default select" aria-label={label} style={{ width }}>
+    <RadixSelect.Root value={value} onValueChange={choose} open={open} onOpenChange={setOpen} disabled={disabled}>
+      <RadixSelect.Trigger
+        className="button button-default select"
+        aria-label={label}
+        style={{ width }}
+        onFocus={() => setFocused(true)}
+        onBlur={() => setFocused(false)}
+      >
         <span className="truncate">{items.find((item) => item.value === value)?.label ?? label}</span>
         <ChevronDown />
       </RadixSelect.Trigger>
       <RadixSelect.Portal>
         <RadixSelect.Content className="popup menu" position="popper" sideOffset={4} collisionPadding={6}>
           <RadixSelect.Viewport>
-            {items.map((item) => (
+            {(open || focused ? items : []).map((item) => (
               <RadixSelect.Item key={item.value} value={item.value} className="menu-item">
                 <RadixSelect.ItemText>{item.label}</RadixSelect.ItemText>
                 <RadixSelect.ItemIndicator className="menu-end">

@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import { useActiveRunId, useRun } from '../hooks/runs.ts';
+import { useActiveRunId, useIsMeasured } from '../hooks/runs.ts';
 import { useSlice, workbench } from '../hooks/workbench.ts';
 import { EmptyState, ErrorState, Loading } from '../ui/index.ts';
 
@@ -16,7 +16,7 @@ export function RunGate({ promise, logLacks, children }: RunGateProps): ReactNod
   const runId = useActiveRunId();
   const error = useSlice('library', (library) => library.error);
   const loaded = useSlice('library', (library) => library.runs !== null);
-  const isMeasured = useRun(runId)?.summary.source === 'log';
+  const isMeasured = useIsMeasured(runId);
   if (isMeasured && logLacks) return <NotInLog what={logLacks} />;
   if (runId !== null) return children(runId);
   if (error)

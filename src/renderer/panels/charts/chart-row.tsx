@@ -2,7 +2,7 @@ import { Ellipsis, GripVertical, X } from 'lucide-react';
 import { memo, useState, type CSSProperties, type MouseEvent, type PointerEvent, type ReactElement } from 'react';
 import { draggable } from '../../charts/drag.ts';
 import { trackDrag } from '../../charts/gestures.ts';
-import { workbench } from '../../hooks/workbench.ts';
+import { useWorkbench, workbench } from '../../hooks/workbench.ts';
 import { labelOf } from '../../model/chart-edits.ts';
 import { ContextMenu, IconButton, Menu, useSize, type MenuItem } from '../../ui/index.ts';
 import { chartMenu, resize, traceMenu } from './chart-menus.ts';
@@ -44,21 +44,7 @@ export const ChartRow = memo(function ChartRow(props: Omit<PlotProps, 'heightPx'
         {...useDrop(chart)}
       >
         <Plot {...props} heightPx={height} />
-        <div className="chart-actions">
-          <span className="chart-grip" title="Drag to move the chart" {...draggable({ chart })}>
-            <GripVertical />
-          </span>
-          <Menu
-            items={[
-              ...chart.traces.map((each) => ({ label: labelOf(each), items: traceMenu(chart, each) })),
-              'separator',
-              ...chartMenu(chart, height),
-            ]}
-          >
-            <IconButton label={`Change ${chart.title}`} icon={Ellipsis} />
-          </Menu>
-          <IconButton label={`Remove ${chart.title}`} icon={X} onClick={() => workbench.charts.discardChart(chart)} />
-        </div>
+        <ChartActions chart={chart} heightPx={height} />
         <div
           className="chart-edge"
           onPointerDown={dragEdge}
@@ -66,5 +52,30 @@ export const ChartRow = memo(function ChartRow(props: Omit<PlotProps, 'heightPx'
         />
       </div>
     </ContextMenu>
+  );
+});
+
+const ChartActions = memo(function ChartActions({
+  chart,
+  heightPx,
+}: Pick<PlotProps, 'chart' | 'heightPx'>): ReactElement {
+  // Its menu depends on the order of the charts, and on the units of the signals.
+  useWorkbench(({ charts, signals }) => [...charts.visible, signals.state.byKey]);
+  return (
+    <div className="chart-actions">
+      <span className="chart-grip" title="Drag to move the chart" {...draggable({ chart })}>
+        <GripVertical />
+      </span>
+      <Menu
+        items={[
+          ...chart.traces.map((each) => ({ label: labelOf(each), items: traceMenu(chart, each) })),
+          'separator',
+          ...chartMenu(chart, heightPx),
+        ]}
+      >
+        <IconButton label={`Change ${chart.title}`} icon={Ellipsis} />
+      </Menu>
+      <IconButton label={`Remove ${chart.title}`} icon={X} onClick={() => workbench.charts.discardChart(chart)} />
+    </div>
   );
 });

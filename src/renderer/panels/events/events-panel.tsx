@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight, Download, CircleCheck } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { RunEvent } from '../../../core/kernel/events.ts';
-import { useCursor, useRun, useRunVersion, useStepHz } from '../../hooks/runs.ts';
+import { useCursor, useIsMeasured, useRunVersion, useStepHz } from '../../hooks/runs.ts';
 import { useLoad, useQuery } from '../../hooks/use-query.ts';
 import { call, useSlice, useWorkbench, workbench } from '../../hooks/workbench.ts';
 import { FILTERS, listedKinds, severityOf } from '../../model/events.ts';
@@ -83,7 +83,7 @@ function EventList({ runId }: { runId: string }): ReactElement {
 
 function NoEvents({ runId, filtered }: { runId: string; filtered: boolean }): ReactElement {
   const takesFaults = useWorkbench(({ session }) => session.isOpenEnded(runId));
-  const isMeasured = useRun(runId)?.summary.source === 'log';
+  const isMeasured = useIsMeasured(runId);
   if (filtered) {
     const showAll = <Button onClick={() => workbench.events.setFilter('all')}>Show all events</Button>;
     return <EmptyState icon={CircleCheck} title="None of this kind" action={showAll} />;

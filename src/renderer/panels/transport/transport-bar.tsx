@@ -17,7 +17,7 @@ import {
 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { DELIVERIES } from '../../../core/scenario/schema.ts';
-import { useActiveRunId, useRun, useShownRuns } from '../../hooks/runs.ts';
+import { useActiveRunId, useIsMeasured, useRun, useShownRuns } from '../../hooks/runs.ts';
 import { useSlice, useWorkbench, workbench } from '../../hooks/workbench.ts';
 import { EMPTY_DRAFT } from '../../model/draft.ts';
 import { runLabel } from '../../model/library.ts';
@@ -29,7 +29,7 @@ import './transport.css';
 
 export function TransportBar(): ReactElement {
   const playing = useWorkbench(({ transport }) => transport.isPlaying);
-  const isMeasured = useRun(useActiveRunId())?.summary.source === 'log';
+  const isMeasured = useIsMeasured(useActiveRunId());
   return (
     <header className="window-bar transport" aria-label="Transport">
       <CommandButton command="file.open" icon={FolderOpen} />
