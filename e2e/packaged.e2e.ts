@@ -72,5 +72,22 @@ if (process.platform === 'linux') {
       expect(await cli('run', scenario)).toMatchObject({ stateHash });
       expect(await cli('sweep', scenario, '--vary', 'link.delayMs=0,10')).toHaveLength(2);
     }
+
+    await test.step('programs find their clients, and the one in TypeScript needs no Node', async () => {
+      const python = (await run('python3', ['-c', 'import sys; print(sys.executable, end="")'])).stdout;
+      symlinkSync(python, within('path', 'python3'));
+      symlinkSync('/usr/bin/mkfifo', within('path', 'mkfifo'));
+      const options = { cwd: furrow.folder, env: { HOME: furrow.folder, PATH: within('path') } };
+      const cli = async (...args: string[]) =>
+        JSON.parse((await run(within('furrow/furrow'), [...args, '--json'], options)).stdout);
+      for (const language of ['python', 'typescript']) {
+        const made = await cli('init', language, '--language', language);
+        const brief = ['--no-save', '--set', 'durationS=1', '--set', 'expect={}'];
+        expect(await cli('run', made.scenario, ...brief)).toMatchObject({
+          status: 'finished',
+          program: { cycles: 50 },
+        });
+      }
+    });
   });
 }
