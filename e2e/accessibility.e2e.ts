@@ -16,7 +16,7 @@ function violationsIn(page: Page, selector: string, runOnly: string[]): Promise<
       const { violations } = await (window as unknown as { axe: typeof axe }).axe.run(context, options);
       return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
     },
-    [selector, { runOnly, resultTypes: ['violations'] } satisfies axe.RunOptions] as const,
+    [selector, { runOnly, resultTypes: ['violations'], selectors: false } satisfies axe.RunOptions] as const,
   );
 }
 
@@ -26,13 +26,14 @@ test('every tab and dialog meets WCAG AA in both themes', async ({ furrow }) => 
   const page = await launchFinished(furrow, scenario);
   await page.evaluate(AXE_SOURCE);
 
+  const themes: ('light' | 'dark')[] = ['light', 'dark'];
+  await furrow.setTheme(themes[0]);
   const audit = async (name: string, selector: string): Promise<void> => {
     await expect(page.locator('.loading, .editor-preview')).toHaveCount(0);
-    await furrow.setTheme('light');
-    expect.soft(await violationsIn(page, selector, WCAG_AA), `${name}, light`).toEqual([]);
-    // Only the colours differ between the themes.
-    await furrow.setTheme('dark');
-    expect.soft(await violationsIn(page, selector, ['color-contrast']), `${name}, dark`).toEqual([]);
+    expect.soft(await violationsIn(page, selector, WCAG_AA), `${name}, ${themes[0]}`).toEqual([]);
+    // Only the colours differ between the themes. A change redraws the window, so the next audit begins in this one.
+    await furrow.setTheme(themes.reverse()[0]);
+    expect.soft(await violationsIn(page, selector, ['color-contrast']), `${name}, ${themes[0]}`).toEqual([]);
   };
 
   await audit('the window', 'html');

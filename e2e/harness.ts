@@ -1,6 +1,6 @@
 /** Drives the built app in real Electron. Import `test` and `expect` from here. */
 import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { _electron, test as base, expect, type ElectronApplication, type Page } from '@playwright/test';
@@ -23,6 +23,11 @@ const TEST_FLAGS = [
 ];
 const SCREEN = { x: 0, y: 0, width: 1366, height: 768 };
 
+/** V8's compiled code is kept from test to test, as it is for a user from launch to launch. */
+const CODE_CACHES = ['Code Cache', 'Node Code Cache'];
+const cacheFolder = mkdtempSync(join(tmpdir(), 'furrow-e2e-cache-'));
+process.once('exit', () => rmSync(cacheFolder, { recursive: true, force: true }));
+
 /** One user's Furrow: a folder, a store and settings that last through any number of launches. */
 export class Furrow {
   readonly folder = mkdtempSync(join(tmpdir(), 'furrow-e2e-'));
@@ -35,6 +40,10 @@ export class Furrow {
 
   constructor() {
     mkdirSync(this.userData);
+    for (const name of CODE_CACHES) {
+      mkdirSync(join(cacheFolder, name), { recursive: true });
+      symlinkSync(join(cacheFolder, name), join(this.userData, name), 'junction');
+    }
     writeFileSync(join(this.userData, 'settings.json'), JSON.stringify({ bounds: SCREEN }));
   }
 
@@ -142,8 +151,9 @@ export class Furrow {
     await this.page.waitForFunction((name) => matchMedia(`(prefers-color-scheme: ${name})`).matches, theme);
   }
 
-  /** Saves `test-results/screenshots/NAME-light.png` and `NAME-dark.png`. */
+  /** With FURROW_SCREENSHOTS set, saves `test-results/screenshots/NAME-light.png` and `NAME-dark.png`, to be looked at. */
   async screenshots(name: string): Promise<void> {
+    if (!process.env.FURROW_SCREENSHOTS) return;
     for (const theme of ['dark', 'light'] as const) {
       await this.setTheme(theme);
       const path = join(PACKAGE_ROOT, 'test-results', 'screenshots', `${name}-${theme}.png`);
