@@ -58,6 +58,8 @@ async function pythonFollower(): Promise<Base> {
     world: {},
     'vehicle.start': { speedMps: 3 },
     'controller.rateHz': 25,
+    // On a busy machine a slow start would count as a failure found.
+    'controller.answerLimitS': 0,
     expect: {},
   };
   const route = { route: { waypoints: points([0, 0], [11, 0], [17, 4], [40, 4]) }, measures: {} };

@@ -7,6 +7,7 @@ permissions:
 env:
   # Where your Furrow is: a git address, or a file from `npm pack`.
   FURROW_PACKAGE: ${{ vars.FURROW_PACKAGE }}
+  # Each is split at its spaces, so write no quotes in them.
   SWEEP: sweep scenario.jsonc --vary link.delayMs=0..120:40 --seeds 20
   HUNT: hunt scenario.jsonc --vary link.delayMs=0..120 --vary link.loss=0..0.1
 
@@ -26,8 +27,12 @@ jobs:
         with: { node-version: 24 }
       - run: npm install --no-save "${FURROW_PACKAGE:?Set the repository variable FURROW_PACKAGE}"
       # Exit code 1 means that a run failed. That is a result, and the merge reports it.
-      - run: npx --no furrow $SWEEP --shard "$INDEX/$COUNT" --out "sweep-$INDEX.json" || test $? = 1
-      - run: npx --no furrow $HUNT --shard "$INDEX/$COUNT" --json > "hunt-$INDEX.json" || test $? = 1
+      - run: |
+          read -ra words <<< "$SWEEP"
+          npx --no furrow "${words[@]}" --shard "$INDEX/$COUNT" --out "sweep-$INDEX.json" || test $? = 1
+      - run: |
+          read -ra words <<< "$HUNT"
+          npx --no furrow "${words[@]}" --shard "$INDEX/$COUNT" --json > "hunt-$INDEX.json" || test $? = 1
       - uses: actions/upload-artifact@v4
         with:
           name: shard-${{ matrix.shard }}
@@ -47,6 +52,10 @@ jobs:
       - run: npm install --no-save "${FURROW_PACKAGE:?Set the repository variable FURROW_PACKAGE}"
       - uses: actions/download-artifact@v4
         with: { pattern: shard-*, path: shards, merge-multiple: true }
-      - run: npx --no furrow $SWEEP --merge shards/sweep-*.json
-      - run: npx --no furrow $HUNT --merge shards/hunt-*.json
+      - run: |
+          read -ra words <<< "$SWEEP"
+          npx --no furrow "${words[@]}" --merge shards/sweep-*.json
+      - run: |
+          read -ra words <<< "$HUNT"
+          npx --no furrow "${words[@]}" --merge shards/hunt-*.json
         if: ${{ !cancelled() }}

@@ -69,7 +69,8 @@ const trial = { draft, criterion: huntChoices.shape.criterion, varied: z.record(
 export const huntCalls = {
   /** The task `hunt`. Null if it was cancelled; the same call then resumes it. */
   'hunt.run': takes({ draft, choices: huntChoices }).gives<HuntResult | null>(),
-  'hunt.open': takes(trial).gives<OpenedTrial>(),
+  /** Given a finding's sentence, it refuses a run that passes this time. */
+  'hunt.open': takes({ ...trial, failure: z.string().max(10_000).optional() }).gives<OpenedTrial>(),
   /** Writes a scenario that fails by itself. */
   'hunt.save': takes({ ...trial, description: z.string().max(10_000), file: fileToken }).gives(),
 };

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { openTrial } from '../../host/studies/hunt/hand-back.ts';
 import { Hunt } from '../../host/studies/hunt/hunt.ts';
 import { Trials } from '../../host/studies/hunt/trials.ts';
 import { createSimulation } from '../../host/run/run.ts';
@@ -119,9 +120,10 @@ test.each(['timed', 'buffered', 'lockstep'])(
 
 const PROGRAM = (cycle) => `
   import { createInterface } from 'node:readline';
-  let heard = 0;
+  let seed;
   for await (const line of createInterface({ input: process.stdin })) {
-    const { op, timeS, messages } = JSON.parse(line);
+    const { op, ...given } = JSON.parse(line);
+    seed ??= given.seed;
     if (op === 'start') console.log('{"subscribe":["/furrow/odom"]}');
     else { let cmd = 2; ${cycle}; console.log(JSON.stringify({ messages: [{ topic: '/vehicle/ulc/cmd', msg: { cmd, cmd_type: 1, enable: true } }] })); }
   }`;
@@ -129,19 +131,16 @@ const OWN = { durationS: 0.5, controller: { kind: 'program', command: ['node', '
 
 test('a controller that crashes on some trial is a finding', async () => {
   const terminal = new Terminal();
-  terminal.write(
-    'own.mjs',
-    PROGRAM("if (messages.length > 0) heard = timeS; else if (timeS - heard > 0.05) throw new Error('no pose')"),
-  );
-  const found = await terminal.json(
-    'hunt',
-    terminal.write('own.json', OWN),
-    '--vary',
-    'link.delayMs=70..80',
-    '--runs',
-    '2',
-  );
+  terminal.write('own.mjs', PROGRAM("if (seed > 1) throw new Error('no pose')"));
+  const found = await terminal.json('hunt', terminal.write('own.json', OWN), '--vary', 'seed=2..9', '--runs', '2');
   expect(found).toMatchObject({ found: true, text: expect.stringContaining('no pose') });
+});
+
+test('a failure that does not come back is refused, and not handed back', async () => {
+  const base = { setup: setupFrom({ durationS: 0.1, expect: { steps: { min: 1 } } }), tape: null };
+  await expect(openTrial(temporaryStore(), { base, varied: { seed: 2 }, failure: 'It crashed.' })).rejects.toThrow(
+    /did not come back.*It crashed/,
+  );
 });
 
 test.each([

@@ -58,12 +58,8 @@ async function run(cli: Cli, file: string, { workers, shard, merge, out, ...give
     return void (cli.exitCode = Exit.interrupted);
   }
 
-  const opened = await openTrial(cli.store(), { base: hunt.base, varied: result.varied });
-  if (result.found && cli.store().run(opened.runId).summary().passed !== false) {
-    throw new InputError(
-      `The failure did not come back in run ${opened.runId}, so the controller does not repeat itself. ${result.text}`,
-    );
-  }
+  const failure = result.findings[0]?.text;
+  const opened = await openTrial(cli.store(), { base: hunt.base, varied: result.varied, failure });
   if (out !== undefined && result.found) {
     const settings = { ...cli.settings, ...result.varied, description: result.text };
     const text = regressionText(readTextFile(file), loaded, {

@@ -17,8 +17,8 @@ export function huntHandlers({ store, files, trust, notify }: ServiceContext, ba
         hunt.run(store, { ...progress, onTrials: (trials) => notify('hunt-trials', trials) }),
       );
     },
-    'hunt.open': async ({ draft, criterion, varied }) =>
-      background.job('openTrial', { base: heldTo(await trust.permit(await drafts.load(draft)), criterion), varied }),
+    'hunt.open': async ({ draft, criterion, ...trial }) =>
+      background.job('openTrial', { base: heldTo(await trust.permit(await drafts.load(draft)), criterion), ...trial }),
     'hunt.save': async ({ draft, criterion, varied, description, file }) => {
       const loaded = await drafts.load(draft);
       const { path } = files.toWrite(file);

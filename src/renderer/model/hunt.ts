@@ -55,18 +55,19 @@ export class HuntSlice extends Slice<HuntState> {
       const result = await this.workbench.call('hunt.run', { draft: begun.draft, choices });
       if (this.state.begun !== begun) throw new InputError('The scenario changed during the hunt. Hunt again.');
       this.set({ result });
-      if (result?.found) await this.open(result.varied);
+      if (result?.found) await this.open(result.varied, result.text);
     });
   }
 
   /** Shows a trial at its worst step, with the clean run as its ghost. */
-  async open(varied: Varied): Promise<void> {
+  async open(varied: Varied, failure?: string): Promise<void> {
     const { library, view } = this.workbench;
     const { draft, form } = this.state.begun!;
     const { runId, cleanId, step } = await this.workbench.call('hunt.open', {
       draft,
       criterion: form.criterion,
       varied,
+      failure,
     });
     await library.refresh();
     view.openRun(runId, step);

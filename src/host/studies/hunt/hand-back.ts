@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { criterionOf } from '../../../core/analysis/criterion.ts';
+import { InputError } from '../../../core/errors.ts';
 import { withValue } from '../../../core/jsonc-edit.ts';
 import type { Scenario } from '../../../core/scenario/schema.ts';
 import { pathOf, type Settings } from '../../../core/scenario/settings.ts';
@@ -10,9 +11,20 @@ import type { Store } from '../../store/store.ts';
 import { saveInFull } from '../sweep/open.ts';
 import { amended, named, type Base } from '../sweep/sweep.ts';
 
-export async function openTrial(store: Store, { base, varied }: { base: Base; varied: Varied }): Promise<OpenedTrial> {
+interface Opening {
+  readonly base: Base;
+  readonly varied: Varied;
+  /** The sentence of a finding, which must come true again. */
+  readonly failure?: string | undefined;
+}
+
+export async function openTrial(store: Store, { base, varied, failure }: Opening): Promise<OpenedTrial> {
   const { runId: cleanId } = await saveInFull(store, base);
-  return { ...(await saveInFull(store, named(amended(base, varied), varied))), cleanId };
+  const opened = await saveInFull(store, named(amended(base, varied), varied));
+  if (failure === undefined || store.run(opened.runId).summary().passed === false) return { ...opened, cleanId };
+  throw new InputError(
+    `The failure did not come back in run ${opened.runId}, so the controller does not repeat itself, or was once too slow to answer. ${failure}`,
+  );
 }
 
 /** The same run, with the criterion as its `expect`. */

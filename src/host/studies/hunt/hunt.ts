@@ -206,8 +206,13 @@ export class Hunt {
     }
     if (shrunk.length === 0) return [];
     shrunk.sort(([, a], [, b]) => space.harshness(a.point) - space.harshness(b.point));
-    const mildest = findingOf(await shrink(space, shrunk[0][1], evaluate, ({ failures }) => failures.length > 0));
-    return [mildest, ...shrunk.filter(([key]) => key !== mildest.key).map(([key, trial]) => findingOf(trial, key))];
+    const mildest = await shrink(space, shrunk[0][1], evaluate, ({ failures }) => failures.length > 0);
+    const brokenByIt = mildest.failures.map(({ key }) => key);
+    const others = shrunk.filter(([key]) => key !== brokenByIt[0]);
+    return [
+      findingOf(mildest),
+      ...others.map(([key, trial]) => findingOf(brokenByIt.includes(key) ? mildest : trial, key)),
+    ];
   }
 
   #describeMiss({ nearest, runs }: Found, { moments }: Survey, clean: Outcome): string {

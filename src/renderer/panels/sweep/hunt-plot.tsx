@@ -41,7 +41,7 @@ export function HuntPlot({ trials }: { trials: readonly HuntTrial[] }): ReactEle
           <ScatterChart
             width={width}
             height={height}
-            margin={{ top: 8, right: 14, bottom: 0, left: 0 }}
+            margin={{ top: 12, right: 14, bottom: 0, left: 0 }}
             accessibilityLayer={false}
           >
             <CartesianGrid stroke="var(--border)" vertical={false} />
@@ -51,9 +51,9 @@ export function HuntPlot({ trials }: { trials: readonly HuntTrial[] }): ReactEle
               dataKey="y"
               domain={[0, TOP_PERCENT]}
               ticks={[0, 50, 100, TOP_PERCENT]}
-              unit="%"
+              tickFormatter={(percent: number) => `${percent === TOP_PERCENT ? '≥' : ''}${percent}%`}
               tick={TICK}
-              width={42}
+              width={52}
             />
             <ZAxis range={[34, 34]} />
             <ReferenceLine

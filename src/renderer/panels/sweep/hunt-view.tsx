@@ -112,17 +112,15 @@ function Headline({
 }: {
   result: HuntResult;
 }): ReactElement {
+  const save = found && (
+    <Button icon={Save} onClick={() => void attempt(() => workbench.hunt.saveScenario())}>
+      Save as a test…
+    </Button>
+  );
   return (
-    <Banner tone={found ? 'danger' : 'accent'}>
-      <p className="grow selectable">
-        <strong>{text}</strong> {found && `${plural(runs, 'run')} searched. `}
-        {[findings[0]?.note, criterion, ...warnings].filter(Boolean).join(' ')}
-      </p>
-      {found && (
-        <Button icon={Save} onClick={() => void attempt(() => workbench.hunt.saveScenario())}>
-          Save as a test…
-        </Button>
-      )}
+    <Banner tone={found ? 'danger' : 'accent'} action={save}>
+      <strong>{text}</strong> {found && `${plural(runs, 'run')} searched. `}
+      {[findings[0]?.note, criterion, ...warnings].filter(Boolean).join(' ')}
     </Banner>
   );
 }
