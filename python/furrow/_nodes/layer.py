@@ -127,7 +127,7 @@ def _install_node(graph: Graph) -> None:
 
 
 def _install_executors() -> None:
-    get_nodes, make = Executor.get_nodes, MultiThreadedExecutor.__init__
+    get_nodes, make, services = Executor.get_nodes, MultiThreadedExecutor.__init__, rclpy.node.Node.services
 
     def make_alike(executor: Any, num_threads: int | None = None, **options: Any) -> None:
         make(executor, num_threads or DEFAULT_THREADS, **options)
@@ -135,7 +135,7 @@ def _install_executors() -> None:
     def called_services(node: Any) -> list[Any]:
         """Each node has six for its parameters, and an executor would spend half its time on watching those."""
         node.handle.wake_executor = node._wake_executor
-        return [each for each in node._services if each.handle.due_ns == AT_ONCE]
+        return [each for each in services.fget(node) if each.handle.due_ns == AT_ONCE]
 
     # They are a set, whose order goes by addresses in memory.
     Executor.get_nodes = lambda executor: sorted(get_nodes(executor), key=lambda node: node.handle.number)
