@@ -118,7 +118,9 @@ for (const {
   vary,
   bound: [key, above],
 } of PLANTED.filter((each) => each.name.includes(only ?? ''))) {
-  const expect = { [key]: { max: valueOf(new Trials(base).survey().summary, key)! + above } };
+  const clean = new Trials(base).survey().summary;
+  if (clean.ending !== 'duration') throw new Error(`${name}: the clean run did not finish. ${clean.error ?? ''}`);
+  const expect = { [key]: { max: valueOf(clean, key)! + above } };
   const held = amended(base, { expect });
   const trials = new Trials(held);
   const { summary, moments } = trials.survey();

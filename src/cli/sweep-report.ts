@@ -10,6 +10,7 @@ import {
   type SweepRow,
 } from '../core/analysis/sweep-table.ts';
 import { variantAt, type Shard, type Varied } from '../core/analysis/sweep-plan.ts';
+import { remarksOn } from '../core/analysis/sweep-remarks.ts';
 import { settingText, toMarkdown } from '../core/analysis/wording.ts';
 import { judged } from '../core/measure/verdict.ts';
 import type { SavedSweep } from '../host/studies/sweep/saved-sweeps.ts';
@@ -79,6 +80,7 @@ export function printSweep(
     }
   }
   const failures = runs.filter(({ failed }) => failed);
+  cli.warn(remarksOn(axes, runs).map((message) => ({ message })));
   if (out === STANDARD_OUTPUT) return failures.length;
   cli.printEach(summaries(), () => {
     const { id, name, done, total } = sweep.info();

@@ -8,6 +8,7 @@ import type { Summary } from '../measure/summary.ts';
 import { verdictOf } from '../measure/verdict.ts';
 import { figuresOf, metricsOf, type Figures } from '../measure/figures.ts';
 import { headingOf, METRICS, OWN, USUAL_METRICS, type Metric } from '../scenario/figures.ts';
+import { driveOf, type Remarkable } from './sweep-remarks.ts';
 import { compileFilter } from './sweep-filter.ts';
 import { variantAt, type Axis, type Varied } from './sweep-plan.ts';
 import { settingText, type TextTable } from './wording.ts';
@@ -15,7 +16,7 @@ import { settingText, type TextTable } from './wording.ts';
 /** What a sweep keeps of a variant: its summary, or the reason why it could not start. */
 export type VariantResult = Summary | { readonly status: 'faulted'; readonly error: string };
 
-export interface SweepRow {
+export interface SweepRow extends Remarkable {
   /** The run that the row opens: for several seeds, the worst of them. */
   readonly variant: number;
   readonly varied: Varied;
@@ -87,6 +88,8 @@ export function rowOf(
     problem,
     figures,
     metrics,
+    ...('program' in result && result.program && !spoilt && { drive: driveOf(result) }),
+    ...('program' in result && result.program && { notes: result.program.notes }),
   };
 }
 

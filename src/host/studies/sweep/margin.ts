@@ -8,6 +8,7 @@ import {
   type Probe,
 } from '../../../core/analysis/bisect.ts';
 import { criterionOf } from '../../../core/analysis/criterion.ts';
+import { driveOf, ignoredParam, PARAMS } from '../../../core/analysis/sweep-remarks.ts';
 import { problemOf } from '../../../core/analysis/sweep-table.ts';
 import { InputError } from '../../../core/errors.ts';
 import { unknownParams, whyNoEffect } from '../../../core/scenario/no-effect.ts';
@@ -49,13 +50,16 @@ export async function findMargin(search: MarginSearch, { signal, onProgress }: P
   const total = probeLimit(low, high, resolution) * seeds;
 
   const probes: Probe[] = [];
+  const endings = new Set<string>();
   const passes = async (value: number): Promise<boolean> => {
     let probe: Probe = { value, problem: null };
     for (let tried = 0; tried < seeds && !probe.problem; tried++) {
       const seed = scenario.seed + tried;
       const report = (steps: number, all: number): void =>
         onProgress?.(probes.length * seeds + tried + steps / all, total);
-      const problem = problemOf(await runUnsaved(runAt(value, seed), { signal, onProgress: report }));
+      const summary = await runUnsaved(runAt(value, seed), { signal, onProgress: report });
+      const problem = problemOf(summary);
+      endings.add(`${seed} ${driveOf(summary)}`);
       signal?.throwIfAborted();
       probe = { value, problem, ...(problem && seeds > 1 && { seed }) };
       report(1, 1);
@@ -67,7 +71,7 @@ export async function findMargin(search: MarginSearch, { signal, onProgress }: P
     const bracket = await bisect(low, high, resolution, passes);
     const answer =
       bracket.failsAt === null
-        ? `Both ends pass: ${key} = ${low} and ${high}. ${whereElse(search, resolution, runAt)}`
+        ? `Both ends pass: ${key} = ${low} and ${high}. ${whereElse(search, resolution, runAt, endings.size === seeds)}`
         : describe(search, bracket, probes, criterion.expect === scenario.expect);
     const flips = flipsIn(probes);
     const notes = [criterion.note, criterion.text, seeds > 1 && `A value passes only if all ${seeds} seeds do.`];
@@ -115,11 +119,17 @@ function describeFlips(flips: readonly [number, number][]): string {
 }
 
 /** What is left to try when nothing failed. */
-function whereElse({ base, key, low, high }: MarginSearch, resolution: number, runAt: (value: number) => Base): string {
+function whereElse(
+  { base, key, low, high }: MarginSearch,
+  resolution: number,
+  runAt: (value: number) => Base,
+  isAllOne: boolean,
+): string {
   const idle = whyNoEffect(base.setup.scenario, key);
   if (idle) return `This key has no effect: ${idle}`;
   const [unknown] = unknownParams(base.setup.scenario, [key]);
   if (unknown) return unknown.message;
+  if (isAllOne && key.startsWith(PARAMS)) return ignoredParam(key);
   const takes = (value: number): boolean => {
     try {
       return Boolean(runAt(value));

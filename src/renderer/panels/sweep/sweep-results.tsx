@@ -1,6 +1,7 @@
 import { useMemo, useRef, useState, type ReactElement } from 'react';
 import { messageOf } from '../../../core/errors.ts';
 import { headingOf } from '../../../core/scenario/figures.ts';
+import { remarksOn } from '../../../core/analysis/sweep-remarks.ts';
 import {
   columnFormat,
   figuresNeeded,
@@ -23,6 +24,7 @@ import { call, desktop, useSlice, workbench } from '../../hooks/workbench.ts';
 import {
   attempt,
   Badge,
+  Banner,
   EmptyState,
   ErrorState,
   formatCount,
@@ -52,6 +54,7 @@ export function SweepResults({ sweep, sweeps }: { sweep: SweepInfo; sweeps: read
     () => withSoundChoice(choice, (sound) => runs && tabulate(axes, runs, grouping, sound)),
     [axes, runs, grouping, choice],
   );
+  const remarks = useMemo(() => (runs && !running ? remarksOn(axes, runs) : []), [axes, runs, running]);
   const where = choice?.where ?? '';
   const sorting = useRef<TableHandle<SweepRow>>(null);
   const [opened, setOpened] = useState<SweepRow | null>(null);
@@ -70,6 +73,7 @@ export function SweepResults({ sweep, sweeps }: { sweep: SweepInfo; sweeps: read
   return (
     <>
       <SweepToolbar sweep={sweep} sweeps={sweeps} onCopy={runs?.length ? copy : undefined} />
+      {remarks.length > 0 && <Banner tone="warning">{remarks.join('\n')}</Banner>}
       {error ? (
         <ErrorState error={error} onRetry={retry} />
       ) : !runs || !table ? (
