@@ -96,6 +96,7 @@ export class Endpoint {
         if (message.hint) this.#monitor.note(message.hint, message.text);
         return this.#publisher.log(message.text, 'warn');
       case 'ended':
+        if (this.#ended) return;
         this.#ended = true;
         return this.#publisher.log('The run has ended.', 'info');
       case 'paused':

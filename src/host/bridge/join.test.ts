@@ -75,6 +75,10 @@ test('sends only what a node listens to, gives a late node a first report, and w
   expect(operations(server, 'unadvertise_service').map(({ service }) => service)).toEqual(
     ['step', 'pause', 'resume', 'reset'].map((name) => `/furrow/${name}`),
   );
+  // The stock server drops its queue on a close, so Furrow must first see that it has been worked through.
+  const last = server.received.findLastIndex(({ op }) => op === 'unadvertise');
+  expect(server.received[last + 1]).toMatchObject({ op: 'call_service' });
+  expect(server.messages('/rosout').map(({ msg }) => msg)).toEqual(['The run has ended.']);
 });
 
 test('waits for a controller and not for the server, says that none commands, and sees it go', async () => {

@@ -18,6 +18,7 @@ const HEARTBEAT_MS = 5000;
 const QUESTION_GAP_MS = 100;
 const SURVEY_GAP_MS = 500;
 const ANSWER_MS = 3000;
+const WITHDRAW_MS = 2000;
 
 const STREAMED_TOPICS = [...INPUTS].flatMap(([topic, { kind }]) => (kind && isStreamed(kind) ? topic : []));
 
@@ -65,7 +66,7 @@ export function join(endpoint: Endpoint, address: string): Transport {
     async close() {
       clearTimeout(retry);
       socket.off('close', reconnect);
-      if (peer && socket.readyState === WebSocket.OPEN) withdraw(peer);
+      if (peer && socket.readyState === WebSocket.OPEN) await withdraw(peer);
       await sayGoodbye(socket);
     },
   };
@@ -82,9 +83,11 @@ function introduce(peer: Peer): void {
 }
 
 /** The stock server would leave the services on the graph, and whoever called one would wait for ever. */
-function withdraw(peer: Peer): void {
+async function withdraw(peer: Peer): Promise<void> {
   for (const service of SERVICES) peer.send({ op: 'unadvertise_service', service: serviceName(service) });
   for (const topic of OUTPUTS.keys()) peer.send({ op: 'unadvertise', topic });
+  // On a close it drops all that it has yet to act on. Any answer, even a refusal, shows that it has got this far.
+  await peer.call('/rosapi/get_time', {}, WITHDRAW_MS);
 }
 
 /** Asks, over and over, who listens to each report and who commands. Where rosapi does not say, all is sent. */

@@ -36,7 +36,7 @@ export type ToBridge =
   | { readonly kind: 'greeting'; readonly sample: Sample; readonly client?: number }
   /** A line for /rosout. With the id of a `hint`, it also stays on show. */
   | { readonly kind: 'warn'; readonly text: string; readonly hint?: string }
-  /** The run has taken its last step. */
+  /** The run has taken its last step, or the bridge is about to close. */
   | { readonly kind: 'ended' }
   /** Gaps between commands mean nothing while the run is paused. */
   | { readonly kind: 'paused'; readonly paused: boolean }

@@ -123,6 +123,7 @@ export class Live {
     this.detach();
     if (this.#serving) this.#finish('The bridge is closing.');
     this.#open = null;
+    open.bridge.post({ kind: 'ended' });
     await open.bridge.close();
     [this.#wanted, this.#hasClient, this.#ownPause] = [[], false, false];
     this.#listener.status(null);
