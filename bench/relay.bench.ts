@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, networkInterfaces } from 'node:os';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Summary } from '../src/core/measure/summary.ts';
@@ -43,7 +44,10 @@ async function measure(): Promise<void> {
 
   await once(start('python3', NODE, 'listen', EVERY_REPORT).stdout!, 'data');
   for (let core = 0; core < availableParallelism(); core++) start('sh', '-c', 'while :; do :; done');
-  start('python3', NODE, 'drive');
+  let ownGapS = 0;
+  createInterface(start('python3', NODE, 'drive').stdout!).on('line', (line) => {
+    ownGapS = Math.max(ownGapS, (JSON.parse(line) as { gapS?: number }).gapS ?? 0);
+  });
   const printed = text(furrow.stdout!);
   await sleep((1000 * (DURATION_S - SAMPLE_S)) / 2);
   const beforeS = cpuS(relay);
@@ -55,6 +59,7 @@ async function measure(): Promise<void> {
   report(`Timeouts in ${DURATION_S} s (none)`, String(timing.timeoutCount), timing.timeoutCount === 0);
   report('Commands that arrived (150 a second sent)', `${perS.toFixed(0)} a second`, perS > 135);
   report('Oldest command', `${(1000 * timing.maxCommandAgeS).toFixed(0)} ms`);
+  report("  the node's own longest gap", ownGapS > 0 ? `${(1000 * ownGapS).toFixed(0)} ms` : 'under 40 ms');
   report('Driven', `${vehicle.distanceM.toFixed(0)} m`, vehicle.distanceM > 2 * DURATION_S);
   report("The relay's share of a core", `${(100 * share).toFixed(0)}%`);
 }
@@ -67,5 +72,5 @@ if (!process.env.AMENT_PREFIX_PATH) {
   const { status } = spawnSync('unshare', [...isolated, process.execPath, import.meta.filename], { stdio: 'inherit' });
   process.exitCode = status ?? 1;
 } else {
-  await measure().finally(() => children.forEach((child) => child.kill()));
+  await measure().finally(() => children.forEach((child) => child.kill('SIGKILL')));
 }

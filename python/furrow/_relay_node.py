@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import importlib.util
 import itertools
@@ -17,6 +18,7 @@ import rclpy
 from rclpy.callback_groups import MutuallyExclusiveCallbackGroup, ReentrantCallbackGroup
 from rclpy.duration import Duration
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import PublisherEventCallbacks, SubscriptionEventCallbacks
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
 from rclpy.task import Future
@@ -69,11 +71,13 @@ class Relay:
         self.translated: list[str] = []
         self.absent: list[str] = []
 
+        # By default each topic has a handler of QoS events, and the executor goes through them all for every command.
+        no_events = PublisherEventCallbacks(use_default_callbacks=False)
         for topic, kind, qos, _ in self._usable(plan["outputs"]):
-            self._publishers[topic] = self._node.create_publisher(kind, topic, qos)
+            self._publishers[topic] = self._node.create_publisher(kind, topic, qos, event_callbacks=no_events)
         for topic, kind, qos, raw in self._usable(plan["inputs"]):
             take = partial(pipe.send_cdr if raw else self._pass_on, topic)
-            self._node.create_subscription(kind, topic, take, qos, raw=raw)
+            self._subscribe(kind, topic, take, qos, raw=raw)
         for service in plan["services"]:
             self._offer(service)
         self._node.create_timer(SURVEY_S, self._survey)
@@ -100,6 +104,10 @@ class Relay:
             durability = DurabilityPolicy.TRANSIENT_LOCAL if each["latched"] else DurabilityPolicy.VOLATILE
             lifespan = Duration(seconds=each["lifespanS"])
             yield each["topic"], kind, QoSProfile(depth=each["depth"], durability=durability, lifespan=lifespan), raw
+
+    def _subscribe(self, *args: Any, **options: Any) -> None:
+        no_events = SubscriptionEventCallbacks(use_default_callbacks=False)
+        self._node.create_subscription(*args, event_callbacks=no_events, **options)
 
     def _read(self, frames: Iterator[bytes]) -> None:
         try:
@@ -159,7 +167,7 @@ class Relay:
         if self._numeric <= MAX_NUMERIC_TOPICS:
             qos = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
             take = partial(self._pass_on, topic)
-            self._node.create_subscription(message_class(name), topic, take, qos, callback_group=OncePerStep())
+            self._subscribe(message_class(name), topic, take, qos, callback_group=OncePerStep())
 
 
 def message_class(name: str) -> Any:
@@ -193,6 +201,8 @@ def serve(pipe: Pipe) -> int:
         return 1
     rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
     relay = Relay(pipe, plan)
+    # A full collection would go through all that was imported, and hold the commands up meanwhile.
+    gc.freeze()
     # Type hashes came in the same release as ROS_AUTOMATIC_DISCOVERY_RANGE.
     has_range = importlib.util.find_spec("rclpy.type_hash") is not None
     pipe.send({"op": "ready", "hasRange": has_range, "translated": relay.translated, "absent": relay.absent})

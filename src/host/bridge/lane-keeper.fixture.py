@@ -3,6 +3,7 @@
 import json
 import math
 import sys
+import time
 
 import rclpy
 from ds_dbw_msgs.msg import BrakeCmd, BrakeReport, SteeringCmd, UlcCmd
@@ -28,7 +29,10 @@ def drive(node):
     brake = node.create_publisher(BrakeCmd, "/vehicle/brake/cmd", 1)
     error = node.create_publisher(Float64, "/debug/cte", 1)
 
+    sent_s = math.inf
+
     def cycle():
+        nonlocal sent_s
         if len(heard) < 2:
             return
         if not heard["enabled"].data:
@@ -39,6 +43,9 @@ def drive(node):
         ulc.publish(UlcCmd(cmd=3.0, cmd_type=UlcCmd.CMD_VELOCITY, enable=True))
         brake.publish(BrakeCmd(cmd=math.nan, cmd_type=BrakeCmd.CMD_NONE))
         error.publish(Float64(data=pose.position.y - 2))
+        if (gap_s := time.monotonic() - sent_s) > 0.04:
+            say(gapS=gap_s)
+        sent_s = time.monotonic()
 
     node.create_timer(0.02, cycle)
     rclpy.spin(node)

@@ -92,7 +92,7 @@ export function notesOn(
   const unset = ignored.length > 0 ? `; unset ${ignored.join(' ')}` : '';
   const version = 'Your ds_dbw_msgs is not 2.3.11';
   return [
-    `Start your nodes after: export ${settings.join(' ')}${unset}`,
+    `Before you start a node, run: export ${settings.join(' ')}${unset}`,
     'The run is recorded, not repeatable: it replays and verifies, but your nodes will not drive it the same way twice.',
     ...(translated.length > 0 ? [`${version}, so fields are matched by name on ${listed(translated)}.`] : []),
     ...(absent.length > 0 ? [`${version}, and has no type for ${listed(absent)}.`] : []),

@@ -36,7 +36,7 @@ test('a node drives and reads the log, its own topic is recorded, and the run re
   const saved = run.store.run('1');
   // A busy computer can hold any process up, so the run goes on until it has shown what is asked.
   await vi.waitFor(() => expect(saved.summary().vehicle.yM).toBeGreaterThan(1.8), { timeout: 100_000, interval: 200 });
-  await eventually(() => expect(said[0].log).toMatch(/^Timeout/));
+  await eventually(() => expect(said.find(({ log }) => log).log).toMatch(/^Timeout/));
   const { clients, counts } = run.status();
   expect(clients[0].subscribes.toSorted()).toEqual(['/furrow/odom', '/rosout', '/vehicle/dbw_enabled']);
   expect(counts.malformed).toBe(0);
