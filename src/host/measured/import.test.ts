@@ -179,6 +179,12 @@ describe('a CSV file', () => {
     await expect(imported(file('a.csv', text), { map: [line] })).rejects.toThrow(message);
   });
 
+  test('has its columns mapped in any letter case, unless that tells two apart', async () => {
+    const path = file('a.csv', 'time_s,VX [km/h],X,x\n0,36,1,2\n0.1,36,1,2\n');
+    const { run } = await imported(path, { map: ['vehicle.speedMps=vx', 'vehicle.xM=x'] });
+    expect([at(run, 'vehicle.speedMps', 0), at(run, 'vehicle.xM', 0)]).toEqual([10, 2]);
+  });
+
   test('says which column it took for a command, and charts that', async () => {
     const { run, table } = await imported(file('a.csv', 'time_s,Brake (bar)\n0,12\n0.05,12\n'));
     expect(table!.columns).toContainEqual({ heading: 'Brake (bar)', use: 'brake command, in bar' });

@@ -96,9 +96,12 @@ function ownChannel(key: string, unit: string, text: string): Channel {
   throw new InputError([{ key, message }]);
 }
 
-/** The heading that a name stands for, with or without its unit. */
+/** The heading that a name stands for, with or without its unit, and failing that in another letter case. */
 export function columnNamed(name: string, headings: readonly string[]): string | undefined {
-  return headings.find((heading) => heading === name) ?? headings.find((heading) => splitUnit(heading)[0] === name);
+  const find = (plain: (text: string) => string): string | undefined =>
+    headings.find((heading) => plain(heading) === plain(name)) ??
+    headings.find((heading) => plain(splitUnit(heading)[0]) === plain(name));
+  return find((text) => text) ?? find((text) => text.toLowerCase());
 }
 
 /** The columns that are headed with a channel's key, in any letter case. */
