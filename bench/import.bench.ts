@@ -72,7 +72,7 @@ const [measuredS, simulatedS] = costs.map(median);
 report('Open the simulated run', `${(1000 * simulatedS).toFixed(1)} ms of CPU`);
 report('  the measured one (at most 1.2)', (measuredS / simulatedS).toFixed(2), measuredS <= 1.2 * simulatedS);
 
-// V8 lets its heap grow for the first half million rows or so, whatever is kept, so both sizes lie beyond that.
+// The peak includes V8's room for garbage, which grows as a process runs, whatever is kept.
 const [csv, replay] = ['rows.csv', 'rows.json'].map((name) => join(folder, name));
 writeFileSync(replay, JSON.stringify({ controller: { kind: 'log', file: csv } }));
 const [small, large] = [1e6, 3e6].map((hourly) => {
