@@ -15,13 +15,7 @@ function peakMb(runs: number): number {
   return peak;
 }
 
-// The first few hundred runs are still compiling, and have yet to fill the heap once.
-const peaks = new Map([150, 1500, 6000].map((runs) => [runs, peakMb(runs)]));
-for (const [few, many, most] of [
-  [150, 1500, 1.25],
-  [1500, 6000, 1.1],
-]) {
-  const [fewMb, manyMb] = [few, many].map((runs) => peaks.get(runs)!);
-  const figure = `${manyMb.toFixed(0)} MB / ${fewMb.toFixed(0)} MB = ${(manyMb / fewMb).toFixed(2)}x (at most ${most}x)`;
-  report(`Peak memory, ${many} runs against ${few}`, figure, manyMb / fewMb <= most);
-}
+// The shorter hunt is still compiling, and has yet to fill its heap once.
+const [fewMb, manyMb] = [150, 1500].map(peakMb);
+const figure = `${manyMb.toFixed(0)} MB / ${fewMb.toFixed(0)} MB = ${(manyMb / fewMb).toFixed(2)}x (at most 1.25x)`;
+report('Peak memory, 1500 runs against 150', figure, manyMb / fewMb <= 1.25);

@@ -71,6 +71,8 @@ describe('passing', () => {
       { atS: 1.8, ms: 9000 },
     ];
     expect(summaryOf({ link: { outages }, expect: { 'timing.timeoutCount': { max: 2 } } }).passed).toBe(true);
+    const late = { durationS: 8, link: { outages: [{ atS: 6.5, ms: 2000 }] } };
+    expect(summaryOf(late).lostStep).toBeUndefined();
   });
 
   test.each([

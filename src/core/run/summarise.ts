@@ -11,8 +11,9 @@ import { judged } from '../measure/verdict.ts';
 /** A summary lists the first so many timeouts, and as many hidden silences. The count and the events have them all. */
 export const MAX_LISTED_SILENCES = 1000;
 
-/** A timeout that has lasted this long when the run ends is taken to be for good. */
+/** A timeout that lasts to the end is taken to be for good once it is both of these. A shorter one may be any outage. */
 const LOST_AFTER_S = 1;
+const LOST_SHARE = 1 / 4;
 
 export function summarise(sim: Simulation): Summary {
   const { scenario, ending, steps, stepHz, polaris, farm, error } = sim;
@@ -68,7 +69,8 @@ function lossOfControl(sim: Simulation): Pick<Summary, 'lostStep' | 'lostBy'> {
   if (tripped && drop) return { lostStep: drop.step, lostBy: 'disengagement' };
   const ages = subsystems.map(({ ageSteps }) => ageSteps).filter((age) => age > 0);
   const timedOutSteps = Math.min(...ages) - sim.timeoutSteps;
-  const isLost = enabled && ages.length > 0 && timedOutSteps >= LOST_AFTER_S * sim.stepHz;
+  const isLost =
+    enabled && ages.length > 0 && timedOutSteps >= Math.max(LOST_AFTER_S * sim.stepHz, LOST_SHARE * sim.steps);
   return isLost ? { lostStep: sim.steps - timedOutSteps, lostBy: 'silence' } : {};
 }
 
