@@ -20,3 +20,10 @@ test('a run of model 1 says so, and owns up to the energy that it made', () => {
   expect(report).toContain('Simulated by model 1');
   expect(report).toMatch(/Integrator +made [\d,.]+ [kM]J by its own error/);
 });
+
+test('says that a live run in real time is recorded, and not repeatable', () => {
+  const summary = stepTo(simulationOf({ durationS: 0.1 })).summary();
+  const says = (change) => runReport({ ...summary, ...change }).includes('recorded, not repeatable');
+  const changes = [{ controller: 'bridge' }, { controller: 'bridge', delivery: 'lockstep' }, { controller: 'rclpy' }];
+  expect(changes.map(says)).toEqual([true, false, false]);
+});

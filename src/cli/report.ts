@@ -7,6 +7,7 @@ import { describeOlderModel } from '../core/kernel/model.ts';
 import type { Silence, Summary } from '../core/measure/summary.ts';
 import { adviceOn, describeCheck, verdictOf } from '../core/measure/verdict.ts';
 import { figure } from '../core/analysis/wording.ts';
+import { deliveryOf, sourceOf } from '../core/scenario/traits.ts';
 import type { SavedRun } from '../host/store/saved-run.ts';
 import type { RunInfo, RunSummary } from '../protocol/library.ts';
 import { Exit, type Cli } from './cli.ts';
@@ -70,6 +71,10 @@ function heading(summary: Summary, info?: RunInfo): string {
       ? `Measured: ${fixed(timeS, 3)} s of a log, as ${plural(steps, 'step')}.`
       : `${outcome} after ${plural(steps, 'step')}, ${fixed(timeS, 3)} s, under ${delivery} delivery.`,
     info?.parent && `Branched from ${info.parent.id} at step ${whole(info.parent.step)}.`,
+    summary.controller &&
+      sourceOf({ controller: { kind: summary.controller } }).live &&
+      !deliveryOf(summary).lockstep &&
+      'It ran on the real clock, so it is recorded, not repeatable.',
     describeOlderModel(summary.modelVersion),
     error?.split('\n')[0],
   ]
