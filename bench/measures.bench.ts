@@ -27,6 +27,7 @@ function contender(measures: object, recorded: boolean): () => number {
   const scenario = { durationS: 86_400, world: { surface: 'loam' }, controller: { steeringDeg: 90 }, measures };
   const sim = new Simulation(setupOf(parseScenario(JSON.stringify(scenario))));
   const recorder = recorded ? new Recorder(sim) : null;
+  let turns = 0;
   return () => {
     const startS = cpuTimeS();
     for (let step = 0; step < TURN_STEPS; step++) {
@@ -34,6 +35,8 @@ function contender(measures: object, recorded: boolean): () => number {
       (recorder ?? sim).step();
     }
     const cpuS = cpuTimeS() - startS;
+    // A summary after every turn would leave its garbage to be collected in the other run's time.
+    if (++turns < WARM_UP_TURNS + TURNS) return cpuS;
     if (sim.ending || Object.values(sim.summary().measures!).includes(null)) throw new Error('Nothing was measured.');
     return cpuS;
   };
