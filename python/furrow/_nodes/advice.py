@@ -6,13 +6,12 @@ import difflib
 from collections.abc import Iterator
 
 from .graph import VEHICLE, Graph, Port
-from .handles import PLUMBING
 from .inputs import OWNER
 
 
-def loose_ends(graph: Graph, remap: dict[str, str]) -> Iterator[str]:
+def loose_ends(graph: Graph, rules: list[str]) -> Iterator[str]:
     for topic, readers in list(graph.readers.items()):
-        for reader in readers if topic not in PLUMBING and not graph.writers[topic] else ():
+        for reader in readers if not graph.writers[topic] else ():
             if reader.owner != VEHICLE:
                 like = _like(reader, graph.writers)
                 remedy = f'If it means {like}, add "{topic}": "{like}" to controller.remap.' if like else ""
@@ -36,10 +35,10 @@ def loose_ends(graph: Graph, remap: dict[str, str]) -> Iterator[str]:
         if name not in graph.services:
             yield f"Nothing serves {name}, which {owner} has a client for. Add its node to controller.nodes."
 
-    for rule in remap:
-        name = rule.rpartition(":")[2]
+    for rule in rules:
+        name = rule.partition(":=")[0].rpartition(":")[2].removeprefix("//")
         if not name.startswith("__") and not {name, f"/{name}"} & graph.asked_for:
-            yield f"controller.remap has had no effect on {rule}: no node has used that name."
+            yield f"The remapping {rule} has had no effect: no node has used the name {name}."
 
 
 def _like(port: Port, others: dict[str, list[Port]]) -> str | None:

@@ -14,7 +14,7 @@ import numpy
 from .._run import _encode, _take_output
 from . import layer, scripts
 from .advice import loose_ends
-from .failure import Watchdog, leave
+from .failure import Watchdog, leave, stuck_callbacks
 from .graph import VEHICLE, Fields, Graph, Port
 from .inputs import Inputs
 from .parameters import Parameters
@@ -45,15 +45,19 @@ class Dialogue:
             for topic, kind in order["reports"].items()
         }
         self._commands = [graph.add_reader(Port(VEHICLE, *each)) for each in order["commandTopics"].items()]
-        self._remap: dict[str, str] = order["remap"]
-        layer.install(graph, self._remap)
+        rules = [f"{name}:={target}" for name, target in order["remap"].items()]
+        layer.install(graph, rules)
+        self._rules = rules + _arguments(order["commands"], "-r", "--remap")
 
         start = json.loads(self._input.readline())
         random.seed(start["seed"])
         numpy.random.seed(start["seed"] % 2**32)
-        self._parameters = Parameters(graph, self._later, start["params"])
+        self._parameters = Parameters(
+            graph, self._later, start["params"], _arguments(order["commands"], "--params-file")
+        )
         self._inputs = Inputs(graph)
         self._script(start["inputs"])
+        self._note_stuck()
 
     def note(self, text: str) -> None:
         """For the run's report, once. It has the time, since a node may mend later what is amiss now."""
@@ -84,13 +88,17 @@ class Dialogue:
         self._later(self._note_loose_ends)
 
     def _note_loose_ends(self) -> None:
-        for text in loose_ends(self._graph, self._remap):
+        for text in loose_ends(self._graph, self._rules):
             self.note(text)
 
+    def _note_stuck(self) -> None:
+        for stack in stuck_callbacks():
+            self.note(f"A callback has kept its executor waiting for a second, as a synchronous call does:\n{stack}")
+        self._later(self._note_stuck)
+
     def _answer(self, due_ns: float) -> Fields:
-        check_ns = self._checks[0][0] if self._checks else turns.now_ns + SECOND_NS
         # What was published during the start goes with a first cycle, which follows at once.
-        wake_ns = min(due_ns, check_ns, self._inputs.due_ns) if self._started else 0
+        wake_ns = min(due_ns, self._checks[0][0], self._inputs.due_ns) if self._started else 0
         answer: Fields = {"wakeS": max(wake_ns, turns.now_ns + 1) / SECOND_NS}
         if self._started and (messages := self._take_commands()):
             answer["messages"] = messages
@@ -137,6 +145,12 @@ class Dialogue:
         for message in cycle["messages"]:
             self._reports[message["topic"]].send(message["msg"])
         self._inputs.send(turns.now_ns)
+
+
+def _arguments(commands: list[list[str]], *flags: str) -> list[str]:
+    """What follows each of these flags among the commands' ROS arguments."""
+    given = [words[words.index("--ros-args") :] for words in commands if "--ros-args" in words]
+    return [words[at] for words in given for at in range(1, len(words)) if words[at - 1] in flags]
 
 
 def _wind_down(due_ns: float) -> None:

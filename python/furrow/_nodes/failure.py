@@ -9,11 +9,11 @@ import os
 import sys
 import traceback
 from _thread import start_new_thread
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NoReturn
 
 from .stdlib import real_monotonic, real_sleep
-from .turns import turns
+from .turns import SECOND_NS, Strand, turns
 
 # Furrow quotes fifteen lines, and a frame takes two.
 MAX_FRAMES = 5
@@ -52,6 +52,19 @@ def _own(stack: traceback.StackSummary) -> str:
     return "".join(traceback.format_list(plain))
 
 
+def stuck_callbacks() -> Iterator[str]:
+    """Simulated time passes for these, so the watchdog never sees them."""
+    for strand in turns.strands:
+        if turns.now_ns - strand.since_ns >= SECOND_NS:
+            stack = _stack_of(strand)
+            if any(frame.name == "await_or_execute" for frame in stack):
+                yield _own(stack).rstrip()
+
+
+def _stack_of(strand: Strand) -> traceback.StackSummary:
+    return traceback.extract_stack(sys._current_frames().get(strand.ident or 0))
+
+
 class Watchdog:
     """Says where a node is, once it has kept Furrow waiting. It ends nothing, since the user may choose to wait."""
 
@@ -73,7 +86,7 @@ class Watchdog:
             since_s = self._since_s
             if since_s is not None and real_monotonic() - since_s > self._patience_s:
                 self.rest()
-                stack = traceback.extract_stack(sys._current_frames().get(turns.current.ident or 0))
+                stack = _stack_of(turns.current)
                 print(
                     f"Furrow: a node has been here for {self._patience_s:g} s:\n{_own(stack)}", end="", file=sys.stderr
                 )

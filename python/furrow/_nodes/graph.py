@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from .turns import AT_ONCE, NEVER
+from .turns import AT_ONCE, NEVER, turns
 
 Fields = dict[str, Any]
 """A message as plain data. It is never changed once it is sent, so all its readers can share it."""
@@ -20,44 +20,57 @@ class Port:
     owner: str
     topic: str
     type_name: str | None
-    """None for a scripted input, which has the type of whoever reads it."""
+    """None for a scripted input, which has the type and QoS of whoever reads it."""
     reliable: bool = True
     durable: bool = False
     depth: int | None = None
     """None keeps all."""
+    deadline_ns: float = NEVER
+    lease_ns: float = NEVER
+    asserts_liveliness: bool = False
+    lifespan_ns: float = NEVER
 
     def __post_init__(self) -> None:
-        self.queue: deque[Fields] = deque(maxlen=self.depth)
-        """What a reader has not taken yet, or what a durable writer keeps for latecomers."""
+        self.queue: deque[tuple[Fields, float]] = deque(maxlen=self.depth)
+        """What a reader has not taken yet, or what a durable writer keeps for latecomers, and until when."""
         self.peers: list[Port] = []
         self.due_ns: float = NEVER
         self.kind: Any = None
         """The message class, if a node owns it."""
 
     def send(self, fields: Fields) -> None:
+        sample = fields, turns.now_ns + self.lifespan_ns
         if self.durable:
-            self.queue.append(fields)
+            self.queue.append(sample)
         for reader in self.peers:
-            reader.put(fields)
+            reader.put(sample)
 
-    def put(self, fields: Fields) -> None:
-        self.queue.append(fields)
+    def put(self, sample: tuple[Fields, float]) -> None:
+        self.queue.append(sample)
         self.due_ns = AT_ONCE
 
     def take(self) -> Fields | None:
-        fields = self.queue.popleft() if self.queue else None
+        while self.queue and self.queue[0][1] < turns.now_ns:
+            self.queue.popleft()
+        fields = self.queue.popleft()[0] if self.queue else None
         self.due_ns = AT_ONCE if self.queue else NEVER
         return fields
 
 
 def obstacle(writer: Port, reader: Port) -> str | None:
     """Why DDS would not match them."""
-    if writer.type_name not in (None, reader.type_name):
+    if writer.type_name is None:
+        return None
+    if writer.type_name != reader.type_name:
         return f"the one sends {writer.type_name}, and the other expects {reader.type_name}"
     if reader.reliable and not writer.reliable:
         return "the publisher's QoS is best effort, and the subscriber's reliable"
     if reader.durable and not writer.durable:
         return "the publisher's QoS is volatile, and the subscriber's transient local"
+    if reader.deadline_ns < writer.deadline_ns:
+        return "the subscriber's QoS asks for a deadline that the publisher does not offer"
+    if reader.lease_ns < writer.lease_ns or reader.asserts_liveliness > writer.asserts_liveliness:
+        return "the subscriber's QoS asks for a liveliness that the publisher does not offer"
     return None
 
 
@@ -72,7 +85,7 @@ class Graph:
     signals: dict[str, float] = field(default_factory=dict)
     """The numbers that nodes have published since Furrow was last told."""
     asked_for: set[str] = field(default_factory=set)
-    """The topics that nodes have named, before any remapping."""
+    """The topics and services that nodes have named, before any remapping."""
     changed: bool = False
 
     def add_writer(self, writer: Port) -> Port:
@@ -105,5 +118,5 @@ class Graph:
         writer.peers.append(reader)
         reader.peers.append(writer)
         self.changed = True
-        for fields in writer.queue if reader.durable else ():
-            reader.put(fields)
+        for sample in writer.queue if reader.durable else ():
+            reader.put(sample)

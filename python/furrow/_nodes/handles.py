@@ -9,14 +9,11 @@ from types import SimpleNamespace
 from typing import Any
 
 from rclpy.impl.implementation_singleton import rclpy_implementation as rcl
-from rclpy.qos import DurabilityPolicy, HistoryPolicy, ReliabilityPolicy
+from rclpy.qos import DurabilityPolicy, HistoryPolicy, LivelinessPolicy, ReliabilityPolicy
 
 from .graph import VEHICLE, Fields, Graph, Port
 from .messages import build, numbers_of, plain, type_name_of
 from .turns import AT_ONCE, NEVER, POLL_NS, turns
-
-# Every node has these. They are ROS's own business, and no signals.
-PLUMBING = ("/parameter_events", "/rosout")
 
 _pointers = itertools.count(1)
 
@@ -114,25 +111,39 @@ class ClockEvent:
         self._set = False
 
 
+def _resolve(node: Any, name: str, is_service: bool) -> str:
+    node.graph.asked_for.update((name, rcl.rclpy_resolve_name(node, name, True, is_service)))
+    return str(rcl.rclpy_resolve_name(node, name, False, is_service))
+
+
+def _span_ns(duration: Any) -> float:
+    """Both 0 and some of the largest numbers stand for no limit."""
+    return float(duration.nanoseconds) if 0 < duration.nanoseconds < 2**62 else NEVER
+
+
 class Endpoint(Handle):
     def __init__(self, node: Any, kind: Any, topic: str, qos: Any) -> None:
         super().__init__()
         self._graph: Graph = node.graph
         self._logger_name: str = node.logger_name()
-        self._graph.asked_for.update((topic, rcl.rclpy_resolve_name(node, topic, True, False)))
         policies = qos.to_dict()
         self.port = Port(
             node.get_node_name(),
-            rcl.rclpy_resolve_name(node, topic, False, False),
+            _resolve(node, topic, is_service=False),
             type_name_of(kind),
             reliable=self._is_reliable(policies["reliability"]),
+            deadline_ns=_span_ns(policies["deadline"]),
+            lease_ns=_span_ns(policies["liveliness_lease_duration"]),
+            asserts_liveliness=policies["liveliness"] == LivelinessPolicy.MANUAL_BY_TOPIC,
+            lifespan_ns=_span_ns(policies["lifespan"]),
             durable=policies["durability"] == DurabilityPolicy.TRANSIENT_LOCAL,
             depth=None if policies["history"] == HistoryPolicy.KEEP_ALL else max(1, policies["depth"]),
         )
         self.port.kind = kind
 
     def _is_reliable(self, policy: int) -> bool:
-        return bool(policy == ReliabilityPolicy.RELIABLE)
+        """The system's default is, on Cyclone DDS. Jazzy's "best available" takes what it finds."""
+        return policy in (ReliabilityPolicy.RELIABLE, ReliabilityPolicy.SYSTEM_DEFAULT)
 
     def get_topic_name(self) -> str:
         return self.port.topic
@@ -154,10 +165,11 @@ class Publisher(Endpoint):
     def __init__(self, node: Any, kind: Any, topic: str, qos: Any) -> None:
         super().__init__(node, kind, topic, qos)
         topic = self._graph.add_writer(self.port).topic
-        self._signals = topic not in PLUMBING and all(each.owner != VEHICLE for each in self._graph.readers[topic])
+        self._signals = topic != "/parameter_events" and all(
+            each.owner != VEHICLE for each in self._graph.readers[topic]
+        )
 
     def _is_reliable(self, policy: int) -> bool:
-        """Unlike a subscription, it is reliable by default."""
         return bool(policy != ReliabilityPolicy.BEST_EFFORT)
 
     def publish(self, message: Any) -> None:
@@ -227,7 +239,7 @@ class Service(Mailbox):
     def __init__(self, node: Any, _kind: Any, name: str, _qos: Any) -> None:
         super().__init__()
         self._graph: Graph = node.graph
-        self.name: str = rcl.rclpy_resolve_name(node, name, False, True)
+        self.name = _resolve(node, name, is_service=True)
         self._graph.services[self.name] = self
         self._node = node
 
@@ -253,7 +265,7 @@ class Client(Mailbox):
         super().__init__()
         self._graph: Graph = node.graph
         self._sequence = itertools.count(1)
-        self.service_name: str = rcl.rclpy_resolve_name(node, name, False, True)
+        self.service_name = _resolve(node, name, is_service=True)
         self._graph.wanted_services[self.service_name] = node.get_node_name()
 
     def service_server_is_available(self) -> bool:

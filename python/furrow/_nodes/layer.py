@@ -47,7 +47,7 @@ SEVERITIES = {10: "DEBUG", 20: "INFO", 30: "WARN", 40: "ERROR", 50: "FATAL"}
 DEFAULT_THREADS = 8
 
 
-def install(graph: Graph, remap: dict[str, str]) -> None:
+def install(graph: Graph, rules: list[str]) -> None:
     for name in REPLACED:
         setattr(rcl, name, getattr(handles, name))
     for name, what in REFUSED.items():
@@ -60,7 +60,7 @@ def install(graph: Graph, remap: dict[str, str]) -> None:
     rcl.rmw_service_info_t = handles.Call
     rcl.Clock.get_now = lambda _: rcl.rcl_time_point_t(turns.now_ns, rcl.ClockType.ROS_TIME)
     rcl.rclpy_logging_rcutils_log = _log
-    _install_context(remap)
+    _install_context(rules)
     _install_node(graph)
     _install_executors()
 
@@ -77,10 +77,10 @@ def _log(severity: int, name: str, message: str, *_place: Any) -> None:
     print(f"[{SEVERITIES.get(severity, severity)}] [{name}]: {message}", file=sys.stderr)
 
 
-def _install_context(remap: dict[str, str]) -> None:
+def _install_context(rules: list[str]) -> None:
     context = rcl.Context
-    rules = [word for name, target in remap.items() for word in ("-r", f"{name}:={target}")]
-    extra = ["--ros-args", *rules, "--disable-external-lib-logs", "--disable-rosout-logs"]
+    remaps = [word for rule in rules for word in ("-r", rule)]
+    extra = ["--ros-args", *remaps, "--disable-external-lib-logs", "--disable-rosout-logs"]
     domain = int(os.environ["ROS_DOMAIN_ID"])
     rcl.Context = lambda args, _domain: context([*args, *extra], domain)
 

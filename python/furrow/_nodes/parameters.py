@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import difflib
+import os
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+import yaml
 from rclpy.impl.implementation_singleton import rclpy_implementation as rcl
 from rclpy.node import Node
 from rclpy.parameter import Parameter
@@ -34,9 +36,12 @@ class Declared(NamedTuple):
 
 
 class Parameters:
-    def __init__(self, graph: Graph, later: Later, params: Fields) -> None:
+    def __init__(self, graph: Graph, later: Later, params: Fields, files: list[str]) -> None:
         self._graph, self._later = graph, later
         self._values = dict(_flat(params))
+        self._files = files
+        self._offered: dict[str, str] = {}
+        """The parameters that ROS's own arguments have for some node, and that node."""
         self._declared: list[Declared] = []
         self._read: set[tuple[Any, str]] = set()
         self._watch_declarations()
@@ -54,12 +59,7 @@ class Parameters:
         self._later(self._note_strangers)
 
     def _value_of(self, declared: Declared) -> Any:
-        """JSON does not tell 3.0 from 3, and ROS does."""
-        value = next((self._values[key] for key in declared.keys if key in self._values), None)
-        many = value if isinstance(value, list) else [value]
-        if declared.double or any(type(each) is float for each in many):
-            many = [float(each) if type(each) is int else each for each in many]
-        return many if isinstance(value, list) else many[0]
+        return _typed(next((self._values[key] for key in declared.keys if key in self._values), None), declared.double)
 
     def _watch_declarations(self) -> None:
         declare, overrides_of = Node.declare_parameters, rcl.Node.get_parameters
@@ -70,16 +70,20 @@ class Parameters:
                 self._declared.append(declared)
                 if (value := self._value_of(declared)) is not None:
                     node._parameter_overrides[declared.name] = Parameter(declared.name, value=value)
+                if type(value) is int and options.get("ignore_override"):
+                    print(f"Furrow: {name} is an integer. If it is to be a double, add -p {name}:=0.0 to the command.")
             return declare(node, namespace, parameters, *args, **options)
 
         def overrides_with_ours(handle: Any, kind: Any) -> Any:
             """For a node that declares whatever it is given."""
             overrides = overrides_of(handle, kind)
+            self._offered.update(dict.fromkeys(overrides, handle.get_node_name()))
             for key, value in self._values.items():
                 name = key.removeprefix(f"{handle.get_node_name()}.")
                 with contextlib.suppress(TypeError):
                     if name != key or f"{handle.get_node_name()}.{key}" not in self._values:
-                        overrides[name] = kind(name, value=value)
+                        double = name in overrides and _is_double(overrides[name].value)
+                        overrides[name] = kind(name, value=_typed(value, double))
             return overrides
 
         Node.declare_parameters, rcl.Node.get_parameters = declare_with_ours, overrides_with_ours
@@ -104,17 +108,16 @@ class Parameters:
         def judge() -> None:
             # Its clock has one callback of its own.
             listens = sum(len(getattr(node, each, ())) for each in CALLBACKS) > 1
+            afresh = "Run from the start with it."
             if not results:
-                trouble = "has not taken it, since it does not spin or has no parameter services"
+                trouble = f"has not taken it, since it does not spin or has no parameter services. {afresh}"
             elif not results[0]["successful"]:
-                trouble = f"refused it ({results[0]['reason'] or 'with no reason'})"
+                trouble = f"refused it. {results[0]['reason']}".strip()
             elif not listens and not any(reader is node and name.startswith(prefix) for reader, prefix in self._read):
-                trouble = "has no parameter callback, and has not read it in the second since"
+                trouble = f"has no parameter callback, and has not read it in the second since. {afresh}"
             else:
                 return
-            self._graph.note(
-                f"The change of {name} has had no effect: {node.get_name()} {trouble}. Run from the start with it."
-            )
+            self._graph.note(f"The change of {name} has had no effect: {node.get_name()} {trouble}")
 
         service = self._graph.services.get(f"{node.get_namespace().rstrip('/')}/{node.get_name()}/set_parameters")
         if service is not None:
@@ -124,10 +127,15 @@ class Parameters:
 
     def _note_strangers(self) -> None:
         known = [key for each in self._declared for key in each.keys]
-        for key in self._values:
+        given = {key: f"controller.params.{key}" for key in self._values}
+        given.update({name: f"The parameter {name} in the arguments of {node}" for name, node in self._offered.items()})
+        for key, subject in given.items():
             if key not in known:
                 hint = "".join(f' Did you mean "{each}"?' for each in difflib.get_close_matches(key, known, 1))
-                self._graph.note(f"controller.params.{key} has had no effect: no node has declared it.{hint}")
+                self._graph.note(f"{subject} has had no effect: no node has declared it.{hint}")
+        for path in filter(os.path.isfile, self._files):
+            if not _names_in(path) & self._offered.keys():
+                self._graph.note(f"{path} has had no effect: it names none of the nodes. Check their namespaces too.")
 
 
 def _flat(params: Fields, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -136,6 +144,19 @@ def _flat(params: Fields, prefix: str = "") -> Iterator[tuple[str, Any]]:
             yield from _flat(value, f"{prefix}{name}.")
         else:
             yield prefix + name, value
+
+
+def _typed(value: Any, double: bool) -> Any:
+    """JSON does not tell 3.0 from 3, and ROS does."""
+    many = value if isinstance(value, list) else [value]
+    if double or any(type(each) is float for each in many):
+        many = [float(each) if type(each) is int else each for each in many]
+    return many if isinstance(value, list) else many[0]
+
+
+def _names_in(path: str) -> set[str]:
+    with open(path, encoding="utf-8") as file:
+        return {key.partition("ros__parameters.")[2] for key, _ in _flat(yaml.load(file, yaml.BaseLoader) or {})}
 
 
 def _is_double(given: Any) -> bool:

@@ -8,6 +8,7 @@ import runpy
 import sys
 import threading
 from collections.abc import Callable
+from types import ModuleType
 
 import rclpy
 import rclpy.utilities
@@ -17,10 +18,41 @@ from .turns import AT_ONCE, NEVER, Process, Strand, turns
 
 OWN_GLOBALS = [
     (vars(sys), "argv"),
+    (vars(sys), "path"),
     (sys.modules, "__main__"),
     (vars(rclpy), "__executor"),
     (vars(rclpy.utilities), "g_default_context"),
 ]
+
+
+class Script(Process):
+    """It has some globals to itself, and the modules that lie beside it: two nodes may each have a config.py."""
+
+    def __init__(self) -> None:
+        self._values = [names[name] for names, name in OWN_GLOBALS]
+        self._modules: dict[str, ModuleType] = {}
+        self._module_count = 0
+        self.folder = ""
+
+    def enter(self) -> None:
+        for index, (names, name) in enumerate(OWN_GLOBALS):
+            names[name] = self._values[index]
+        sys.modules.update(self._modules)
+        self._module_count = len(sys.modules)
+
+    def leave(self) -> None:
+        self._values = [names[name] for names, name in OWN_GLOBALS]
+        if len(sys.modules) != self._module_count:
+            self._modules = {name: module for name, module in sys.modules.items() if self._owns(name)}
+        for name in self._modules:
+            sys.modules.pop(name, None)
+
+    def _owns(self, name: str) -> bool:
+        top = name.partition(".")[0]
+        spec = getattr(sys.modules.get(top), "__spec__", None)
+        places = [] if spec is None or top == "__main__" else spec.submodule_search_locations or [spec.origin or ""]
+        return any(os.path.dirname(place) == self.folder for place in places if os.path.isabs(place))
+
 
 _running: list[Strand] = []
 # The globals of scripts that have ended. As garbage, an open file among them could lose what it had not written.
@@ -31,7 +63,7 @@ _interrupted = False
 def run_all(commands: list[list[str]], note: Callable[[str], None]) -> None:
     """Each command is a file, `-m MODULE` or `ros2 run PACKAGE NAME`, and then its arguments."""
     threading.excepthook = lambda hook: _take(hook.exc_value)
-    processes = [Process(OWN_GLOBALS) for _ in commands]
+    processes = [Script() for _ in commands]
     begun, left = 0, len(commands)
 
     def run(index: int) -> None:
@@ -40,7 +72,7 @@ def run_all(commands: list[list[str]], note: Callable[[str], None]) -> None:
         begun += 1
         turns.current.process = processes[index]
         processes[index].enter()
-        name = _run(commands[index])
+        name = _run(commands[index], processes[index])
         left -= 1
         if _interrupted:
             return
@@ -64,7 +96,7 @@ def interrupt() -> None:
         strand.interrupted = True
 
 
-def _run(command: list[str]) -> str:
+def _run(command: list[str], script: Script) -> str:
     me = turns.current
     _running.append(me)
     is_module = command[0] == "-m"
@@ -72,6 +104,8 @@ def _run(command: list[str]) -> str:
         command[1:] if is_module else [_installed(*command[2:4]), *command[4:]] if command[0] == "ros2" else command
     )
     name = os.path.basename(sys.argv[0])
+    script.folder = os.getcwd() if is_module else os.path.dirname(os.path.realpath(sys.argv[0]))
+    sys.path = [script.folder, *sys.path[1:]]
 
     def others() -> list[Strand]:
         return [each for each in turns.strands if each.process is me.process and each is not me]
@@ -81,7 +115,6 @@ def _run(command: list[str]) -> str:
             _remains.append(runpy.run_module(name, run_name="__main__", alter_sys=True))
         else:
             _check_is_python(sys.argv[0])
-            sys.path.insert(0, os.path.dirname(os.path.realpath(sys.argv[0])))
             _remains.append(runpy.run_path(sys.argv[0], run_name="__main__"))
         turns.wait(lambda: AT_ONCE if all(each.daemon for each in others()) else NEVER)
     except BaseException as error:

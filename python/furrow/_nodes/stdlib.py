@@ -66,6 +66,7 @@ def install() -> None:
     _install_clocks()
     _install_locks()
     _install_threads()
+    _install_signals()
 
 
 def _install_clocks() -> None:
@@ -77,6 +78,15 @@ def _install_clocks() -> None:
     for name in ("time", "monotonic", "perf_counter"):
         follow(name, lambda: turns.now_ns / SECOND_NS)
         follow(f"{name}_ns", lambda: turns.now_ns)
+
+    def default_to_now(name: str) -> None:
+        real = getattr(time, name)
+        setattr(time, name, _Plain(lambda seconds=None: real(time.time() if seconds is None else seconds)))
+
+    for name in ("localtime", "gmtime", "ctime"):
+        default_to_now(name)
+    strftime = time.strftime
+    vars(time)["strftime"] = _Plain(lambda form, when=None: strftime(form, when or time.localtime()))
 
     def sleep(duration_s: float) -> None:
         if duration_s < 0 or not in_simulation():
@@ -142,8 +152,15 @@ def _install_threads() -> None:
     thread_class.start, thread_class._bootstrap, thread_class.join = start_in_turn, bootstrap_in_turn, join_in_turn
     thread_class.is_alive = lambda thread: not thread._strand.done if hasattr(thread, "_strand") else is_alive(thread)
 
-    # Every script takes itself for the main thread, and only the first is.
-    handle = signal.signal
-    vars(signal)["signal"] = lambda number, handler: (
-        handle(number, handler) if threading.current_thread() is threading.main_thread() else signal.getsignal(number)
-    )
+
+def _install_signals() -> None:
+    """Every script takes itself for the main thread. The only signal that it gets is Furrow's, when the run ends."""
+
+    def handle(number: int, handler: Any) -> Any:
+        if number != signal.SIGINT:
+            return signal.getsignal(number)
+        process = turns.current.process
+        before, process.on_sigint = process.on_sigint, handler
+        return before
+
+    vars(signal)["signal"] = handle

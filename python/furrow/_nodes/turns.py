@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import signal
 from _thread import allocate_lock, get_ident
 from collections.abc import Callable
 from typing import Any
@@ -20,18 +21,15 @@ Until = Callable[[], float]
 
 
 class Process:
-    """What one node's script would have to itself, were it a process: some globals, and its threads."""
+    """What one script would have to itself, were it a process. It is entered and left as its threads take turns."""
 
-    def __init__(self, own: list[tuple[dict[str, Any], str]]) -> None:
-        self._own = own
-        self._values = [names[name] for names, name in own]
-
-    def leave(self) -> None:
-        self._values = [names[name] for names, name in self._own]
+    on_sigint: Any = signal.default_int_handler
 
     def enter(self) -> None:
-        for index, (names, name) in enumerate(self._own):
-            names[name] = self._values[index]
+        pass
+
+    def leave(self) -> None:
+        pass
 
 
 class Strand:
@@ -42,6 +40,7 @@ class Strand:
         self.daemon = daemon
         self.ident: int | None = None
         self.until: Until = lambda: AT_ONCE
+        self.since_ns = 0
         self.done = False
         self.interrupted = False
         self.polls = 0
@@ -53,7 +52,7 @@ class Strand:
 class Turns:
     def __init__(self) -> None:
         self.now_ns = 0
-        self.current = Strand(Process([]))
+        self.current = Strand(Process())
         self.current.ident = get_ident()
         self.strands = [self.current]
         self.idle: Callable[[float], None] = self.skip_to
@@ -66,14 +65,16 @@ class Turns:
     def wait(self, until: Until) -> None:
         """Let every other thread that can go on do so, and return once this one can."""
         me = self.current
-        me.until = until
+        me.until, me.since_ns = until, self.now_ns
         following = self._next(self.strands.index(me) + 1)
         if following is not me:
             self._hand_to(following)
             me.gate.acquire()
         if me.interrupted:
             me.interrupted = False
-            raise KeyboardInterrupt
+            if callable(me.process.on_sigint):
+                me.process.on_sigint(signal.SIGINT, None)
+            self.wait(until)
 
     def sleep(self, duration_ns: int) -> None:
         if duration_ns <= 0:

@@ -152,6 +152,7 @@ function* tooLate(scenario: Scenario, given: readonly string[]): Generator<Probl
   const lists = [
     ['link.outages', link.outages, wallS],
     ['controller.stalls', controller.stalls, wallS],
+    ['controller.inputs', controller.inputs, wallS],
     ['host.stalls', host.stalls, wallS],
     ['sensors.gnss.outages', sensors?.gnss.outages, durationS],
     ['sensors.gnss.floats', sensors?.gnss.floats, durationS],

@@ -29,7 +29,9 @@ it('refuses inputs of a topic that are out of order', () => {
   expect(() => parse({ inputs })).toThrow(/inputs\[2\]\.atS.*on \/a, at 2 s/);
 });
 
-it('warns of a rate for nodes, and of their keys for any other controller', () => {
+it('warns of a rate for nodes, of an input after the end, and of their keys for any other controller', () => {
   expect(noEffectWarnings(parse({ rateHz: 20 }))).toMatchObject([{ key: 'controller.rateHz' }]);
+  const inputs = [{ topic: '/a', atS: 9000 }];
+  expect(noEffectWarnings(parse({ inputs }))).toMatchObject([{ key: 'controller.inputs[0]' }]);
   expect(noEffectWarnings(parse({ kind: 'program', remap: { '~/a': '/b' } }))).toHaveLength(1);
 });

@@ -105,6 +105,15 @@ executor.spin()`);
     expect(await project.printed()).toEqual(['n0', 'n1', 'n2', 'n3', 'n4', 'n5']);
   });
 
+  it('each import the modules that lie beside them, also later', async () => {
+    const body = 'import config\ndef late(): import config; print(config.NAME)\nnode.create_timer(1, late)';
+    const project = new NodeProject(body, { nodes: [['b/other.py']] });
+    mkdirSync(join(project.folder, 'b'));
+    project.write('b/other.py', nodeScript(body, 'other'));
+    for (const folder of ['.', 'b']) project.write(`${folder}/config.py`, `NAME = "${folder}"`);
+    expect((await project.printed()).sort()).toEqual(['.', 'b']);
+  });
+
   it('each have their arguments and parameters, and talk by topics and services', async () => {
     const project = new NodeProject(
       `
@@ -182,8 +191,49 @@ node.create_publisher(BrakeCmd, "/vehicle/brake/cmd", qos_profile_sensor_data)`,
       expect.stringMatching(/Nothing publishes \/arm.*controller\.inputs/),
       expect.stringMatching(/no effect on \/arms.*Did you mean \/arm\?/),
       expect.stringContaining('add "/steering/cmd": "/vehicle/steering/cmd" to controller.remap'),
-      expect.stringContaining('controller.remap has had no effect on pose'),
+      expect.stringContaining('remapping pose:=/furrow/odom has had no effect'),
     ]);
+  });
+
+  it("for ROS's own arguments", async () => {
+    const args = '--ros-args -p vv:=3.0 -r odm:=/x -r __ns:=/a --params-file p.yaml'.split(' ');
+    const project = new NodeProject('node.declare_parameter("v", 1.0)', { command: ['mine.py', ...args] });
+    project.write('p.yaml', 'mine:\n  ros__parameters:\n    v: 2.0\n');
+    expect((await project.run()).program.notes).toEqual([
+      expect.stringMatching(/vv in the arguments of mine has had no effect.*"v"/),
+      expect.stringContaining('p.yaml has had no effect'),
+      expect.stringContaining('odm:=/x has had no effect'),
+    ]);
+  });
+
+  it('for QoS that DDS would not match, or that has run out', async () => {
+    const project = new NodeProject(`
+from rclpy.duration import Duration
+from rclpy.qos import *
+latched = dict(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+pairs = {
+    "due": (1, QoSProfile(depth=1, deadline=Duration(seconds=1))),
+    "lossy": (qos_profile_sensor_data, qos_profile_system_default),
+    "old": (QoSProfile(lifespan=Duration(seconds=0.1), **latched), QoSProfile(**latched)),
+    "kept": (QoSProfile(lifespan=Duration(seconds=0.3), **latched), QoSProfile(**latched)),
+}
+for topic, (offered, _) in pairs.items(): node.create_publisher(String, topic, offered).publish(String(data=topic))
+time.sleep(0.2)
+for topic, (_, asked) in pairs.items(): node.create_subscription(String, topic, lambda m: print(m.data), asked)`);
+    expect(await project.printed()).toEqual(['kept']);
+    const { notes } = (await project.json('show', '1')).program;
+    expect(notes).toEqual([expect.stringMatching(/\/due.*deadline/), expect.stringMatching(/\/lossy.*best effort/)]);
+  });
+
+  it('for a callback that waits for its own executor', async () => {
+    const body = `
+from std_srvs.srv import Trigger
+node.create_service(Trigger, "go", lambda _, response: response)
+client = node.create_client(Trigger, "go")
+def ask(): client.call(Trigger.Request())
+node.create_timer(0.5, ask)`;
+    const { program } = await new NodeProject(body, {}, { durationS: 2.1 }).run();
+    expect(program.notes).toEqual([expect.stringMatching(/^At 2 s: A callback has kept[^]*in ask\n.*client\.call/)]);
   });
 
   it('for a branch that changes a parameter which is read only at the start', async () => {
@@ -227,6 +277,22 @@ except KeyboardInterrupt: file.write(str(now()))
 sys.exit()`);
   await project.run();
   expect(readFileSync(join(project.folder, 'kept'), 'utf8')).toBe('1.2');
+});
+
+it("calls a script's own handler of Ctrl-C when the run ends", async () => {
+  const project = new NodeProject(
+    'import signal\nsignal.signal(signal.SIGINT, lambda *_: (open("kept", "w").write("yes"), rclpy.shutdown()))',
+  );
+  await project.run();
+  expect(readFileSync(join(project.folder, 'kept'), 'utf8')).toBe('yes');
+});
+
+it('gives a node that declares whatever it is given the type that its arguments have', async () => {
+  const body = `
+other = rclpy.create_node("other", automatically_declare_parameters_from_overrides=True)
+print([each.value for each in other.get_parameters(["a", "b"])])`;
+  const project = new NodeProject(body, { command: ['mine.py', '--ros-args', '-p', 'a:=0.0'], params: { a: 2, b: 2 } });
+  expect(await project.printed()).toEqual([expect.stringContaining('add -p b:=0.0'), '[2.0, 2]']);
 });
 
 it('puts nothing on a real graph, even for a listener in its own domain', async () => {
