@@ -6,6 +6,9 @@ import { expect, Furrow, test } from './harness.ts';
 const SOAK = { name: 'Soak', durationS: 7200, link: { outages: [{ atS: 2400.01, ms: 150 }] } };
 const CRASH_STEP = 289_000;
 
+/** The ruler has the same words, on the bookmark's flag. */
+const listedNote = (page) => page.locator('.whole-note', { hasText: 'The radio dropped out here' });
+
 test('one bad tick in a crashed soak run is found, bookmarked, and opened on another laptop', async ({ furrow }) => {
   test.slow();
   await test.step('the run goes on while minimised, sleeps, and dies with the app', async () => {
@@ -32,7 +35,7 @@ test('one bad tick in a crashed soak run is found, bookmarked, and opened on ano
   await page.keyboard.press('m');
   await page.getByLabel('Note').fill('The radio dropped out here');
   await page.keyboard.press('Enter');
-  await expect(page.getByText('The radio dropped out here')).toBeVisible();
+  await expect(listedNote(page)).toBeVisible();
   const mine = await furrow.call('data.inspect', { runId: '1', step: 288_012 });
 
   const [bundle, csv] = ['soak.furrow', 'range.csv'].map((name) => join(furrow.folder, name));
@@ -58,7 +61,7 @@ test('one bad tick in a crashed soak run is found, bookmarked, and opened on ano
   try {
     const theirs = await colleague.launch(bundle);
     await expect(theirs.getByTestId('position')).toHaveText('viewing 288,012 of 289,000', { timeout: 60_000 });
-    await expect(theirs.getByText('The radio dropped out here')).toBeVisible();
+    await expect(listedNote(theirs)).toBeVisible();
     await expect(theirs.getByText(/^Replay verified/).first()).toBeVisible({ timeout: 60_000 });
     expect(await colleague.call('data.inspect', { runId: '1', step: 288_012 })).toEqual(mine);
     await expect(theirs.getByTestId('ruler')).toHaveAttribute('data-range', '287772-288252');

@@ -41,6 +41,7 @@ export type * from './vehicle/dbw-state.ts';
 export { loadPolarisParameters, PARAMETERS, type Parameter, type ParameterValues } from './vehicle/parameters.ts';
 export type * from './vehicle/parameters/types.ts';
 export { Polaris, type Observation } from './vehicle/polaris.ts';
+export type { UnderWay } from './vehicle/placement.ts';
 export type { CvtState, Datum, EnergyLedger, EngineState, PolarisState, WheelState } from './vehicle/state.ts';
 export { PolarisStepInfo } from './vehicle/step-info.ts';
 
@@ -91,6 +92,7 @@ export type { Reading } from './run/inspect.ts';
 export { MODEL_VERSION, setupOf, type Code, type Fault, type RunInput, type RunSetup } from './run/setup.ts';
 export { Simulation, type SimulationOptions } from './run/simulation.ts';
 export type { Reducer } from './scenario/measures.ts';
+export type { ScriptedInput } from './scenario/nodes.ts';
 export { amendScenario, parseScenario, type ParseOptions } from './scenario/parse.ts';
 export type { Delivery, Scenario } from './scenario/schema.ts';
 export type { Settings } from './scenario/settings.ts';

@@ -9,7 +9,7 @@ const topic = z
 const rosName = z.string().regex(/^[\w/~{}:]+$/, { error: 'Give a ROS name, as in "odom" or "/furrow/odom".' });
 
 const input = z.strictObject({
-  topic,
+  topic: topic.describe('Its whole name, after any remapping.'),
   atS: quantity(0, MAX_DURATION_S, 's', 'When it is first published.').default(0),
   rateHz: quantity(0.001, 1000, 'Hz', "Repeat it, until the topic's next input. Without this it goes once.").optional(),
   msg: z

@@ -10,6 +10,7 @@ import { isObject } from '../../core/ros/check.ts';
 import { Engagements } from './engagement.ts';
 import type { Listener, LogStream, Scan } from './log.ts';
 import { retimer, StallFinder, type Stall } from './recorder.ts';
+import { withSteadyHeap } from './steady-heap.ts';
 import { scanLog, type LogSource } from './scan.ts';
 import { roleOf } from './streams.ts';
 
@@ -77,7 +78,11 @@ export interface Reading<Kind extends Reader> extends Pick<Scan, 'options' | 'ne
   begin(earlier?: Pass<Kind>): Kind;
 }
 
-export async function readLog<Kind extends Reader>(path: string, reading: Reading<Kind>): Promise<Pass<Kind>> {
+export function readLog<Kind extends Reader>(path: string, reading: Reading<Kind>): Promise<Pass<Kind>> {
+  return withSteadyHeap(() => readPasses(path, reading));
+}
+
+async function readPasses<Kind extends Reader>(path: string, reading: Reading<Kind>): Promise<Pass<Kind>> {
   let clock = new Clock();
   let pass = await readOnce(path, reading, reading.begin(), clock);
   const zeros = clock.falseZeros();

@@ -14,6 +14,8 @@ import { Engagement } from '../logs/engagement.ts';
 import { pastLimit } from '../logs/limits.ts';
 import { AmbiguousLog } from '../logs/log.ts';
 import { readLog, type Pass } from '../logs/read.ts';
+import { Spool } from '../logs/spool.ts';
+import { withSteadyHeap } from '../logs/steady-heap.ts';
 import type { Progress } from '../run/progress.ts';
 import type { Store } from '../store/store.ts';
 import { columnsOf, firstValue, type Columns } from './columns.ts';
@@ -26,7 +28,6 @@ import { addPose, type Span } from './pose.ts';
 import { startSettings } from './start.ts';
 import { blankSummary, finishedSummary } from './summary.ts';
 import { settleUnits } from './units.ts';
-import { Spool } from '../logs/spool.ts';
 
 export interface LogImport {
   readonly path: string;
@@ -104,7 +105,7 @@ async function save(
   const tape = new TapeMaker(gathered, columns, engagement, span.startNs);
   const run = { setup, channels: channelsOf(columns), summary: blank, totalSteps: blank.steps };
   const runId = await saveWhole(store, run, async (writer) => {
-    const marks = await writeGrid(writer, columns, tape, span, progress);
+    const marks = await withSteadyHeap(() => writeGrid(writer, columns, tape, span, progress));
     const evidence = new Evidence(writer.run, commands, silences, span, timeoutNs);
     const reported = engagement.disengagements(span.startNs).slice(0, MAX_LISTED_SILENCES);
     const drops = reported.map((each) => evidence.disengagement(each));
