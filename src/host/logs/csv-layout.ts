@@ -115,10 +115,7 @@ function* headingsOf(rows: readonly string[][]): Generator<[string[], number]> {
     if (!next || (isData(cells) && !cells.some((cell) => timeRank(cell) === 2))) continue;
     if (isData(next)) yield [asHeadings(cells), i + 1];
     else if (isData(rows[i + 2]) && (next.some(isUnitCell) || next.every((cell) => wordsOf(cell).length === 0))) {
-      yield [
-        asHeadings(cells.map((cell, column) => (isUnitCell(next[column] ?? '') ? `${cell} ${next[column]}` : cell))),
-        i + 2,
-      ];
+      yield [asHeadings(cells.map((cell, column) => withUnit(cell, next[column] ?? ''))), i + 2];
     }
   }
   // A title may hold a date or a number, but is not as wide as the rows.
@@ -145,6 +142,16 @@ const UNIT_CELL =
 
 function isUnitCell(cell: string): boolean {
   return UNIT_CELL.test(cell);
+}
+
+/** These could be headings too, so they count as units only in a row that is known to hold units. */
+const LIKE_A_UNIT = /^([[(].*\p{L}.*[\])]|\S+\/\S+|[cmk]?m|met(er|re)s|ft|feet|in|yd|mi|g|rpm|dps|n.m)$/iu;
+
+/** As if the unit had been written in the heading, as in `speed [km/h]`. */
+function withUnit(heading: string, cell: string): string {
+  if (!isUnitCell(cell) && (!LIKE_A_UNIT.test(cell) || /^n\/a$/i.test(cell))) return heading;
+  const unit = cell.replace(/^[[(]|[\])]$/g, '');
+  return heading.endsWith(`[${unit}]`) || heading.endsWith(`(${unit})`) ? heading : `${heading} [${unit}]`;
 }
 
 /** Headings that name a time count most, then that the rows fit under them, then the number of columns. */

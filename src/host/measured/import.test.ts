@@ -185,6 +185,13 @@ describe('a CSV file', () => {
     expect([at(run, 'vehicle.speedMps', 0), at(run, 'vehicle.xM', 0)]).toEqual([10, 2]);
   });
 
+  test.each(['s,mph,ft,deg/s', '[s],[mph],[ft],(deg/s)'])('takes units from the row %s', async (units) => {
+    const text = `time,Speed,vehicle.xM,vehicle.yawRateRadPerS\n${units}\n0,10,100,90\n0.1,10,100,90\n`;
+    const { run } = await imported(file('a.csv', text), { map: ['vehicle.speedMps=Speed'] });
+    const values = ['speedMps', 'xM', 'yawRateRadPerS'].map((name) => at(run, `vehicle.${name}`, 0));
+    expect(values).toEqual([4.4704, 30.48, Math.PI / 2].map((value) => expect.closeTo(value, 4)));
+  });
+
   test('says which column it took for a command, and charts that', async () => {
     const { run, table } = await imported(file('a.csv', 'time_s,Brake (bar)\n0,12\n0.05,12\n'));
     expect(table!.columns).toContainEqual({ heading: 'Brake (bar)', use: 'brake command, in bar' });

@@ -17,7 +17,7 @@ const WATCHED: Readonly<Record<string, string>> = {
   'route.inTurn': 'at the edge of a turn',
   'dbw.brakePercent': 'as the brake moves',
   'dbw.throttlePercent': 'as the throttle moves',
-  'vehicle.yawRateRadPerS': 'as a turn begins or ends',
+  'vehicle.yawRateRadPerS': 'as the yaw rate changes',
 };
 /** What the controller asks for counts for more than what follows from it. */
 const COMMANDS = /Cmd|inTurn/;
