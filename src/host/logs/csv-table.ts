@@ -49,10 +49,19 @@ export function choicesOf({ headings }: Table, columns: readonly number[]): stri
   });
 }
 
+/** The strictest first. By the last two, `time [s]` answers to `time s` and to `time`. */
+const SPELLINGS: readonly ((heading: string) => string)[] = [
+  (heading) => heading,
+  (heading) => heading.toLowerCase(),
+  (heading) => heading.toLowerCase().replace(/[[\]()]/g, ''),
+  (heading) => heading.toLowerCase().replace(/ \[[^[]*\]$/, ''),
+];
+
 export function namedColumn({ file, headings }: Table, name: string): number {
-  const exact = headings.indexOf(name);
-  const column = exact >= 0 ? exact : headings.findIndex((heading) => heading.toLowerCase() === name.toLowerCase());
-  if (column >= 0) return column;
+  for (const spell of SPELLINGS) {
+    const column = headings.map(spell).indexOf(spell(name));
+    if (column >= 0) return column;
+  }
   if (/^[1-9]\d*$/.test(name) && Number(name) <= headings.length) return Number(name) - 1;
   throw new InputError([
     { file, message: `There is no column "${name}". ${didYouMean(name, headings.filter(Boolean))}` },

@@ -65,6 +65,11 @@ describe('times', () => {
 });
 
 describe('commands', () => {
+  test.each(['tick', 'tick ms', 'Tick [ms]'])('find the column %s over a row of units', async (timeColumn) => {
+    const path = csv('time,tick,steering_deg', 's,ms,deg', '0,0,100', '5,20,100');
+    expect((await inspectLog(path, { timeColumn })).durationS).toBeCloseTo(0.02);
+  });
+
   test('take their units from the headings', async () => {
     const path = csv('time,Steering,Speed [km/h],brake %,gear', 's,rad,km/h,%,', '0,0.5,36,0.5,L', '0.02,,18,,');
     const { messages } = await readLogCommands(path, {});
