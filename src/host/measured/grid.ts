@@ -16,7 +16,7 @@ import type { Span } from './pose.ts';
 const SLACK_NS = 500;
 const MAX_MARKS = 10_000;
 /** Rows in one transaction. */
-const BATCH_ROWS = CHUNK_ROWS;
+const BATCH_ROWS = 4 * CHUNK_ROWS;
 
 /** The run is out of sight until `write` has finished, and is discarded if that fails. Gives its id. */
 export async function saveWhole(
