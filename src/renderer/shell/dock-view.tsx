@@ -14,6 +14,7 @@ import 'flexlayout-react/style/underline.css';
 import './dock.css';
 
 const dock = new Dock(workbench.layout, PANELS, () => innerWidth);
+const SETTLING_FRAMES = 30;
 const ICONS = { more: <ChevronsRight /> };
 
 /** The panels, which are docked, split and floated by dragging their tabs or through each group's menu. */
@@ -82,6 +83,24 @@ function GroupButtons({ group }: { group: TabSetNode }): ReactElement | undefine
   );
 }
 
+/**
+ * The menu's button may have gone with its group, so the focus follows the tab. The menu hands the focus back in a task
+ * after it has closed, and the dock takes some frames to draw the tab in its new place, and to show it.
+ */
+async function followTab(id: string): Promise<void> {
+  const nextFrame = (): Promise<unknown> => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  for (let frame = 0; frame < SETTLING_FRAMES && document.querySelector('[role=menu]'); frame++) await nextFrame();
+  for (let frame = 0, arrived = false; frame < SETTLING_FRAMES; frame++) {
+    await nextFrame();
+    const tab = document.querySelector<HTMLElement>(`[role=tab][aria-controls$="-${id}"]`);
+    if (arrived && document.activeElement === tab) continue;
+    // The user has gone on to something else.
+    if (arrived && document.activeElement !== document.body) return;
+    tab?.focus();
+    arrived ||= document.activeElement === tab;
+  }
+}
+
 /** All that dragging a tab can do. */
 function movesOf(tab: TabNode, group: TabSetNode): MenuItem[] {
   const { model } = dock;
@@ -91,8 +110,7 @@ function movesOf(tab: TabNode, group: TabSetNode): MenuItem[] {
     disabled,
     onSelect: () => {
       act();
-      // The menu's button may have gone with its group, so the focus follows the tab.
-      setTimeout(() => document.querySelector<HTMLElement>(`[role=tab][aria-controls$="-${id}"]`)?.focus(), 50);
+      void followTab(id);
     },
   });
   const alone = group.getTabNodes().length === 1;
