@@ -7,7 +7,7 @@ import { closeSync, openSync, rmSync, statSync, writeFileSync, writeSync } from 
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { McapWriter } from '@mcap/core';
-import { PAST_LIMITS, uncountedBag } from '../src/host/logs/limits.fixture.ts';
+import { PAST_LIMITS } from '../src/host/logs/limits.fixture.ts';
 import { measureFurrow, measureRefusal } from './furrow.ts';
 import { report, scratchFolder } from './measure.ts';
 
@@ -86,16 +86,6 @@ for (const [name, { make }] of Object.entries(PAST_LIMITS)) {
   const { cpuS, peakMb } = measureRefusal('inspect', path);
   report(`Refuse ${name}`, `${peakMb.toFixed(0)} MB peak, ${cpuS.toFixed(1)} s of CPU`, peakMb < 1000 && cpuS < 2);
 }
-
-const [uncounted, lending] = ['cut.mcap', 'lend.json'].map((name) => join(folder, name));
-writeFileSync(uncounted, uncountedBag());
-writeFileSync(lending, JSON.stringify({ controller: { kind: 'cruise', file: uncounted } }));
-const { cpuS, peakMb } = measureRefusal('run', '--no-save', lending);
-report(
-  'Refuse too long a stream, with no summary',
-  `${peakMb.toFixed(0)} MB peak, ${cpuS.toFixed(1)} s of CPU`,
-  cpuS < 2,
-);
 
 const [narrowS, wideS] = [2000, 8000].map((columns) => {
   const path = join(folder, 'wide.csv');

@@ -44,6 +44,10 @@ export function outOption(): Option {
   return new Option('--out <file>', help);
 }
 
+export function namesSweepFile(out: string): boolean {
+  return out !== STANDARD_OUTPUT && !/\.csv$/i.test(out);
+}
+
 export function writeResults(
   cli: Cli,
   sweep: SavedSweep,
@@ -51,7 +55,7 @@ export function writeResults(
   out: string,
   shard?: Shard,
 ): Promise<void> {
-  if (out !== STANDARD_OUTPUT && !/\.csv$/i.test(out)) return writeShard(sweep, variants, out, shard);
+  if (namesSweepFile(out)) return writeShard(sweep, variants, out, shard);
   return cli.output(out, (path) => writeWhole(path, (file) => writeSweepCsv(sweep, file, variants)));
 }
 

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { sourceOf } from '../../core/scenario/traits.ts';
-import { ON_DISK } from '../../host/logs/tape.ts';
 import { prepareRun } from '../../host/run/prepare.ts';
 import { runToEnd, runUnsaved } from '../../host/run/run.ts';
 import { loadScenarioFile } from '../../host/scenario/load.ts';
@@ -17,7 +16,7 @@ export function define(command: Command, cli: Cli): void {
     .addOption(junitOption())
     .action(async (file: string, { save, junit }: { save: boolean; junit?: string }) => {
       const { settings } = cli;
-      const { setup, tape, warnings } = await loadScenarioFile(file, settings, ON_DISK);
+      const { setup, tape, warnings } = await loadScenarioFile(file, settings);
       cli.loaded({ setup, warnings });
       if (sourceOf(setup.scenario).live) {
         cli.note('Warning: no controller can connect to "furrow run", so nothing will drive. Use "furrow serve".');

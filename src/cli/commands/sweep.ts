@@ -14,12 +14,21 @@ import { loadScenarioFile } from '../../host/scenario/load.ts';
 import { mergeShards } from '../../host/studies/sweep/merge.ts';
 import { runVariants } from '../../host/studies/sweep/pool.ts';
 import { saveSweep, type SavedSweep } from '../../host/studies/sweep/saved-sweeps.ts';
+import { checkShardFits } from '../../host/studies/sweep/shard-file.ts';
 import { idleAxes, planSweep, type Loader } from '../../host/studies/sweep/sweep.ts';
 import { parseWorkers } from '../arguments.ts';
 import { Exit, type Cli } from '../cli.ts';
 import { plural, whole } from '../format.ts';
 import { junitOption, writeJunit } from '../junit.ts';
-import { addTableOptions, outOption, printSweep, suitesOf, writeResults, type TableOptions } from '../sweep-report.ts';
+import {
+  addTableOptions,
+  namesSweepFile,
+  outOption,
+  printSweep,
+  suitesOf,
+  writeResults,
+  type TableOptions,
+} from '../sweep-report.ts';
 
 interface Options extends TableOptions {
   readonly vary?: readonly Axis[];
@@ -61,6 +70,7 @@ async function run(cli: Cli, file: string, options: Options): Promise<void> {
     return loaded;
   };
   const plan = await planSweep(load, options.vary ?? [], options.seeds);
+  if (options.out !== undefined && namesSweepFile(options.out)) checkShardFits(plan, options.out);
   cli.warn(idleAxes(plan));
   const sweep = saveSweep(cli.store(), plan);
   if (options.name !== undefined) sweep.rename(options.name);

@@ -73,10 +73,10 @@ test('has an index and statistics by which a viewer seeks across chunks', async 
 
 test('replays as a log, to the same timeout and nearly the same place', async () => {
   const run = await saveRun(temporaryStore(), SCENARIO);
-  const { messages, durationS } = await readLogCommands(await exported(run), {});
+  const { tape, durationS } = await readLogCommands(await exported(run), {});
   const replayed = await runUnsaved({
     setup: setupFrom({ durationS, controller: { kind: 'log', file: 'run.mcap' } }),
-    tape: messages,
+    tape,
   });
   expect(replayed.timing.timeoutCount).toBe(1);
   expect(replayed.vehicle.xM).toBeCloseTo(run.summary().vehicle.xM, 0);

@@ -10,6 +10,8 @@ import { temporaryFolder } from '../files.fixture.ts';
 import { serialize } from '../ros/cdr.ts';
 import { COMMAND_TOPICS, topicOf, type CommandKind, type RosMessage } from '../../core/ros/commands.ts';
 import { fullText } from '../../core/ros/definitions.ts';
+import { readLogCommands, type LogCommands } from './scenario.ts';
+import { piecesOf } from './tape.ts';
 
 export interface Entry {
   readonly topic: string;
@@ -127,4 +129,12 @@ export function db3(entries: readonly Entry[], path = join(temporaryFolder(), 'b
 /** One column of some message rows. */
 export function column(messages: Float64Array, at: (typeof Message)[keyof typeof Message]): number[] {
   return [...messages.filter((_, index) => index % MESSAGE_WIDTH === at)];
+}
+
+/** With all the tape's rows in one array. */
+export async function readCommands(
+  ...request: Parameters<typeof readLogCommands>
+): Promise<LogCommands & { messages: Float64Array }> {
+  const read = await readLogCommands(...request);
+  return { ...read, messages: Float64Array.from([...piecesOf(read.tape)].flatMap((rows) => [...rows])) };
 }

@@ -4,10 +4,10 @@ import { zstdCompressSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { Edge, Message } from '../../core/link/message.ts';
 import { saved, temporaryFolder } from '../files.fixture.ts';
-import { column, command, db3, lz4WithChecksums, mcap, slalom } from './bags.fixture.ts';
+import { column, command, db3, lz4WithChecksums, mcap, slalom, readCommands } from './bags.fixture.ts';
 import { sqliteUri } from './db3.ts';
 import { inspectLog } from './inspect.ts';
-import { readLogCadence, readLogCommands } from './scenario.ts';
+import { readLogCadence } from './scenario.ts';
 
 const SHAPES: Record<string, () => Promise<string>> = {
   'plain MCAP': async () => saved('a.mcap', await mcap(slalom())),
@@ -44,7 +44,7 @@ describe.each(Object.entries(SHAPES))('%s', (_name, make) => {
   });
 
   test('gives the commands at their times', async () => {
-    const { messages, durationS } = await readLogCommands(await make(), {});
+    const { messages, durationS } = await readCommands(await make(), {});
     expect(column(messages, Message.edges).slice(0, 3)).toEqual([Edge.enable, Edge.gear, 0]);
     expect(column(messages, Message.madeS).slice(-4)).toEqual([2.98, 2.98, 3, 3]);
     expect(column(messages, Message.steeringCmd).slice(-4)).toEqual([149, 0, 150, 0]);
@@ -56,12 +56,12 @@ test("a bag's own schema decides the layout", async () => {
   const schema = 'bool enable\nuint8 cmd_type\nfloat32 cmd\n';
   const data = Buffer.from([0, 1, 0, 0, 1, 2, 0, 0, 0, 0, 0xb4, 0x42]);
   const path = saved('a.mcap', await mcap([{ ...command('steering', 0), schema, data }]));
-  expect(column((await readLogCommands(path, {})).messages, Message.steeringCmd)).toEqual([90]);
+  expect(column((await readCommands(path, {})).messages, Message.steeringCmd)).toEqual([90]);
 });
 
 test('our definition reads a brake command from before precharge_aeb', async () => {
   const entry = command('brake', 0, { cmd: 40, cmd_type: 14, enable: true });
-  const { messages } = await readLogCommands(db3([{ ...entry, data: entry.data.subarray(0, -1) }]), {});
+  const { messages } = await readCommands(db3([{ ...entry, data: entry.data.subarray(0, -1) }]), {});
   expect(column(messages, Message.brakeCmd)).toEqual([40]);
 });
 
@@ -123,7 +123,7 @@ describe('a damaged bag', () => {
   ])('of %s gives what came before the cut, with a warning', async (_name, make) => {
     const bytes = await make();
     const path = saved('cut', bytes.subarray(0, bytes.length * 0.6));
-    const { messages, warnings } = await readLogCommands(path, {});
+    const { messages, warnings } = await readCommands(path, {});
     const angles = new Set(column(messages, Message.steeringCmd));
     expect(angles.size).toBeGreaterThan(20);
     expect(angles.size).toBeLessThan(140);
@@ -159,8 +159,8 @@ test.each([
 describe('commands', () => {
   const steer = (atMs: number, cmd: number): ReturnType<typeof command> =>
     command('steering', atMs, { cmd, cmd_type: 2, enable: true });
-  const read = async (entries: ReturnType<typeof slalom>, options = {}): ReturnType<typeof readLogCommands> =>
-    readLogCommands(saved('a.mcap', await mcap(entries)), options);
+  const read = async (entries: ReturnType<typeof slalom>, options = {}): ReturnType<typeof readCommands> =>
+    readCommands(saved('a.mcap', await mcap(entries)), options);
 
   test('are put in order, and enabled if the log never enables', async () => {
     const { messages } = await read([steer(520, 2), steer(500, 1)]);

@@ -3,9 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { Edge, Flag, Message } from '../../core/link/message.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
 import { saved, temporaryFolder } from '../files.fixture.ts';
-import { column } from './bags.fixture.ts';
+import { column, readCommands } from './bags.fixture.ts';
 import { inspectLog } from './inspect.ts';
-import { readLogCadence, readLogCommands } from './scenario.ts';
+import { readLogCadence } from './scenario.ts';
 
 const csv = (...lines: string[]): string => saved('log.csv', lines.join('\n'));
 
@@ -72,7 +72,7 @@ describe('commands', () => {
 
   test('take their units from the headings', async () => {
     const path = csv('time,Steering,Speed [km/h],brake %,gear', 's,rad,km/h,%,', '0,0.5,36,0.5,L', '0.02,,18,,');
-    const { messages } = await readLogCommands(path, {});
+    const { messages } = await readCommands(path, {});
     expect(column(messages, Message.streams)).toEqual([1, 2, 8, 0, 8]);
     expect(column(messages, Message.steeringCmd)[0]).toBeCloseTo(28.648, 3);
     expect(column(messages, Message.brakeCmd)[1]).toBe(0.5);
@@ -86,8 +86,8 @@ describe('commands', () => {
     ['throttle', '0.5', 'pedalUnit', 'fraction', Message.throttleCmd, 50],
   ] as const)('of %s that never pass %s ask for %s', async (heading, value, option, unit, at, expected) => {
     const path = csv(`time,${heading}`, `0,${value}`);
-    await expect(readLogCommands(path, {})).rejects.toThrow(`controller.log.${option}`);
-    expect(column((await readLogCommands(path, { [option]: unit })).messages, at)).toEqual([expected]);
+    await expect(readCommands(path, {})).rejects.toThrow(`controller.log.${option}`);
+    expect(column((await readCommands(path, { [option]: unit })).messages, at)).toEqual([expected]);
   });
 
   test.each([
@@ -99,7 +99,7 @@ describe('commands', () => {
     ],
     ['a topic column', 'time,topic,cmd,cmd_type,enable', '0,/vehicle/steering/cmd,0.125,3,false', '0.5,/imu,,,'],
   ])("have ds_dbw's own fields, as from %s", async (_name, ...lines) => {
-    const { messages } = await readLogCommands(csv(...lines), {});
+    const { messages } = await readCommands(csv(...lines), {});
     expect([...messages.subarray(Message.steeringCmd, Message.steeringRate)]).toEqual([0.125, 3, 0]);
     expect((await inspectLog(csv(...lines))).streams.map(({ name }) => name)).toEqual([
       '/vehicle/steering/cmd',
@@ -108,12 +108,12 @@ describe('commands', () => {
   });
 
   test('prefer a column that says it is the command', async () => {
-    const { messages } = await readLogCommands(csv('time,speed,speed_cmd', '0,1,2'), {});
+    const { messages } = await readCommands(csv('time,speed,speed_cmd', '0,1,2'), {});
     expect([messages[Message.ulcCmd], messages[Message.ulcFlags] & Flag.enable]).toEqual([2, Flag.enable]);
   });
 
   test('in a column that is nearly one are warned of', async () => {
-    const { warnings } = await readLogCommands(csv('time,speed,steering_grad', '0,1,2'), {});
+    const { warnings } = await readCommands(csv('time,speed,steering_grad', '0,1,2'), {});
     expect(warnings[0].message).toMatch(/"steering_grad" is not read as a command/);
   });
 
@@ -126,7 +126,7 @@ describe('commands', () => {
     [['time,speed', 's,ft/s', '0,1'], /"speed \[ft\/s\]" is not read as a command/],
     [['time,x', '0,1'], /no steering, brake, throttle or speed commands/],
   ])('in %j are refused with the place and the remedy', async (lines, message) => {
-    await expect(readLogCommands(csv(...lines), {})).rejects.toThrow(message);
+    await expect(readCommands(csv(...lines), {})).rejects.toThrow(message);
   });
 });
 
@@ -169,7 +169,7 @@ test('a file as people save it gives the commands of the clean one', async () =>
           (padded ? delimiter : '');
         const data = cells.map((row) => row.map((cell) => (decimalComma ? cell.replace('.', ',') : cell)));
         const text = [...title.map((row) => row.split(',')), headings, ...data, ['', '']].map(line).join(newline);
-        const { messages, warnings } = await readLogCommands(saved('log.csv', ENCODINGS[encoding](text), folder), {});
+        const { messages, warnings } = await readCommands(saved('log.csv', ENCODINGS[encoding](text), folder), {});
         expect(warnings).toEqual([]);
         expect(column(messages, Message.steeringCmd)).toEqual(cells.map(([, angle]) => Math.fround(Number(angle))));
         expect(column(messages, Message.madeS).map((s) => s.toFixed(2))).toEqual(

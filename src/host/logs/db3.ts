@@ -75,7 +75,6 @@ function openTopics(database: DatabaseSync, hasDefinitions: boolean, scan: Scan)
   const names = ['name', 'type', 'serialization_format'].map(
     (column) => `${bounded(column, LIMITS.nameCharacters)} AS ${column}`,
   );
-  const counts = scan.expect && countsOf(database);
   const routes: Routes = new Map();
   for (const topic of database.prepare(`SELECT CAST(id AS REAL) AS id, ${names.join(', ')} FROM topics`).iterate()) {
     const stream = { name: String(topic.name ?? `topic ${topic.id}`), type: topic.type ? String(topic.type) : null };
@@ -86,23 +85,9 @@ function openTopics(database: DatabaseSync, hasDefinitions: boolean, scan: Scan)
       String(topic.serialization_format),
       schema === null ? TOO_LONG : (schema ?? null),
     );
-    scan.expect?.(stream, counts?.get(topic.id) ?? 0);
     if (listener) routes.set(Number(topic.id), { listener, decode });
   }
   return routes;
-}
-
-/** The messages of each command topic, which are worth counting only in a bag that could be past the limit. */
-function countsOf(database: DatabaseSync): Map<unknown, number> | undefined {
-  try {
-    if (!database.prepare('SELECT 1 FROM messages WHERE id > ? LIMIT 1').get(LIMITS.messages)) return undefined;
-    const count = database.prepare('SELECT count(*) AS n FROM messages WHERE topic_id = ?');
-    const topics = database.prepare("SELECT id FROM topics WHERE type LIKE 'ds_dbw_msgs/%Cmd' LIMIT 8").all();
-    return new Map(topics.map(({ id }) => [id, Number(count.get(id)?.n)]));
-  } catch {
-    // Reading the messages will find the damage, and keep what came before it.
-    return undefined;
-  }
 }
 
 /** In stored order and without the index, so that a cut file gives all the rows before the cut. */

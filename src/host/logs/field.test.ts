@@ -5,9 +5,8 @@ import { timeoutNotes } from '../../protocol/log-wording.ts';
 import type { LogInspection } from '../../protocol/logs.ts';
 import { saved } from '../files.fixture.ts';
 import type { RosMessage } from '../../core/ros/commands.ts';
-import { column, command, entry, every, mcap, ZERO_MS, type Entry } from './bags.fixture.ts';
+import { column, command, entry, every, mcap, ZERO_MS, type Entry, readCommands } from './bags.fixture.ts';
 import { inspectLog } from './inspect.ts';
-import { readLogCommands } from './scenario.ts';
 
 const stamped = (atMs: number): RosMessage => ({
   header: { stamp: { sec: 7 + Math.floor(atMs / 1000), nanosec: (atMs % 1000) * 1e6 } },
@@ -82,7 +81,7 @@ describe('the recorder', () => {
     const path = await bag(held(speeds(0, 2000)), held(enabled(2000)));
     const { recorderStalls, streams } = await inspectLog(path);
     expect([recorderStalls, streams[0].timeoutCount]).toEqual([[{ atS: 1, gapMs: 400 }], 0]);
-    const { messages, warnings } = await readLogCommands(path, {});
+    const { messages, warnings } = await readCommands(path, {});
     expect(column(messages, Message.madeS)).toEqual(every(20, 0, 2000).map((atMs) => atMs / 1000));
     expect(warnings[0].message).toMatch(/^The recorder stalled for 400 ms at 1.00 s/);
   });
@@ -116,12 +115,12 @@ test('times of zero from before the clock began are left out', async () => {
   const { durationS, streams, warnings } = await inspectLog(path);
   expect([durationS, streams[0].count, streams[0].timeoutCount]).toEqual([0.98, 50, 0]);
   expect(warnings[0].message).toMatch(/^Left out: 2 messages at time zero/);
-  expect((await readLogCommands(path, {})).durationS).toBe(1.005);
+  expect((await readCommands(path, {})).durationS).toBe(1.005);
 });
 
 describe('a replay', () => {
   const switches = async (parts: Entry[][], options = {}): Promise<number[][]> => {
-    const { messages } = await readLogCommands(await bag(speeds(0, 3000), ...parts), options);
+    const { messages } = await readCommands(await bag(speeds(0, 3000), ...parts), options);
     const times = column(messages, Message.madeS);
     return column(messages, Message.edges).flatMap((edge, row) => (edge ? [[times[row], edge]] : []));
   };
@@ -151,14 +150,11 @@ describe('a replay', () => {
     [[speeds(0, 100), enabled(100, () => false)], /never enabled/],
     [[[speed(0, { cmd_type: 0 })]], /none of them moves/],
   ])('that cannot move the vehicle says why (%#)', async (parts, why) => {
-    expect((await readLogCommands(await bag(...parts), {})).warnings[0].message).toMatch(why);
+    expect((await readCommands(await bag(...parts), {})).warnings[0].message).toMatch(why);
   });
 
   test('keeps an idle command whose value is NaN', async () => {
-    const { messages, warnings } = await readLogCommands(
-      await bag([speed(0), speed(20, { cmd: NaN, cmd_type: 0 })]),
-      {},
-    );
+    const { messages, warnings } = await readCommands(await bag([speed(0), speed(20, { cmd: NaN, cmd_type: 0 })]), {});
     expect([column(messages, Message.ulcCmd), column(messages, Message.ulcType), warnings]).toEqual([
       [2, 0],
       [1, 0],

@@ -6,10 +6,9 @@ import lz4 from 'lz4js';
 import { expect, test } from 'vitest';
 import { InputError } from '../../core/errors.ts';
 import { saved, temporaryFolder } from '../files.fixture.ts';
-import { db3, entry, mcap, slalom } from './bags.fixture.ts';
+import { db3, entry, mcap, slalom, readCommands } from './bags.fixture.ts';
 import { inspectLog } from './inspect.ts';
 import { loadLz4 } from './lz4.ts';
-import { readLogCommands } from './scenario.ts';
 
 const unpackLz4 = await loadLz4();
 
@@ -29,7 +28,7 @@ async function expectSound(path: string): Promise<void> {
     stream.firstS,
   ]);
   expect(figures?.filter((figure) => !(figure >= 0 && figure < Infinity)) ?? []).toEqual([]);
-  expect((await readLogCommands(path, {}).catch(refused))?.messages.every(Number.isFinite) ?? true).toBe(true);
+  expect((await readCommands(path, {}).catch(refused))?.messages.every(Number.isFinite) ?? true).toBe(true);
 }
 
 const ENTRIES = [...slalom().slice(0, 30), entry('/vehicle/dbw_enabled', 'std_msgs/msg/Bool', 100, { data: true })];

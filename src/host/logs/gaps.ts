@@ -41,11 +41,7 @@ export class GapCounter {
     if (this.#held.push(timeNs) >= 2 * this.#window) this.#release(this.#window);
   }
 
-  get count(): number {
-    return this.#count + this.#held.length;
-  }
-
-  /** Once every time is added: whether one came too late for the window to sort. If so, count again with a longer one. */
+  /** Once every time is added: whether one came too late for the window to sort. If so, sort them and count again. */
   isDisordered(): boolean {
     this.#release(this.#held.length);
     return this.#disordered;

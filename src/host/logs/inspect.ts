@@ -2,12 +2,10 @@
 import { InputError } from '../../core/errors.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
 import { didYouMean } from '../../core/suggest.ts';
-import { plural } from '../../core/wording.ts';
 import { DEFAULT_TIMEOUT_MS, type LogInspection, type StreamReport } from '../../protocol/logs.ts';
-import { SORT_WINDOW } from './gaps.ts';
-import { LIMITS, pastLimit } from './limits.ts';
 import type { Scan } from './log.ts';
 import { readLog, type Reader } from './read.ts';
+import { withSpool, type Spool } from './spool.ts';
 import { StreamWatch } from './stream-watch.ts';
 
 const MAX_DISENGAGEMENTS = 1000;
@@ -21,16 +19,21 @@ interface Watches extends Reader {
   readonly byName: ReadonlyMap<string, StreamWatch>;
 }
 
-export async function inspectLog(
+export function inspectLog(path: string, options: LogOptions = {}, how: InspectOptions = {}): Promise<LogInspection> {
+  return withSpool((spool) => inspect(path, options, how, spool));
+}
+
+async function inspect(
   path: string,
-  options: LogOptions = {},
-  { timeoutMs = DEFAULT_TIMEOUT_MS, signal, onRead }: InspectOptions = {},
+  options: LogOptions,
+  { timeoutMs = DEFAULT_TIMEOUT_MS, signal, onRead }: InspectOptions,
+  spool: Spool,
 ): Promise<LogInspection> {
   const pass = await readLog<Watches>(path, {
     options,
     signal,
     onRead,
-    begin: (earlier) => watches(path, timeoutMs, earlier?.reader),
+    begin: (earlier) => watches(timeoutMs, spool, earlier?.reader),
   });
   const { reader, source, startNs, endNs, engagements, recorderStalls, warnings } = pass;
   if (startNs === Infinity) throw new InputError([...warnings, { file: path, message: 'The log has no messages.' }]);
@@ -58,20 +61,14 @@ export async function inspectLog(
   };
 }
 
-/** Only a stream that was far out of order, such as a sheet sorted by another column, has its times held whole. */
-function watches(path: string, timeoutMs: number, earlier?: Watches): Watches {
+/** A stream that was far out of order, such as a sheet sorted by another column, is read again and sorted on disk. */
+function watches(timeoutMs: number, spool: Spool, earlier?: Watches): Watches {
   const byName = new Map<string, StreamWatch>();
-  let held = 0;
   return {
     byName,
     listen(stream) {
-      const before = earlier?.byName.get(stream.name)?.counter;
-      if (before?.isDisordered() && (held += before.count) > LIMITS.messages) {
-        const what = `More than ${plural(LIMITS.messages, 'message')} are far out of order`;
-        throw pastLimit(path, what, 'Sort the log by time.');
-      }
-      const watch =
-        byName.get(stream.name) ?? new StreamWatch(stream, timeoutMs, before?.isDisordered() ? Infinity : SORT_WINDOW);
+      const needsSorting = earlier?.byName.get(stream.name)?.counter.isDisordered();
+      const watch = byName.get(stream.name) ?? new StreamWatch(stream, timeoutMs, needsSorting ? spool : undefined);
       byName.set(stream.name, watch);
       return (entry) => watch.add(entry);
     },

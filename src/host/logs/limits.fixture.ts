@@ -41,16 +41,6 @@ function channels(count: number, topicOf: (id: number) => string, note = ''): Ui
   return chunk('zstd', builder.length, zstdCompressSync(builder.buffer));
 }
 
-/** A recording that was cut off, so it has no summary to say that it holds too many commands. None can be decoded. */
-export function uncountedBag(): Uint8Array {
-  const topic = { id: 0, schemaId: 0, topic: '/vehicle/ulc/cmd', messageEncoding: 'cdr', metadata: new Map() };
-  const one = new McapRecordBuilder();
-  one.writeMessage({ channelId: 0, sequence: 0, logTime: 1n, publishTime: 1n, data: new Uint8Array(4) });
-  const messages = Buffer.alloc((one.length * LIMITS.messages) / 100, one.buffer);
-  const piece = chunk('zstd', messages.length, zstdCompressSync(messages)).subarray(8);
-  return Buffer.concat([bag((builder) => builder.writeChannel(topic)), ...Array<Uint8Array>(101).fill(piece)]);
-}
-
 const GOOD_ROWS = `time\n${'0.5\n0.6\n'.repeat(20_000)}`;
 
 export const PAST_LIMITS: Record<string, { make: () => Uint8Array | string; refusal: RegExp }> = {

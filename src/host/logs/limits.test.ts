@@ -1,42 +1,18 @@
 import { DatabaseSync } from 'node:sqlite';
 import { zstdCompressSync } from 'node:zlib';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { saved } from '../files.fixture.ts';
 import { command, db3, every, mcap, slalom } from './bags.fixture.ts';
 import { inspectLog } from './inspect.ts';
 import { LIMITS } from './limits.ts';
-import { PAST_LIMITS, uncountedBag } from './limits.fixture.ts';
+import { PAST_LIMITS } from './limits.fixture.ts';
 import { loadLz4 } from './lz4.ts';
-import { scanLog } from './scan.ts';
 import { readLogCommands } from './scenario.ts';
-import { ON_DISK } from './tape.ts';
 
 const unpackLz4 = await loadLz4();
 
 test.each(Object.entries(PAST_LIMITS))('%s is refused', async (_name, { make, refusal }) => {
   await expect(inspectLog(saved('log', await make()))).rejects.toThrow(refusal);
-});
-
-test('a bag that says it has too many commands is not held in memory, but a part of it is, and a run takes it', async () => {
-  const bytes = Buffer.from(await mcap(slalom()));
-  // The last channel's count, in the statistics.
-  bytes.writeBigUInt64LE(BigInt(LIMITS.messages), bytes.lastIndexOf(Buffer.from([3, 0, 140, 0, 0, 0, 0, 0, 0, 0])) + 2);
-  const path = saved('a.mcap', bytes);
-  await expect(readLogCommands(path, {})).rejects.toThrow(/more than 3,600,000 messages.*fromS/);
-  expect((await readLogCommands(path, { toS: 1 })).durationS).toBe(1.025);
-  await expect(readLogCommands(path, {}, ON_DISK)).resolves.toHaveProperty('messages');
-});
-
-test('a bag that does not say how many messages it has is counted before any is read', async () => {
-  const onMessage = vi.fn();
-  const scan = { options: {}, warn: vi.fn(), listen: () => onMessage };
-  const tell = (_: unknown, count: number): never => {
-    throw new Error(`${count} are coming`);
-  };
-  await expect(scanLog(saved('a.mcap', uncountedBag()), { ...scan, expect: tell })).rejects.toThrow(
-    '3636000 are coming',
-  );
-  expect(onMessage).not.toHaveBeenCalled();
 });
 
 test('an attachment is passed over, however large it says it is', async () => {

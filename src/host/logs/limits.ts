@@ -17,8 +17,8 @@ export const LIMITS = {
   unpackRatio: 1000,
   rowBytes: 4 * MB,
   columns: 50_000,
-  /** Five hours of four subsystems at 50 Hz. It bounds any list of a log's times or values that is held in memory. */
-  messages: 3_600_000,
+  /** Twenty hours at 50 Hz. A run's setup holds the times that a stream lends, so any later ones are left off. */
+  lentTimes: 3_600_000,
 } as const;
 
 /** As in "The log has more than 5,000 streams, which is the limit." */

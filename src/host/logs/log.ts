@@ -21,8 +21,6 @@ export interface Scan {
   readonly needsCommands?: boolean;
   /** Called when a stream is met, and again in each file of a split bag. Without a listener it is passed over. */
   listen(stream: LogStream): Listener | undefined;
-  /** Called after `listen` with how many messages the stream has in this file at least, where that is quick to learn. */
-  readonly expect?: (stream: LogStream, count: number) => void;
   /**
    * Asks for a CSV file's rows whole as well, as the stream COLUMNS_STREAM, whose fields are the headings. It is told
    * those but for the time's, and gives the ones that are no commands.

@@ -10,9 +10,6 @@ const MAGIC_BYTES = 8;
 const PREFIX_BYTES = 1 + 8;
 /** From a chunk's opcode to its compression's name: the prefix, two times, a size, a CRC and the name's length. */
 const CHUNK_FIXED_BYTES = PREFIX_BYTES + 8 + 8 + 8 + 4 + 4;
-const CHUNK_SIZE_AT = PREFIX_BYTES + 8 + 8;
-/** The prefix, where the summary and its offsets start, a CRC, and the magic again. */
-const FOOTER_BYTES = PREFIX_BYTES + 8 + 8 + 4 + MAGIC_BYTES;
 const READ_BYTES = 2 ** 18;
 
 /** Indexes and attachments are never read, however large. */
@@ -63,55 +60,6 @@ export class McapRecords {
     } finally {
       await handle.close();
     }
-  }
-
-  /** The summary's record of statistics, or nothing if the file has none. */
-  async statistics(): Promise<Uint8Array> {
-    const handle = await open(this.#path);
-    try {
-      const { size } = await handle.stat();
-      const footer = await read(handle, Math.max(0, size - FOOTER_BYTES), FOOTER_BYTES);
-      const start = footer[0] === Opcode.FOOTER ? Number(footer.readBigUInt64LE(PREFIX_BYTES)) : 0;
-      const length = start > 0 && start < size ? Math.min(size - start, LIMITS.definitionBytes) : 0;
-      for (const record of recordsOf(await read(handle, length && start, length))) {
-        if (record[0] === Opcode.STATISTICS) return record;
-      }
-      return new Uint8Array();
-    } finally {
-      await handle.close();
-    }
-  }
-
-  /**
-   * Each channel's messages, by their records' prefixes alone, for a file that does not say. It stops at damage, and
-   * far past the limit, so a count may be too low.
-   */
-  async countMessages(): Promise<Map<number, number>> {
-    const counts = new Uint32Array(2 ** 16);
-    let total = 0;
-    const count = (bytes: Uint8Array, isChunk: boolean): void => {
-      const records = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-      for (let at = 0; at + PREFIX_BYTES < records.length; at += lengthAt(records, at)) {
-        if (records[at] === Opcode.MESSAGE) {
-          counts[records.readUInt16LE(at + PREFIX_BYTES)]++;
-          total++;
-        } else if (records[at] === Opcode.CHUNK && !isChunk) {
-          const { compression, records: packed } = contentsOf(records.subarray(at, at + lengthAt(records, at)));
-          const size = records.readBigUInt64LE(at + CHUNK_SIZE_AT);
-          count(compression ? this.decompressHandlers[compression](packed, size) : packed, true);
-        }
-      }
-    };
-    try {
-      for await (const piece of this.pieces()) {
-        count(piece, false);
-        if (total > 4 * LIMITS.messages) break;
-      }
-    } catch {
-      // Reading the messages will find the fault, and keep what came before it.
-    }
-    this.isWhole = false;
-    return new Map([...counts.entries()].filter(([, messages]) => messages > 0));
   }
 
   /** Returns the number of bytes that it went through. */

@@ -6,14 +6,11 @@ import type { Listener, Scan } from './log.ts';
 import { loadLz4 } from './lz4.ts';
 import { McapRecords } from './mcap-records.ts';
 
-type Counts = ReadonlyMap<number, bigint | number>;
-
 /** Returns what is wrong with the file, if it could be read only in part. */
 export async function scanMcap(path: string, file: string, scan: Scan): Promise<string | undefined> {
   const records = new McapRecords(path, file, await loadLz4());
   const reader = new McapStreamReader({ noMagicPrefix: true, decompressHandlers: records.decompressHandlers });
-  const counts = scan.expect && (countsOf(await records.statistics()) ?? (await records.countMessages()));
-  const router = new Router(scan, counts);
+  const router = new Router(scan);
   for await (const piece of records.pieces(scan.onRead)) {
     reader.append(piece);
     const damage = router.drain(reader);
@@ -22,27 +19,13 @@ export async function scanMcap(path: string, file: string, scan: Scan): Promise<
   return records.isWhole ? undefined : 'ends early, as if the recording was cut off';
 }
 
-/** The messages of each channel. A summary that is damaged only says nothing. */
-function countsOf(statistics: Uint8Array): Counts | undefined {
-  const reader = new McapStreamReader({ noMagicPrefix: true });
-  reader.append(statistics);
-  try {
-    const record = reader.nextRecord();
-    return record?.type === 'Statistics' ? record.channelMessageCounts : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** Hands each message to the listener of its channel. */
 class Router {
   readonly #scan: Scan;
-  readonly #counts: Counts | undefined;
   readonly #schemas = new Map<number, McapTypes.Schema>();
   readonly #routes = new Map<number, { listener: Listener | undefined; decode: Decoder }>();
 
-  constructor(scan: Scan, counts?: Counts) {
-    this.#counts = counts;
+  constructor(scan: Scan) {
     this.#scan = scan;
   }
 
@@ -73,7 +56,6 @@ class Router {
       listener: this.#scan.listen(stream),
       decode: createDecoder(stream, channel.messageEncoding, definition),
     });
-    this.#scan.expect?.(stream, Number(this.#counts?.get(channel.id) ?? 0));
   }
 
   #deliver({ channelId, logTime, data }: McapTypes.Message): void {

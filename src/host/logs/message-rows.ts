@@ -4,10 +4,10 @@ import { CHUNK_ROWS } from '../store/table.ts';
 import type { Engagement } from './engagement.ts';
 import { pastLimit } from './limits.ts';
 import type { Spool } from './spool.ts';
-import type { Keeping } from './tape.ts';
+import { tapeOf, type LogTape } from './tape.ts';
 import { Track } from './track.ts';
 
-export const CHOOSE_A_PART = 'Choose a part with controller.log.fromS and toS.';
+const CHOOSE_A_PART = 'Choose a part with controller.log.fromS and toS.';
 
 /** Time for the last command to reach a step, and far short of any timeout. */
 const TAIL_S = 0.025;
@@ -64,11 +64,7 @@ export class MessageRows {
     this.#hasEffect ||= kept[Kept.cmdType] !== 0 && (kept[Kept.flags] & Flag.enable) !== 0;
   }
 
-  finish<Rows>(
-    engagement: Engagement,
-    keeping: Keeping<Rows>,
-    warn: (message: string) => void,
-  ): { messages: Rows; durationS: number } {
+  finish(engagement: Engagement, warn: (message: string) => void): { tape: LogTape; durationS: number } {
     const startNs = this.#track.cursor().timeNs;
     const durationS = toNanosecond((this.lastStreamedNs - startNs) / 1e9 + TAIL_S);
     if (durationS > MAX_DURATION_S) {
@@ -89,7 +85,7 @@ export class MessageRows {
       warn('The vehicle reports that drive-by-wire was never enabled, so no command moves it.');
     }
     const firstEdges = startsEnabled && !beginsWithSwitch ? Edge.enable : 0;
-    return { messages: keeping.keep(this.#pieces(engagement, startNs, firstEdges), count), durationS };
+    return { tape: tapeOf(this.#pieces(engagement, startNs, firstEdges)), durationS };
   }
 
   *#pieces(engagement: Engagement, startNs: number, firstEdges: number): Generator<Float64Array> {

@@ -55,7 +55,6 @@ export class Entry {
 /** Takes the messages of one pass. */
 export interface Reader {
   listen(stream: LogStream): ((entry: Entry) => void) | undefined;
-  readonly expect?: Scan['expect'];
   readonly claimColumns?: Scan['claimColumns'];
   /** Asks for one more pass, with what this one has found. */
   needsAnother?(): boolean;
@@ -129,7 +128,6 @@ async function readOnce<Kind extends Reader>(
     options,
     needsCommands,
     onRead,
-    expect: reader.expect,
     claimColumns: reader.claimColumns,
     warn: (problem) => warnings.push(problem),
     listen(stream) {

@@ -11,17 +11,18 @@ import {
   type CommandKind,
   type RosMessage,
 } from '../../core/ros/commands.ts';
-import { LIMITS, pastLimit } from './limits.ts';
-import { AmbiguousLog } from './log.ts';
-import { CHOOSE_A_PART, MessageRows, toNanosecond } from './message-rows.ts';
+import { LIMITS } from './limits.ts';
+import { AmbiguousLog, type Scan } from './log.ts';
+import { MessageRows, toNanosecond } from './message-rows.ts';
 import { readLog, type Entry, type Pass, type Reader } from './read.ts';
-import { Spool } from './spool.ts';
+import { withSpool, type Spool } from './spool.ts';
 import { commandOf, rooted } from './streams.ts';
-import { IN_MEMORY, type Keeping } from './tape.ts';
+import type { LogTape } from './tape.ts';
+import { Track } from './track.ts';
 
-export interface LogCommands<Rows = Float64Array> {
-  /** Rows as in core/link/message.ts, in order, with times from 0. */
-  readonly messages: Rows;
+export interface LogCommands {
+  /** In order, with times from 0. */
+  readonly tape: LogTape;
   /** Ends before the silence after the last command could time out. */
   readonly durationS: number;
   readonly warnings: Problem[];
@@ -34,23 +35,12 @@ export interface LogCadence {
 }
 
 /** The ds_dbw commands of a bag or a CSV file, at their recorded times. */
-export async function readLogCommands<Rows = Float64Array>(
-  path: string,
-  options: LogOptions,
-  keeping = IN_MEMORY as Keeping<Rows>,
-): Promise<LogCommands<Rows>> {
-  const spool = new Spool();
-  return gatherCommands(path, options, keeping, spool).finally(() => spool.close());
+export function readLogCommands(path: string, options: LogOptions): Promise<LogCommands> {
+  return withSpool((spool) => gatherCommands(path, options, spool));
 }
 
-async function gatherCommands<Rows>(
-  path: string,
-  options: LogOptions,
-  keeping: Keeping<Rows>,
-  spool: Spool,
-): Promise<LogCommands<Rows>> {
-  const reading = { options, needsCommands: true, maxMessages: keeping.maxMessages };
-  const { reader, warnings, engagements } = await readPart(path, reading, (count) => {
+async function gatherCommands(path: string, options: LogOptions, spool: Spool): Promise<LogCommands> {
+  const { reader, warnings, engagements } = await readPart(path, { options, needsCommands: true }, () => {
     const [dropped, sets, types] = [new Tally(), new Map<string, MessageRows>(), new Set<string | null>()];
     const listen: Reader['listen'] = (stream) => {
       const command = commandOf(stream);
@@ -59,10 +49,7 @@ async function gatherCommands<Rows>(
       const rows = sets.get(command.namespace) ?? new MessageRows(path, spool);
       const note = (why: string): void => dropped.add(`${stream.name}: ${why}`);
       sets.set(command.namespace, rows);
-      return (entry) => {
-        count();
-        rows.add(entry.timeNs, decodeRow(command.kind, entry, note));
-      };
+      return (entry) => rows.add(entry.timeNs, decodeRow(command.kind, entry, note));
     };
     return { dropped, sets, types, listen };
   });
@@ -77,31 +64,31 @@ async function gatherCommands<Rows>(
   }
   const [[namespace, rows]] = driving;
   return {
-    ...rows.finish(engagements.of(namespace), keeping, (message) => warnings.push({ file: path, message })),
+    ...rows.finish(engagements.of(namespace), (message) => warnings.push({ file: path, message })),
     warnings,
   };
 }
 
 /** The times of one stream of a log, for a built-in controller to send at. */
-export async function readLogCadence(path: string, options: LogOptions): Promise<LogCadence> {
-  const reading = { options, needsCommands: false, maxMessages: LIMITS.messages };
-  const { reader, warnings } = await readPart(path, reading, (count) => {
-    const [names, streams] = [new Set<string>(), new Map<string, number[]>()];
+export function readLogCadence(path: string, options: LogOptions): Promise<LogCadence> {
+  return withSpool((spool) => gatherCadence(path, options, spool));
+}
+
+async function gatherCadence(path: string, options: LogOptions, spool: Spool): Promise<LogCadence> {
+  const { reader, warnings } = await readPart(path, { options }, () => {
+    const [names, streams] = [new Set<string>(), new Map<string, Track>()];
     const listen: Reader['listen'] = ({ name }) => {
       names.add(name);
       if (rooted(name) !== rooted(options.stream ?? name)) return undefined;
-      const times = streams.get(name) ?? [];
+      const times = streams.get(name) ?? new Track(spool, 0);
       streams.set(name, times);
-      return ({ timeNs }) => {
-        count();
-        times.push(timeNs / 1e9);
-      };
+      return ({ timeNs }) => times.addRow(timeNs, []);
     };
     return { names, streams, listen };
   });
 
   const { names, streams } = reader;
-  const usable = [...streams].filter(([, times]) => times.some((timeS) => timeS !== times[0]));
+  const usable = [...streams].filter(([, times]) => times.spanNs() > 0);
   if (usable.length > 1) {
     const choices = usable.map(([name]) => name);
     throw new AmbiguousLog(path, { option: 'stream', text: 'More than one stream could lend its timing.', choices });
@@ -113,33 +100,28 @@ export async function readLogCadence(path: string, options: LogOptions): Promise
         : 'A stream needs messages at two different times to lend its timing.';
     throw new InputError([...warnings, { file: path, message }]);
   }
-  const times = Float64Array.from(usable[0][1]).sort();
-  return { timesS: times.map((timeS) => toNanosecond(timeS - times[0])), warnings };
+  const [[name, times]] = usable;
+  const timesS = new Float64Array(Math.min(times.count, LIMITS.lentTimes));
+  const cursor = times.cursor();
+  const firstS = cursor.timeNs / 1e9;
+  for (let i = 0; i < timesS.length; i++, cursor.next()) timesS[i] = toNanosecond(cursor.timeNs / 1e9 - firstS);
+  if (times.count > timesS.length) {
+    const lent = `Only the first ${plural(timesS.length, 'message')} of ${name} lend their timing, which repeats after ${Math.round(timesS.at(-1)!)} s.`;
+    warnings.push({ file: path, message: `${lent} Choose a later part with controller.log.fromS.` });
+  }
+  return { timesS, warnings };
 }
 
-/**
- * Reads the part of the log between `fromS` and `toS`, which count from its earliest message as an inspection does.
- * A reader calls `count` before it keeps a message.
- */
+/** Reads the part of the log between `fromS` and `toS`, which count from its earliest message as an inspection does. */
 function readPart<Kind extends Reader>(
   path: string,
-  { options, needsCommands, maxMessages }: { options: LogOptions; needsCommands: boolean; maxMessages: number },
-  create: (count: () => void) => Kind,
+  { options, needsCommands }: Pick<Scan, 'options' | 'needsCommands'>,
+  create: () => Kind,
 ): Promise<Pass<Kind>> {
   const { fromS = -Infinity, toS = Infinity } = options;
-  const check = (count: number): void => {
-    if (count <= maxMessages) return;
-    throw pastLimit(
-      path,
-      `This would hold more than ${plural(maxMessages, 'message')} of the log in memory`,
-      CHOOSE_A_PART,
-    );
-  };
   const begin = (earlier?: Pass<Kind>): Kind => {
-    let [kept, expected] = [0, 0];
-    const reader = create(() => check(++kept));
-    const expect: Reader['expect'] = (stream, count) => check(reader.listen(stream) ? (expected += count) : 0);
-    if (fromS === -Infinity && toS === Infinity) return maxMessages < Infinity ? { ...reader, expect } : reader;
+    const reader = create();
+    if (fromS === -Infinity && toS === Infinity) return reader;
     if (!earlier) return { ...reader, listen: () => undefined, needsAnother: () => true };
     const listen: Reader['listen'] = (stream) => {
       const listener = reader.listen(stream);

@@ -10,18 +10,29 @@ const HELD_BYTES = 4 * 2 ** 20;
 /** Closes the file of a spool that nobody closed, such as that of a scenario which has left the editors. */
 const forgotten = new FinalizationRegistry(closeSync);
 
+/** Bytes, or their place in a spool's file, which stays open while `spool` is held. Any thread can read them. */
+export type Spooled =
+  Uint8Array | { readonly spool: object; readonly file: number; readonly position: number; readonly length: number };
+
+/** The result must not be changed. */
+export function unspool(spooled: Spooled): Uint8Array {
+  if (spooled instanceof Uint8Array) return spooled;
+  const bytes = new Uint8Array(spooled.length);
+  readSync(spooled.file, bytes, 0, bytes.length, spooled.position);
+  return bytes;
+}
+
 /** Bytes that are put aside in a temporary file. It has no name, so the system clears it away even after a kill. */
 export class Spool {
   #file: number | undefined;
   #held = 0;
   #written = 0;
 
-  /** Gives what reads them back. What that returns must not be changed. */
-  put(bytes: Uint8Array): () => Uint8Array {
+  put(bytes: Uint8Array): Spooled {
     const [position, { length }] = [this.#written, bytes];
     if (this.#held + length <= HELD_BYTES) {
       this.#held += length;
-      return constantly(new Uint8Array(bytes));
+      return new Uint8Array(bytes);
     }
     try {
       writeFileSync((this.#file ??= this.#open()), bytes);
@@ -29,11 +40,7 @@ export class Spool {
       throw new InputError(`Reading a long log needs room in ${tmpdir()}: ${messageOf(error)}`);
     }
     this.#written += length;
-    return () => {
-      const back = new Uint8Array(length);
-      readSync(this.#file!, back, 0, length, position);
-      return back;
-    };
+    return { spool: this, file: this.#file, position, length };
   }
 
   close(): void {
@@ -49,6 +56,7 @@ export class Spool {
   }
 }
 
-function constantly(bytes: Uint8Array): () => Uint8Array {
-  return () => bytes;
+export function withSpool<Result>(work: (spool: Spool) => Promise<Result>): Promise<Result> {
+  const spool = new Spool();
+  return work(spool).finally(() => spool.close());
 }

@@ -1,11 +1,13 @@
 /** Which of a stream's gaps are timeouts. */
 import { canTimeOut, type Gap, type StreamReport } from '../../protocol/logs.ts';
 import type { Engagement } from './engagement.ts';
-import { GapCounter } from './gaps.ts';
+import { GapCounter, SORT_WINDOW } from './gaps.ts';
 import type { LogStream } from './log.ts';
 import type { Entry, Pass, Reader } from './read.ts';
+import type { Spool } from './spool.ts';
 import { commandOf, roleOf } from './streams.ts';
 import { Timeline } from './timeline.ts';
+import { Track } from './track.ts';
 
 const MAX_LISTED = 1000;
 /** A command's long gaps are judged once the log is read. Any beyond this many all count. */
@@ -33,27 +35,40 @@ export class StreamWatch {
   /** Where each long gap with regular stamps began. */
   readonly #heldUpNs = new Set<number>();
   readonly #last = { timeNs: NaN, stampNs: NaN };
+  readonly #unsorted: Track | undefined;
 
-  constructor(stream: LogStream, timeoutMs: number, window: number) {
+  /** With a spool, the messages are put aside there, and taken in order of time once all have come. */
+  constructor(stream: LogStream, timeoutMs: number, spool?: Spool) {
     this.#stream = stream;
     this.#role = roleOf(stream);
     this.#timeoutMs = timeoutMs;
-    this.counter = new GapCounter(timeoutMs, window, this.#role === 'command' ? MAX_JUDGED : MAX_LISTED);
+    this.counter = new GapCounter(timeoutMs, SORT_WINDOW, this.#role === 'command' ? MAX_JUDGED : MAX_LISTED);
+    this.#unsorted = spool && new Track(spool, 2);
   }
 
   add(entry: Entry): void {
-    const { timeNs } = entry;
+    const isCommand = this.#role === 'command';
+    const [stampNs, enable] = isCommand ? [entry.stampNs(), Boolean(entry.fields().enable ?? true)] : [NaN, true];
+    if (this.#unsorted) this.#unsorted.addRow(entry.timeNs, [stampNs, Number(enable)]);
+    else this.#take(entry.timeNs, stampNs, enable);
+  }
+
+  #take(timeNs: number, stampNs: number, enable: boolean): void {
     this.counter.add(timeNs);
     if (this.#role !== 'command') return;
-    const [last, stampNs, timeoutNs] = [this.#last, entry.stampNs(), 1e6 * this.#timeoutMs];
+    const [last, timeoutNs] = [this.#last, 1e6 * this.#timeoutMs];
     const wasHeldUp = timeNs - last.timeNs >= timeoutNs && isHeldUp(last.stampNs, stampNs, timeoutNs);
     if (wasHeldUp && this.#heldUpNs.size < MAX_JUDGED) this.#heldUpNs.add(last.timeNs);
     last.timeNs = timeNs;
     last.stampNs = stampNs;
-    this.#enable.set(timeNs, Boolean(entry.fields().enable ?? true));
+    this.#enable.set(timeNs, enable);
   }
 
+  /** Call it once. */
   report({ startNs, endNs, engagements }: Pass<Reader>): StreamReport {
+    for (const cursor = this.#unsorted?.cursor(); cursor && cursor.timeNs < Infinity; cursor.next()) {
+      this.#take(cursor.timeNs, cursor.value(0), cursor.value(1) === 1);
+    }
     const [role, figures] = [this.#role, this.counter.figures(startNs)];
     const report = { ...this.#stream, role, ...figures, heldUpCount: 0, disabledCount: 0, stoppedAtS: null };
     if (!canTimeOut(role)) return { ...report, timeoutCount: 0, timeouts: [], marginalCount: 0 };

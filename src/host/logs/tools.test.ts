@@ -2,9 +2,8 @@
 import { describe, expect, test } from 'vitest';
 import { Edge, Flag, Message } from '../../core/link/message.ts';
 import { saved } from '../files.fixture.ts';
-import { column, every } from './bags.fixture.ts';
+import { column, every, readCommands } from './bags.fixture.ts';
 import { inspectLog } from './inspect.ts';
-import { readLogCommands } from './scenario.ts';
 
 /** 50 Hz for 1.98 s, with a gap of 260 ms at 1 s. */
 const TIMES_MS = [...every(20, 0, 1020), ...every(20, 1260, 2000)];
@@ -60,7 +59,7 @@ test.each(Object.entries(COMMANDS))('%s gives its commands and their timing', as
   const { streams, table, warnings } = await inspectLog(make());
   expect([table?.tool, warnings]).toEqual([tool, []]);
   expect(streams[0]).toMatchObject({ name: expect.stringMatching(/^\/\w+\/ulc\/cmd$/), role: 'command', ...TIMING });
-  const { messages } = await readLogCommands(make(), {});
+  const { messages } = await readCommands(make(), {});
   expect(column(messages, Message.madeS)).toEqual(TIMES_MS.map((ms) => ms / 1000));
   expect(column(messages, Message.ulcCmd)).toEqual(TIMES_MS.map(() => 2.5));
   expect([messages[Message.ulcType], messages[Message.ulcFlags] & Flag.enable]).toEqual([1, Flag.enable]);
@@ -138,7 +137,7 @@ test("PlotJuggler's columns give the idle commands, dbw_enabled and the takeover
     disengagements: [{ timeS: 0.5, reason: 'SteerRptOverride' }],
     streams: [{ count: 50 }, { role: 'report' }, { role: 'report' }],
   });
-  expect(column((await readLogCommands(path, {})).messages, Message.edges).filter(Boolean)).toEqual([
+  expect(column((await readCommands(path, {})).messages, Message.edges).filter(Boolean)).toEqual([
     Edge.enable,
     Edge.disable,
   ]);
@@ -156,14 +155,12 @@ describe("a file's one topic", () => {
   });
 
   test('is asked for when the fields fit several', async () => {
-    await expect(readLogCommands(echo(), {})).rejects.toThrow(
-      /--topic.*steering\/cmd, .*brake\/cmd, .*throttle\/cmd\.$/,
-    );
-    expect((await readLogCommands(echo(), { topic: '/x/throttle/cmd' })).messages[Message.throttleCmd]).toBe(20);
+    await expect(readCommands(echo(), {})).rejects.toThrow(/--topic.*steering\/cmd, .*brake\/cmd, .*throttle\/cmd\.$/);
+    expect((await readCommands(echo(), { topic: '/x/throttle/cmd' })).messages[Message.throttleCmd]).toBe(20);
   });
 
   test('is refused if the rows do not fit it', async () => {
-    await expect(readLogCommands(echo(), { topic: '/vehicle/ulc/cmd' })).rejects.toThrow(
+    await expect(readCommands(echo(), { topic: '/vehicle/ulc/cmd' })).rejects.toThrow(
       'not messages of /vehicle/ulc/cmd',
     );
   });
@@ -220,7 +217,7 @@ describe('a guess that gives nonsense', () => {
     [['time,topic,cmd', rows((ms) => `${ms / 1000},/vehicle/ulc/cmd,`)], /cmd is NaN.*88 messages/],
     [[rows(() => '0,0,,2.5,0.0,0.0,0.0,0.0,1,True,False,False,False,False')], /Every row has the same time/],
   ])('is refused: commands with no values or no times (%#)', async (lines, message) => {
-    await expect(readLogCommands(file('a.csv', ...lines), {})).rejects.toThrow(message);
+    await expect(readCommands(file('a.csv', ...lines), {})).rejects.toThrow(message);
   });
 });
 
@@ -230,6 +227,6 @@ test('a stream column that names vehicles gives each its commands', async () => 
     'time,vehicle,speed',
     frames((ms, id) => `${ms / 1000},r${id},${id[0]}`),
   );
-  const { messages } = await readLogCommands(path, { streamColumn: 'vehicle', namespace: 'r210' });
+  const { messages } = await readCommands(path, { streamColumn: 'vehicle', namespace: 'r210' });
   expect(column(messages, Message.ulcCmd)).toEqual(TIMES_MS.map(() => 2));
 });

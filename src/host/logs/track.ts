@@ -1,16 +1,18 @@
 /** Timed samples, kept on disk until they are used, so that memory does not grow with the log. */
-import type { Spool } from './spool.ts';
+import { unspool, type Spool, type Spooled } from './spool.ts';
 
 const FIRST_ROWS = 32;
 const BLOCK_ROWS = 2048;
 /** The usual interval is the median of this many from each block. */
 const SAMPLED_INTERVALS = 15;
+/** The most blocks that a cursor may have to hold at once. */
+const MAX_OPEN_BLOCKS = 32;
 
 /** Rows that are in order of time. */
 interface Block {
   readonly firstNs: number;
   readonly lastNs: number;
-  read(): Uint8Array;
+  readonly cells: Spooled;
 }
 
 /** Rows of a time and some values. They may be added in any order, and are read in order of time, and then of adding. */
@@ -21,8 +23,8 @@ export class Track {
   largest = 0;
   readonly #spool: Spool;
   readonly #width: number;
-  readonly #blocks: Block[] = [];
-  readonly #intervalsNs: number[] = [];
+  #blocks: Block[] = [];
+  #intervalsNs: number[] = [];
   #cells = new Float64Array();
   #used = 0;
   #isSorted = true;
@@ -45,6 +47,13 @@ export class Track {
     for (let i = 0; i < values.length; i++) this.#cells[at + i] = values[i];
   }
 
+  /** From its earliest row to its latest. */
+  spanNs(): number {
+    this.#flush();
+    const startNs = this.#blocks.reduce((ns, { firstNs }) => Math.min(ns, firstNs), Infinity);
+    return this.#blocks.reduce((ns, { lastNs }) => Math.max(ns, lastNs - startNs), 0);
+  }
+
   /** NaN with fewer than two times. */
   usualIntervalNs(): number {
     this.#flush();
@@ -54,11 +63,28 @@ export class Track {
   /** It begins at the last row before `fromNs`, or earlier. */
   cursor(fromNs = -Infinity): Cursor {
     this.#flush();
+    for (let span = MAX_OPEN_BLOCKS; mostAtOnce(this.#blocks) > MAX_OPEN_BLOCKS; span *= MAX_OPEN_BLOCKS)
+      this.#merge(span);
     const beforeNs = this.#blocks.reduce((ns, { lastNs }) => (lastNs < fromNs ? Math.max(ns, lastNs) : ns), -Infinity);
     return new Cursor(
       this.#blocks.filter(({ lastNs }) => lastNs >= beforeNs),
       this.#width,
     );
+  }
+
+  /** Puts each `span` blocks in order among themselves, as a pass of a merge sort does. */
+  #merge(span: number): void {
+    const merged = new Track(this.#spool, this.#width - 1);
+    for (let first = 0; first < this.#blocks.length; first += span) {
+      const cursor = new Cursor(this.#blocks.slice(first, first + span), this.#width);
+      for (; cursor.timeNs < Infinity; cursor.next()) {
+        const at = merged.#extend(cursor.timeNs);
+        for (let i = 0; i < this.#width - 1; i++) merged.#cells[at + i] = cursor.value(i);
+      }
+      merged.#flush();
+    }
+    this.#blocks = merged.#blocks;
+    this.#intervalsNs = merged.#intervalsNs;
   }
 
   /** Gives the place of the new row's first value. */
@@ -82,14 +108,26 @@ export class Track {
     const [width, used] = [this.#width, this.#used];
     if (used === 0) return;
     const cells = this.#isSorted ? this.#cells.subarray(0, used) : sorted(this.#cells.subarray(0, used), width);
-    const read = this.#spool.put(new Uint8Array(cells.buffer, 0, cells.byteLength));
-    this.#blocks.push({ firstNs: cells[0], lastNs: cells[used - width], read });
+    const spooled = this.#spool.put(new Uint8Array(cells.buffer, 0, cells.byteLength));
+    this.#blocks.push({ firstNs: cells[0], lastNs: cells[used - width], cells: spooled });
     const stride = width * Math.ceil(used / width / SAMPLED_INTERVALS);
     for (let at = width; at < used; at += stride) {
       if (cells[at] > cells[at - width]) this.#intervalsNs.push(cells[at] - cells[at - width]);
     }
     [this.#used, this.#isSorted] = [0, true];
   }
+}
+
+/** How many blocks overlap in time, at the worst. */
+function mostAtOnce(blocks: readonly Block[]): number {
+  const firsts = Float64Array.from(blocks, ({ firstNs }) => firstNs).sort();
+  const lasts = Float64Array.from(blocks, ({ lastNs }) => lastNs).sort();
+  let [most, ended] = [0, 0];
+  firsts.forEach((firstNs, begun) => {
+    while (lasts[ended] <= firstNs) ended++;
+    most = Math.max(most, begun + 1 - ended);
+  });
+  return most;
 }
 
 function sorted(cells: Float64Array, width: number): Float64Array {
@@ -152,7 +190,7 @@ export class Cursor {
       waiting[at] = head;
     }
     const next = waiting.pop();
-    if (next?.cells === UNREAD) next.cells = new Float64Array(this.#blocks[next.order].read().buffer);
+    if (next?.cells === UNREAD) next.cells = new Float64Array(unspool(this.#blocks[next.order].cells).buffer);
     this.#head = next ?? head;
     this.timeNs = next?.timeNs ?? Infinity;
     this.#aloneUntilNs = waiting.at(-1)?.timeNs ?? Infinity;

@@ -10,6 +10,7 @@ import { branchInputs, scenarioAt } from '../../core/run/branch.ts';
 import { totalStepsAt } from '../../core/run/inputs.ts';
 import type { RunInput, RunSetup } from '../../core/run/setup.ts';
 import type { Simulation } from '../../core/run/simulation.ts';
+import { piecesOf } from '../logs/tape.ts';
 import { codeChangeAt, launchOf, withPresentCode } from '../programs/launch.ts';
 import { copyBeginning } from '../store/copy.ts';
 import type { RowCounts, RunWriter } from '../store/run-writer.ts';
@@ -48,7 +49,7 @@ export function prepareRun(store: Store, given: UnsavedRun & { readonly source?:
     {
       write: (created) => {
         created.write({ inputs });
-        for (const rows of tape instanceof Float64Array ? [tape] : (tape?.pieces() ?? [])) created.appendTape(rows);
+        for (const rows of tape ? piecesOf(tape) : []) created.appendTape(rows);
       },
     },
   );

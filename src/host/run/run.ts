@@ -1,9 +1,8 @@
 /** Runs a simulation to its end as fast as it will go. */
 import type { RunInput, RunSetup } from '../../core/run/setup.ts';
 import { Simulation } from '../../core/run/simulation.ts';
-import { MemoryTape } from '../../core/run/tape.ts';
 import type { RunSummary } from '../../protocol/library.ts';
-import type { SpooledTape } from '../logs/tape.ts';
+import { TapeReader, type LogTape } from '../logs/tape.ts';
 import { checkSameCode, launchOf } from '../programs/launch.ts';
 import { PipedProgram } from '../programs/piped-program.ts';
 import type { Unfinished } from '../store/run-writer.ts';
@@ -48,8 +47,7 @@ export async function runToEnd(
 
 export interface UnsavedRun {
   readonly setup: RunSetup;
-  /** Rows of MESSAGE_WIDTH. */
-  readonly tape?: Float64Array | SpooledTape | null;
+  readonly tape?: LogTape | null;
   readonly inputs?: readonly RunInput[];
 }
 
@@ -59,7 +57,7 @@ export function createSimulation(run: UnsavedRun): Simulation {
   const launch = launchOf(run);
   return new Simulation(setup, {
     inputs,
-    tape: tape instanceof Float64Array ? new MemoryTape(tape) : tape,
+    tape: tape && new TapeReader(tape),
     program: launch && new PipedProgram(launch),
   });
 }

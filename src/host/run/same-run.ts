@@ -3,11 +3,13 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Summary } from '../../core/measure/summary.ts';
 import { modelVersionOf, type RunSetup } from '../../core/run/setup.ts';
 import { upgradeSetup } from '../../core/run/upgrade.ts';
+import { piecesOf } from '../logs/tape.ts';
 import { withPresentCode } from '../programs/launch.ts';
 import type { RunKey } from '../store/run-rows.ts';
 import { SavedRun } from '../store/saved-run.ts';
 import { fromText, toText } from '../store/serialize.ts';
 import type { Store } from '../store/store.ts';
+import { CHUNK_ROWS } from '../store/table.ts';
 import { planBranch, type Branch } from './prepare.ts';
 import type { Progress } from './progress.ts';
 import { runUnsaved, type UnsavedRun } from './run.ts';
@@ -28,14 +30,19 @@ export async function findSameRun(store: Store, given: UnsavedRun, progress?: Pr
 function runsOf(store: Store, { setup, tape, inputs = [] }: UnsavedRun): SavedRun[] {
   const { name, seed } = setup.scenario;
   const alike = "parent_id ISNULL AND body ->> '$.scenario.name' = ? AND body ->> '$.scenario.seed' = ?";
-  return finishedRuns(store, alike, name, seed).filter((run) => {
-    const { tapeMessages } = run.tables;
-    return (
-      isSame(run.inputs(), inputs) &&
-      isSame(essenceOf(run.setup()), essenceOf(setup)) &&
-      isDeepStrictEqual(tapeMessages.rows(0, tapeMessages.length()), tape ?? new Float64Array())
-    );
-  });
+  return finishedRuns(store, alike, name, seed).filter(
+    (run) => isSame(run.inputs(), inputs) && isSame(essenceOf(run.setup()), essenceOf(setup)) && hasTape(run, tape),
+  );
+}
+
+function hasTape({ tables: { tapeMessages } }: SavedRun, tape: UnsavedRun['tape']): boolean {
+  if (tapeMessages.length() !== (tape?.count ?? 0)) return false;
+  let first = 0;
+  for (const rows of tape ? piecesOf(tape) : []) {
+    if (!isDeepStrictEqual(tapeMessages.rows(first, CHUNK_ROWS), rows)) return false;
+    first += CHUNK_ROWS;
+  }
+  return true;
 }
 
 /** For `prepareBranch`. The setup and the tape are the parent's, so the inputs tell its branches apart. */

@@ -8,7 +8,7 @@ import { sourceOf } from '../../core/scenario/traits.ts';
 import { checkOverrides, readPolarisFile } from '../../core/vehicle/parameters.ts';
 import { DraftFile, type Draft } from '../../protocol/session.ts';
 import { stampOf, type GrantedFiles } from '../granted-files.ts';
-import { IN_MEMORY, type Keeping } from '../logs/tape.ts';
+import { tapeOf } from '../logs/tape.ts';
 import type { SavedRun } from '../store/saved-run.ts';
 import type { Store } from '../store/store.ts';
 import { CHUNK_ROWS } from '../store/table.ts';
@@ -16,19 +16,17 @@ import { readTextFile } from '../text.ts';
 import { loadScenario, nameOfFile, type LoadedScenario } from './load.ts';
 
 /** Turns the editors' text into a run's setup. It is asked after every edit, so it reads each file only once. */
-export class DraftLoader<Rows = Float64Array> {
+export class DraftLoader {
   readonly #store: Store;
   readonly #files: GrantedFiles;
-  readonly #keeping: Keeping<Rows>;
-  #last: { origin: string; loaded: LoadedScenario<Rows>; stamps: Map<string, string> } | null = null;
+  #last: { origin: string; loaded: LoadedScenario; stamps: Map<string, string> } | null = null;
 
-  constructor(store: Store, files: GrantedFiles, keeping = IN_MEMORY as Keeping<Rows>) {
-    this.#keeping = keeping;
+  constructor(store: Store, files: GrantedFiles) {
     this.#store = store;
     this.#files = files;
   }
 
-  async load(draft: Draft, settings: Settings = {}): Promise<LoadedScenario<Rows>> {
+  async load(draft: Draft, settings: Settings = {}): Promise<LoadedScenario> {
     const scenarioPath = draft.scenarioFile === null ? null : this.#files.toRead(draft.scenarioFile).path;
     const origin = JSON.stringify([scenarioPath, draft.fromRun]);
     const unchanged =
@@ -43,7 +41,6 @@ export class DraftLoader<Rows = Float64Array> {
         ...settings,
       },
       defaults: scenarioPath === null ? {} : { name: nameOfFile(scenarioPath) },
-      keeping: this.#keeping,
       earlier: last?.loaded ?? this.#filesOfRun(draft.fromRun),
       folder: scenarioPath === null ? undefined : dirname(scenarioPath),
       locate: (named, key) => {
@@ -66,7 +63,7 @@ export class DraftLoader<Rows = Float64Array> {
     };
   }
 
-  #filesOfRun(runId: string | null): LoadedScenario<Rows> | null {
+  #filesOfRun(runId: string | null): LoadedScenario | null {
     let run: SavedRun;
     try {
       if (runId === null) return null;
@@ -81,10 +78,7 @@ export class DraftLoader<Rows = Float64Array> {
     function* pieces(): Generator<Float64Array> {
       for (let first = 0; first < count; first += CHUNK_ROWS) yield tapeMessages.rows(first, CHUNK_ROWS);
     }
-    if (sourceOf(setup.scenario).fromLog && count > this.#keeping.maxMessages) {
-      throw new InputError(`Run #${run.number} has too many commands to hold in memory. Replay a part of its log.`);
-    }
-    const tape = sourceOf(setup.scenario).fromLog ? this.#keeping.keep(pieces(), count) : null;
+    const tape = sourceOf(setup.scenario).fromLog ? tapeOf(pieces()) : null;
     return { setup, tape, warnings: [] };
   }
 

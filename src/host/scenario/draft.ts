@@ -18,7 +18,7 @@ export function draftOfText(scenarioText: string): Draft {
   return { scenarioText, overridesText: '{\n}\n', scenarioFile: null, vehicleFile: null, fromRun: null };
 }
 
-export async function checkDraft(drafts: DraftLoader<unknown>, draft: Draft): Promise<DraftCheck> {
+export async function checkDraft(drafts: DraftLoader, draft: Draft): Promise<DraftCheck> {
   try {
     const { setup, warnings } = await drafts.load(draft);
     const terrain =

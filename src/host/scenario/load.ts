@@ -12,43 +12,36 @@ import { setupOf, type RunSetup } from '../../core/run/setup.ts';
 import { sourceOf } from '../../core/scenario/traits.ts';
 import { DEFAULT_PARAMETER_VALUES, readPolarisFile } from '../../core/vehicle/parameters.ts';
 import { findLevelStart } from '../../core/world/level-start.ts';
-import type { Keeping } from '../logs/tape.ts';
+import type { LogTape } from '../logs/tape.ts';
 import { programOf } from '../programs/launch.ts';
 import type { ElevationFile } from '../terrain/elevation-file.ts';
 import { originOfGrid } from '../terrain/origin.ts';
 import { readTextFile } from '../text.ts';
 import { loadSurvey } from './survey.ts';
 
-export interface LoadedScenario<Rows = Float64Array> {
+export interface LoadedScenario {
   readonly setup: RunSetup;
-  /** The message rows of a log. */
-  readonly tape: Rows | null;
+  /** The commands of a log. */
+  readonly tape: LogTape | null;
   readonly warnings: Problem[];
 }
 
-export interface LoadOptions<Rows = Float64Array> extends ParseOptions {
+export interface LoadOptions extends ParseOptions {
   /** Turns a path in the scenario into one that may be read, or throws an InputError. */
   readonly locate: (path: string, key: string) => string;
   /** Where the scenario's file lies, and so where its program would be run. */
   readonly folder?: string | undefined;
   /** An earlier load. A file that it names under the same key and path is not read again. */
-  readonly earlier?: Pick<LoadedScenario<Rows>, 'setup' | 'tape'> | null;
-  /** Where a log's commands are kept. By default that is in memory. */
-  readonly keeping?: Keeping<Rows> | undefined;
+  readonly earlier?: Pick<LoadedScenario, 'setup' | 'tape'> | null;
 }
 
 const JSON_LIMIT = { maxBytes: MAX_JSON_CHARACTERS };
 
-export async function loadScenarioFile<Rows = Float64Array>(
-  path: string,
-  settings: Settings = {},
-  keeping?: Keeping<Rows>,
-): Promise<LoadedScenario<Rows>> {
+export async function loadScenarioFile(path: string, settings: Settings = {}): Promise<LoadedScenario> {
   try {
     return await loadScenario(readTextFile(path, JSON_LIMIT), {
       file: path,
       settings,
-      keeping,
       defaults: { name: nameOfFile(path) },
       locate: (named) => resolve(dirname(path), named),
       folder: resolve(dirname(path)),
@@ -65,10 +58,7 @@ export function nameOfFile(path: string): string {
     .slice(0, 200);
 }
 
-export async function loadScenario<Rows = Float64Array>(
-  text: string,
-  options: LoadOptions<Rows>,
-): Promise<LoadedScenario<Rows>> {
+export async function loadScenario(text: string, options: LoadOptions): Promise<LoadedScenario> {
   const { locate, earlier } = options;
   let scenario = parseScenario(text, options);
   const warnings: Problem[] = [];
@@ -77,7 +67,7 @@ export async function loadScenario<Rows = Float64Array>(
 
   const { vehicle, world, link } = scenario;
   let { parameters, vehiclePath, terrain, trace, cadence, chartsText } = earlier?.setup ?? setupOf(scenario);
-  let tape: Rows | null = earlier?.tape ?? null;
+  let tape = earlier?.tape ?? null;
   let terrainOrigin = earlier?.setup.survey?.terrainOrigin;
   // An older run may have lent them, and lacks those that have been added since.
   parameters = { ...DEFAULT_PARAMETER_VALUES, ...parameters };
@@ -159,22 +149,22 @@ async function loadLayout(charts: string | undefined, locate: LoadOptions['locat
   return JSON.stringify(readLayoutFile(locate(charts, 'charts')));
 }
 
-interface LoadedLog<Rows> {
-  readonly tape: Rows | null;
+interface LoadedLog {
+  readonly tape: LogTape | null;
   readonly cadence: Float64Array | null;
   readonly logS?: number;
   readonly warnings: readonly Problem[];
 }
 
-async function loadLog<Rows>(scenario: Scenario, { locate, keeping }: LoadOptions<Rows>): Promise<LoadedLog<Rows>> {
+async function loadLog(scenario: Scenario, { locate }: LoadOptions): Promise<LoadedLog> {
   const { file, log } = scenario.controller;
   const source = sourceOf(scenario);
   if (file === undefined || source.keyboard || source.live) return { tape: null, cadence: null, warnings: [] };
   const { readLogCadence, readLogCommands } = await import('../logs/scenario.ts');
   const path = locate(file, 'controller.file');
   if (source.fromLog) {
-    const { messages, durationS, warnings } = await readLogCommands(path, log, keeping);
-    return { tape: messages, cadence: null, logS: durationS, warnings };
+    const { tape, durationS, warnings } = await readLogCommands(path, log);
+    return { tape, cadence: null, logS: durationS, warnings };
   }
   const { timesS, warnings } = await readLogCadence(path, log);
   if (!(timesS[timesS.length - 1] > 0)) {

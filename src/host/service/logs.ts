@@ -10,7 +10,6 @@ import type { Feature, ServiceContext } from './feature.ts';
 import { inspectLog } from '../logs/inspect.ts';
 import { asking } from '../logs/log.ts';
 import { readLogCadence, readLogCommands } from '../logs/scenario.ts';
-import { ON_DISK } from '../logs/tape.ts';
 
 /** An inspection reads a piece at a time, with the event loop free between pieces. An import needs a thread. */
 export function logFeature(context: ServiceContext): Feature {
@@ -54,7 +53,7 @@ async function draftOf(file: string, log: LogOptions): Promise<Draft> {
   const source = { file, ...(Object.keys(log).length > 0 && { log }) };
   let scenario: object;
   if (log.stream === undefined) {
-    await readLogCommands(file, log, ON_DISK);
+    await readLogCommands(file, log);
     scenario = { name, controller: { kind: 'log', ...source } };
   } else {
     const { timesS } = await readLogCadence(file, log);

@@ -1,7 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import { sourceOf } from '../../core/scenario/traits.ts';
 import { prepareBranch, prepareContinue, prepareRerun, prepareRun, type PreparedRun } from '../run/prepare.ts';
-import { ON_DISK } from '../logs/tape.ts';
 import { DraftLoader } from '../scenario/draft-loader.ts';
 import { amendmentsOf, draftOfRun, finalScenario } from '../scenario/draft-of-run.ts';
 import { checkDraft, openInto } from '../scenario/draft.ts';
@@ -10,7 +9,7 @@ import { SimulationSupervisor } from '../run/thread/supervisor.ts';
 import type { Feature, ServiceContext } from './feature.ts';
 
 export function sessionFeature({ store, files, trust, notify }: ServiceContext): Feature {
-  const drafts = new DraftLoader(store, files, ON_DISK);
+  const drafts = new DraftLoader(store, files);
   const supervisor: SimulationSupervisor = new SimulationSupervisor(store, {
     status: (status) => notify('session', status),
     bridge: (status) => notify('bridge', status),

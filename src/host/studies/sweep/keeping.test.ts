@@ -4,6 +4,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { Terminal } from '../../../cli/program.fixture.ts';
 import { parseAxis } from '../../../core/analysis/sweep-plan.ts';
 import { MESSAGE_WIDTH } from '../../../core/link/message.ts';
+import { tapeOf } from '../../logs/tape.ts';
 import { loadScenarioFile } from '../../scenario/load.ts';
 import { temporaryStore } from '../../store/store.fixture.ts';
 import { tryPolicies } from '../compare/what-if.ts';
@@ -98,7 +99,7 @@ describe('an identical saved run', () => {
       amended(base, { 'link.delayMs': 1 }),
       { ...base, setup: { ...base.setup, modelVersion: 1 } },
       { ...base, inputs: [{ kind: 'fault', step: 1, fault: 'outage', atS: 0.1, ms: 10 }] },
-      { ...base, tape: new Float64Array(MESSAGE_WIDTH) },
+      { ...base, tape: tapeOf([new Float64Array(MESSAGE_WIDTH)]) },
     ];
     for (const run of [...others, base, ...others]) await save(run);
     expect(store.list()).toHaveLength(5);

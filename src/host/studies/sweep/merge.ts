@@ -5,7 +5,7 @@ import { plural } from '../../../core/wording.ts';
 import { digest } from '../../store/serialize.ts';
 import type { Store } from '../../store/store.ts';
 import { readShard, takeShard } from './shard-file.ts';
-import { sweepIdOf, type Sweep } from './sweep.ts';
+import { sweepIdOf, type KeptSweep, type Sweep } from './sweep.ts';
 
 export interface Merged {
   /** Those that the files gave. What the store held before does not make up for a shard that is missing. */
@@ -48,7 +48,7 @@ function lackOf({ axes }: Sweep, { index, count }: Shard, merged: ReadonlySet<nu
   return [{ message: `Shard ${index}/${count} ${state}. Run it with --shard ${index}/${count}, and merge again.` }];
 }
 
-function whyForeign(found: Sweep, wanted: Sweep): string {
+function whyForeign(found: KeptSweep, wanted: Sweep): string {
   if (found.modelVersion !== wanted.modelVersion)
     return `it was made by a Furrow with model version ${found.modelVersion}, and this one has ${wanted.modelVersion}`;
   if (digest(found.axes) !== digest(wanted.axes)) return 'it varies other keys, values or seeds';
@@ -57,6 +57,6 @@ function whyForeign(found: Sweep, wanted: Sweep): string {
   return 'it was made from another scenario, other settings or other files';
 }
 
-function codesOf({ bases }: Sweep): string {
+function codesOf({ bases }: KeptSweep): string {
   return [...new Set(bases.flatMap((base) => (typeof base === 'object' && base.setup.code?.digest) || []))].join(', ');
 }

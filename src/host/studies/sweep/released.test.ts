@@ -31,3 +31,15 @@ test('half of it is resumed by model 1, to the result that the release came to',
   await runVariants(half, [0, 1], { workers: 1 });
   expect(half.result(1)).toMatchObject({ modelVersion: 1, vehicle: whole.result(1).vehicle });
 });
+
+test('one that carries a log, as unpacked rows, keeps its id and runs as it did', async () => {
+  const [store, other] = [temporaryStore(), temporaryStore()];
+  const whole = importShard(() => store, join(import.meta.dirname, 'fixtures', 'sweep-1-log.json'));
+  const file = join(temporaryFolder(), 'none.json');
+  await writeShard(whole, [], file);
+
+  const again = importShard(() => other, file);
+  await runVariants(again, [1], { workers: 1 });
+  expect(again.id).toBe(whole.id);
+  expect(again.result(1)).toMatchObject({ vehicle: whole.result(1).vehicle, timing: { timeoutCount: 1 } });
+});

@@ -4,10 +4,12 @@ import { rowOf, type SweepRow, type VariantResult } from '../../../core/analysis
 import { InputError } from '../../../core/errors.ts';
 import { sweepName, type SweepInfo } from '../../../protocol/sweep.ts';
 import { upgradeSetup } from '../../../core/run/upgrade.ts';
+import { Spool, unspool } from '../../logs/spool.ts';
+import { tapeOf, type LogTape } from '../../logs/tape.ts';
 import type { Connection } from '../../store/connection.ts';
 import { digest, fromText, toText } from '../../store/serialize.ts';
 import type { Store } from '../../store/store.ts';
-import { sweepIdOf, type Sweep, type SweepPlan } from './sweep.ts';
+import { sweepIdOf, type KeptSweep, type Sweep, type SweepPlan } from './sweep.ts';
 
 const PAGE_ROWS = 100;
 const EARLIER = ' (earlier results)';
@@ -31,16 +33,31 @@ export function findSweep({ db }: Store, reference: string): SavedSweep {
 }
 
 /** If the same sweep is there already, it keeps its results, its name and its date. */
-export function saveSweep({ db }: Store, sweep: Sweep): SavedSweep {
+export function saveSweep({ db }: Store, sweep: KeptSweep): SavedSweep {
   const { bases, ...plan } = sweep;
   const id = sweepIdOf(sweep);
+  const source = Buffer.from(
+    toText(bases.map((base) => (typeof base === 'string' ? base : { ...base, tape: held(base.tape) }))),
+  );
   const sql = 'INSERT INTO sweeps VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING';
-  db.run(sql, id, plan.name, new Date().toISOString(), toText(plan), Buffer.from(toText(bases)));
+  db.run(sql, id, plan.name, new Date().toISOString(), toText(plan), source);
   // The same program may lie elsewhere by now. An imported sweep says nothing of where.
   if (bases.some((base) => typeof base === 'object' && base.setup.programFolder !== undefined)) {
-    db.run('UPDATE sweeps SET source = ? WHERE id = ?', Buffer.from(toText(bases)), id);
+    db.run('UPDATE sweeps SET source = ? WHERE id = ?', source, id);
   }
   return new SavedSweep(db, id);
+}
+
+/** With its blocks in memory, so that it can be written as text. */
+function held(tape: LogTape | Float64Array | null): typeof tape {
+  return !tape || tape instanceof Float64Array ? tape : { count: tape.count, blocks: tape.blocks.map(unspool) };
+}
+
+/** With its blocks on disk again, so that no worker has a copy. */
+function spooled(tape: LogTape | Float64Array): LogTape {
+  if (tape instanceof Float64Array) return tapeOf([tape]);
+  const spool = new Spool();
+  return { count: tape.count, blocks: tape.blocks.map((block) => spool.put(unspool(block))) };
 }
 
 export class SavedSweep {
@@ -73,7 +90,7 @@ export class SavedSweep {
   }
 
   /** As it was saved, which is what its id is a digest of. */
-  original(): Sweep {
+  original(): KeptSweep {
     const source = this.#db.value<Buffer>('SELECT source FROM sweeps WHERE id = ?', this.id)!;
     return { ...this.plan, bases: fromText(source.toString()) };
   }
@@ -81,7 +98,7 @@ export class SavedSweep {
   /** Ready to be run. */
   load(): Sweep {
     const bases = this.original().bases.map((base) =>
-      typeof base === 'string' ? base : { ...base, setup: upgradeSetup(base.setup) },
+      typeof base === 'string' ? base : { setup: upgradeSetup(base.setup), tape: base.tape && spooled(base.tape) },
     );
     return { ...this.plan, bases };
   }

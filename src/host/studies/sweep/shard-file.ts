@@ -1,17 +1,20 @@
 /** Results of a sweep, or of one shard, as a JSON file that any store can take in. It holds data only. */
+import { statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { axesSchema, countVariants, MAX_VARIANTS, type Shard } from '../../../core/analysis/sweep-plan.ts';
 import { InputError } from '../../../core/errors.ts';
+import { MESSAGE_WIDTH } from '../../../core/link/message.ts';
 import { checkRecord, JSON_LIMITS, recordsOfJson } from '../../export/bounded-json.ts';
 import { setupSchema, summarySchema } from '../../export/bundle-format.ts';
 import { withoutPaths } from '../../export/foreign.ts';
+import { isSound } from '../../logs/tape.ts';
 import { writeWhole } from '../../write-whole.ts';
 import { digest, fromText, toText } from '../../store/serialize.ts';
 import type { Store } from '../../store/store.ts';
 import { decodeText, readBytes, readStart } from '../../text.ts';
 import { saveSweep, type SavedSweep } from './saved-sweeps.ts';
-import { fileAxesOf, sweepIdOf, type Sweep } from './sweep.ts';
+import { bytesOf, fileAxesOf, sweepIdOf, USE_LESS, type KeptSweep, type Sweep } from './sweep.ts';
 
 const NAME = 'furrow-sweep';
 /** Rises when an older reader would misread the file. */
@@ -21,6 +24,11 @@ const SNIFF_BYTES = 256;
 
 const header = z.object({ file: z.literal(NAME), format: z.int() });
 
+const tape = z.union([
+  z.instanceof(Float64Array).refine(({ length }) => length % MESSAGE_WIDTH === 0),
+  z.object({ count: z.int().min(0), blocks: z.array(z.instanceof(Uint8Array)) }).refine(isSound),
+]);
+
 const contents = z.object({
   id: z.string(),
   shard: z.object({ index: z.int().min(1), count: z.int().min(1).max(MAX_VARIANTS) }).optional(),
@@ -28,9 +36,7 @@ const contents = z.object({
     name: z.string().max(200),
     modelVersion: z.int(),
     axes: axesSchema.refine((axes) => countVariants(axes) <= MAX_VARIANTS),
-    bases: z.array(
-      z.union([z.string(), z.object({ setup: setupSchema, tape: z.instanceof(Float64Array).nullable() })]),
-    ),
+    bases: z.array(z.union([z.string(), z.object({ setup: setupSchema, tape: tape.nullable() })])),
   }),
   results: z.tuple([]),
 });
@@ -43,7 +49,7 @@ const entry = z.object({
 
 export interface ShardFile {
   readonly path: string;
-  readonly sweep: Sweep;
+  readonly sweep: KeptSweep;
   /** Which part of it the file was meant to hold, if it says. */
   readonly shard?: Shard;
   readonly variants: readonly number[];
@@ -68,7 +74,21 @@ export async function writeShard(
     }
     yield '\n]}\n';
   }
-  await writeWhole(path, (file) => writeFile(file, pieces()));
+  await writeWhole(path, async (file) => {
+    await writeFile(file, pieces());
+    checkReadable(path, statSync(file).size);
+  });
+}
+
+/** For before the sweep is run. Its files are written in base64. */
+export function checkShardFits({ bases }: Sweep, path: string): void {
+  checkReadable(path, (4 / 3) * bases.reduce((sum, base) => sum + (typeof base === 'string' ? 0 : bytesOf(base)), 0));
+}
+
+function checkReadable(file: string, bytes: number): void {
+  if (bytes <= MAX_BYTES) return;
+  const message = `The sweep file would take more than ${MAX_BYTES / 2 ** 20} MB, which is the limit. ${USE_LESS} A .csv file has no limit.`;
+  throw new InputError([{ file, message }]);
 }
 
 /** Tells a shard from a bundle by how it begins. */
@@ -98,7 +118,7 @@ export function takeShard(store: Store, { path, sweep, results }: ShardFile): Sa
   });
 }
 
-function portable({ bases, ...plan }: Sweep): Sweep {
+function portable({ bases, ...plan }: KeptSweep): KeptSweep {
   return {
     ...plan,
     bases: bases.map((base) => (typeof base === 'string' ? base : { ...base, setup: withoutPaths(base.setup) })),

@@ -9,13 +9,15 @@ import { withSettings, type Settings } from '../../../core/scenario/settings.ts'
 import { isKnownModel, MODEL_VERSION, type RunSetup } from '../../../core/run/setup.ts';
 import { sourceOf } from '../../../core/scenario/traits.ts';
 import { runLabels } from '../../../protocol/library.ts';
+import { unspool } from '../../logs/spool.ts';
+import type { LogTape } from '../../logs/tape.ts';
 import { digest } from '../../store/serialize.ts';
 
 /** A scenario with the contents of its files. */
-export interface Base {
+export interface Base<Tape = LogTape> {
   readonly setup: RunSetup;
   /** A log's commands. */
-  readonly tape: Float64Array | null;
+  readonly tape: Tape | null;
 }
 
 /** Reads a scenario and its files, with some settings changed. */
@@ -27,13 +29,18 @@ export interface SweepPlan {
   readonly axes: readonly Axis[];
 }
 
-export interface Sweep extends SweepPlan {
+export interface Sweep<Tape = LogTape> extends SweepPlan {
   /** One for each combination of the axes that name files, or the reason why it could not be read. */
-  readonly bases: readonly (Base | string)[];
+  readonly bases: readonly (Base<Tape> | string)[];
 }
 
-/** Each base may hold an elevation grid or a log, and every worker has a copy of them all. */
+/** As the store or a file has it. Format 1 has a log's rows unpacked, and the sweep's id is a digest of those. */
+export type KeptSweep = Sweep<LogTape | Float64Array>;
+
+/** Each base may hold an elevation grid or a log, and every worker has a copy of the grids. */
 const MAX_BASES = 200;
+/** The bases are saved as one text, and V8's longest is 512 MiB. Bytes take a third more there. */
+const MAX_BYTES = 380 * 2 ** 20;
 
 const NAMES_A_FILE =
   /^(vehicle(\.file)?|world(\.(terrain|soils|crs|(origin|fields)\b.*))?|route(\.(file|passes\b.*))?|link(\.trace)?|controller(\.(kind|command\b.*|folder|sources\b.*|file|log\b.*))?)$/;
@@ -43,8 +50,8 @@ export function fileAxesOf(axes: readonly Axis[]): Axis[] {
 }
 
 /** A file counts by its contents and not its path, which differs between the machines that run the shards. */
-export function sweepIdOf({ modelVersion, axes, bases }: Sweep): string {
-  const contentsOf = ({ setup, tape }: Base): unknown => {
+export function sweepIdOf({ modelVersion, axes, bases }: KeptSweep): string {
+  const contentsOf = ({ setup, tape }: Base<LogTape | Float64Array>): unknown => {
     const { scenario, parameters, terrain, trace, cadence, survey } = setup;
     const paths = {
       'vehicle.file': null,
@@ -58,7 +65,7 @@ export function sweepIdOf({ modelVersion, axes, bases }: Sweep): string {
       terrain,
       trace,
       cadence,
-      tape,
+      tape instanceof Float64Array ? tape : tape && [tape.count, tape.blocks.map((block) => digest(unspool(block)))],
       ...(survey ? [survey] : []),
       ...(setup.code ? [setup.code.digest] : []),
     ];
@@ -73,8 +80,14 @@ export async function planSweep(load: Loader, varied: readonly Axis[], seeds?: n
     throw new InputError(`A sweep reads at most ${MAX_BASES} combinations of files. Split it into several.`);
   }
   const loaded: (Base | InputError)[] = [];
-  for (let index = 0; index < countVariants(fileAxes); index++) {
-    loaded.push(await load(variantAt(fileAxes, index)).then(({ setup, tape }) => ({ setup, tape }), asInputError));
+  for (let index = 0, bytes = 0; index < countVariants(fileAxes); index++) {
+    const base = await load(variantAt(fileAxes, index)).then(({ setup, tape }) => ({ setup, tape }), asInputError);
+    if ('setup' in base && (bytes += bytesOf(base)) > MAX_BYTES) {
+      throw new InputError(
+        `A sweep keeps a copy of its files, and these take more than ${MAX_BYTES / 2 ** 20} MB, which is the limit. ${USE_LESS}`,
+      );
+    }
+    loaded.push(base);
   }
   const first = loaded.find((base): base is Base => 'setup' in base);
   if (!first) throw loaded[0];
@@ -92,6 +105,15 @@ export async function planSweep(load: Loader, varied: readonly Axis[], seeds?: n
     }
   }
   throw mistake;
+}
+
+export const USE_LESS =
+  'Split the sweep, crop its terrain, or take a part of its log with controller.log.fromS and toS.';
+
+/** Of its grid, its trace and its log. The rest is small beside those. */
+export function bytesOf({ setup: { terrain, trace, cadence }, tape }: Base): number {
+  const arrays = [terrain?.heightsM, trace, cadence].map((array) => array?.byteLength ?? 0);
+  return [...arrays, ...(tape?.blocks.map(({ length }) => length) ?? [])].reduce((sum, bytes) => sum + bytes);
 }
 
 /** A warning for each varied key that has no effect in any variant, or is no param of the program's. */
