@@ -72,6 +72,18 @@ describe('an ESRI ASCII grid', () => {
   });
 });
 
+it.each([
+  ['a margin around high ground', '0 0 0\n0 200.1 200.2', '', true],
+  ['a margin around a depression', '0 0 0\n0 -60 -60.1', '', true],
+  ['a margin that is declared', '0 0 0\n0 200.1 200.2', 'NODATA_value 0\n', false],
+  ['a shore', '0 0 1\n0 1 1', '', false],
+  ['the foot of a slope', '0 10 20\n0 10 20', '', false],
+  ['level ground', '0 0 0\n0 0 0', '', false],
+])('zeros as %s', async (_, heights, noData, isDoubted) => {
+  const { warnings } = await readElevationFile(save('zeros.asc', `ncols 3\nnrows 2\ncellsize 30\n${noData}${heights}`));
+  expect(warnings.some(({ message }) => message.includes('-a_nodata 0'))).toBe(isDoubted);
+});
+
 describe('a GeoTIFF', () => {
   it('is known by its content', async () => {
     expect(await gridOf(save('ground.dem', tiff()))).toEqual(GRID);
@@ -101,6 +113,7 @@ it.each([
   ['megabytes with no header', '\n'.repeat(2 ** 21) + ASC, /not an elevation file/],
   ['a grid of holes', HEADER + '-9999 '.repeat(6), /Every cell is NODATA/],
   ['a shaded relief', `${HEADER}0 255 3\n200 9 180`, /too steeply/],
+  ['a steep margin of zeros', `${HEADER}0 200 200\n0 200 200`, /too steeply[^]*-a_nodata 0/],
   ['a truncated GeoTIFF', tiff().slice(0, -4), /cut short/],
   ['the start of a GeoTIFF', tiff().slice(0, 6), /cut short/],
   ['a colour picture', tiff({}, new Uint8Array(18)), /colour picture/],

@@ -1,4 +1,4 @@
-import type { Problem } from '../../core/errors.ts';
+import { InputError, type Problem } from '../../core/errors.ts';
 import type { ElevationGrid } from '../../core/world/terrain.ts';
 import { readStart } from '../text.ts';
 import { readAsciiGrid } from './ascii-grid.ts';
@@ -23,6 +23,8 @@ const LOWEST_LAND_M = -900;
 const HIGHEST_LAND_M = 9000;
 /** No real ground averages more than this rise per metre. Photographs and shaded reliefs do. */
 const MAX_MEAN_SLOPE = 3;
+/** A shore has land lower than this, and a slope has heights within a few of its usual rises of zero. */
+const FILL_GAP = { leastM: 5, rises: 10 };
 
 /** Reads an ESRI ASCII grid or a GeoTIFF, whatever it is called, into metres. Any other file is an InputError. */
 export async function readElevationFile(file: string): Promise<ElevationFile> {
@@ -41,8 +43,15 @@ export async function readElevationFile(file: string): Promise<ElevationFile> {
   startFromSouthWest(raster, placement);
 
   const grid = { columns, rows, cellXM, cellYM, heightsM };
-  if (meanSlope(grid) > MAX_MEAN_SLOPE) {
-    refuse(file, 'Its values jump too steeply to be ground. Check that they are heights, and check the cell size.');
+  if (hasFillOfZeros(grid)) {
+    warn(
+      'Some cells are exactly 0, far from every other height, and are read as ground. If they mark missing data, declare that: ' +
+        'gdal_translate -a_nodata 0 in.tif out.tif, or "NODATA_value 0" in an ASCII grid.',
+    );
+  }
+  if (meanRiseM(grid) > MAX_MEAN_SLOPE * cellXM) {
+    const message = 'Its values jump too steeply to be ground. Check that they are heights, and check the cell size.';
+    throw new InputError([{ file, message }, ...warnings]);
   }
   return { grid, crs, placement, warnings };
 }
@@ -83,14 +92,22 @@ function startFromSouthWest({ columns, rows, values }: Raster, { cellX, cellY }:
   }
 }
 
-function meanSlope({ columns, cellXM, heightsM }: ElevationGrid): number {
+/** Clipping or warping a file that has no NODATA fills its margins with zeros. */
+function hasFillOfZeros(grid: ElevationGrid): boolean {
+  if (!grid.heightsM.includes(0)) return false;
+  const gapM = grid.heightsM.reduce((least, m) => (m && Math.abs(m) < least ? Math.abs(m) : least), Infinity);
+  return gapM < Infinity && gapM >= FILL_GAP.leastM && gapM > FILL_GAP.rises * meanRiseM(grid, 0);
+}
+
+/** From one cell to the next along the rows, but for those of the height `apart`. */
+function meanRiseM({ columns, heightsM }: ElevationGrid, apart = NaN): number {
   let riseM = 0;
   let pairs = 0;
   for (let i = 1; i < heightsM.length; i++) {
     const stepM = Math.abs(heightsM[i] - heightsM[i - 1]);
-    if (i % columns === 0 || Number.isNaN(stepM)) continue;
+    if (i % columns === 0 || Number.isNaN(stepM) || heightsM[i] === apart || heightsM[i - 1] === apart) continue;
     riseM += stepM;
     pairs++;
   }
-  return riseM / (Math.max(pairs, 1) * cellXM);
+  return riseM / Math.max(pairs, 1);
 }
