@@ -11,6 +11,7 @@ const DAY_GRAIN_NS = 100_000n;
 const MAX_NUMBER_LENGTH = 400;
 
 const PLAIN = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
+const BLANK = /^(|-|–|—|na|n\/a|#n\/a|null|none)$/i;
 const GROUPED = {
   point: /^[+-]?[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d*)?$/,
   comma: /^[+-]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?$/,
@@ -26,6 +27,16 @@ export function plainNumber(cell: string, mark: DecimalMark): string | undefined
   return PLAIN.test(text) ? text : undefined;
 }
 
+/** A spreadsheet writes the sign in each cell of a column of percentages. */
+export function withoutPercent(cell: string): string {
+  return cell.endsWith('%') ? cell.slice(0, -1).trimEnd() : cell;
+}
+
+/** The ways of saying that there is no value. */
+export function isBlank(cell: string): boolean {
+  return BLANK.test(cell);
+}
+
 export function isNumber(cell: string): boolean {
   return (plainNumber(cell, 'point') ?? plainNumber(cell, 'comma')) !== undefined;
 }
@@ -38,6 +49,10 @@ export function markOf(cell: string): DecimalMark | undefined {
 
 /** Exact, for an epoch time in nanoseconds has more digits than a double. */
 export function numberToNs(plain: string, unit: TimeUnit): bigint | undefined {
+  // The quick way. Below 2^48 ns, which is three days, a double is out by less than a tenth of a nanosecond.
+  const nearNs = Number(plain) * UNIT_NS[unit];
+  const isExact = Math.abs(nearNs) < 2 ** 48 && Math.abs(nearNs - Math.round(nearNs)) < 0.25;
+  if (isExact && unit !== 'days') return BigInt(Math.round(nearNs));
   const [mantissa, exponent = '0'] = plain.toLowerCase().split('e');
   const [whole, fraction = ''] = mantissa.replace(/^[+-]/, '').split('.');
   const shift = Number(exponent) - fraction.length;
@@ -96,6 +111,11 @@ export function dateToNs(date: string, order: DateOrder): bigint | undefined {
       : [c, isDayFirst ? b : a, isDayFirst ? a : b];
   const start = new Date(Date.UTC(year < 100 ? 2000 + year : year, month - 1, day));
   return start.getUTCMonth() === month - 1 && start.getUTCDate() === day ? BigInt(+start) * 1_000_000n : undefined;
+}
+
+/** Whether a cell is a date, a time of day or both. */
+export function isTime(cell: string): boolean {
+  return (parseClock(cell) ?? dateToNs(cell, 'dmy') ?? dateToNs(cell, 'mdy')) !== undefined;
 }
 
 /** A heading taken apart: `Steering Angle [deg]`, `steering_angle_deg` and `steeringAngleDeg` give the same words. */

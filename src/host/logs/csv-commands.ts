@@ -3,7 +3,7 @@ import { BrakeCmdType, Gear, SteeringCmdType, ThrottleCmdType, UlcCmdType } from
 import { BadMessage, COMMAND_TOPICS, type CommandKind, type RosMessage } from '../../core/ros/commands.ts';
 import type { LogQuestion } from '../../protocol/logs.ts';
 import { definitionsOf } from '../ros/parsed.ts';
-import { plainNumber, wordsOf, type DecimalMark } from './cells.ts';
+import { isBlank, plainNumber, withoutPercent, wordsOf, type DecimalMark } from './cells.ts';
 import { decimalMark, noteUse, type Table } from './csv-table.ts';
 import { AmbiguousLog, type Scan } from './log.ts';
 
@@ -85,7 +85,6 @@ const GEAR_VALUES: Readonly<Record<string, number>> = {
   ...Gear,
   ...{ drive: Gear.high, p: Gear.park, r: Gear.reverse, n: Gear.neutral, h: Gear.high, d: Gear.high, l: Gear.low },
 };
-const NO_VALUE = /^(|-|–|—|na|n\/a|#n\/a|null|none)$/i;
 
 /** The number that a word like "true" or "NaN" stands for. */
 export function wordValue(cell: string, words = WORD_VALUES): number | undefined {
@@ -114,7 +113,7 @@ export class CommandColumns {
   /** PlotJuggler leaves the NaN of an idle command empty. */
   has(cells: readonly string[]): boolean {
     const cell = (field: string): string => cells[this.#columns.get(field) ?? -1] ?? '';
-    return !NO_VALUE.test(cell('cmd')) || /^0([.,]0*)?$/.test(cell('cmd_type'));
+    return !isBlank(cell('cmd')) || /^0([.,]0*)?$/.test(cell('cmd_type'));
   }
 
   reads(column: number): boolean {
@@ -150,7 +149,7 @@ export class CommandColumns {
       enable_shift_park: 1,
     };
     for (const [field, column] of this.#columns) {
-      if (!NO_VALUE.test(cells[column] ?? '')) message[field] = this.#value(cells[column], column);
+      if (!isBlank(cells[column] ?? '')) message[field] = this.#value(cells[column], column);
     }
     if (this.kind === 'gear') return { cmd: { value: message.cmd } };
     this.#largest = Math.max(this.#largest, Math.abs(message.cmd) || 0);
@@ -171,8 +170,8 @@ export class CommandColumns {
     if (word !== undefined) return word;
     const mark = this.#marks.get(column) ?? decimalMark(this.#table, column);
     this.#marks.set(column, mark);
-    const isPercent = this.#unit?.scale !== 100 && DOUBTS[this.kind] === PEDAL_DOUBT;
-    const plain = plainNumber(isPercent ? cell.replace(/\s*%$/, '') : cell, mark);
+    const isPercent = this.#unitWord === 'percent' || (this.#unit?.scale !== 100 && DOUBTS[this.kind] === PEDAL_DOUBT);
+    const plain = plainNumber(isPercent ? withoutPercent(cell) : cell, mark);
     if (plain !== undefined) return Number(plain);
     const wanted = this.kind === 'gear' ? 'one of P, R, N, L and H' : `a number with a decimal ${mark}`;
     throw new BadMessage(`"${cell.slice(0, 40)}" in the column "${this.#table.headings[column]}" is not ${wanted}.`);

@@ -1,6 +1,6 @@
 /** Works out a CSV file's delimiter and headings from its first lines, past any title rows. */
 import { parse, type Info, type Options } from 'csv-parse/sync';
-import { isNumber, markOf, parseClock, wordsOf, type DecimalMark } from './cells.ts';
+import { isNumber, markOf, parseClock, withoutPercent, wordsOf, type DecimalMark } from './cells.ts';
 import { LIMITS } from './limits.ts';
 
 export interface Layout {
@@ -40,15 +40,20 @@ export function parserOptions(delimiter: string): Options {
   };
 }
 
+/** Most cells are like this, and need no tidying. */
+const BARE = /^[\w./+-]*$/;
+
+function unwrap(cell: string): string {
+  return cell
+    .normalize('NFKC')
+    .trim()
+    .replace(/^=?"(.*)"$|^'(?=[\d+-])/, '$1')
+    .trim();
+}
+
 /** The cells of a record without their padding, or null if it is empty. */
 export function tidy(record: readonly string[], delimiter: string): string[] | null {
-  const cells = record.map((cell) =>
-    cell
-      .normalize('NFKC')
-      .trim()
-      .replace(/^=?"(.*)"$|^'(?=[\d+-])/, '$1')
-      .trim(),
-  );
+  const cells = record.map((cell) => (BARE.test(cell) ? cell : unwrap(cell)));
   while (cells.at(-1) === '') cells.pop();
   if (cells.length === 0) return null;
   if (delimiter !== ' ') return cells;
@@ -102,8 +107,25 @@ export function findLayout(head: string, checkColumns: (count: number) => void):
     }
     if (best && best.layout.headings.length > 1 && delimiter === ',') break;
   }
-  const telling = best?.layout.sample.flat().find(markOf);
-  return best && { ...best.layout, decimal: markOf(telling ?? '') };
+  if (!best) return undefined;
+  const { headings, sample } = best.layout;
+  const telling = sample.flat().map(withoutPercent).find(markOf);
+  const percentages = new Set(sample.flatMap((cells) => [...cells.keys()].filter((at) => isPercentage(cells[at]))));
+  const named = headings.map((heading, column) => (percentages.has(column) ? withPercent(heading) : heading));
+  return { ...best.layout, headings: named, decimal: markOf(telling ?? '') };
+}
+
+function isPercentage(cell: string): boolean {
+  return cell.endsWith('%') && isNumber(withoutPercent(cell));
+}
+
+export function namesPercent(heading: string): boolean {
+  return /^(percent|pct|pc)$/.test(wordsOf(heading).at(-1) ?? '');
+}
+
+/** A heading that names another unit keeps it, and its cells are then no numbers. */
+function withPercent(heading: string): string {
+  return heading === '' || namesPercent(heading) || /([\])]|fraction)$/i.test(heading) ? heading : `${heading} [%]`;
 }
 
 /** Each row of words that data follows may be the headings, and the file may have none. With the rows before the data. */

@@ -3,8 +3,9 @@ import { parse } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { BadMessage, COMMAND_TOPICS, topicOf, type RosMessage } from '../../core/ros/commands.ts';
 import { definitionsOf } from '../ros/parsed.ts';
-import { isNumber, plainNumber, wordsOf } from './cells.ts';
+import { isNumber, plainNumber, withoutPercent, wordsOf } from './cells.ts';
 import { COLUMN_KINDS, CommandColumns, fieldsOf, isColumnKind, wordValue } from './csv-commands.ts';
+import { namesPercent } from './csv-layout.ts';
 import { cellsOf, noteUse, type Table } from './csv-table.ts';
 import { BAGPY, ROS2_ECHO } from './csv-tools.ts';
 import { AmbiguousLog, type Scan } from './log.ts';
@@ -110,6 +111,7 @@ function looseReader(table: Table, fields: Fields): RowReader {
 /** The same for a whole row, by the headings as they are written. */
 export function columnsReader({ headings, options, decimal }: Table): RowReader {
   const mark = options.decimal ?? decimal ?? 'point';
+  const isPercent = headings.map(namesPercent);
   return {
     has: () => true,
     read(cells) {
@@ -117,7 +119,7 @@ export function columnsReader({ headings, options, decimal }: Table): RowReader 
       for (let column = Math.min(cells.length, headings.length) - 1; column >= 0; column--) {
         const cell = cells[column];
         if (!cell) continue;
-        const plain = plainNumber(cell, mark);
+        const plain = plainNumber(isPercent[column] ? withoutPercent(cell) : cell, mark);
         message[headings[column]] = plain === undefined ? (wordValue(cell) ?? cell) : Number(plain);
       }
       return message;

@@ -1,6 +1,6 @@
 /** A CSV file's rows, one at a time. */
 import { pipeline } from 'node:stream/promises';
-import { parse, type CsvError, type Info } from 'csv-parse';
+import { Parser, type CsvError } from 'csv-parse';
 import { InputError } from '../../core/errors.ts';
 import { plural } from '../../core/wording.ts';
 import { BadMessage } from '../../core/ros/commands.ts';
@@ -39,7 +39,11 @@ export async function eachRow(
 ): Promise<void> {
   const { file, delimiter, firstLine } = table;
   let lastLine = firstLine - 1;
-  const take = (record: string[], { lines: line }: Info): null => {
+  const parser = new Parser({ ...parserOptions(delimiter), skip_records_with_error: false, from_line: firstLine });
+  // The option on_record would describe the parser's whole state for each row, which takes longer than parsing it.
+  parser.push = (record: string[] | null): boolean => {
+    if (record === null) return Parser.prototype.push.call(parser, null);
+    const line = parser.info.lines;
     checkColumns(file, record.length, line);
     const cells = tidy(record, delimiter);
     lastLine = line;
@@ -48,14 +52,8 @@ export async function eachRow(
     } catch (error) {
       throw error instanceof BadMessage ? new InputError([{ file, line, message: error.message }]) : error;
     }
-    return null;
+    return true;
   };
-  const parser = parse({
-    ...parserOptions(delimiter),
-    skip_records_with_error: false,
-    from_line: firstLine,
-    on_record: take,
-  });
   await pipeline(streamTextFile(path, onRead), parser.resume()).catch((error: unknown) => {
     const [{ code }, line] = [error as Partial<CsvError>, lastLine + 1];
     if (code === 'CSV_MAX_RECORD_SIZE') throw tooLong(file, line);

@@ -4,6 +4,7 @@ import { Edge, Flag, Message } from '../../core/link/message.ts';
 import type { LogOptions } from '../../core/scenario/outside.ts';
 import { saved, temporaryFolder } from '../files.fixture.ts';
 import { column, readCommands } from './bags.fixture.ts';
+import { numberToNs } from './cells.ts';
 import { inspectLog } from './inspect.ts';
 import { readLogCadence } from './scenario.ts';
 
@@ -179,4 +180,14 @@ test('a file as people save it gives the commands of the clean one', async () =>
     ),
     { seed: 3, numRuns: 200 },
   );
+});
+
+test('a time is read to the nearest nanosecond, however many digits it has', () => {
+  const times = fc.tuple(fc.bigInt(0n, 2n ** 50n), fc.integer({ min: 0, max: 999 }));
+  const check = ([ns, ps]): boolean => {
+    const text = `${ns / 10n ** 9n}.${String(ns % 10n ** 9n).padStart(9, '0')}${String(ps).padStart(3, '0')}`;
+    const nearest = ns + BigInt(ps >= 500);
+    return numberToNs(text, 's') === nearest && numberToNs(`-${text}`, 's') === -nearest;
+  };
+  fc.assert(fc.property(times, check), { seed: 3, numRuns: 5000 });
 });

@@ -1,6 +1,7 @@
 /** One pass over a log, which sorts what it holds into tracks. */
 import { InputError, messageOf } from '../../core/errors.ts';
 import { isStreamed, type CommandKind, type StreamedKind } from '../../core/ros/commands.ts';
+import { isBlank } from '../logs/cells.ts';
 import { COLUMNS_STREAM, type LogStream } from '../logs/log.ts';
 import { compactRow, KEPT_WIDTH } from '../logs/message-rows.ts';
 import type { Entry, Reader } from '../logs/read.ts';
@@ -50,6 +51,8 @@ export class Gatherer implements Reader {
   readonly fields: string[] = [];
   readonly namespaces = new Set<string>();
   readonly troubles = new Tally();
+  /** By heading: the cells that are neither blank nor values, and the first of them. */
+  readonly unread = new Map<string, { count: number; cell: string; track: Track }>();
   mapping: Mapping = {};
   formulas: Formula[] = [];
   headings: readonly string[] = [];
@@ -130,12 +133,23 @@ export class Gatherer implements Reader {
         if (heading === undefined || reads.has(name)) continue;
         const source = this.#source('the file', 0, channel.key.includes('Cmd'));
         this.named.set(name, source);
-        const read: Read = (cells) => cellValue(cells[heading] ?? empty, channel.states);
+        const read: Read = (cells) => {
+          const cell = cells[heading] ?? empty;
+          const value = cellValue(cell, channel.states);
+          if (value === undefined && typeof cell === 'string') this.#noteUnread(heading, cell, source.track);
+          return value;
+        };
         const readFix: Read = (cells) => (fix.every((each) => cells[each] === 0) ? NaN : read(cells));
         reads.set(name, [fix.includes(heading) ? readFix : read, source.track]);
       }
     }
     return this.#keeping(COLUMNS_STREAM, [...reads.values()]);
+  }
+
+  #noteUnread(heading: string, cell: string, track: Track): void {
+    if (isBlank(cell)) return;
+    const unread = this.unread.get(heading) ?? { count: 0, cell, track };
+    if (unread.count++ === 0) this.unread.set(heading, unread);
   }
 
   /** The first message shows which fields a stream has. */

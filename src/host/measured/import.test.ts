@@ -192,6 +192,27 @@ describe('a CSV file', () => {
     expect(values).toEqual([4.4704, 30.48, Math.PI / 2].map((value) => expect.closeTo(value, 4)));
   });
 
+  test('has percentages as a spreadsheet writes them', async () => {
+    const path = file('a.csv', 'time_s;fuel;pedal;Throttle\n0;40%;0,5 %;0,25%\n1;40%;0,5 %;0,25%\n');
+    const { run, said } = await imported(path, { map: ['dbw.brakePercent=pedal'] });
+    const values = ['log.fuel', 'dbw.brakePercent', 'dbw.throttleCmdPercent'].map((key) => at(run, key, 0));
+    expect(values).toEqual([40, 0.5, 0.25]);
+    expect(run.channels.find(({ key }) => key === 'log.fuel')!.unit).toBe('%');
+    expect(said).not.toContain('not a number');
+  });
+
+  test('tells of cells that it cannot read, but not of words, dates or blanks', async () => {
+    const rows = ['0,12.5 V,1,ok,fast,2026-03-04,N/A,5%,L', '0.1,12.4 V,#DIV/0!,ok,fast,2026-03-04,2,5%,L'];
+    const headings = 'time_s,battery,oil,note,vehicle.speedMps,day,fuel,load [kg],gear';
+    const { warnings } = await imported(file('a.csv', [headings, ...rows].join('\n')));
+    expect(warnings.flatMap(({ message }) => /^(.*) Write bare/.exec(message)?.[1] ?? []).sort()).toEqual([
+      '"#DIV/0!" in the column "oil" is not a number. Left out: 1 cell.',
+      '"12.5 V" in the column "battery" is not a number. The column is left out.',
+      '"5%" in the column "load [kg]" is not a number. The column is left out.',
+      '"fast" in the column "vehicle.speedMps" is not a number. The column is left out.',
+    ]);
+  });
+
   test('says which column it took for a command, and charts that', async () => {
     const { run, table } = await imported(file('a.csv', 'time_s,Brake (bar)\n0,12\n0.05,12\n'));
     expect(table!.columns).toContainEqual({ heading: 'Brake (bar)', use: 'brake command, in bar' });

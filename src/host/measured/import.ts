@@ -9,7 +9,9 @@ import type { LogOptions } from '../../core/scenario/outside.ts';
 import { amendScenario, numericOverrides, parseScenario } from '../../core/scenario/parse.ts';
 import type { Settings } from '../../core/scenario/settings.ts';
 import { DEFAULT_PARAMETER_VALUES } from '../../core/vehicle/parameters.ts';
+import { plural } from '../../core/wording.ts';
 import type { ImportedLog } from '../../protocol/logs.ts';
+import { isTime } from '../logs/cells.ts';
 import { Engagement } from '../logs/engagement.ts';
 import { pastLimit } from '../logs/limits.ts';
 import { AmbiguousLog } from '../logs/log.ts';
@@ -38,6 +40,7 @@ export interface LogImport {
   readonly settings?: Settings;
 }
 
+const MAX_UNREAD_NOTES = 10;
 const STILL_MPS = 0.1;
 /** Of the time that an import takes. The rest goes on writing the run. */
 const READING_PERCENT = 80;
@@ -118,7 +121,9 @@ async function save(
     writer.write({ events: events.map((event, index) => ({ ...event, index })), summary });
   });
 
-  const notes = notesOn(store, runId, columns, gathered).map((message): Problem => ({ file: path, message }));
+  const notes = [...unreadCells(gathered, pass.source.table), ...notesOn(store, runId, columns, gathered)].map(
+    (message): Problem => ({ file: path, message }),
+  );
   return {
     runId,
     mapping: gathered.mapping,
@@ -148,6 +153,22 @@ function engagementOf(file: string, { reader: { namespaces }, engagements }: Pas
   const choices = [...namespaces];
   if (choices.length < 2) return choices.length > 0 ? engagements.of(choices[0]) : new Engagement();
   throw new AmbiguousLog(file, { option: 'namespace', text: 'The log is of more than one vehicle.', choices });
+}
+
+/** A column of words is passed over in silence, and so is one of times, or one that was put to another use. */
+function unreadCells({ unread, formulas }: Gatherer, table: ImportedLog['table']): string[] {
+  const used = new Set(table?.columns.map(({ heading }) => heading));
+  const asked = new Set(formulas.flatMap(({ isUnasked, text }) => (isUnasked ? [] : [text])));
+  const notes = [...unread].flatMap(([heading, { count, cell, track }]) => {
+    const looksNumeric = /^\W{0,2}\d/.test(cell) && !isTime(cell);
+    if (used.has(heading) || !(track.hasValue || looksNumeric || asked.has(heading))) return [];
+    const what = track.hasValue ? `Left out: ${plural(count, 'cell')}.` : 'The column is left out.';
+    return `"${cell.slice(0, 40)}" in the column "${heading}" is not a number. ${what} Write bare numbers, with the unit in the heading.`;
+  });
+  const more = notes.length - MAX_UNREAD_NOTES;
+  return more > 0
+    ? [...notes.slice(0, MAX_UNREAD_NOTES), `Cells are left out of ${plural(more, 'more column')}.`]
+    : notes;
 }
 
 function notesOn(store: Store, runId: string, columns: Columns, { headings }: Gatherer): string[] {

@@ -25,7 +25,7 @@ function* commands(blocks: number): Generator<Float64Array> {
 }
 
 async function sweepOfLog(blocks: number) {
-  const setup = setupFrom({ durationS: 0.99, controller: { kind: 'log', file: 'a.mcap' } });
+  const setup = setupFrom({ durationS: 0.95, controller: { kind: 'log', file: 'a.mcap' } });
   const tape = tapeOf(commands(blocks));
   return saveSweep(temporaryStore(), await planSweep(async () => ({ setup, tape }), [parseAxis('seed=1')]));
 }
@@ -36,7 +36,7 @@ test('a sweep of two million commands is saved, run from the disk by a worker, a
   await writeShard(saved, [0], file);
   const received = importShard(temporaryStore, file);
   expect([received.id, received.load().bases[0].tape.count]).toEqual([saved.id, 2_040_000]);
-  expect(received.result(0).timing.sent).toBe(50);
+  expect(received.result(0).timing.sent).toBe(48);
 });
 
 test.each([
