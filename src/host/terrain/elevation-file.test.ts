@@ -5,6 +5,7 @@ import { writeArrayBuffer } from 'geotiff';
 import { afterAll, describe, expect, it } from 'vitest';
 import { InputError } from '../../core/errors.ts';
 import { readElevationFile } from './elevation-file.ts';
+import { originOfGrid } from './origin.ts';
 
 const gridOf = async (file: string) => (await readElevationFile(file)).grid;
 
@@ -70,6 +71,32 @@ describe('an ESRI ASCII grid', () => {
     expect(grid.cellXM).toBeCloseTo(2 * across, 9);
     expect(grid.heightsM[0]).toBeCloseTo(4 * up, 5);
   });
+});
+
+it("is placed by Arc/Info's lines for UTM", async () => {
+  // Zone 15 has its meridian, 93° W, at 500 km east, and the equator at 0 north.
+  save('utm.prj', 'Projection UTM\nZone 15\nDatum NAD83\nUnits METERS\nXshift 0.0\nYshift 0.0');
+  const file = await readElevationFile(
+    save('utm.asc', 'ncols 2\nnrows 2\nxllcorner 499999\nyllcorner -1\ncellsize 1\n1 1 1 1'),
+  );
+  expect(await originOfGrid(file, () => {})).toMatchObject({
+    latitudeDeg: expect.closeTo(0, 6),
+    longitudeDeg: expect.closeTo(-93, 6),
+  });
+});
+
+it('warns of a projection that shears the ground', async () => {
+  // A sinusoidal map's meridians lean by atan(longitude × sin latitude), which at 1 rad and 30° is 26.6°.
+  const datum =
+    'GEOGCS["x",DATUM["x",SPHEROID["x",6371000,0]],PRIMEM["Greenwich",0],UNIT["Degree",0.0174532925199433]]';
+  save(
+    'lean.prj',
+    `PROJCS["x",${datum},PROJECTION["Sinusoidal"],PARAMETER["Central_Meridian",0],PARAMETER["False_Easting",0],PARAMETER["False_Northing",0],UNIT["Meter",1]]`,
+  );
+  const { warnings } = await readElevationFile(
+    save('lean.asc', 'ncols 2\nnrows 2\nxllcorner 5517448\nyllcorner 3335848\ncellsize 1\n1 1 1 1'),
+  );
+  expect(warnings).toMatchObject([{ message: expect.stringContaining('27° from square') }]);
 });
 
 it.each([

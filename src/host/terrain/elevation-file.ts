@@ -30,7 +30,7 @@ const FILL_GAP = { leastM: 5, rises: 10 };
 export async function readElevationFile(file: string): Promise<ElevationFile> {
   const warnings: Problem[] = [];
   const warn: Warn = (message) => warnings.push({ file, message });
-  const raster = withSidecars(file, await readRaster(file));
+  const raster = withSidecars(file, await readRaster(file, warn));
   const { columns, rows, values: heightsM, placement } = raster;
   if (!placement) refuse(file, 'This TIFF does not say how large its cells are. Export it as a GeoTIFF.');
 
@@ -56,11 +56,11 @@ export async function readElevationFile(file: string): Promise<ElevationFile> {
   return { grid, crs, placement, warnings };
 }
 
-async function readRaster(file: string): Promise<Raster> {
+async function readRaster(file: string, warn: Warn): Promise<Raster> {
   if (!TIFF_SIGNATURES.includes(readStart(file, 4).toString('latin1'))) return readAsciiGrid(file);
   // Loading the libraries and the EPSG table takes longer than most runs do.
   const { readGeoTiff } = await import('./tiff/geotiff.ts');
-  return readGeoTiff(file);
+  return readGeoTiff(file, warn);
 }
 
 /** In place, to metres, with holes as NaN. */

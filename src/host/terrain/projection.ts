@@ -68,10 +68,15 @@ function projectionOf(definition: string): InstanceType<typeof proj4.Proj> {
 }
 
 /**
- * The metres of ground in one unit of a projected map at (x, y), along its x and along its y.
+ * The metres of ground in one unit of a projected map at (x, y), along its x and along its y, and how far from square
+ * those two are on the ground.
  * Undefined if proj4 does not know the projection, or the point is outside it.
  */
-export function measureUnit(definition: string, x: number, y: number): [number, number] | undefined {
+export function measureUnit(
+  definition: string,
+  x: number,
+  y: number,
+): { unitM: number[]; skewDeg: number } | undefined {
   try {
     const map = toEarth(definition);
     const [longitudeDeg, latitudeDeg] = map.forward([x, y]);
@@ -80,10 +85,13 @@ export function measureUnit(definition: string, x: number, y: number): [number, 
     const [eastM, northM] = sphere
       ? [radiusM * DEGREE * Math.cos(latitudeDeg * DEGREE), radiusM * DEGREE]
       : metresPerDegree(latitudeDeg);
-    const distanceM = (to: number[]): number =>
-      Math.hypot((to[0] - longitudeDeg) * eastM, (to[1] - latitudeDeg) * northM);
-    const [alongXM, alongYM] = [distanceM(map.forward([x + 1, y])), distanceM(map.forward([x, y + 1]))];
-    return Number.isFinite(alongXM + alongYM) ? [alongXM, alongYM] : undefined;
+    const [across, up] = [map.forward([x + 1, y]), map.forward([x, y + 1])].map((to) => [
+      (to[0] - longitudeDeg) * eastM,
+      (to[1] - latitudeDeg) * northM,
+    ]);
+    const unitM = [Math.hypot(...across), Math.hypot(...up)];
+    const skewDeg = Math.asin(Math.abs(across[0] * up[0] + across[1] * up[1]) / (unitM[0] * unitM[1])) / DEGREE;
+    return Number.isFinite(unitM[0] + unitM[1]) ? { unitM, skewDeg } : undefined;
   } catch {
     return undefined;
   }

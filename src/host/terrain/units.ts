@@ -9,6 +9,8 @@ export type Warn = (message: string) => void;
 const MAX_DEGREE_CELL = 0.01;
 /** UTM and national grids stay within this, and their metres are kept, as a surveyor keeps them. */
 const NEGLIGIBLE_STRETCH = 0.005;
+/** This makes a diagonal 1% too long or too short. */
+const NEGLIGIBLE_SKEW_DEG = 1.15;
 
 const UNIT_NAMES: readonly (readonly [RegExp, number])[] = [
   [/^(m|met(er|re)s?)$/, 1],
@@ -46,9 +48,15 @@ export async function cellSizeM(raster: Raster, placement: Placement, crs: Settl
   if (crs.angular) {
     unitM = metresPerDegree(y * crs.unit).map((metres) => metres * crs.unit);
   } else if (crs.definition !== undefined) {
-    const measuredM = (await import('./projection.ts')).measureUnit(crs.definition, x, y);
-    if (!measuredM) warn('Furrow cannot place it on the earth, so its cells keep the size that they have on its map.');
-    else if (measuredM.some((metres) => Math.abs(metres / crs.unit - 1) > NEGLIGIBLE_STRETCH)) unitM = measuredM;
+    const measured = (await import('./projection.ts')).measureUnit(crs.definition, x, y);
+    if (!measured) warn('Furrow cannot place it on the earth, so its cells keep the size that they have on its map.');
+    else if (measured.unitM.some((metres) => Math.abs(metres / crs.unit - 1) > NEGLIGIBLE_STRETCH))
+      ({ unitM } = measured);
+    if (measured && measured.skewDeg > NEGLIGIBLE_SKEW_DEG) {
+      warn(
+        `Its rows and columns are ${measured.skewDeg.toFixed(0)}° from square on the ground, so lengths and slopes are wrong. Turn it into UTM with gdalwarp.`,
+      );
+    }
   }
   return [Math.abs(placement.cellX) * unitM[0], Math.abs(placement.cellY) * unitM[1]];
 }

@@ -71,5 +71,11 @@ function parseArcInfo(text: string): Crs {
   const sizeOf = (key: string): number | undefined =>
     Number(valueOf(key)) > 0 ? 1 / Number(valueOf(key)) : ARC_INFO_UNITS[valueOf(key)];
   const angular = valueOf('projection') === 'geographic';
-  return { angular, unit: sizeOf('units') ?? (angular ? 1 : undefined), heightUnitM: sizeOf('zunits') };
+  const unit = sizeOf('units') ?? (angular ? 1 : undefined);
+  // Of its projections, only plain northern UTM is placed on the earth.
+  const [zone, datum] = [Number(valueOf('zone')), valueOf('datum').toUpperCase()];
+  const isShifted = /^[ \t]*[xy]shift[ \t]+[-.0]*[1-9]/im.test(text);
+  const isPlaced = valueOf('projection') === 'utm' && zone > 0 && /^(WGS84|NAD83)$/.test(datum) && unit && !isShifted;
+  const definition = isPlaced ? `+proj=utm +zone=${zone} +datum=${datum} +to_meter=${unit}` : undefined;
+  return { angular, unit, heightUnitM: sizeOf('zunits'), definition };
 }

@@ -30,6 +30,11 @@ function packed(compression: number, strip: Uint8Array, tags: Tags = {}): Image 
   return { ...image(SIZE, ramp, all), strips: [strip] };
 }
 
+it('says that it took the first of two bands', async () => {
+  const { grid, warnings } = await read(image(SIZE, (column) => [column, 200]));
+  expect([grid.heightsM[3], warnings[0].message]).toEqual([3, expect.stringContaining('gdal_translate -b 2')]);
+});
+
 describe('units', () => {
   const keys = (more: Record<number, number | string>): Tags => geoKeys({ ...UTM, ...more });
   const NEW_YORK = { [Tag.tiePoint]: Float64Array.of(0, 0, 0, 984_250, 200_000, 0) };

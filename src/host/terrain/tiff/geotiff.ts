@@ -1,6 +1,7 @@
 import type { GeoTIFFImage } from 'geotiff';
 import { checkSize, placementOf, refuse, type Labels, type Placement, type Raster } from '../raster.ts';
 import { findSidecar } from '../sidecars.ts';
+import type { Warn } from '../units.ts';
 import { crsOfKeys } from './geo-keys.ts';
 import { withTiff, type Take } from './tiff-file.ts';
 
@@ -10,7 +11,7 @@ const FULL_SIZE_MASK = 4;
 const ALPHAS = [1, 2];
 const PIXEL_IS_POINT = 2;
 
-export function readGeoTiff(file: string): Promise<Raster> {
+export function readGeoTiff(file: string, warn: Warn): Promise<Raster> {
   return withTiff(file, async (tiff) => {
     const [image, ...others] = await tiff.images();
     const [columns, rows] = [image.getWidth(), image.getHeight()];
@@ -30,6 +31,10 @@ export function readGeoTiff(file: string): Promise<Raster> {
     };
     const fits = (mask: GeoTIFFImage): boolean => mask.getWidth() === columns && mask.getHeight() === rows;
     if (ALPHAS.includes(tags.getValue('ExtraSamples')?.[0] ?? 0)) await readBand(1, cutHoles);
+    else if (image.getSamplesPerPixel() > 1)
+      warn(
+        'It has two bands, and the first is read as heights. To take the second: gdal_translate -b 2 in.tif out.tif',
+      );
     const mask = others.find((each) => each.fileDirectory.getValue('NewSubfileType') === FULL_SIZE_MASK && fits(each));
     if (mask) await tiff.bandReader(mask)(0, cutHoles);
     const maskFile = findSidecar(file, ['.msk']);
