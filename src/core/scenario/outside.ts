@@ -4,6 +4,8 @@ import { count, quantity } from './fields.ts';
 
 export const TIME_UNITS = ['s', 'ms', 'us', 'ns', 'days'] as const;
 export type TimeUnit = (typeof TIME_UNITS)[number];
+/** A GPS receiver writes 10:11:59.98 as 101159.98. */
+export const TIME_FORMS = [...TIME_UNITS, 'hhmmss'] as const;
 
 const name = z.string().min(1).max(500);
 
@@ -14,7 +16,7 @@ export const logOptions = z.strictObject({
   fromS: quantity(0, 1e9, 's', "Leave out what came earlier than this after the log's first message.").optional(),
   toS: quantity(0, 1e9, 's', "Leave out what came later than this after the log's first message.").optional(),
   timeColumn: name.optional().describe('For CSV: the name of the time column, or its number from 1.'),
-  timeUnit: z.enum(TIME_UNITS).optional().describe('For CSV: the unit of the time column.'),
+  timeUnit: z.enum(TIME_FORMS).optional().describe('For CSV: the unit of the time column.'),
   streamColumn: name.optional().describe("For CSV: the column that names each row's stream, or none."),
   topic: name.optional().describe('For CSV: the one topic that the file holds, such as /vehicle/ulc/cmd.'),
   decimal: z.enum(['point', 'comma']).optional().describe('For CSV: the decimal mark, where 1,234 could be either.'),

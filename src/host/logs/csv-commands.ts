@@ -1,11 +1,13 @@
 /** Finds ds_dbw commands in a CSV file's columns. */
+import { InputError } from '../../core/errors.ts';
 import { BrakeCmdType, Gear, SteeringCmdType, ThrottleCmdType, UlcCmdType } from '../../core/vehicle/command.ts';
 import { BadMessage, COMMAND_TOPICS, type CommandKind, type RosMessage } from '../../core/ros/commands.ts';
 import type { LogQuestion } from '../../protocol/logs.ts';
 import { definitionsOf } from '../ros/parsed.ts';
-import { isBlank, plainNumber, withoutPercent, wordsOf, type DecimalMark } from './cells.ts';
+import { isBlank, plainNumber, withoutPercent, type DecimalMark } from './cells.ts';
 import { decimalMark, noteUse, type Table } from './csv-table.ts';
 import { AmbiguousLog, type Scan } from './log.ts';
+import { endingOf, scaleBetween } from './units.ts';
 
 export const COLUMN_KINDS = ['steering', 'brake', 'throttle', 'ulc', 'gear'] as const;
 type ColumnKind = (typeof COLUMN_KINDS)[number];
@@ -23,41 +25,39 @@ const SUBJECTS: Readonly<Record<ColumnKind, RegExp>> = {
   gear: /^gear/,
 };
 
-const USUAL_HEADINGS = {
-  steering: 'steering_deg',
-  brake: 'brake_percent',
-  throttle: 'throttle_percent',
-  ulc: 'speed_mps',
-  gear: 'gear',
+const REMEDIES = {
+  steering: "give the steering wheel's angle in degrees, under steering_deg",
+  brake: 'give it in percent, under brake_percent',
+  throttle: 'give it in percent, under throttle_percent',
+  ulc: 'give it in m/s, under speed_mps',
+  gear: 'name it gear',
 };
 
-interface Unit {
-  readonly scale: number;
-  readonly cmdType: number;
-}
-const angle = (scale: number): Unit => ({ scale, cmdType: SteeringCmdType.angle });
-const speed = (scale: number): Unit => ({ scale, cmdType: UlcCmdType.velocity });
-const pedal = (scale: number): Unit => ({ scale, cmdType: ThrottleCmdType.percent });
-const PEDAL_UNITS = { percent: pedal(1), pct: pedal(1), pc: pedal(1), fraction: pedal(100) };
-
-/** The first of each is ds_dbw's own. */
-const UNITS: Readonly<Record<ColumnKind, Readonly<Record<string, Unit>>>> = {
-  steering: {
-    ...{ deg: angle(1), degrees: angle(1), rad: angle(180 / Math.PI), radians: angle(180 / Math.PI) },
-    percent: { scale: 1, cmdType: SteeringCmdType.percent },
-  },
-  brake: {
-    ...PEDAL_UNITS,
-    bar: { scale: 1, cmdType: BrakeCmdType.pressure },
-    nm: { scale: 1, cmdType: BrakeCmdType.torque },
-  },
-  throttle: PEDAL_UNITS,
-  ulc: { mps: speed(1), kph: speed(1 / 3.6), kmh: speed(1 / 3.6), mph: speed(0.44704) },
+/** The cmd_type for each unit that ds_dbw takes. The first is meant where a column names none. */
+const CMD_TYPES: Readonly<Record<ColumnKind, Readonly<Record<string, number>>>> = {
+  steering: { deg: SteeringCmdType.angle, percent: SteeringCmdType.percent },
+  brake: { percent: ThrottleCmdType.percent, bar: BrakeCmdType.pressure, nm: BrakeCmdType.torque },
+  throttle: { percent: ThrottleCmdType.percent },
+  ulc: { 'm/s': UlcCmdType.velocity },
   gear: {},
 };
 
-/** Values that never pass `largest` would make as much sense in the other unit. 10.5 rad is a Polaris's full lock. */
-const PEDAL_DOUBT = { option: 'pedalUnit', largest: 1, choices: ['percent', 'fraction'] } as const;
+interface Unit {
+  /** One of CMD_TYPES, and what makes the column's values into it. */
+  readonly own: string;
+  readonly scale: number;
+}
+
+function unitFor(kind: ColumnKind, written: string | undefined): Unit {
+  const units = Object.keys(CMD_TYPES[kind]).map((own) => ({ own, scale: scaleBetween(written ?? own, own) }));
+  return units.find((unit): unit is Unit => unit.scale !== undefined) ?? { own: '', scale: 1 };
+}
+
+/**
+ * Values that never pass `largest` would make as much sense in the other unit. 10.5 rad is a Polaris's full lock, and a
+ * fraction may overshoot.
+ */
+const PEDAL_DOUBT = { option: 'pedalUnit', largest: 1.5, choices: ['percent', 'fraction'] } as const;
 export const DOUBTS = {
   steering: { option: 'steeringUnit', largest: 10.5, choices: ['deg', 'rad'] },
   brake: PEDAL_DOUBT,
@@ -76,6 +76,8 @@ export function unitQuestion(
   const text = `The column "${heading}" names no unit, and never passes ${Number(largest.toPrecision(3))}. What is its unit?`;
   return { option: doubt.option, text, choices: doubt.choices };
 }
+
+export const GEAR_NUMBERS = 'ds_dbw counts 1 Park, 2 Reverse, 3 Neutral, 4 High and 5 Low.';
 
 const WORD_VALUES: Readonly<Record<string, number>> = {
   ...{ true: 1, yes: 1, y: 1, on: 1, wahr: 1, vrai: 1, false: 0, no: 0, n: 0, off: 0, falsch: 0, faux: 0 },
@@ -97,9 +99,10 @@ export class CommandColumns {
   readonly #table: Table;
   readonly #columns: ReadonlyMap<string, number>;
   readonly #marks = new Map<number, DecimalMark>();
-  readonly #unit: Unit | undefined;
+  readonly #unit: Unit;
   readonly #unitWord: string | undefined;
   #largest = 0;
+  #enable = 1;
 
   constructor(table: Table, kind: ColumnKind, columns: ReadonlyMap<string, number>, unitWord?: string) {
     const doubt = DOUBTS[kind];
@@ -107,12 +110,13 @@ export class CommandColumns {
     this.#table = table;
     this.#columns = columns;
     this.#unitWord = unitWord ?? (doubt && table.options[doubt.option]);
-    this.#unit = UNITS[kind][this.#unitWord ?? ''];
+    this.#unit = unitFor(kind, this.#unitWord);
   }
 
   /** PlotJuggler leaves the NaN of an idle command empty. */
   has(cells: readonly string[]): boolean {
     const cell = (field: string): string => cells[this.#columns.get(field) ?? -1] ?? '';
+    this.#holdEnable(cells);
     return !isBlank(cell('cmd')) || /^0([.,]0*)?$/.test(cell('cmd_type'));
   }
 
@@ -123,7 +127,7 @@ export class CommandColumns {
   noteUses(): void {
     const subject = this.kind === 'ulc' ? 'speed' : this.kind;
     // Where the unit may be in doubt, the values settle it later.
-    const usual = this.#columns.has('cmd_type') || DOUBTS[this.kind] ? undefined : Object.keys(UNITS[this.kind])[0];
+    const usual = this.#columns.has('cmd_type') || DOUBTS[this.kind] ? undefined : this.#unit.own;
     const unit = this.#unitWord ?? usual;
     for (const [field, column] of this.#columns) {
       const use =
@@ -140,11 +144,12 @@ export class CommandColumns {
 
   /** A column that is left out takes the value that makes the command work, unlike a field of a ROS message. */
   read(cells: readonly string[]): RosMessage {
-    const { scale, cmdType } = this.#unit ?? Object.values(UNITS[this.kind])[0] ?? { scale: 1, cmdType: 0 };
+    const { own, scale } = this.#unit;
+    this.#holdEnable(cells);
     const message: Record<string, number> = {
       cmd: NaN,
-      cmd_type: cmdType,
-      enable: 1,
+      cmd_type: CMD_TYPES[this.kind][own] ?? 0,
+      enable: this.#enable,
       enable_shift: 1,
       enable_shift_park: 1,
     };
@@ -158,11 +163,25 @@ export class CommandColumns {
   }
 
   /** Once every row is read, asks for the unit if neither the heading nor the values settled it. */
-  check(): void {
-    const doubt = DOUBTS[this.kind];
-    if (!doubt || this.#unit || this.#columns.has('cmd_type')) return;
-    const question = unitQuestion(doubt, this.#table.headings[this.#columns.get('cmd') ?? 0], this.#largest);
-    if (question) throw new AmbiguousLog(this.#table.file, question);
+  check(warn: Scan['warn']): void {
+    const [doubt, { file, headings }] = [DOUBTS[this.kind], this.#table];
+    if (!doubt || this.#columns.has('cmd_type')) return;
+    const heading = headings[this.#columns.get('cmd') ?? 0];
+    const question = this.#unitWord ? undefined : unitQuestion(doubt, heading, this.#largest);
+    if (question) throw new AmbiguousLog(file, question);
+    const reach = `The column "${heading}" reaches ${Number(this.#largest.toPrecision(3))}`;
+    if (this.#unitWord === 'fraction' && this.#largest > doubt.largest) {
+      const remedy = "Give each pedal's unit in its heading, as in throttle_percent and brake_fraction.";
+      throw new InputError([{ file, message: `${reach}, so it is no fraction. ${remedy}` }]);
+    }
+    if (this.#unit.own === 'percent' && this.#largest > 100 * PEDAL_DOUBT.largest)
+      warn({ file, message: `${reach}, and is read as percent. If it counts something else, convert it.` });
+  }
+
+  /** A logger may write a flag only when it changes. */
+  #holdEnable(cells: readonly string[]): void {
+    const cell = cells[this.#columns.get('enable') ?? -1];
+    if (cell) this.#enable = wordValue(cell) ?? (isBlank(cell) ? this.#enable : Number(!/^0([.,]0*)?$/.test(cell)));
   }
 
   #value(cell: string, column: number): number {
@@ -170,7 +189,7 @@ export class CommandColumns {
     if (word !== undefined) return word;
     const mark = this.#marks.get(column) ?? decimalMark(this.#table, column);
     this.#marks.set(column, mark);
-    const isPercent = this.#unitWord === 'percent' || (this.#unit?.scale !== 100 && DOUBTS[this.kind] === PEDAL_DOUBT);
+    const isPercent = this.#unit.own === 'percent' && this.#unit.scale === 1;
     const plain = plainNumber(isPercent ? withoutPercent(cell) : cell, mark);
     if (plain !== undefined) return Number(plain);
     const wanted = this.kind === 'gear' ? 'one of P, R, N, L and H' : `a number with a decimal ${mark}`;
@@ -186,13 +205,13 @@ export function commandsByHeading(table: Table, warn?: Scan['warn']): CommandCol
     let isMarkedCommand = false;
     let nearMiss: string | undefined;
     table.headings.forEach((heading, column) => {
-      const words = wordsOf(heading);
-      const unitWord = Object.hasOwn(UNITS[kind], words.at(-1) ?? '') ? words.pop() : undefined;
-      // A row of units may repeat the heading's.
-      if (words.at(-1) === unitWord) words.pop();
+      const { words, unit: unitWord } = endingOf(heading, Object.keys(CMD_TYPES[kind]));
       const text = words.join(' ').replace(/^(?:.*\bvehicle (?=.* cmd)|cmd |command |target |desired )/, '');
       if (/^enabled?$/.test(text) && fields.includes('enable') && !columns.has('enable')) columns.set('enable', column);
-      if (!SUBJECTS[kind].test(text)) return;
+      if (!SUBJECTS[kind].test(text)) {
+        if (kind === 'steering' && /\bsteer(ing)?\b/.test(text)) nearMiss ??= heading;
+        return;
+      }
       const rest = text.replace(SUBJECTS[kind], '').replaceAll(' ', '_');
       const field = /^(_cmd|_command|_target)*(_value|_in)?$/.test(rest)
         ? 'cmd'
@@ -211,7 +230,7 @@ export function commandsByHeading(table: Table, warn?: Scan['warn']): CommandCol
     if (nearMiss)
       warn?.({
         file: table.file,
-        message: `The column "${nearMiss}" is not read as a command. If it is one, name it ${USUAL_HEADINGS[kind]}.`,
+        message: `The column "${nearMiss}" is not read as a command. If it is one, ${REMEDIES[kind]}.`,
       });
     return [];
   });

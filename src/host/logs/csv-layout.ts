@@ -1,6 +1,7 @@
 /** Works out a CSV file's delimiter and headings from its first lines, past any title rows. */
 import { parse, type Info, type Options } from 'csv-parse/sync';
 import { isNumber, markOf, parseClock, withoutPercent, wordsOf, type DecimalMark } from './cells.ts';
+import { asHeadings, isUnitCell, withPercentages, withUnit } from './csv-headings.ts';
 import { LIMITS } from './limits.ts';
 
 export interface Layout {
@@ -24,6 +25,8 @@ const FITS = 500;
 
 /** candump writes `(1790000000.020000) can0 210#AA`. That is read as a time, a bus, an id, and the data from the #. */
 const CAN_FRAME = /^\(([\d.]+)\) (\S+) ([\da-f]{3,8})(#\S*)/i;
+/** With -ta it writes `(1790000000.020000) can0 210 [1] AA`. With -td, which looks the same, those are no times. */
+const SPACED_CAN_FRAME = /^\((\d{10}\.\d+)\) (\S+) ([\da-f]{3,8}) \[\d+\]$/i;
 export const CAN_DATA = /^#[#\da-fR_]*$/i;
 
 export function parserOptions(delimiter: string): Options {
@@ -58,8 +61,17 @@ export function tidy(record: readonly string[], delimiter: string): string[] | n
   if (cells.length === 0) return null;
   if (delimiter !== ' ') return cells;
   const words = cells.filter(Boolean);
-  return CAN_FRAME.exec(words.slice(0, 3).join(' '))?.slice(1) ?? words;
+  const start = words.slice(0, 4).join(' ');
+  return CAN_FRAME.exec(start)?.slice(1) ?? SPACED_CAN_FRAME.exec(start)?.slice(1).concat('#') ?? words;
 }
+
+/** Two stray quotation marks, as in `"stone` and `6" rut`, make one cell of all the rows between them. */
+export function swallowsRows(record: readonly string[], delimiter: string): boolean {
+  const isRow = (cells: string[]): boolean => cells.length >= Math.max(2, record.length) && cells.some(isValue);
+  return record.some((cell) => cell.split(/[\r\n]+/).some((line, index) => index > 0 && isRow(line.split(delimiter))));
+}
+
+export const OPEN_QUOTE = 'A quotation mark opened here is not closed on its line. Close it or remove it.';
 
 /** A spreadsheet's errors, such as #REF!, are not comments. */
 export function isComment([first]: readonly string[]): boolean {
@@ -81,7 +93,9 @@ export const UNIT_WORDS = {
 
 /** 2 for a heading that says only "time", with or without a unit; 1 for one that says more; 0 for any other. */
 export function timeRank(heading: string): number {
-  const words = wordsOf(heading.replace(/^(timestamp|time|t)(s|ms|us|ns)$/i, '$1 $2'));
+  const words = wordsOf(
+    heading.replace(/^(timestamp|time|t)(s|ms|us|ns)$/i, '$1 $2').replace(/^(time)[ ._]?\d\b/i, '$1'),
+  );
   const isUnit = (word: string): boolean => Object.values(UNIT_WORDS).some((unit) => unit.test(word));
   if (words.length > 0 && words.every((word) => TIME_WORDS.test(word) || isUnit(word) || word === 'in')) return 2;
   return words.some((word) => word.length > 2 && (TIME_WORDS.test(word) || word === 'date')) ? 1 : 0;
@@ -110,22 +124,7 @@ export function findLayout(head: string, checkColumns: (count: number) => void):
   if (!best) return undefined;
   const { headings, sample } = best.layout;
   const telling = sample.flat().map(withoutPercent).find(markOf);
-  const percentages = new Set(sample.flatMap((cells) => [...cells.keys()].filter((at) => isPercentage(cells[at]))));
-  const named = headings.map((heading, column) => (percentages.has(column) ? withPercent(heading) : heading));
-  return { ...best.layout, headings: named, decimal: markOf(telling ?? '') };
-}
-
-function isPercentage(cell: string): boolean {
-  return cell.endsWith('%') && isNumber(withoutPercent(cell));
-}
-
-export function namesPercent(heading: string): boolean {
-  return /^(percent|pct|pc)$/.test(wordsOf(heading).at(-1) ?? '');
-}
-
-/** A heading that names another unit keeps it, and its cells are then no numbers. */
-function withPercent(heading: string): string {
-  return heading === '' || namesPercent(heading) || /([\])]|fraction)$/i.test(heading) ? heading : `${heading} [%]`;
+  return { ...best.layout, headings: withPercentages(headings, sample), decimal: markOf(telling ?? '') };
 }
 
 /** Each row of words that data follows may be the headings, and the file may have none. With the rows before the data. */
@@ -146,34 +145,6 @@ function* headingsOf(rows: readonly string[][]): Generator<[string[], number]> {
     (cells) => !isComment(cells) && isData(cells) && 2 * cells.length > widths[widths.length >> 1],
   );
   if (first >= 0) yield [rows[first].map(() => ''), first];
-}
-
-/** PlotJuggler does not quote the comma in `covariance[4,4]`, which would shift every later heading. */
-function asHeadings(cells: readonly string[]): string[] {
-  const headings: string[] = [];
-  for (const cell of cells) {
-    const isRest = /^\d+\]$/.test(cell) && /\[\d+$/.test(headings.at(-1) ?? '');
-    headings.push((isRest ? `${headings.pop()},${cell}` : cell).slice(0, LIMITS.nameCharacters));
-  }
-  return headings;
-}
-
-/** Units that cannot be used are among them, so that a speed in ft/s is not taken for one with no unit. */
-const UNIT_CELL =
-  /^[[(]?(s|sec|seconds|[mnuμ]s|min|h|days|deg|degrees|m?rad|radians|°|\w{1,2}\/(s|h|min)|[km]ph|kmh|mps|kn|knots|%|percent|bar|psi|kpa|nm)[\])]?$/i;
-
-function isUnitCell(cell: string): boolean {
-  return UNIT_CELL.test(cell);
-}
-
-/** These could be headings too, so they count as units only in a row that is known to hold units. */
-const LIKE_A_UNIT = /^([[(].*\p{L}.*[\])]|\S+\/\S+|[cmk]?m|met(er|re)s|ft|feet|in|yd|mi|g|rpm|dps|n.m)$/iu;
-
-/** As if the unit had been written in the heading, as in `speed [km/h]`. */
-function withUnit(heading: string, cell: string): string {
-  if (!isUnitCell(cell) && (!LIKE_A_UNIT.test(cell) || /^n\/a$/i.test(cell))) return heading;
-  const unit = cell.replace(/^[[(]|[\])]$/g, '');
-  return heading.endsWith(`[${unit}]`) || heading.endsWith(`(${unit})`) ? heading : `${heading} [${unit}]`;
 }
 
 /** Headings that name a time count most, then that the rows fit under them, then the number of columns. */

@@ -5,7 +5,8 @@ import { BadMessage, COMMAND_TOPICS, topicOf, type RosMessage } from '../../core
 import { definitionsOf } from '../ros/parsed.ts';
 import { isNumber, plainNumber, withoutPercent, wordsOf } from './cells.ts';
 import { COLUMN_KINDS, CommandColumns, fieldsOf, isColumnKind, wordValue } from './csv-commands.ts';
-import { namesPercent } from './csv-layout.ts';
+import { signersOf } from './csv-degrees.ts';
+import { namesPercent } from './csv-headings.ts';
 import { cellsOf, noteUse, type Table } from './csv-table.ts';
 import { BAGPY, ROS2_ECHO } from './csv-tools.ts';
 import { AmbiguousLog, type Scan } from './log.ts';
@@ -19,7 +20,7 @@ export interface RowReader {
   has(cells: readonly string[]): boolean;
   read(cells: readonly string[]): RosMessage;
   /** Once every row is read, asks whatever the values have not settled. */
-  check?(): void;
+  check?(warn: Scan['warn']): void;
 }
 
 /** Older versions of ds_dbw lack up to this many fields at the end of a command. */
@@ -77,7 +78,7 @@ export function rowReader(
   return {
     has: (cells) => command.has(cells),
     read: (cells) => Object.assign(command.read(cells), stamp.read(cells)),
-    check: () => command.check(),
+    check: (warn) => command.check(warn),
   };
 }
 
@@ -109,9 +110,9 @@ function looseReader(table: Table, fields: Fields): RowReader {
 }
 
 /** The same for a whole row, by the headings as they are written. */
-export function columnsReader({ headings, options, decimal }: Table): RowReader {
+export function columnsReader({ headings, sample, options, decimal }: Table): RowReader {
   const mark = options.decimal ?? decimal ?? 'point';
-  const isPercent = headings.map(namesPercent);
+  const [isPercent, signers] = [headings.map(namesPercent), signersOf({ headings, sample })];
   return {
     has: () => true,
     read(cells) {
@@ -120,7 +121,8 @@ export function columnsReader({ headings, options, decimal }: Table): RowReader 
         const cell = cells[column];
         if (!cell) continue;
         const plain = plainNumber(isPercent[column] ? withoutPercent(cell) : cell, mark);
-        message[headings[column]] = plain === undefined ? (wordValue(cell) ?? cell) : Number(plain);
+        message[headings[column]] =
+          plain === undefined ? (wordValue(cell) ?? cell) : (signers[column]?.(Number(plain), cells) ?? Number(plain));
       }
       return message;
     },

@@ -5,7 +5,7 @@ import { InputError } from '../../core/errors.ts';
 import { plural } from '../../core/wording.ts';
 import { BadMessage } from '../../core/ros/commands.ts';
 import { streamTextFile } from '../text.ts';
-import { isComment, parserOptions, tidy } from './csv-layout.ts';
+import { isComment, OPEN_QUOTE, parserOptions, swallowsRows, tidy } from './csv-layout.ts';
 import type { Table } from './csv-table.ts';
 import { inMegabytes, LIMITS, pastLimit } from './limits.ts';
 
@@ -45,6 +45,8 @@ export async function eachRow(
     if (record === null) return Parser.prototype.push.call(parser, null);
     const line = parser.info.lines;
     checkColumns(file, record.length, line);
+    if (line > lastLine + 1 && swallowsRows(record, delimiter))
+      throw new InputError([{ file, line: lastLine + 1, message: OPEN_QUOTE }]);
     const cells = tidy(record, delimiter);
     lastLine = line;
     try {
@@ -58,9 +60,7 @@ export async function eachRow(
     const [{ code }, line] = [error as Partial<CsvError>, lastLine + 1];
     if (code === 'CSV_MAX_RECORD_SIZE') throw tooLong(file, line);
     if (!code?.includes('QUOTE')) throw error;
-    throw new InputError([
-      { file, line, message: 'A quotation mark opened here is never closed. Close it or remove it.' },
-    ]);
+    throw new InputError([{ file, line, message: OPEN_QUOTE }]);
   });
 }
 

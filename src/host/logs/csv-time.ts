@@ -1,9 +1,28 @@
 /** Finds a CSV file's time column and how to read it. Where the file allows two readings, it asks. */
 import { InputError } from '../../core/errors.ts';
 import { TIME_UNITS, type TimeUnit } from '../../core/scenario/outside.ts';
-import { dateToNs, isNumber, numberToNs, parseClock, plainNumber, UNIT_NS, wordsOf, type DateOrder } from './cells.ts';
+import {
+  dateToNs,
+  isNumber,
+  isTime,
+  numberToNs,
+  parseClock,
+  plainNumber,
+  UNIT_NS,
+  wordsOf,
+  type DateOrder,
+} from './cells.ts';
 import { isValue, timeRank, UNIT_WORDS } from './csv-layout.ts';
-import { cellsOf, choicesOf, decimalMark, headingOf, namedColumn, noteUse, type Table } from './csv-table.ts';
+import {
+  cellsOf,
+  choicesOf,
+  decimalMark,
+  findHeading,
+  headingOf,
+  namedColumn,
+  noteUse,
+  type Table,
+} from './csv-table.ts';
 import { AmbiguousLog } from './log.ts';
 
 /** The time of a row, or undefined if it has none. Rows must be given in order. */
@@ -16,11 +35,17 @@ const DAY_NUMBERS = [25_569, 73_050];
 /** No vehicle's log has rows at 50 kHz. A unit that would give it is the wrong one. */
 const LEAST_STEP_NS = 20_000;
 
+/** 10:11:59.98 as 101159.98. A spreadsheet drops the zeros in front. */
+const PACKED_CLOCK = /^([01]?\d|2[0-3])([0-5]\d)([0-5]\d)([.,]\d*)?$/;
+
+const DAY_NS = BigInt(UNIT_NS.days);
+
 const UNIT_NAMES = { s: 'seconds', ms: 'milliseconds', us: 'microseconds', ns: 'nanoseconds', days: 'days' };
 
 export function timeReader(table: Table, column: number): TimeReader {
   const cells = cellsOf(table, column);
-  if (!cells.some(isNumber)) {
+  const given = table.options.timeUnit;
+  if (given === 'hhmmss' || !cells.some(isNumber)) {
     noteUse(table, column, 'time, as a date or a time of day');
     return clockReader(table, column);
   }
@@ -39,9 +64,21 @@ export function timeReader(table: Table, column: number): TimeReader {
     };
   }
   const values = cells.map((cell) => Number(plainNumber(cell, mark))).filter(Number.isFinite);
-  const unit = table.options.timeUnit ?? unitOf(table, column, values);
+  const unit = given ?? unitOf(table, column, values);
   noteUse(table, column, `time, in ${UNIT_NAMES[unit]}`);
-  return (row) => read(row[column], unit);
+  if (unit !== 's' || given || !cells.every((cell) => PACKED_CLOCK.test(cell))) return (row) => read(row[column], unit);
+  let last = '';
+  return (row) => {
+    const cell = row[column] ?? '';
+    if (/^\d+59([.,]|$)/.test(last) && /^\d+00([.,]|$)/.test(cell)) throw askIfClock(table, column, last, cell);
+    last = cell;
+    return read(cell, unit);
+  };
+}
+
+function askIfClock(table: Table, column: number, from: string, to: string): AmbiguousLog {
+  const text = `The column "${headingOf(table, column)}" goes from ${from} to ${to}, as a time of day would. What is its unit?`;
+  return new AmbiguousLog(table.file, { option: 'timeUnit', text, choices: ['hhmmss', 's'] });
 }
 
 export function timeColumn(table: Table): number {
@@ -64,7 +101,10 @@ export function timeColumn(table: Table): number {
     nanoseconds.has(column) ? 0 : timeRank(headings[column]) || (cellsOf(table, column).some(parseClock) ? 1 : 0),
   );
   const top = ranks.reduce((most, rank) => Math.max(most, rank));
-  const best = usable.filter((_, i) => ranks[i] === top);
+  const ranked = usable.filter((_, i) => ranks[i] === top);
+  // A sheet may repeat one time beside each signal.
+  const isCopy = (column: number): boolean => table.sample.every((cells) => cells[column] === cells[ranked[0]]);
+  const best = top === 2 && ranked.every(isCopy) ? ranked.slice(0, 1) : ranked;
   if (best.length === 1 && (top > 0 || headings.length === 1)) return best[0];
   throw new AmbiguousLog(file, {
     option: 'timeColumn',
@@ -136,13 +176,19 @@ function unitByValues(middle: number, step: number, longStep: number, toolsUnit?
 
 function clockReader(table: Table, column: number): TimeReader {
   const dayOf = dayReader(table);
-  let previous: bigint | undefined;
-  let carried = 0n;
+  const dates = dateColumnOf(table, column);
+  if (dates >= 0) noteUse(table, dates, 'time, the date');
+  const isPacked = table.options.timeUnit === 'hhmmss';
+  let [previous, carried, date] = [undefined as bigint | undefined, 0n, ''];
   return (row) => {
-    const clock = parseClock(row[column] ?? '');
+    const cell = row[column] ?? '';
+    const clock = parseClock(
+      isPacked ? cell.replace(/^\d+/, (digits) => digits.padStart(6, '0')).replace(PACKED_CLOCK, '$1:$2:$3$4') : cell,
+    );
     if (!clock) return undefined;
-    if (clock.date !== '') {
-      const day = dayOf(clock.date);
+    date = clock.date || row[dates] || (dates < 0 ? '' : date);
+    if (date !== '') {
+      const day = dayOf(date);
       return day === undefined ? undefined : day + clock.timeNs;
     }
     const turn = clock.timeNs - (previous ?? clock.timeNs);
@@ -151,6 +197,15 @@ function clockReader(table: Table, column: number): TimeReader {
     previous = clock.timeNs;
     return carried + clock.timeNs;
   };
+}
+
+/** A column of dates that goes with times of day. -1 if there is none. */
+function dateColumnOf(table: Table, time: number): number {
+  const isTimeOfDay = (cell: string): boolean => parseClock(cell)?.date === '' && parseClock(cell)?.wrapNs === DAY_NS;
+  if (table.options.timeUnit !== 'hhmmss' && !cellsOf(table, time).some(isTimeOfDay)) return -1;
+  const column = findHeading(table, /^((utc|gps|local) )?(date|datum|day|fecha)( utc)?$/);
+  const [first] = table.sample;
+  return isTime(first[column] ?? '') && !parseClock(first[column]) ? column : -1;
 }
 
 /** Only differences between times matter, so the order of day and month is asked for only when the date changes. */

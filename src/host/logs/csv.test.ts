@@ -124,7 +124,7 @@ describe('commands', () => {
     [['time,speed', '0,1', '0.5,1', '1,"1', '1.5,1'], /line 4: A quotation mark/],
     [['time,speed', '0 s,1', '1 s,1'], /"0 s" in the column "time" is not a time/],
     [['time (min),speed', '0,1', '0.01,1'], /minutes or hours/],
-    [['time,speed', 's,ft/s', '0,1'], /"speed \[ft\/s\]" is not read as a command/],
+    [['time,speed', 's,in/s', '0,1'], /"speed \[in\/s\]" is not read as a command/],
     [['time,x', '0,1'], /no steering, brake, throttle or speed commands/],
   ])('in %j are refused with the place and the remedy', async (lines, message) => {
     await expect(readCommands(csv(...lines), {})).rejects.toThrow(message);

@@ -11,6 +11,9 @@ import {
   type CommandKind,
   type RosMessage,
 } from '../../core/ros/commands.ts';
+import { isObject } from '../../core/ros/check.ts';
+import { GEAR_NAMES } from '../../core/vehicle/command.ts';
+import { GEAR_NUMBERS } from './csv-commands.ts';
 import { LIMITS } from './limits.ts';
 import { AmbiguousLog, type Scan } from './log.ts';
 import { MessageRows, toNanosecond } from './message-rows.ts';
@@ -143,6 +146,8 @@ export function decodeRow(kind: CommandKind, entry: Entry, note: (why: string) =
     const type = Number(message.cmd_type ?? 0);
     if (isStreamed(kind) && !OBEYED_TYPES[kind].includes(type))
       note(`cmd_type ${type} is not simulated, and counts as CMD_NONE.`);
+    const gear = kind === 'gear' && isObject(message.cmd) ? Number(message.cmd.value) : 0;
+    if (!(gear in GEAR_NAMES)) note(`There is no gear ${gear}, so nothing shifts. ${GEAR_NUMBERS}`);
     return commandRow(kind, message);
   } catch (error) {
     if (error instanceof InputError || (error instanceof BadMessage && !message)) throw error;

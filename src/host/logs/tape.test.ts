@@ -48,7 +48,9 @@ test('a stream with too many times lends its earliest, and says so', async () =>
   vi.spyOn(LIMITS, 'lentTimes', 'get').mockReturnValue(3);
   const { timesS, warnings } = await readLogCadence(saved('a.csv', 'time_s\n9\n1\n2\n4\n'), {});
   expect([...timesS]).toEqual([0, 1, 3]);
-  expect(warnings[0].message).toMatch(/^Only the first 3 messages of rows lend their timing, which repeats after 3 s/);
+  expect(warnings.at(-1).message).toMatch(
+    /^Only the first 3 messages of rows lend their timing, which repeats after 3 s/,
+  );
 });
 
 test('a spool gives back what it put on disk, in a file that no kill could leave behind', () => {

@@ -108,12 +108,16 @@ export class Gatherer implements Reader {
     const wanted = this.formulas.flatMap(({ expression }) =>
       expression.names.map((name) => columnNamed(name, headings)),
     );
-    const others = new Map(
-      headings.filter((each) => each && !wanted.includes(each)).map((each) => [signalKeyOf(each), each]),
-    );
-    for (const [key, heading] of [...others].slice(0, MAX_OWN_SIGNALS)) {
+    const others = new Map<string, string>();
+    for (const heading of headings.filter((each) => each && !wanted.includes(each))) {
+      if (others.size === MAX_OWN_SIGNALS) break;
+      let key = signalKeyOf(heading);
+      for (let count = 2; others.has(key); count++) key = `${signalKeyOf(heading).slice(0, 140)}_${count}`;
+      others.set(key, heading);
+    }
+    for (const [key, heading] of others) {
       if (
-        key !== 'log' &&
+        !/^log(_\d+)?$/.test(key) &&
         key !== 'log.step' &&
         !(key in this.mapping) &&
         !this.formulas.some(({ channel }) => channel.key === key)

@@ -213,6 +213,48 @@ describe('a CSV file', () => {
     ]);
   });
 
+  test('keeps columns of one name apart, and maps the one whose unit is named', async () => {
+    const path = file('a.csv', 'time_s,V (km/h),V (m/s),Temp (C),Temp (C)\n0,7,3,20,90\n1,7,3,20,90\n');
+    const valuesOf = ({ run }, ...keys: string[]): number[] => keys.map((key) => at(run, key, 0));
+    expect(valuesOf(await imported(path), 'log.V', 'log.V_2', 'log.Temp', 'log.Temp_2')).toEqual([7, 3, 20, 90]);
+    expect(valuesOf(await imported(path, { map: ['vehicle.speedMps=V [m/s]'] }), 'vehicle.speedMps')).toEqual([3]);
+  });
+
+  test('takes the answer about a pedal for that pedal alone', async () => {
+    const map = ['dbw.throttlePercent=a', 'dbw.brakePercent=b'];
+    const { run } = await imported(file('a.csv', 'time_s,a,b\n0,30,1\n1,30,1\n'), {
+      map,
+      options: { pedalUnit: 'fraction' },
+    });
+    expect([at(run, 'dbw.throttlePercent', 0), at(run, 'dbw.brakePercent', 0)]).toEqual([30, 100]);
+  });
+
+  test.each([
+    ['latitude,longitude', '-60,-10', '-60.001,-10.001'],
+    ['lat,NS,lon,EW', '60,S,10,W', '60.001,S,10.001,W'],
+    ['Latitude (°S),Longitude (°W)', '60,10', '60.001,10.001'],
+  ])('under %s is put on the map, going south-west', async (headings, first, second) => {
+    const { run } = await imported(file('a.csv', `time_s,${headings}\n0,${first}\n1,${second}\n`));
+    // At 60 degrees, a degree is 55,800 m of longitude and 111,412 m of latitude.
+    expect([at(run, 'vehicle.xM', 1), at(run, 'vehicle.yM', 1)]).toEqual(
+      [-55.8, -111.4].map((m) => expect.closeTo(m, 1)),
+    );
+  });
+
+  test('with degrees and minutes run together says so, and lateral acceleration is no latitude', async () => {
+    const saidOf = async (headings: string) =>
+      (await imported(file('a.csv', `time_s,${headings}\n0,4200,9336\n1,4200,9336\n`))).said;
+    expect(await saidOf('latitude,longitude')).toContain('latitude 4200 and longitude 9336, is nowhere');
+    expect(await saidOf('Lat (g),Lon (g)')).toContain("No column is one of Furrow's channels");
+  });
+
+  test('is not written over by its own export', async () => {
+    const path = file('a.csv', 'time_s,a\n0,1\n1,2\n');
+    await expect(exportRun((await imported(path)).run, { format: 'csv', path })).rejects.toThrow(
+      'the run was made from',
+    );
+  });
+
   test('says which column it took for a command, and charts that', async () => {
     const { run, table } = await imported(file('a.csv', 'time_s,Brake (bar)\n0,12\n0.05,12\n'));
     expect(table!.columns).toContainEqual({ heading: 'Brake (bar)', use: 'brake command, in bar' });

@@ -20,6 +20,7 @@ import { Spool } from '../logs/spool.ts';
 import { withSteadyHeap } from '../logs/steady-heap.ts';
 import type { Progress } from '../run/progress.ts';
 import type { Store } from '../store/store.ts';
+import { LATITUDE, LONGITUDE } from './channels.ts';
 import { columnsOf, firstValue, type Columns } from './columns.ts';
 import { addEnabled, addTiming, silencesOf, TapeMaker } from './commands.ts';
 import { Evidence } from './evidence.ts';
@@ -121,7 +122,7 @@ async function save(
     writer.write({ events: events.map((event, index) => ({ ...event, index })), summary });
   });
 
-  const notes = [...unreadCells(gathered, pass.source.table), ...notesOn(store, runId, columns, gathered)].map(
+  const notes = [...unreadCells(gathered, pass.source.table), ...notesOn(store, runId, columns, gathered, span)].map(
     (message): Problem => ({ file: path, message }),
   );
   return {
@@ -171,12 +172,22 @@ function unreadCells({ unread, formulas }: Gatherer, table: ImportedLog['table']
     : notes;
 }
 
-function notesOn(store: Store, runId: string, columns: Columns, { headings }: Gatherer): string[] {
+function notesOn(
+  store: Store,
+  runId: string,
+  columns: Columns,
+  { headings }: Gatherer,
+  { startNs, endNs }: Span,
+): string[] {
   const run = store.run(runId);
   const { maxSpeedMps, distanceM } = run.outline().summary.vehicle;
   const gaps = run.eventLog.count({ kinds: ['gap'] });
   const isUnmapped = [...columns.keys()].every((key) => key.startsWith('log.'));
+  const [latitude, longitude] = [LATITUDE, LONGITUDE].map((key) => firstValue(columns.get(key), startNs, endNs));
   return [
+    !columns.has('vehicle.xM') &&
+      !Number.isNaN(latitude + longitude) &&
+      `The first fix, at latitude ${latitude} and longitude ${longitude}, is nowhere on the earth. Map ${LATITUDE} and ${LONGITUDE} to decimal degrees, and check that they are not swapped.`,
     isUnmapped &&
       "No column is one of Furrow's channels, so each is a signal named log.…. Map them, as in vehicle.speedMps=vx [km/h].",
     !isUnmapped &&

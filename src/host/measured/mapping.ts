@@ -4,7 +4,8 @@ import type { Channel } from '../../core/kernel/channel.ts';
 import { compileExpression, type Expression } from '../../core/kernel/expression.ts';
 import { didYouMean } from '../../core/suggest.ts';
 import { wordsOf } from '../logs/cells.ts';
-import { KNOWN_CHANNELS, level } from './channels.ts';
+import { endingOf, scaleBetween, splitUnit } from '../logs/units.ts';
+import { KNOWN_CHANNELS, LATITUDE, level, LONGITUDE } from './channels.ts';
 
 /** By the channel's key: a column, a field such as `/imu.angular_velocity.z`, or an expression. A unit may follow in brackets. */
 export type Mapping = Readonly<Record<string, string>>;
@@ -12,40 +13,15 @@ export type Mapping = Readonly<Record<string, string>>;
 /** The key of a signal that is not every run's. */
 const OWN_KEY = /^(log|user|route|sensors)\.[\w.]{1,150}$/;
 
-/** Units of one kind, in terms of the first. */
-const UNITS: readonly Readonly<Record<string, number>>[] = [
-  { m: 1, cm: 0.01, mm: 0.001, km: 1000, ft: 0.3048 },
-  { 'm/s': 1, mps: 1, 'km/h': 1 / 3.6, kmh: 1 / 3.6, kph: 1 / 3.6, kmph: 1 / 3.6, mph: 0.44704, 'ft/s': 0.3048 },
-  { 'm/s²': 1, 'm/s2': 1, 'm/s^2': 1, g: 9.80665 },
-  { rad: 1, deg: Math.PI / 180, '°': Math.PI / 180 },
-  { 'rad/s': 1, 'deg/s': Math.PI / 180, '°/s': Math.PI / 180, dps: Math.PI / 180, rpm: Math.PI / 30 },
-  { '%': 1, percent: 1, fraction: 100 },
-  { bar: 1, kpa: 0.01, psi: 0.0689476 },
-  { 'n·m': 1, nm: 1 },
-  { s: 1, ms: 0.001 },
-];
-
-/** A heading without its unit, and that unit: `vx(m/s)` or `speed [km/h]`. */
-export function splitUnit(heading: string): [name: string, unit: string] {
-  const [, name, unit] = /^(.*?\S)\s*(?:[[(]([^[\]()]*)[\])])?$/s.exec(heading.replace(/^#\s*/, '')) ?? [];
-  return [name ?? heading, unit ?? ''];
-}
-
 /** What a value in `unit` is multiplied by to be the channel's. Undefined if the two are not of one kind. */
 function scaleOf(unit: string, channel: Channel): number | undefined {
-  const [from, to] = [unit, channel.unit].map((text) => text.toLowerCase());
-  if (from === '' || from.normalize('NFKC') === to.normalize('NFKC')) return 1;
-  const kind = UNITS.find((units) => Object.hasOwn(units, from) && Object.hasOwn(units, to));
-  return kind && kind[from] / kind[to];
+  return unit === '' ? 1 : scaleBetween(unit, channel.unit);
 }
 
 /** The unit that ends a name such as `speed_kph` or `gyroDegPerS`. Empty unless it is of the channel's kind. */
-function unitEnding(heading: string, channel: Channel): string {
-  const words = wordsOf(heading).filter((word) => word !== 'per');
-  if (words.length < 2) return '';
+function unitEnding(heading: string, { unit }: Channel): string {
   // People leave the time out of a rate, as in `yaw_rate_deg`.
-  const endings = [words.slice(-2).join('/'), words.at(-1)!, `${words.at(-1)}/s`];
-  return endings.find((unit) => scaleOf(unit, channel) !== undefined) ?? '';
+  return endingOf(heading, [unit]).unit ?? (unit.endsWith('/s') ? endingOf(`${heading} s`, [unit]).unit : '') ?? '';
 }
 
 /** One channel, worked out from the log's own columns or fields. */
@@ -96,25 +72,36 @@ function ownChannel(key: string, unit: string, text: string): Channel {
   throw new InputError([{ key, message }]);
 }
 
-/** The heading that a name stands for, with or without its unit, and failing that in another letter case. */
+/** The heading that a name stands for, with or without its unit, and failing that in another letter case or brackets. */
 export function columnNamed(name: string, headings: readonly string[]): string | undefined {
   const find = (plain: (text: string) => string): string | undefined =>
     headings.find((heading) => plain(heading) === plain(name)) ??
     headings.find((heading) => plain(splitUnit(heading)[0]) === plain(name));
-  return find((text) => text) ?? find((text) => text.toLowerCase());
+  return find((text) => text) ?? find((text) => text.toLowerCase().replace(/\s*[[(](.*)[\])]$/, ' [$1]'));
 }
 
-/** The columns that are headed with a channel's key, in any letter case. */
+/** A latitude and a longitude, if there are both. A bare `long` is more often longitudinal. */
+function placeByHeading(headings: readonly string[]): Mapping {
+  const find = (name: string): string | undefined => {
+    const pattern = new RegExp(`^((gps|gnss) )?(${name})( (deg|degrees|rad))?( [nsew])?$`);
+    return headings.find(
+      (each) => pattern.test(wordsOf(each).join(' ')) && scaleBetween(splitUnit(each)[1] || 'deg', 'deg'),
+    );
+  };
+  const [latitude, longitude] = [find('lat|latitude'), find('lon|lng|longitude')];
+  return latitude && longitude ? { [LATITUDE]: latitude, [LONGITUDE]: longitude } : {};
+}
+
+/** The columns that are headed with a channel's key, in any letter case, or as a place on the earth. */
 export function mappingByHeading(headings: readonly string[]): Mapping {
   const plain = (text: string): string => text.toLowerCase().replace(/[\s_]/g, '');
   const known = new Map([...KNOWN_CHANNELS.keys()].map((key) => [plain(key), key]));
-  return Object.fromEntries(
-    headings.flatMap((heading) => {
-      const [name] = splitUnit(heading);
-      const key = known.get(plain(name)) ?? OWN_KEY.exec(name)?.[0];
-      return key === undefined ? [] : [[key, heading]];
-    }),
-  );
+  const keyed = headings.flatMap((heading) => {
+    const [name] = splitUnit(heading);
+    const key = known.get(plain(name)) ?? OWN_KEY.exec(name)?.[0];
+    return key === undefined ? [] : [[key, heading]];
+  });
+  return { ...placeByHeading(headings), ...Object.fromEntries(keyed) };
 }
 
 /** The key that a column or a field gets as a signal of its own. */

@@ -21,9 +21,12 @@ export function settleUnits(gathered: Gatherer, file: string, options: LogOption
   formulas.forEach(({ channel: { key, unit }, text, expression, lacksUnit }, index) => {
     const doubt = lacksUnit ? SUBJECTS.find(([keys]) => keys.test(key))?.[1] : undefined;
     if (!doubt) return;
+    const largest = named.get(expression.names[0])?.track.largest ?? 0;
     const answer = headings.length > 0 ? options[doubt.option] : undefined;
+    // One answer serves both pedals, of which only one may have been in doubt.
+    if (answer === 'fraction' && largest > doubt.largest) return;
     if (answer) return void (formulas[index] = formulaOf(key, `${text} [${answer}]`, headings));
-    const question = unitQuestion(doubt, text, named.get(expression.names[0])?.track.largest ?? 0);
+    const question = unitQuestion(doubt, text, largest);
     if (!question) return;
     if (headings.length > 0) throw new AmbiguousLog(file, question);
     const message = `It never passes ${doubt.largest}, and is read as ${unit}. If that is wrong, map "${text} [${doubt.choices[1]}]".`;

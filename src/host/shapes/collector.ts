@@ -23,6 +23,9 @@ export class Collector {
    * no system is `unsaid`, and a table headed only x and y is `xy`.
    */
   system: number | 'degrees' | 'metres' | 'projected' | 'unsaid' | 'xy' = 'degrees';
+  /** The unit that a table's headings give its eastings and northings. */
+  unitM: number | undefined;
+  readonly doubts: string[] = [];
   /** Rows that had no position. */
   skipped = 0;
   #points = 0;

@@ -1,8 +1,18 @@
 /** A table of points, one a row, which make one line. */
 import { parse, type Info } from 'csv-parse/sync';
 import { markOf, plainNumber, wordsOf } from '../logs/cells.ts';
-import { findLayout, isComment, parserOptions, tidy, type Layout } from '../logs/csv-layout.ts';
+import { LATITUDE_WORD, LONGITUDE_WORD, signersOf } from '../logs/csv-degrees.ts';
+import {
+  findLayout,
+  isComment,
+  OPEN_QUOTE,
+  parserOptions,
+  swallowsRows,
+  tidy,
+  type Layout,
+} from '../logs/csv-layout.ts';
 import { checkColumns } from '../logs/csv-rows.ts';
+import { endingOf, scaleBetween } from '../logs/units.ts';
 import type { Coordinates } from '../../core/scenario/survey.ts';
 import type { Collector } from './collector.ts';
 
@@ -10,7 +20,7 @@ const HEAD_CHARACTERS = 64 * 1024;
 
 /** The headings of x and of y, best first. */
 const PAIRS = [
-  { system: 'degrees', x: /(^| )(lon|lng|long|longitude)( |$)/, y: /(^| )(lat|latitude)( |$)/ },
+  { system: 'degrees', x: LONGITUDE_WORD, y: LATITUDE_WORD },
   { system: 'projected', x: /(^| )easting( |$)/, y: /(^| )northing( |$)/ },
   { system: 'metres', x: /^(vehicle )?(x|east) m$/, y: /^(vehicle )?(y|north) m$/ },
   { system: 'xy', x: /^x$/, y: /^y$/ },
@@ -33,14 +43,22 @@ export function readCsv(written: string, into: Collector): void {
   }
 
   const points: Coordinates[] = [];
+  const inDegrees = into.system === 'degrees';
+  const signers = signersOf(layout);
+  const scales = columns.map((column) => (inDegrees && scaleOf(layout.headings[column], 'deg')) || 1);
+  let lastLine = layout.firstLine - 1;
   const take = (record: string[], { lines }: Info): null => {
+    if (lines > lastLine + 1 && swallowsRows(record, layout.delimiter)) into.refuse(OPEN_QUOTE, lastLine + 1);
+    lastLine = lines;
     const cells = tidy(record, layout.delimiter);
     if (!cells || isComment(cells)) return null;
     const [x, y] = columns.map((column) => numberIn(cells[column] ?? '', layout));
-    // A receiver with no fix leaves its row blank, or writes NaN or zeros.
-    const noFix = [x, y].some((each) => /^(nan)?$/i.test(each)) || (into.system === 'degrees' && +x === 0 && +y === 0);
-    if (noFix) into.skipped++;
-    else points.push(into.point(x, y, () => lines));
+    // A receiver with no fix leaves its row blank, or writes NaN or zeros, or says so in a column.
+    const noFix = [x, y].some((each) => /^(nan)?$/i.test(each)) || (inDegrees && +x === 0 && +y === 0);
+    const given = noFix ? [NaN, NaN] : into.point(x, y, () => lines);
+    const [east, north] = given.map((value, axis) => scales[axis] * (signers[columns[axis]]?.(value, cells) ?? value));
+    if (Number.isNaN(east + north)) into.skipped++;
+    else points.push([east, north]);
     return null;
   };
   const strict = { skip_records_with_error: false, from_line: layout.firstLine, on_record: take };
@@ -53,12 +71,33 @@ function columnsOf({ headings }: Layout, into: Collector): [x: number, y: number
   if (headings.length >= 2 && headings.length <= 3 && headings.every((heading) => heading === '')) return [1, 0];
   const words = headings.map((heading) => wordsOf(heading).join(' '));
   for (const pair of PAIRS) {
-    const [x, y] = [pair.x, pair.y].map((pattern) => words.findIndex((each) => pattern.test(each)));
-    if (x < 0 || y < 0 || x === y) continue;
+    const [xs, ys] = [pair.x, pair.y].map((pattern) => plainest(words, pattern));
+    const [[x], [y]] = [xs, ys];
+    if (x === undefined || y === undefined || x === y) continue;
     into.system = pair.system;
+    if (pair.system === 'projected') into.unitM = scaleOf(headings[x], 'm');
+    if (xs.length > 1 && ys.length > 1)
+      into.doubts.push(
+        `It has several positions, and Furrow took "${headings[y]}" and "${headings[x]}". Keep only the pair that you want.`,
+      );
     return [x, y];
   }
   return undefined;
+}
+
+/** The columns that match with the fewest other words, so that `lat` comes before `target_lat`. A unit is no such word. */
+function plainest(words: readonly string[], pattern: RegExp): number[] {
+  const lengthOf = (column: number): number =>
+    endingOf(words[column].replace(/ [nsew]$/, ''), ['deg', 'm']).words.length;
+  const matches = [...words.keys()].filter((column) => pattern.test(words[column]));
+  const least = matches.reduce((length, column) => Math.min(length, lengthOf(column)), Infinity);
+  return matches.filter((column) => lengthOf(column) === least);
+}
+
+/** What makes a column's values into `wanted`, if its heading gives a unit. */
+function scaleOf(heading: string, wanted: string): number | undefined {
+  const { unit } = endingOf(heading, [wanted]);
+  return unit === undefined ? undefined : scaleBetween(unit, wanted);
 }
 
 /** What is no number is left as it is. */

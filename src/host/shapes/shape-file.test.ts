@@ -40,6 +40,19 @@ it.each([
     `\ufeffFahrspur\r\n\r\n${CSV.replaceAll(',', ';').replaceAll('.', ',').replaceAll('\n', '\r\n')}`,
   ],
   ['CSV with compass letters', `Lon (deg),Lat (deg)\n${LINE.map(([lon, lat]) => `${-lon}° W,${lat}° N\n`).join('')}`],
+  [
+    'CSV with columns of compass letters',
+    `lat,N/S,lon,E/W\n${LINE.map(([lon, lat]) => `${lat},N,${-lon},W\n`).join('')}`,
+  ],
+  [
+    'CSV with compass letters in its headings',
+    `Lon (°W),Lat (°N)\n${LINE.map(([lon, lat]) => `${-lon},${lat}\n`).join('')}`,
+  ],
+  [
+    'CSV with a base station first',
+    `base_lat,base_lon,Lon (deg),Lat (deg)\n${LINE.map((at) => `41,-93,${at}\n`).join('')}`,
+  ],
+  ['CSV that says when it had a fix', `lon,lat,fix\n-93,41,0\n${LINE.map((at) => `${at},4\n`).join('')}`],
   ['CSV as QGIS heads it', `X,Y\n${LINE.join('\n')}`],
   [
     'CSV with rows that have no fix',
@@ -47,6 +60,27 @@ it.each([
   ],
 ])('reads a line from %s', async (_, contents) => {
   expect(await shapesOf(contents)).toMatchObject([{ isArea: false, inDegrees: true, parts: [LINE] }]);
+});
+
+it('converts radians', async () => {
+  const [{ parts }] = await shapesOf('lat (rad),lon (rad)\n0.5,-1\n0.5,-1.001');
+  expect(parts[0][0]).toEqual([expect.closeTo(-57.29578, 5), expect.closeTo(28.64789, 5)]);
+});
+
+it('says which of two positions it took', async () => {
+  const { warnings } = await readShapeFile(saved('a.csv', 'gps_lat,gps_lon,ref_lat,ref_lon\n41,-93,4,9\n41,-93.1,4,9'));
+  expect(warnings).toMatchObject([{ message: expect.stringContaining('took "gps_lat" and "gps_lon"') }]);
+});
+
+it('refuses rows that two stray quotation marks would swallow', async () => {
+  const reading = shapesOf('lat,lon,note\n41,-93,\n41,-93.1,"gate\n41,-93.2,6"\n41,-93.3,');
+  await expect(reading).rejects.toThrow('line 3: A quotation mark');
+});
+
+it("refuses eastings in another unit than their map's, but takes either foot for the other", async () => {
+  const table = 'Easting (ft),Northing (ft)\n1500000,100000\n1500100,100000';
+  await expect(shapesOf(table, 'EPSG:32615')).rejects.toThrow('0.3048 m, but that of EPSG:32615 is 1 m');
+  expect(await shapesOf(table, 'EPSG:3417')).toHaveLength(1);
 });
 
 it('takes xM and yM for the metres of the world', async () => {

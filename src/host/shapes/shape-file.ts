@@ -50,7 +50,7 @@ export async function readShapeFile(file: string, crs?: string): Promise<ShapeFi
   }));
   if (inDegrees) for (const { parts } of shapes) for (const at of parts.flat()) checkDegrees(found, at);
   const skipped = found.skipped > 0 && `Furrow left out ${plural(found.skipped, 'row')} with no position.`;
-  const warnings = [skipped, doubt].flatMap((message) => (message ? [{ file, message }] : []));
+  const warnings = [skipped, doubt, ...found.doubts].flatMap((message) => (message ? [{ file, message }] : []));
   return { shapes, warnings, tookCrs: typeof system === 'number' && system !== found.system };
 }
 
@@ -113,6 +113,11 @@ async function placingOf(found: Collector, code: number): Promise<Placing> {
   const isDatum = (code >= 4000 && code < 5000) || code === 6318 || code === 7844;
   let crs = crsOfKeys({ ProjectedCSTypeGeoKey: code });
   if (crs?.definition === undefined && isDatum) crs = crsOfKeys({ GeographicTypeGeoKey: code });
+  // The two kinds of foot differ by two millionths.
+  if (crs?.unit && found.unitM && Math.abs(found.unitM / crs.unit - 1) > 1e-4) {
+    const units = `Its headings give a unit of ${found.unitM} m, but that of EPSG:${code} is ${Number(crs.unit.toPrecision(4))} m.`;
+    found.refuse(`${units} Set world.crs to the map that it was measured on.`);
+  }
   try {
     const { definition, angular, unit = 1 } = crs!;
     const [map, doubt, scale] = [toEarth(definition!), doubtDatum(definition!), angular ? unit : 1];

@@ -4,7 +4,14 @@ import { workbench } from '../../hooks/workbench.ts';
 import { Banner, Button } from '../../ui/index.ts';
 
 const CHOICE_LABELS: Readonly<Partial<Record<LogQuestion['option'], Record<string, string>>>> = {
-  timeUnit: { s: 'Seconds', ms: 'Milliseconds', us: 'Microseconds', ns: 'Nanoseconds', days: 'Days' },
+  timeUnit: {
+    s: 'Seconds',
+    ms: 'Milliseconds',
+    us: 'Microseconds',
+    ns: 'Nanoseconds',
+    days: 'Days',
+    hhmmss: 'Time of day, as hhmmss',
+  },
   streamColumn: { none: 'None: it is one stream' },
   decimal: { point: 'Point (1.5)', comma: 'Comma (1,5)' },
   dateOrder: { dmy: 'Day first', mdy: 'Month first' },

@@ -1,0 +1,91 @@
+/** What only the reading of a CSV file's rows can show to be wrong with it. */
+import { InputError } from '../../core/errors.ts';
+import { BadMessage } from '../../core/ros/commands.ts';
+import { plural } from '../../core/wording.ts';
+import { repeatsOf } from './csv-headings.ts';
+import { headingOf, type Table } from './csv-table.ts';
+import type { Scan } from './log.ts';
+
+/** A logger's threads may write this far out of order. */
+const JOSTLE_NS = 100_000_000n;
+/** Rows that go back more often than this were sorted by something else. */
+const MOST_RESTARTS = 0.05;
+
+/** Whether the time column turned out to hold the times of one clock. */
+export class TimeTally {
+  readonly #table: Table;
+  readonly #column: number;
+  readonly #repeats: ReturnType<typeof repeatsOf>;
+  readonly #untimed = { count: 0, line: 0, cell: '' };
+  readonly #back = { count: 0, line: 0, byNs: 0n };
+  #line = 0;
+  #timed = 0;
+  #firstNs: bigint | undefined;
+  #moves = false;
+
+  constructor(table: Table, column: number) {
+    this.#table = table;
+    this.#column = column;
+    this.#repeats = repeatsOf(table.headings);
+  }
+
+  add(timeNs: bigint | undefined, line: number, cells: readonly string[]): void {
+    this.#line = line;
+    if (timeNs !== undefined) {
+      this.#timed++;
+      this.#moves ||= timeNs !== (this.#firstNs ??= timeNs);
+      return;
+    }
+    const { headings } = this.#table;
+    const changed = this.#repeats(cells);
+    if (changed === undefined) {
+      if (this.#untimed.count++ === 0) Object.assign(this.#untimed, { line, cell: cells[this.#column] ?? '' });
+    } else if (changed >= 0) {
+      throw new BadMessage(
+        `The headings change here: "${cells[changed].slice(0, 40)}" stands under "${headings[changed]}". Split the file, or give its parts the same columns and units.`,
+      );
+    }
+  }
+
+  /** Takes one stream's times. Streams may well follow one another, each from the start. */
+  watch(): (timeNs: bigint) => void {
+    let lastNs: bigint | undefined;
+    return (timeNs) => {
+      // Those from before the clock began are left out later.
+      if (timeNs === 0n) return;
+      const back = this.#back;
+      const byNs = (lastNs ?? timeNs) - timeNs;
+      if (byNs > JOSTLE_NS && back.count++ === 0) Object.assign(back, { line: this.#line, byNs });
+      lastNs = timeNs;
+    };
+  }
+
+  check(warn: Scan['warn']): void {
+    const [{ file }, { count, line, cell }, back] = [this.#table, this.#untimed, this.#back];
+    const heading = headingOf(this.#table, this.#column);
+    const fault = `"${cell.slice(0, 40)}" is not a time.`;
+    if (count > Math.max(2, this.#timed / 2)) {
+      throw new InputError([
+        { file, line, message: `${fault} Most of the column "${heading}" must be times of one form.` },
+      ]);
+    }
+    if (this.#timed > 10 && !this.#moves) {
+      const message = `Every row has the same time in the column "${heading}". Choose another column, or export the times with every digit. If the messages were not stamped, record a bag.`;
+      throw new InputError([{ file, message }]);
+    }
+    if (count > 0) warn({ file, line, message: `${fault} Left out: ${plural(count, 'row')}.` });
+    if (back.count > 0 && back.count <= Math.max(1, MOST_RESTARTS * this.#timed)) {
+      const message = `Time goes back by ${Number((Number(back.byNs) / 1e9).toPrecision(6))} s here, and the rows are sorted by it. If the clock restarted or wrapped, that hides timeouts or invents one: split the file wherever it did.`;
+      warn({ file, line: back.line, message });
+    }
+  }
+}
+
+/** Decimal commas in a file that is also delimited by commas would shift every later cell. */
+export function checkWidth({ headings, delimiter, tool }: Table, cells: readonly string[]): void {
+  // A CAN FD frame or a ROS array may be longer than the first row's.
+  if (tool || delimiter !== ',' || cells.length <= headings.length || !/^\d+$/.test(cells[headings.length])) return;
+  throw new BadMessage(
+    `This row has ${cells.length} cells under ${plural(headings.length, 'heading')}. If its numbers have decimal commas, save the file with semicolons between cells.`,
+  );
+}

@@ -1,0 +1,111 @@
+/** Files that could be misread without a word. */
+import { describe, expect, test } from 'vitest';
+import { Flag, Message } from '../../core/link/message.ts';
+import { saved } from '../files.fixture.ts';
+import { column, every, readCommands } from './bags.fixture.ts';
+import { inspectLog } from './inspect.ts';
+
+const csv = (...lines: string[]): string => saved('log.csv', lines.join('\n'));
+const said = ({ warnings }): string => warnings.map(({ message }) => message).join(' ');
+
+describe('a clock that goes back', () => {
+  const session = (fromMs: number): string[] => every(150, fromMs, 7500).map((ms) => `${ms},a`);
+
+  test('is told of, with its line', async () => {
+    const { warnings } = await inspectLog(csv('time_ms,topic', ...session(0), ...session(75)));
+    expect(warnings).toMatchObject([{ line: 52, message: expect.stringMatching(/^Time goes back by 7.275 s/) }]);
+  });
+
+  test.each([
+    ['for another stream', [...session(0), ...session(75).map((row) => `${row}b`)]],
+    ['in every row', session(0).toReversed()],
+    ['by a little', [...session(0), '7300,a']],
+  ])('%s is not', async (_, rows) => expect((await inspectLog(csv('time_ms,topic', ...rows))).warnings).toEqual([]));
+});
+
+describe('times', () => {
+  test('of day go by the date beside them', async () => {
+    const log = await inspectLog(csv('Date,Time', '04.03.2026,10:00:00', ',10:00:00.5', '05.03.2026,10:00:01'));
+    expect([log.durationS, log.table.columns.length]).toEqual([86_401, 2]);
+  });
+
+  test("that a receiver packs as hhmmss are asked about, but a count of seconds' own outage is not", async () => {
+    const path = csv('UTC time', '95959.96', '95959.98', '100000.00', '100000.02');
+    await expect(inspectLog(path)).rejects.toMatchObject({ question: { choices: ['hhmmss', 's'] } });
+    expect((await inspectLog(path, { timeUnit: 'hhmmss' })).durationS).toBe(0.06);
+    expect((await inspectLog(csv('time', '59.96', '59.98', '100', '100.02'))).durationS).toBe(40.06);
+  });
+
+  test('in a column for each signal are asked about, unless they are the same', async () => {
+    const headings = 'Time (s),a,Time2 (s),b';
+    await expect(inspectLog(csv(headings, '0,1,0,1', '0.02,1,0.15,1'))).rejects.toThrow('--time-column');
+    expect((await inspectLog(csv(headings, '0,1,0,1', '0.02,1,0.02,1'))).durationS).toBe(0.02);
+  });
+
+  test('of candump -ta are read, and the intervals of -td are not taken for times', async () => {
+    const dump = (...times: string[]): string => csv(...times.map((time) => ` (${time})  can0  210   [2]  AA BB`));
+    const { streams } = await inspectLog(dump('1790000000.000000', '1790000000.020000'));
+    expect(streams).toMatchObject([{ name: '210', rateHz: 50 }]);
+    await expect(inspectLog(dump('000.000000', '000.020000', '000.020000'))).rejects.toThrow();
+  });
+});
+
+describe('files that were joined', () => {
+  const joined = (first: string, second: string): string => csv(first, '0,2,30', '0.02,2,30', second, '0.04,2,30');
+
+  test.each([
+    ['time_s,speed_mps,steering_deg', 'time_s,steering_deg,speed_mps', /line 4: .*"steering_deg" stands under/],
+    ['time_s,speed (m/s),steering_deg', 'time_s,speed (km/h),steering_deg', /"speed \(km\/h\)" stands under/],
+    ['time,speed,steering\ns,m/s,deg', 'time,speed,steering\ns,km/h,deg', /line 6: .*"km\/h" stands under/],
+  ])('under %j and %j are refused', async (first, second, message) => {
+    await expect(inspectLog(joined(first, second))).rejects.toThrow(message);
+  });
+
+  test.each(['time_s,speed_mps,steering_deg', 'time,speed,steering\ns,m/s,deg'])(
+    'under %j twice are one',
+    async (head) => {
+      const { warnings, streams } = await inspectLog(joined(head, head.toUpperCase()));
+      expect([warnings, streams[0].count]).toEqual([[], 3]);
+    },
+  );
+});
+
+test('two stray quotation marks do not swallow the rows between them, but a note may have two lines', async () => {
+  const notes = (second: string): string => csv('time,v,note', '0,1,', '0.02,1,"stone', second, '0.06,1,');
+  await expect(inspectLog(notes('0.04,1,rut 6"'))).rejects.toThrow('line 3: A quotation mark');
+  expect((await inspectLog(notes('and then, a rut"'))).streams[0].count).toBe(3);
+});
+
+describe('commands', () => {
+  test.each([
+    ['Speed (ft/s)', Message.ulcCmd, 3.048],
+    ['speed_km_h', Message.ulcCmd, 2.7778],
+    ['Brake (psi)', Message.brakeCmd, 0.6895],
+  ])('under %s are converted', async (heading, at, value) => {
+    expect((await readCommands(csv(`time,${heading}`, '0,10'), {})).messages[at]).toBeCloseTo(value, 3);
+  });
+
+  test('of a pedal that overshoots 1 are still asked about', async () => {
+    await expect(readCommands(csv('time,throttle', '0,1.001'), {})).rejects.toThrow('pedalUnit');
+  });
+
+  test("of one pedal are not multiplied by the answer about the other's", async () => {
+    const reading = readCommands(csv('time,throttle,brake', '0,30,1'), { pedalUnit: 'fraction' });
+    await expect(reading).rejects.toThrow('"throttle" reaches 30, so it is no fraction');
+  });
+
+  test.each([
+    ['throttle', '255', /reaches 255, and is read as percent/],
+    ['gear', '-1', /no gear -1, so nothing shifts. ds_dbw counts 1 Park/],
+    ['gear', '7', /no gear 7/],
+    ['road_wheel_steering_deg', '20', /not read as a command. If it is one, give the steering wheel's angle/],
+  ])('under %s of %s are warned of', async (heading, cell, message) => {
+    expect(said(await readCommands(csv(`time,speed,${heading}`, `0,2,${cell}`), {}))).toMatch(message);
+  });
+
+  test('keep the enable that was written last', async () => {
+    const path = csv('time,speed,enable', '0,2,', '0.02,2,FALSE', '0.04,2,', '0.05,,1', '0.06,2,');
+    const flags = column((await readCommands(path, {})).messages, Message.ulcFlags);
+    expect(flags.map((each) => Boolean(each & Flag.enable))).toEqual([true, false, false, true]);
+  });
+});
