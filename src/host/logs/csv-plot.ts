@@ -21,9 +21,15 @@ export async function plotRouter(path: string, table: Table, timeOf: TimeReader,
   const commands: Commands = new Map();
   let originNs: bigint | undefined;
   const since = (timeNs: bigint): number => Number(timeNs - (originNs ??= timeNs));
+  let current: { series: string; timeline: Timeline<string> | undefined } | undefined;
   await eachRow(path, table, (cells) => {
-    const timeNs = timeOf(cells);
-    if (timeNs !== undefined) note(commands, cells[label] ?? '', since(timeNs), cells[value] ?? '', table.file);
+    const [timeNs, series = ''] = [timeOf(cells), cells[label]];
+    if (timeNs === undefined) return;
+    if (series !== current?.series) current = { series, timeline: timelineOf(commands, series) };
+    current.timeline?.set(since(timeNs), cells[value] ?? '');
+    if (!current.timeline?.isFull) return;
+    const what = `${series} changes more than ${plural(Timeline.MAX_CHANGES, 'time')}`;
+    throw pastLimit(table.file, what, 'Open the bag itself.');
   });
 
   const openSeries = (series: string): Router => {
@@ -46,15 +52,14 @@ export async function plotRouter(path: string, table: Table, timeOf: TimeReader,
   return routeByName((cells) => cells[label] ?? '', openSeries);
 }
 
-function note(commands: Commands, series: string, timeNs: number, value: string, file: string): void {
+/** Undefined unless the series is a command's field other than `cmd`. */
+function timelineOf(commands: Commands, series: string): Timeline<string> | undefined {
   const { topic, field, isCommand } = seriesOf(series);
-  if (!isCommand || commands.size > LIMITS.streams) return;
+  if (!isCommand || commands.size > LIMITS.streams) return undefined;
   const fields = commands.get(topic) ?? new Map<string, Timeline<string>>();
   const timeline = fields.get(field) ?? new Timeline<string>();
   commands.set(topic, fields.set(field, timeline));
-  if (field !== 'cmd') timeline.set(timeNs, value);
-  if (!timeline.isFull) return;
-  throw pastLimit(file, `${series} changes more than ${plural(Timeline.MAX_CHANGES, 'time')}`, 'Open the bag itself.');
+  return field === 'cmd' ? undefined : timeline;
 }
 
 function seriesOf(series: string): { topic: string; field: string; isCommand: boolean } {

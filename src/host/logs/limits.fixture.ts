@@ -64,6 +64,11 @@ export const PAST_LIMITS: Record<string, { make: () => Uint8Array | string; refu
     make: () => `time,x\n${'0.5,1\n0.6,1\n'.repeat(20_000)}${','.repeat(2 ** 20)}`,
     refusal: /50,000 columns/,
   },
+  "a field of Foxglove's that keeps changing": {
+    make: () =>
+      `receive time,topic,value\n${Array.from({ length: 250_002 }, (_, i) => `${i / 50},/vehicle/ulc/cmd.enable,${i % 2}\n`).join('')}`,
+    refusal: /changes more than 250,000 times/,
+  },
   'too many ids': {
     make: () => `time,can_id\n${Array.from({ length: LIMITS.streams + 1 }, (_, i) => `${i / 100},${i}\n`).join('')}`,
     refusal: /more than 5,000 streams/,

@@ -11,14 +11,16 @@ export class Timeline<Value> {
   /** It changed too often to be kept, and so knows no value. */
   isFull = false;
   #points: Change<Value>[] = [];
+  #changes = 0;
   #latest: Change<Value> | undefined;
   #sorted: { changes: Change<Value>[]; timesNs: number[] } | undefined;
 
   set(timeNs: number, value: Value): void {
     const [point, latest] = [{ timeNs, value }, this.#latest];
-    this.isFull ||= this.#points.length > 2 * Timeline.MAX_CHANGES;
+    const isNew = !latest || !Object.is(latest.value, value) || timeNs < latest.timeNs;
+    this.isFull ||= isNew && this.#changes++ > Timeline.MAX_CHANGES;
     if (this.isFull) this.#points = [];
-    else if (!latest || !Object.is(latest.value, value) || timeNs < latest.timeNs) {
+    else if (isNew) {
       if (latest && latest !== this.#points.at(-1)) this.#points.push(latest);
       this.#points.push(point);
     }
