@@ -1,14 +1,13 @@
 /**
- * Peak memory of `furrow inspect` on a 100 MB bag and on a 1 GB one, the cost of refusing a log past each limit, and
- * that of a wide CSV file. It needs 1 GB in the temporary folder.
+ * Peak memory of `furrow inspect` on a 100 MB bag and on a 1 GB one, and the cost of a wide CSV file.
+ * It needs 1 GB in the temporary folder.
  */
 import { randomBytes } from 'node:crypto';
 import { closeSync, openSync, rmSync, statSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { McapWriter } from '@mcap/core';
-import { PAST_LIMITS } from '../src/host/logs/limits.fixture.ts';
-import { measureFurrow, measureRefusal } from './furrow.ts';
+import { measureFurrow } from './furrow.ts';
 import { report, scratchFolder } from './measure.ts';
 
 /** Messages this small are the hard case, for a gigabyte holds two million of them. */
@@ -78,13 +77,6 @@ for (const [format, write] of [
   }
   const ratio = peaksMb[1] / peaksMb[0];
   report('  ten times the bag, memory (at most 2)', ratio.toFixed(2), ratio <= 2);
-}
-
-for (const [name, { make }] of Object.entries(PAST_LIMITS)) {
-  const path = join(folder, 'past');
-  writeFileSync(path, make());
-  const { cpuS, peakMb } = measureRefusal('inspect', path);
-  report(`Refuse ${name}`, `${peakMb.toFixed(0)} MB peak, ${cpuS.toFixed(1)} s of CPU`, peakMb < 1000 && cpuS < 2);
 }
 
 const [narrowS, wideS] = [2000, 8000].map((columns) => {

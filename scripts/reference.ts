@@ -10,6 +10,7 @@ import { leaves } from '../src/core/kernel/tree.ts';
 import { SENSOR_PRESETS } from '../src/core/scenario/sensors.ts';
 import { SENSOR_SIGNALS } from '../src/core/sensing/sensors.ts';
 import { PARAMETERS } from '../src/core/vehicle/parameters.ts';
+import { KNOWN_CHANNELS } from '../src/host/measured/channels.ts';
 
 export const REFERENCE_FILE = join(import.meta.dirname, '../docs/reference.md');
 
@@ -105,6 +106,13 @@ Over a range, a level is summed up by its mean, a count by its sum, a total by i
 ${table(
   ['Key', 'Unit', 'Kind', 'Meaning'],
   CHANNELS.map(({ key, unit, aggregate, meaning }) => [code(key), unit, aggregate, meaning]),
+)}
+
+[A log](logs.md#map-columns-and-fields) may also have these:
+
+${table(
+  ['Key', 'Unit', 'Meaning'],
+  [...KNOWN_CHANNELS.values()].slice(CHANNELS.length).map(({ key, unit, meaning }) => [code(key), unit, meaning]),
 )}
 `;
   return format(text, { ...(await resolveConfig(REFERENCE_FILE)), filepath: REFERENCE_FILE });

@@ -28,7 +28,8 @@ export function geoKeys(keys: Record<number, number | string>): Tags {
     text += `${value}|`;
     return [Number(key), 34737, value.length + 1, text.length - value.length - 1];
   });
-  return { 34735: [1, 1, 0, entries.length / 4, ...entries], ...(text && { 34737: text }) };
+  const directory: Tags = { 34735: [1, 1, 0, entries.length / 4, ...entries] };
+  return text ? { ...directory, 34737: text } : directory;
 }
 
 export function bandMetadata(items: Record<string, string | number>): Tags {
