@@ -7,7 +7,7 @@ import { definitionsOf } from '../ros/parsed.ts';
 import { isBlank, plainNumber, withoutPercent, type DecimalMark } from './cells.ts';
 import { decimalMark, noteUse, type Table } from './csv-table.ts';
 import { AmbiguousLog, type Scan } from './log.ts';
-import { endingOf, scaleBetween } from './units.ts';
+import { endingOf, scaleBetween, splitUnit } from './units.ts';
 
 export const COLUMN_KINDS = ['steering', 'brake', 'throttle', 'ulc', 'gear'] as const;
 type ColumnKind = (typeof COLUMN_KINDS)[number];
@@ -205,9 +205,11 @@ export function commandsByHeading(table: Table, warn?: Scan['warn']): CommandCol
     let isMarkedCommand = false;
     let nearMiss: string | undefined;
     table.headings.forEach((heading, column) => {
-      const { words, unit: unitWord } = endingOf(heading, Object.keys(CMD_TYPES[kind]));
+      const [name] = splitUnit(heading);
+      const { words, unit: unitWord } = endingOf(kind === 'gear' ? name : heading, Object.keys(CMD_TYPES[kind]));
       const text = words.join(' ').replace(/^(?:.*\bvehicle (?=.* cmd)|cmd |command |target |desired )/, '');
-      if (/^enabled?$/.test(text) && fields.includes('enable') && !columns.has('enable')) columns.set('enable', column);
+      if ([text, name].some((each) => /^enabled?$/i.test(each)) && fields.includes('enable') && !columns.has('enable'))
+        columns.set('enable', column);
       if (!SUBJECTS[kind].test(text)) {
         if (kind === 'steering' && /\bsteer(ing)?\b/.test(text)) nearMiss ??= heading;
         return;

@@ -13,7 +13,7 @@ export function asHeadings(cells: readonly string[]): string[] {
   return headings;
 }
 
-/** Units that cannot be used are among them, so that a speed in one is not taken for one with no unit. */
+/** One of these shows a row to be of units. */
 const UNIT_CELL =
   /^[[(]?(s|sec|seconds|[mnuμ]s|min|h|days|deg|degrees|m?rad|radians|°|\w{1,2}\/(s|h|min)|[km]ph|kmh|mps|kn|knots|%|percent|bar|psi|kpa|nm)[\])]?$/i;
 
@@ -21,12 +21,13 @@ export function isUnitCell(cell: string): boolean {
   return UNIT_CELL.test(cell);
 }
 
-/** These could be headings too, so they count as units only in a row that is known to hold units. */
-const LIKE_A_UNIT = /^([[(].*\p{L}.*[\])]|\S+\/\S+|[cmk]?m|met(er|re)s|ft|feet|in|yd|mi|g|rpm|dps|n.m)$/iu;
+/** What a row of units says of a column that has none, or of the form of its times. */
+const NO_UNIT =
+  /^[[(]?(\P{L}*|n\/?a|none|null|nan|unitless|dimensionless|bool(ean)?|enum|flag|state|u?int\d*|integer|float\d*|double|str(ing)?|text|hex|id|utc|[dhmsyft]+([-:./ ]+[dhmsyfti]+){2,})[\])]?$/iu;
 
-/** As if the unit had been written in the heading, as in `speed [km/h]`. */
+/** As if it had been written in the heading, as in `speed [km/h]`. One that is not known must not pass for none. */
 export function withUnit(heading: string, cell: string): string {
-  if (!isUnitCell(cell) && (!LIKE_A_UNIT.test(cell) || /^n\/a$/i.test(cell))) return heading;
+  if (!isUnitCell(cell) && NO_UNIT.test(cell)) return heading;
   const unit = cell.replace(/^[[(]|[\])]$/g, '');
   return heading.endsWith(`[${unit}]`) || heading.endsWith(`(${unit})`) ? heading : `${heading} [${unit}]`;
 }

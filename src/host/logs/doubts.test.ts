@@ -85,6 +85,13 @@ describe('commands', () => {
     expect((await readCommands(csv(`time,${heading}`, '0,10'), {})).messages[at]).toBeCloseTo(value, 3);
   });
 
+  test('over a unit that is not known are not read as if they had none', async () => {
+    const path = csv('time,speed,steering,gear,enable', 'hh:mm:ss,节,deg,PRND,on/off', '10:00:00,5,30,L,0');
+    const { messages, warnings } = await readCommands(path, {});
+    expect(warnings[0].message).toContain('"speed [节]" is not read as a command');
+    expect([column(messages, Message.gear), messages[Message.steeringFlags] & Flag.enable]).toEqual([[0, 5], 0]);
+  });
+
   test('of a pedal that overshoots 1 are still asked about', async () => {
     await expect(readCommands(csv('time,throttle', '0,1.001'), {})).rejects.toThrow('pedalUnit');
   });

@@ -66,6 +66,8 @@ const TEXTS = [
   '7,20000000,,2.0,0.0,0.0,0.0,0.0,1,True,False,False,False,False\n7,40000000,,2.0,0.0,0.0,0.0,0.0,1,True,False,False,False,False\n',
   '(1.50) can0 210#AA\n(1.52) can1 100#\n',
   'Date;steering [°]\n01/02/2026 23:59:59,5;1,5\n01/02/2026 23:59:59,7;30\n',
+  'date,time,throttle,enable,note\n-,-,%,-,-\n2026-03-04,23:59:59.9,5%,1,"a\nb"\ndate,time,throttle,enable,note\n2026-03-05,00:00:00.1,6%,,\n',
+  'UTC time,speed_km_h,lat,NS\n101159.98,7,41.9,S\n101159.99,7,41.9,S\n',
   'relative_file_paths:\n  - a.db3\n',
 ];
 const PIECES =

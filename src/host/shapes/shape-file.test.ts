@@ -52,6 +52,10 @@ it.each([
     'CSV with a base station first',
     `base_lat,base_lon,Lon (deg),Lat (deg)\n${LINE.map((at) => `41,-93,${at}\n`).join('')}`,
   ],
+  [
+    'CSV with compass letters apart',
+    `lon_dir,NS,lon,lat\n${LINE.map(([lon, lat]) => `W,N,${-lon},${lat}\n`).join('')}`,
+  ],
   ['CSV that says when it had a fix', `lon,lat,fix\n-93,41,0\n${LINE.map((at) => `${at},4\n`).join('')}`],
   ['CSV as QGIS heads it', `X,Y\n${LINE.join('\n')}`],
   [
