@@ -82,6 +82,9 @@ export function rowReader(
   };
 }
 
+/** A heading may name any field, so a message inherits none. Where a number was expected, one counts as NaN. */
+const GROUP: object = Object.create(null, { [Symbol.toPrimitive]: { value: () => NaN } });
+
 /** Each filled cell is a number or a truth value if it looks like one, and otherwise text. */
 function looseReader(table: Table, fields: Fields): RowReader {
   const mark = table.options.decimal ?? table.decimal ?? 'point';
@@ -98,7 +101,7 @@ function looseReader(table: Table, fields: Fields): RowReader {
         let parent = message;
         for (const key of path.slice(0, -1)) {
           parent = (
-            typeof parent[key] === 'object' ? parent[key] : (parent[key] = Object.create(null))
+            typeof parent[key] === 'object' ? parent[key] : (parent[key] = Object.create(GROUP))
           ) as typeof parent;
         }
         const plain = plainNumber(cell, mark);

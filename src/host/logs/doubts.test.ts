@@ -76,6 +76,14 @@ test('two stray quotation marks do not swallow the rows between them, but a note
   expect((await inspectLog(notes('and then, a rut"'))).streams[0].count).toBe(3);
 });
 
+test.each(['system/report/state/value/x', 'ulc/report/header/stamp/sec/x', 'dbw_enabled/data/x'])(
+  'a group of fields where %s has a number is no crash',
+  async (path) => {
+    const { streams } = await inspectLog(csv(`__time,/vehicle/${path}`, '0,1', '0.02,1'));
+    expect(streams[0].count).toBe(2);
+  },
+);
+
 describe('commands', () => {
   test.each([
     ['Speed (ft/s)', Message.ulcCmd, 3.048],
