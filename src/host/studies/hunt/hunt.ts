@@ -26,7 +26,7 @@ import type { Progress } from '../../run/progress.ts';
 import { digest, fromText, toText } from '../../store/serialize.ts';
 import type { Store } from '../../store/store.ts';
 import { threadUrl } from '../../threads.ts';
-import { sweepIdOf, type Base } from '../sweep/sweep.ts';
+import { checkAmendable, sweepIdOf, type Base } from '../sweep/sweep.ts';
 import { STUDY_LIMITS } from '../worker-limits.ts';
 import { heldTo } from './hand-back.ts';
 import type { Trials } from './trials.ts';
@@ -56,6 +56,7 @@ export class Hunt {
     const { scenario, parameters } = this.base.setup;
     const ranges =
       choices.vary.length > 0 ? parseRanges(choices.vary) : fieldFaults(scenario, parameters, choices.severity);
+    checkAmendable(ranges.map(({ key }) => key));
     this.space = new Space(scenario, parameters, ranges);
     this.#choices = choices;
     this.#criterion = note ? `${text} ${note}` : text;

@@ -6,6 +6,7 @@ import { noEffectWarnings, unknownParams, whyNoEffect } from '../../../core/scen
 import type { Scenario } from '../../../core/scenario/schema.ts';
 import { amendScenario } from '../../../core/scenario/parse.ts';
 import { withSettings, type Settings } from '../../../core/scenario/settings.ts';
+import { startOfRoute } from '../../../core/scenario/site-checks.ts';
 import { isKnownModel, MODEL_VERSION, type RunSetup } from '../../../core/run/setup.ts';
 import { sourceOf } from '../../../core/scenario/traits.ts';
 import { runLabels } from '../../../protocol/library.ts';
@@ -151,13 +152,30 @@ export function variantOf({ axes, bases }: Sweep, variant: number): Base {
   return amended(base, Object.fromEntries(Object.entries(varied).filter(([key]) => !NAMES_A_FILE.test(key))));
 }
 
+export function checkAmendable(keys: readonly string[]): void {
+  const key = keys.find((each) => each.startsWith('controller.log'));
+  if (key) throw new InputError([{ key, message: 'This applies as the log is read, so only a sweep can vary it.' }]);
+}
+
 export function amended({ setup, tape }: Base, settings: Settings): Base {
-  const scenario = amendScenario(setup.scenario, settings);
+  const keys = Object.keys(settings);
+  checkAmendable(keys);
+  let scenario = amendScenario(setup.scenario, settings);
+  if (keys.some((each) => NAMES_A_FILE.test(each))) scenario = amendScenario(scenario, movedStart(setup, scenario));
   if (sourceOf(scenario).live) {
     const message = 'An outside controller cannot be run many times over. Use a built-in one, or a log of it.';
     throw new InputError([{ key: 'controller.kind', message }]);
   }
   return { setup: { ...setup, scenario }, tape };
+}
+
+/** A start that was taken from the route moves with it, as it would if the scenario were read again. */
+function movedStart(setup: RunSetup, scenario: Scenario): Settings {
+  const [was, is] = [setup, { ...setup, scenario }].map(startOfRoute);
+  const { start } = scenario.vehicle;
+  if (!was || !is || start.xM !== was.xM || start.yM !== was.yM) return {};
+  const yawRad = start.yawRad === was.yawRad ? is.yawRad : start.yawRad;
+  return { 'vehicle.start.xM': is.xM, 'vehicle.start.yM': is.yM, 'vehicle.start.yawRad': yawRad };
 }
 
 /** The same run, named after its values. */
