@@ -3,6 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import { BadMessage } from '../../core/ros/commands.ts';
 import { plural } from '../../core/wording.ts';
 import { repeatsOf } from './csv-headings.ts';
+import { isValue, timeRank } from './csv-layout.ts';
 import { headingOf, type Table } from './csv-table.ts';
 import type { Scan } from './log.ts';
 
@@ -18,6 +19,7 @@ export class TimeTally {
   readonly #repeats: ReturnType<typeof repeatsOf>;
   readonly #untimed = { count: 0, line: 0, cell: '' };
   readonly #back = { count: 0, line: 0, byNs: 0n };
+  #added: { line: number; heading: string } | undefined;
   #line = 0;
   #timed = 0;
   #firstNs: bigint | undefined;
@@ -37,9 +39,14 @@ export class TimeTally {
       return;
     }
     const { headings } = this.#table;
-    const changed = this.#repeats(cells);
+    const changed = this.#repeats(
+      cells,
+      cells.length > 1 && !cells.some(isValue) && cells.some((cell) => timeRank(cell) === 2),
+    );
     if (changed === undefined) {
       if (this.#untimed.count++ === 0) Object.assign(this.#untimed, { line, cell: cells[this.#column] ?? '' });
+    } else if (changed >= headings.length) {
+      this.#added ??= { line, heading: cells.at(-1)!.slice(0, 40) };
     } else if (changed >= 0) {
       throw new BadMessage(
         `The headings change here: "${cells[changed].slice(0, 40)}" stands under "${headings[changed]}". Split the file, or give its parts the same columns and units.`,
@@ -74,6 +81,10 @@ export class TimeTally {
       throw new InputError([{ file, message }]);
     }
     if (count > 0) warn({ file, line, message: `${fault} Left out: ${plural(count, 'row')}.` });
+    if (this.#added) {
+      const message = `The headings gain "${this.#added.heading}" here, and only the columns of the first are read. Split the file.`;
+      warn({ file, line: this.#added.line, message });
+    }
     if (back.count > 0 && back.count <= Math.max(1, MOST_RESTARTS * this.#timed)) {
       const message = `Time goes back by ${Number((Number(back.byNs) / 1e9).toPrecision(6))} s here, and the rows are sorted by it. If the clock restarted or wrapped, that hides timeouts or invents one: split the file wherever it did.`;
       warn({ file, line: back.line, message });

@@ -4,7 +4,7 @@ import { BrakeCmdType, Gear, SteeringCmdType, ThrottleCmdType, UlcCmdType } from
 import { BadMessage, COMMAND_TOPICS, type CommandKind, type RosMessage } from '../../core/ros/commands.ts';
 import type { LogQuestion } from '../../protocol/logs.ts';
 import { definitionsOf } from '../ros/parsed.ts';
-import { isBlank, plainNumber, withoutPercent, type DecimalMark } from './cells.ts';
+import { isBlank, plainNumber, withoutPercent, wordsOf, type DecimalMark } from './cells.ts';
 import { decimalMark, noteUse, type Table } from './csv-table.ts';
 import { AmbiguousLog, type Scan } from './log.ts';
 import { endingOf, scaleBetween, splitUnit } from './units.ts';
@@ -26,11 +26,11 @@ const SUBJECTS: Readonly<Record<ColumnKind, RegExp>> = {
 };
 
 const REMEDIES = {
-  steering: "give the steering wheel's angle in degrees, under steering_deg",
-  brake: 'give it in percent, under brake_percent',
-  throttle: 'give it in percent, under throttle_percent',
-  ulc: 'give it in m/s, under speed_mps',
-  gear: 'name it gear',
+  steering: "give the steering wheel's angle in degrees, under steering_cmd_deg",
+  brake: 'give it in percent, under brake_cmd_percent',
+  throttle: 'give it in percent, under throttle_cmd_percent',
+  ulc: 'give it in m/s, under speed_cmd_mps',
+  gear: 'name it gear_cmd',
 };
 
 /** The cmd_type for each unit that ds_dbw takes. The first is meant where a column names none. */
@@ -199,7 +199,9 @@ export class CommandColumns {
 
 /** For a file with a column or more for each subsystem, as in `steering_deg` or `ulc_limit_accel`. */
 export function commandsByHeading(table: Table, warn?: Scan['warn']): CommandColumns[] {
-  return COLUMN_KINDS.flatMap((kind) => {
+  const passOver = (heading: string, remedy: string): void =>
+    warn?.({ file: table.file, message: `The column "${heading}" is not read as a command. If it is one, ${remedy}.` });
+  const commands = COLUMN_KINDS.flatMap((kind) => {
     const [columns, fields] = [new Map<string, number>(), fieldsOf(kind)];
     let unit: string | undefined;
     let isMarkedCommand = false;
@@ -228,14 +230,30 @@ export function commandsByHeading(table: Table, warn?: Scan['warn']): CommandCol
       if (field) columns.set(field, column);
       else nearMiss ??= heading;
     });
-    if (columns.has('cmd')) return [new CommandColumns(table, kind, columns, unit)];
-    if (nearMiss)
-      warn?.({
-        file: table.file,
-        message: `The column "${nearMiss}" is not read as a command. If it is one, ${REMEDIES[kind]}.`,
-      });
-    return [];
+    const read = new Set(columns.values());
+    const unread = table.headings.filter((_, column) => !read.has(column));
+    const setPoint = isMarkedCommand ? undefined : unread.find((heading) => isSetPoint(heading, kind));
+    const missed = setPoint ?? (columns.has('cmd') ? undefined : nearMiss);
+    if (missed) passOver(missed, REMEDIES[kind]);
+    return columns.has('cmd') ? [new CommandColumns(table, kind, columns, unit)] : [];
   });
+  const flags = table.headings.flatMap((heading, column) =>
+    /\b(enable|engage)d?\b/.test(wordsOf(heading).join(' ')) ? [column] : [],
+  );
+  const isRead = (column: number): boolean =>
+    commands.some((each) => each.reads(column)) || wordsOf(table.headings[column]).join(' ') === 'dbw enabled';
+  if (commands.length > 0 && flags.length > 0 && !flags.some(isRead))
+    passOver(table.headings[flags[0]], 'name it enable');
+  return commands;
+}
+
+/** Such as `speed_ref` or `setpoint_speed`, beside which a plain `speed` may well be the measured one. */
+function isSetPoint(heading: string, kind: ColumnKind): boolean {
+  const words = wordsOf(heading);
+  const isMarked = words.some((word) =>
+    /^(command(ed)?|cmd|target|set(point)?|sp|ref(erence)?|des(ired)?|demand|req(uest(ed)?)?)$/.test(word),
+  );
+  return isMarked && words.some((word) => SUBJECTS[kind].exec(word)?.[0] === word);
 }
 
 export function fieldsOf(kind: ColumnKind): string[] {

@@ -1,5 +1,5 @@
 /** A table's headings, with the units that a row below them, or the cells themselves, give. */
-import { isNumber, withoutPercent } from './cells.ts';
+import { isNumber, withoutPercent, wordsOf } from './cells.ts';
 import { LIMITS } from './limits.ts';
 import { endingOf, splitUnit } from './units.ts';
 
@@ -58,19 +58,23 @@ export function toldApart(headings: readonly string[]): string[] {
 }
 
 /**
- * Files that were joined together repeat their headings, and their row of units. What this returns is given a row. It
- * gives undefined for one that is neither, or else the first column in which it differs, which is -1 if there is none.
+ * Files that were joined together repeat their headings, and their row of units. What this returns is given a row, and
+ * whether that is known to be of headings. It gives undefined for one that is neither, or else the first column in which it
+ * differs, which is -1 if there is none.
  */
-export function repeatsOf(headings: readonly string[]): (cells: readonly string[]) => number | undefined {
-  const plain = (text: string): string => text.toLowerCase().replace(/[[\]()]/g, '');
+export function repeatsOf(
+  headings: readonly string[],
+): (cells: readonly string[], isHeaded: boolean) => number | undefined {
+  const plain = (text: string): string => wordsOf(text).join(' ');
   // As it stands, as it was before a unit was added to it, and that unit.
   const spellings = headings.map((each) => [each, ...(/^(.*) \[([^[]*)\]$/.exec(each)?.slice(1) ?? [])].map(plain));
   const [known, names] = [new Set(spellings.flat()), new Set(spellings.flatMap((each) => each.slice(0, 2)))];
-  return (cells) => {
+  return (cells, isHeaded) => {
     const row = asHeadings(cells).map(plain);
     const filled = row.filter(Boolean);
-    if (filled.length === 0 || 2 * filled.filter((cell) => known.has(cell)).length < filled.length) return undefined;
-    const counts = filled.some((cell) => names.has(cell)) ? Boolean : (cell: string) => withUnit('', cell) !== '';
-    return row.findIndex((cell, column) => counts(cell) && spellings[column]?.includes(cell) === false);
+    if (!isHeaded && 2 * filled.filter((cell) => known.has(cell)).length < Math.max(1, filled.length)) return undefined;
+    const isUnits = !isHeaded && !filled.some((cell) => names.has(cell));
+    const counts = (cell: string): boolean => cell !== '' && !(isUnits && NO_UNIT.test(cell));
+    return row.findIndex((cell, column) => counts(cell) && !spellings[column]?.includes(cell));
   };
 }

@@ -19,6 +19,8 @@ export interface Layout {
 /** A comma comes after the others because it may be the decimal mark, and a space may be inside a date. */
 const DELIMITERS = [';', '\t', '|', ',', ' '];
 const MAX_TITLE_ROWS = 100;
+/** This many timed rows are the table itself, and no title. */
+const TABLE_ROWS = 10;
 const MAX_SAMPLE_ROWS = 5000;
 /** The score for rows that fit under the headings. */
 const FITS = 500;
@@ -132,12 +134,21 @@ function* headingsOf(rows: readonly string[][]): Generator<[string[], number]> {
   const isData = (cells: readonly string[] | undefined): boolean => cells?.some(isValue) ?? false;
   const titles = rows.slice(0, MAX_TITLE_ROWS);
   for (const [i, cells] of titles.entries()) {
-    const next = rows[i + 1];
-    if (!next || (isData(cells) && !cells.some((cell) => timeRank(cell) === 2))) continue;
-    if (isData(next)) yield [asHeadings(cells), i + 1];
-    else if (isData(rows[i + 2]) && (next.some(isUnitCell) || next.every((cell) => wordsOf(cell).length === 0))) {
-      yield [asHeadings(cells.map((cell, column) => withUnit(cell, next[column] ?? ''))), i + 2];
-    }
+    if (isData(cells) && !cells.some((cell) => timeRank(cell) === 2)) continue;
+    // A row of units may stand beside one that describes the columns.
+    const first = [1, 2, 3].map((ahead) => i + ahead).find((row) => isData(rows[row]));
+    if (first === undefined) continue;
+    const between = rows.slice(i + 1, first);
+    const units = between.find((row) => row.some(isUnitCell) || row.every((cell) => wordsOf(cell).length === 0));
+    if (between.length > 0 && !units) continue;
+    yield [asHeadings(cells.map((cell, column) => withUnit(cell, units?.[column] ?? ''))), first];
+    // Any later headings belong to a file that was joined to this one.
+    const time = cells.findIndex((cell) => timeRank(cell) === 2);
+    if (
+      time >= 0 &&
+      rows.slice(first, first + TABLE_ROWS).filter((row) => isValue(row[time] ?? '')).length === TABLE_ROWS
+    )
+      return;
   }
   // A title may hold a date or a number, but is not as wide as the rows.
   const widths = titles.map(({ length }) => length).sort((a, b) => a - b);

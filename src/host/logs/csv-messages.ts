@@ -5,7 +5,7 @@ import { BadMessage, COMMAND_TOPICS, topicOf, type RosMessage } from '../../core
 import { definitionsOf } from '../ros/parsed.ts';
 import { isNumber, plainNumber, withoutPercent, wordsOf } from './cells.ts';
 import { COLUMN_KINDS, CommandColumns, fieldsOf, isColumnKind, wordValue } from './csv-commands.ts';
-import { signersOf } from './csv-degrees.ts';
+import { signersOf, withoutHemisphere } from './csv-degrees.ts';
 import { namesPercent } from './csv-headings.ts';
 import { cellsOf, noteUse, type Table } from './csv-table.ts';
 import { BAGPY, ROS2_ECHO } from './csv-tools.ts';
@@ -123,7 +123,8 @@ export function columnsReader({ headings, sample, options, decimal }: Table): Ro
       for (let column = Math.min(cells.length, headings.length) - 1; column >= 0; column--) {
         const cell = cells[column];
         if (!cell) continue;
-        const plain = plainNumber(isPercent[column] ? withoutPercent(cell) : cell, mark);
+        const bare = isPercent[column] ? withoutPercent(cell) : signers[column] ? withoutHemisphere(cell) : cell;
+        const plain = plainNumber(bare, mark);
         message[headings[column]] =
           plain === undefined ? (wordValue(cell) ?? cell) : (signers[column]?.(Number(plain), cells) ?? Number(plain));
       }

@@ -1,17 +1,8 @@
 /** Finds a CSV file's time column and how to read it. Where the file allows two readings, it asks. */
 import { InputError } from '../../core/errors.ts';
-import { TIME_UNITS, type TimeUnit } from '../../core/scenario/outside.ts';
-import {
-  dateToNs,
-  isNumber,
-  isTime,
-  numberToNs,
-  parseClock,
-  plainNumber,
-  UNIT_NS,
-  wordsOf,
-  type DateOrder,
-} from './cells.ts';
+import { BadMessage } from '../../core/ros/commands.ts';
+import { TIME_FORMS, TIME_UNITS, type TimeUnit } from '../../core/scenario/outside.ts';
+import { dateToNs, isNumber, numberToNs, parseClock, plainNumber, UNIT_NS, wordsOf, type DateOrder } from './cells.ts';
 import { isValue, timeRank, UNIT_WORDS } from './csv-layout.ts';
 import {
   cellsOf,
@@ -35,10 +26,8 @@ const DAY_NUMBERS = [25_569, 73_050];
 /** No vehicle's log has rows at 50 kHz. A unit that would give it is the wrong one. */
 const LEAST_STEP_NS = 20_000;
 
-/** 10:11:59.98 as 101159.98. A spreadsheet drops the zeros in front. */
-const PACKED_CLOCK = /^([01]?\d|2[0-3])([0-5]\d)([0-5]\d)([.,]\d*)?$/;
-
 const DAY_NS = BigInt(UNIT_NS.days);
+const RUNS_ON_NS = 600e9;
 
 const UNIT_NAMES = { s: 'seconds', ms: 'milliseconds', us: 'microseconds', ns: 'nanoseconds', days: 'days' };
 
@@ -66,7 +55,7 @@ export function timeReader(table: Table, column: number): TimeReader {
   const values = cells.map((cell) => Number(plainNumber(cell, mark))).filter(Number.isFinite);
   const unit = given ?? unitOf(table, column, values);
   noteUse(table, column, `time, in ${UNIT_NAMES[unit]}`);
-  if (unit !== 's' || given || !cells.every((cell) => PACKED_CLOCK.test(cell))) return (row) => read(row[column], unit);
+  if (unit !== 's' || given || !cells.every(unpackClock)) return (row) => read(row[column], unit);
   let last = '';
   return (row) => {
     const cell = row[column] ?? '';
@@ -74,6 +63,12 @@ export function timeReader(table: Table, column: number): TimeReader {
     last = cell;
     return read(cell, unit);
   };
+}
+
+/** A GPS receiver writes 10:11:59.98 as 101159.98, and a spreadsheet drops the zeros in front. Empty for anything else. */
+function unpackClock(cell: string): string {
+  const padded = cell.replace(/^\d+/, (digits) => digits.padStart(6, '0'));
+  return /^([01]\d|2[0-3])([0-5]\d)([0-5]\d(?:[.,]\d+)?)$/.exec(padded)?.slice(1).join(':') ?? '';
 }
 
 function askIfClock(table: Table, column: number, from: string, to: string): AmbiguousLog {
@@ -154,7 +149,7 @@ function unitOf(table: Table, column: number, values: readonly number[]): TimeUn
   throw new AmbiguousLog(table.file, {
     option: 'timeUnit',
     text: `The column "${headingOf(table, column)}" ${doubt}. What is its unit?`,
-    choices: TIME_UNITS,
+    choices: middle > 1e4 && cellsOf(table, column).every(unpackClock) ? TIME_FORMS : TIME_UNITS,
   });
 }
 
@@ -176,36 +171,34 @@ function unitByValues(middle: number, step: number, longStep: number, toolsUnit?
 
 function clockReader(table: Table, column: number): TimeReader {
   const dayOf = dayReader(table);
-  const dates = dateColumnOf(table, column);
-  if (dates >= 0) noteUse(table, dates, 'time, the date');
+  const dates = findHeading(table, /^((utc|gps|local) )?(date|datum|fecha)( utc)?$/);
   const isPacked = table.options.timeUnit === 'hhmmss';
-  let [previous, carried, date] = [undefined as bigint | undefined, 0n, ''];
+  const isDated = dates >= 0 && dates !== column && !parseClock(cellsOf(table, column)[0] ?? '')?.date;
+  if (isDated) noteUse(table, dates, 'time, the date');
+  const dayBeside = (date: string): bigint => {
+    const day = dayOf(date.replace(/[T ]\d+:.*/, '').replace(/^(20\d\d)(\d\d)(\d\d)$/, '$1-$2-$3'));
+    if (day !== undefined) return day;
+    throw new BadMessage(`The date changes here, and "${date.slice(0, 40)}" cannot be read. Write it as 2026-03-04.`);
+  };
+  const last = { timeNs: undefined as bigint | undefined, date: '', carriedNs: 0n };
   return (row) => {
     const cell = row[column] ?? '';
-    const clock = parseClock(
-      isPacked ? cell.replace(/^\d+/, (digits) => digits.padStart(6, '0')).replace(PACKED_CLOCK, '$1:$2:$3$4') : cell,
-    );
+    const clock = parseClock(isPacked ? unpackClock(cell) : cell);
     if (!clock) return undefined;
-    date = clock.date || row[dates] || (dates < 0 ? '' : date);
-    if (date !== '') {
-      const day = dayOf(date);
-      return day === undefined ? undefined : day + clock.timeNs;
+    const { timeNs, wrapNs } = clock;
+    if (clock.date !== '') {
+      const day = dayOf(clock.date);
+      return day === undefined ? undefined : day + timeNs;
     }
-    const turn = clock.timeNs - (previous ?? clock.timeNs);
-    if (turn < -clock.wrapNs / 2n) carried += clock.wrapNs;
-    else if (turn > clock.wrapNs / 2n) carried -= clock.wrapNs;
-    previous = clock.timeNs;
-    return carried + clock.timeNs;
+    const date = (isDated && row[dates]) || last.date;
+    const turnNs = timeNs - (last.timeNs ?? timeNs);
+    const wrapsNs = turnNs < -wrapNs / 2n ? wrapNs : turnNs > wrapNs / 2n ? -wrapNs : 0n;
+    // Times that run on through midnight say all that the date could, in whatever order it is written.
+    const runsOn = wrapNs < DAY_NS || (wrapsNs !== 0n && Math.abs(Number(turnNs + wrapsNs)) < RUNS_ON_NS);
+    last.carriedNs += runsOn || date === last.date || !last.date ? wrapsNs : -dayBeside(last.date) + dayBeside(date);
+    Object.assign(last, { timeNs, date });
+    return last.carriedNs + timeNs;
   };
-}
-
-/** A column of dates that goes with times of day. -1 if there is none. */
-function dateColumnOf(table: Table, time: number): number {
-  const isTimeOfDay = (cell: string): boolean => parseClock(cell)?.date === '' && parseClock(cell)?.wrapNs === DAY_NS;
-  if (table.options.timeUnit !== 'hhmmss' && !cellsOf(table, time).some(isTimeOfDay)) return -1;
-  const column = findHeading(table, /^((utc|gps|local) )?(date|datum|day|fecha)( utc)?$/);
-  const [first] = table.sample;
-  return isTime(first[column] ?? '') && !parseClock(first[column]) ? column : -1;
 }
 
 /** Only differences between times matter, so the order of day and month is asked for only when the date changes. */

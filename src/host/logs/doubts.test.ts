@@ -29,10 +29,27 @@ describe('times', () => {
     expect([log.durationS, log.table.columns.length]).toEqual([86_401, 2]);
   });
 
+  test.each([
+    ['3/4/2026', '3/5/2026'],
+    ['26-03-14', '26-03-15'],
+    ['2026-03-04', '2026-03-04'],
+  ])('run on through midnight, from the date %s to %s', async (first, second) => {
+    expect((await inspectLog(csv('date,time', `${first},23:59:59.98`, `${second},00:00:00.00`))).durationS).toBe(0.02);
+  });
+
+  test('beside a date that changes need that date, in a form that can be read', async () => {
+    const sessions = (first: string, second: string) =>
+      inspectLog(csv('date,time', `${first},10:00:00`, `${second},10:00:01`));
+    expect((await sessions('20260304', '2026-03-06 00:00:00')).durationS).toBe(172_801);
+    await expect(sessions('260304', '260305')).rejects.toThrow('line 3: The date changes here');
+  });
+
   test("that a receiver packs as hhmmss are asked about, but a count of seconds' own outage is not", async () => {
     const path = csv('UTC time', '95959.96', '95959.98', '100000.00', '100000.02');
     await expect(inspectLog(path)).rejects.toMatchObject({ question: { choices: ['hhmmss', 's'] } });
     expect((await inspectLog(path, { timeUnit: 'hhmmss' })).durationS).toBe(0.06);
+    await expect(inspectLog(csv('time', '3159.96', '3159.98', '3200', '3200.02'))).rejects.toThrow('hhmmss');
+    await expect(inspectLog(csv('time', '101158', '101159', '101200'))).rejects.toThrow('hhmmss');
     expect((await inspectLog(csv('time', '59.96', '59.98', '100', '100.02'))).durationS).toBe(40.06);
   });
 
@@ -55,10 +72,19 @@ describe('files that were joined', () => {
 
   test.each([
     ['time_s,speed_mps,steering_deg', 'time_s,steering_deg,speed_mps', /line 4: .*"steering_deg" stands under/],
+    ['time_s,speed_mps,steering_deg', 'Time (s),Steering [°],v', /"Steering \[°\]" stands under/],
     ['time_s,speed (m/s),steering_deg', 'time_s,speed (km/h),steering_deg', /"speed \(km\/h\)" stands under/],
     ['time,speed,steering\ns,m/s,deg', 'time,speed,steering\ns,km/h,deg', /line 6: .*"km\/h" stands under/],
   ])('under %j and %j are refused', async (first, second, message) => {
     await expect(inspectLog(joined(first, second))).rejects.toThrow(message);
+  });
+
+  test('lose no row, and say so, when the second has a new column', async () => {
+    const rows = (fromMs: number, more: string): string[] =>
+      every(20, fromMs, fromMs + 400).map((ms) => `${ms},2${more}`);
+    const log = await inspectLog(csv('time_ms,speed', ...rows(0, ''), 'time_ms,speed,gear', ...rows(400, ',L')));
+    expect(log.streams).toMatchObject([{ count: 40 }]);
+    expect(log.warnings).toMatchObject([{ line: 22, message: expect.stringContaining('gain "gear"') }]);
   });
 
   test.each(['time_s,speed_mps,steering_deg', 'time,speed,steering\ns,m/s,deg'])(
@@ -100,6 +126,17 @@ describe('commands', () => {
     expect([column(messages, Message.gear), messages[Message.steeringFlags] & Flag.enable]).toEqual([[0, 5], 0]);
   });
 
+  test('have the units of a row that stands beside another, as in a TOA5 file', async () => {
+    const path = csv(
+      '"TOA5","Barn"',
+      '"TIMESTAMP","RECORD","Speed"',
+      '"TS","RN","km/h"',
+      '"","","Smp"',
+      '"2026-03-04 10:00:00",0,36',
+    );
+    expect((await readCommands(path, {})).messages[Message.ulcCmd]).toBe(10);
+  });
+
   test('of a pedal that overshoots 1 are still asked about', async () => {
     await expect(readCommands(csv('time,throttle', '0,1.001'), {})).rejects.toThrow('pedalUnit');
   });
@@ -112,6 +149,8 @@ describe('commands', () => {
   test.each([
     ['throttle', '255', /reaches 255, and is read as percent/],
     ['gear', '-1', /no gear -1, so nothing shifts. ds_dbw counts 1 Park/],
+    ['speed_ref', '3', /"speed_ref" is not read as a command.*speed_cmd_mps/],
+    ['engaged', '0', /"engaged" is not read as a command. If it is one, name it enable/],
     ['gear', '7', /no gear 7/],
     ['road_wheel_steering_deg', '20', /not read as a command. If it is one, give the steering wheel's angle/],
   ])('under %s of %s are warned of', async (heading, cell, message) => {

@@ -22,7 +22,7 @@ const KINDS: Readonly<Record<string, readonly (readonly [RegExp, number])[]>> = 
   angle: [
     [/^(rad|radians?)$/, 1],
     [/^mrad$/, 0.001],
-    [/^(°|deg|degrees?) ?[nsew]?$/, Math.PI / 180],
+    [/^(°|deg|(decimal )?degrees?|dd) ?[nsew]?$/, Math.PI / 180],
     [/^rev$/, 2 * Math.PI],
   ],
   share: [
@@ -74,6 +74,10 @@ function parseUnit(written: string): Unit | undefined {
   const [top, time] = [simpleUnit(over), simpleUnit(under)];
   if (!top || time?.kind !== 'time') return undefined;
   return { kind: `${top.kind}/time${squared}`, size: top.size / time.size ** (squared ? 2 : 1) };
+}
+
+export function isUnit(text: string): boolean {
+  return parseUnit(text) !== undefined;
 }
 
 /** What a value in the unit `from` is multiplied by to be in `to`. Undefined if the two are not of one kind. */

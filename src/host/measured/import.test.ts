@@ -231,6 +231,8 @@ describe('a CSV file', () => {
 
   test.each([
     ['latitude,longitude', '-60,-10', '-60.001,-10.001'],
+    ['lat,long', '60° S,10W', '60.001° S,10.001W'],
+    ['Latitude (WGS84),Longitude (decimal degrees)', '-60,-10', '-60.001,-10.001'],
     ['lat,NS,lon,EW', '60,S,10,W', '60.001,S,10.001,W'],
     ['Latitude (°S),Longitude (°W)', '60,10', '60.001,10.001'],
   ])('under %s is put on the map, going south-west', async (headings, first, second) => {
@@ -241,10 +243,18 @@ describe('a CSV file', () => {
     );
   });
 
+  test('does not take the direction of travel for a hemisphere', async () => {
+    const { run } = await imported(file('a.csv', 'time_s,lat,lon,direction\n0,50,5,E\n1,50,5,W\n'));
+    expect(at(run, 'gps.longitudeDeg', 1)).toBe(5);
+  });
+
   test('with degrees and minutes run together says so, and lateral acceleration is no latitude', async () => {
     const saidOf = async (headings: string) =>
       (await imported(file('a.csv', `time_s,${headings}\n0,4200,9336\n1,4200,9336\n`))).said;
     expect(await saidOf('latitude,longitude')).toContain('latitude 4200 and longitude 9336, is nowhere');
+    expect((await imported(file('a.csv', 'time_s,lat,lon,fix\n0,50,5,0\n1,50,5,0\n'))).said).toContain(
+      'No row has a fix',
+    );
     expect(await saidOf('Lat (g),Lon (g)')).toContain("No column is one of Furrow's channels");
   });
 

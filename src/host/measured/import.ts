@@ -12,6 +12,7 @@ import { DEFAULT_PARAMETER_VALUES } from '../../core/vehicle/parameters.ts';
 import { plural } from '../../core/wording.ts';
 import type { ImportedLog } from '../../protocol/logs.ts';
 import { isTime } from '../logs/cells.ts';
+import { NEVER_A_FIX } from '../logs/csv-degrees.ts';
 import { Engagement } from '../logs/engagement.ts';
 import { pastLimit } from '../logs/limits.ts';
 import { AmbiguousLog } from '../logs/log.ts';
@@ -176,7 +177,7 @@ function notesOn(
   store: Store,
   runId: string,
   columns: Columns,
-  { headings }: Gatherer,
+  { headings, formulas }: Gatherer,
   { startNs, endNs }: Span,
 ): string[] {
   const run = store.run(runId);
@@ -188,6 +189,7 @@ function notesOn(
     !columns.has('vehicle.xM') &&
       !Number.isNaN(latitude + longitude) &&
       `The first fix, at latitude ${latitude} and longitude ${longitude}, is nowhere on the earth. Map ${LATITUDE} and ${LONGITUDE} to decimal degrees, and check that they are not swapped.`,
+    formulas.some(({ channel }) => channel.key === LATITUDE) && !columns.has(LATITUDE) && NEVER_A_FIX,
     isUnmapped &&
       "No column is one of Furrow's channels, so each is a signal named log.…. Map them, as in vehicle.speedMps=vx [km/h].",
     !isUnmapped &&

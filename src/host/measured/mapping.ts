@@ -4,7 +4,7 @@ import type { Channel } from '../../core/kernel/channel.ts';
 import { compileExpression, type Expression } from '../../core/kernel/expression.ts';
 import { didYouMean } from '../../core/suggest.ts';
 import { wordsOf } from '../logs/cells.ts';
-import { endingOf, scaleBetween, splitUnit } from '../logs/units.ts';
+import { endingOf, isUnit, scaleBetween, splitUnit } from '../logs/units.ts';
 import { KNOWN_CHANNELS, LATITUDE, level, LONGITUDE } from './channels.ts';
 
 /** By the channel's key: a column, a field such as `/imu.angular_velocity.z`, or an expression. A unit may follow in brackets. */
@@ -80,15 +80,16 @@ export function columnNamed(name: string, headings: readonly string[]): string |
   return find((text) => text) ?? find((text) => text.toLowerCase().replace(/\s*[[(](.*)[\])]$/, ' [$1]'));
 }
 
-/** A latitude and a longitude, if there are both. A bare `long` is more often longitudinal. */
+/** A latitude and a longitude, if there are both. `Lat (g)` is none, and the brackets of `Lat (WGS84)` hold no unit. */
 function placeByHeading(headings: readonly string[]): Mapping {
   const find = (name: string): string | undefined => {
-    const pattern = new RegExp(`^((gps|gnss) )?(${name})( (deg|degrees|rad))?( [nsew])?$`);
-    return headings.find(
-      (each) => pattern.test(wordsOf(each).join(' ')) && scaleBetween(splitUnit(each)[1] || 'deg', 'deg'),
-    );
+    const pattern = new RegExp(`^((gps|gnss|field) )?(${name})( (deg|degrees|rad))?( [nsew]){0,2}$`);
+    const heading = headings.find((each) => pattern.test(wordsOf(splitUnit(each)[0]).join(' ')));
+    const [, unit] = splitUnit(heading ?? '');
+    if (unit !== '' && !isUnit(unit)) return `${heading} [deg]`;
+    return scaleBetween(unit || 'deg', 'deg') ? heading : undefined;
   };
-  const [latitude, longitude] = [find('lat|latitude'), find('lon|lng|longitude')];
+  const [latitude, longitude] = [find('lat|latitude'), find('long?|lng|longitude')];
   return latitude && longitude ? { [LATITUDE]: latitude, [LONGITUDE]: longitude } : {};
 }
 

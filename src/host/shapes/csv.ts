@@ -1,7 +1,7 @@
 /** A table of points, one a row, which make one line. */
 import { parse, type Info } from 'csv-parse/sync';
 import { markOf, plainNumber, wordsOf } from '../logs/cells.ts';
-import { LATITUDE_WORD, LONGITUDE_WORD, signersOf } from '../logs/csv-degrees.ts';
+import { LATITUDE_WORD, LONGITUDE_WORD, NEVER_A_FIX, signersOf } from '../logs/csv-degrees.ts';
 import {
   findLayout,
   isComment,
@@ -63,6 +63,7 @@ export function readCsv(written: string, into: Collector): void {
   };
   const strict = { skip_records_with_error: false, from_line: layout.firstLine, on_record: take };
   parse(text, { ...parserOptions(layout.delimiter), ...strict });
+  if (points.length === 0 && into.skipped > 0) into.refuse(NEVER_A_FIX);
   into.add('', false, [points]);
 }
 
@@ -85,10 +86,10 @@ function columnsOf({ headings }: Layout, into: Collector): [x: number, y: number
   return undefined;
 }
 
-/** The columns that match with the fewest other words, so that `lat` comes before `target_lat`. A unit is no such word. */
+/** The columns that match with the fewest other words, so that `lat` comes before `target_lat`. A unit or `gps` is no such word. */
 function plainest(words: readonly string[], pattern: RegExp): number[] {
   const lengthOf = (column: number): number =>
-    endingOf(words[column].replace(/ [nsew]$/, ''), ['deg', 'm']).words.length;
+    endingOf(words[column].replace(/^(gps|gnss) |( [nsew])+$/g, ''), ['deg', 'm']).words.length;
   const matches = [...words.keys()].filter((column) => pattern.test(words[column]));
   const least = matches.reduce((length, column) => Math.min(length, lengthOf(column)), Infinity);
   return matches.filter((column) => lengthOf(column) === least);

@@ -56,6 +56,15 @@ it.each([
     'CSV with compass letters apart',
     `lon_dir,NS,lon,lat\n${LINE.map(([lon, lat]) => `W,N,${-lon},${lat}\n`).join('')}`,
   ],
+  ['CSV whose headings name both hemispheres', `Longitude (E/W),Latitude (N/S)\n${LINE.join('\n')}`],
+  [
+    'CSV with a target before the GPS',
+    `target_lat,target_lon,gps_lon,gps_lat\n${LINE.map((at) => `41,-93,${at}\n`).join('')}`,
+  ],
+  [
+    "CSV with ROS's status",
+    `field.status.status,field.longitude,field.latitude\n-1,-93,41\n${LINE.map((at) => `0,${at}\n`).join('')}`,
+  ],
   ['CSV that says when it had a fix', `lon,lat,fix\n-93,41,0\n${LINE.map((at) => `${at},4\n`).join('')}`],
   ['CSV as QGIS heads it', `X,Y\n${LINE.join('\n')}`],
   [
@@ -66,14 +75,18 @@ it.each([
   expect(await shapesOf(contents)).toMatchObject([{ isArea: false, inDegrees: true, parts: [LINE] }]);
 });
 
+it('says why no row has a fix', async () => {
+  await expect(shapesOf('lat,lon,fix\n41,-93,0\n41,-93.1,0')).rejects.toThrow('No row has a fix');
+});
+
 it('converts radians', async () => {
   const [{ parts }] = await shapesOf('lat (rad),lon (rad)\n0.5,-1\n0.5,-1.001');
   expect(parts[0][0]).toEqual([expect.closeTo(-57.29578, 5), expect.closeTo(28.64789, 5)]);
 });
 
 it('says which of two positions it took', async () => {
-  const { warnings } = await readShapeFile(saved('a.csv', 'gps_lat,gps_lon,ref_lat,ref_lon\n41,-93,4,9\n41,-93.1,4,9'));
-  expect(warnings).toMatchObject([{ message: expect.stringContaining('took "gps_lat" and "gps_lon"') }]);
+  const { warnings } = await readShapeFile(saved('a.csv', 'rtk_lat,rtk_lon,ref_lat,ref_lon\n41,-93,4,9\n41,-93.1,4,9'));
+  expect(warnings).toMatchObject([{ message: expect.stringContaining('took "rtk_lat" and "rtk_lon"') }]);
 });
 
 it('refuses rows that two stray quotation marks would swallow', async () => {
