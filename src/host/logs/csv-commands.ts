@@ -1,40 +1,23 @@
-/** Finds ds_dbw commands in a CSV file's columns. */
+/** Makes ds_dbw commands of a CSV file's cells. */
 import { InputError } from '../../core/errors.ts';
 import { BrakeCmdType, Gear, SteeringCmdType, ThrottleCmdType, UlcCmdType } from '../../core/vehicle/command.ts';
 import { BadMessage, COMMAND_TOPICS, type CommandKind, type RosMessage } from '../../core/ros/commands.ts';
 import type { LogQuestion } from '../../protocol/logs.ts';
 import { definitionsOf } from '../ros/parsed.ts';
-import { isBlank, plainNumber, withoutPercent, wordsOf, type DecimalMark } from './cells.ts';
+import { isBlank, plainNumber, withoutPercent, type DecimalMark } from './cells.ts';
 import { decimalMark, noteUse, type Table } from './csv-table.ts';
 import { AmbiguousLog, type Scan } from './log.ts';
-import { endingOf, scaleBetween, splitUnit } from './units.ts';
+import { scaleBetween } from './units.ts';
 
 export const COLUMN_KINDS = ['steering', 'brake', 'throttle', 'ulc', 'gear'] as const;
-type ColumnKind = (typeof COLUMN_KINDS)[number];
+export type ColumnKind = (typeof COLUMN_KINDS)[number];
 
 export function isColumnKind(kind: CommandKind | undefined): kind is ColumnKind {
   return COLUMN_KINDS.some((each) => each === kind);
 }
 
-/** A heading is a subject, then a ds_dbw field or nothing, then perhaps a unit. */
-const SUBJECTS: Readonly<Record<ColumnKind, RegExp>> = {
-  steering: /^(?:steering|steer)(?: wheel)?(?: angle)?/,
-  brake: /^brake(?: pedal)?/,
-  throttle: /^(?:throttle|accelerator)(?: pedal)?/,
-  ulc: /^(?:ulc(?: speed| velocity)?|speed|velocity)/,
-  gear: /^gear/,
-};
-
-const REMEDIES = {
-  steering: "give the steering wheel's angle in degrees, under steering_cmd_deg",
-  brake: 'give it in percent, under brake_cmd_percent',
-  throttle: 'give it in percent, under throttle_cmd_percent',
-  ulc: 'give it in m/s, under speed_cmd_mps',
-  gear: 'name it gear_cmd',
-};
-
 /** The cmd_type for each unit that ds_dbw takes. The first is meant where a column names none. */
-const CMD_TYPES: Readonly<Record<ColumnKind, Readonly<Record<string, number>>>> = {
+export const CMD_TYPES: Readonly<Record<ColumnKind, Readonly<Record<string, number>>>> = {
   steering: { deg: SteeringCmdType.angle, percent: SteeringCmdType.percent },
   brake: { percent: ThrottleCmdType.percent, bar: BrakeCmdType.pressure, nm: BrakeCmdType.torque },
   throttle: { percent: ThrottleCmdType.percent },
@@ -195,65 +178,6 @@ export class CommandColumns {
     const wanted = this.kind === 'gear' ? 'one of P, R, N, L and H' : `a number with a decimal ${mark}`;
     throw new BadMessage(`"${cell.slice(0, 40)}" in the column "${this.#table.headings[column]}" is not ${wanted}.`);
   }
-}
-
-/** For a file with a column or more for each subsystem, as in `steering_deg` or `ulc_limit_accel`. */
-export function commandsByHeading(table: Table, warn?: Scan['warn']): CommandColumns[] {
-  const passOver = (heading: string, remedy: string): void =>
-    warn?.({ file: table.file, message: `The column "${heading}" is not read as a command. If it is one, ${remedy}.` });
-  const commands = COLUMN_KINDS.flatMap((kind) => {
-    const [columns, fields] = [new Map<string, number>(), fieldsOf(kind)];
-    let unit: string | undefined;
-    let isMarkedCommand = false;
-    let nearMiss: string | undefined;
-    table.headings.forEach((heading, column) => {
-      const [name] = splitUnit(heading);
-      const { words, unit: unitWord } = endingOf(kind === 'gear' ? name : heading, Object.keys(CMD_TYPES[kind]));
-      const text = words.join(' ').replace(/^(?:.*\bvehicle (?=.* cmd)|cmd |command |target |desired )/, '');
-      if ([text, name].some((each) => /^enabled?$/i.test(each)) && fields.includes('enable') && !columns.has('enable'))
-        columns.set('enable', column);
-      if (!SUBJECTS[kind].test(text)) {
-        if (kind === 'steering' && /\bsteer(ing)?\b/.test(text)) nearMiss ??= heading;
-        return;
-      }
-      const rest = text.replace(SUBJECTS[kind], '').replaceAll(' ', '_');
-      const field = /^(_cmd|_command|_target)*(_value|_in)?$/.test(rest)
-        ? 'cmd'
-        : fields.find((name) => rest === `_${name}` || rest === `_cmd_${name}`);
-      if (field === 'cmd') {
-        // Beside `speed_cmd`, a plain `speed` is the measured one.
-        if (isMarkedCommand) return;
-        isMarkedCommand = /\b(cmd|command|target|desired)\b/.test(words.join(' '));
-        if (columns.has('cmd') && !isMarkedCommand) return;
-        unit = unitWord;
-      }
-      if (field) columns.set(field, column);
-      else nearMiss ??= heading;
-    });
-    const read = new Set(columns.values());
-    const unread = table.headings.filter((_, column) => !read.has(column));
-    const setPoint = isMarkedCommand ? undefined : unread.find((heading) => isSetPoint(heading, kind));
-    const missed = setPoint ?? (columns.has('cmd') ? undefined : nearMiss);
-    if (missed) passOver(missed, REMEDIES[kind]);
-    return columns.has('cmd') ? [new CommandColumns(table, kind, columns, unit)] : [];
-  });
-  const flags = table.headings.flatMap((heading, column) =>
-    /\b(enable|engage)d?\b/.test(wordsOf(heading).join(' ')) ? [column] : [],
-  );
-  const isRead = (column: number): boolean =>
-    commands.some((each) => each.reads(column)) || wordsOf(table.headings[column]).join(' ') === 'dbw enabled';
-  if (commands.length > 0 && flags.length > 0 && !flags.some(isRead))
-    passOver(table.headings[flags[0]], 'name it enable');
-  return commands;
-}
-
-/** Such as `speed_ref` or `setpoint_speed`, beside which a plain `speed` may well be the measured one. */
-function isSetPoint(heading: string, kind: ColumnKind): boolean {
-  const words = wordsOf(heading);
-  const isMarked = words.some((word) =>
-    /^(command(ed)?|cmd|target|set(point)?|sp|ref(erence)?|des(ired)?|demand|req(uest(ed)?)?)$/.test(word),
-  );
-  return isMarked && words.some((word) => SUBJECTS[kind].exec(word)?.[0] === word);
 }
 
 export function fieldsOf(kind: ColumnKind): string[] {

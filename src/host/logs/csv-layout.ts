@@ -143,12 +143,9 @@ function* headingsOf(rows: readonly string[][]): Generator<[string[], number]> {
     if (between.length > 0 && !units) continue;
     yield [asHeadings(cells.map((cell, column) => withUnit(cell, units?.[column] ?? ''))), first];
     // Any later headings belong to a file that was joined to this one.
-    const time = cells.findIndex((cell) => timeRank(cell) === 2);
-    if (
-      time >= 0 &&
-      rows.slice(first, first + TABLE_ROWS).filter((row) => isValue(row[time] ?? '')).length === TABLE_ROWS
-    )
-      return;
+    const time = isData(cells) ? -1 : cells.findIndex((cell) => timeRank(cell) === 2);
+    const isRow = (row: string[]): boolean => row.length <= cells.length && isValue(row[time] ?? '');
+    if (rows.slice(first, first + TABLE_ROWS).filter(isRow).length === TABLE_ROWS) return;
   }
   // A title may hold a date or a number, but is not as wide as the rows.
   const widths = titles.map(({ length }) => length).sort((a, b) => a - b);

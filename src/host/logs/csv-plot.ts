@@ -8,7 +8,7 @@ import { fieldPath, rowReader } from './csv-messages.ts';
 import { routeByName, type Open, type Router } from './csv-routes.ts';
 import { eachRow } from './csv-rows.ts';
 import { findHeading, noteUse, type Table } from './csv-table.ts';
-import type { TimeReader } from './csv-time.ts';
+import type { TimeReader } from './csv-clock.ts';
 import { LIMITS, pastLimit } from './limits.ts';
 import { commandOf } from './streams.ts';
 import { Timeline } from './timeline.ts';

@@ -2,7 +2,8 @@
 import { InputError } from '../../core/errors.ts';
 import { COMMAND_TOPICS, NAMESPACE, topicOf } from '../../core/ros/commands.ts';
 import { wordsOf } from './cells.ts';
-import { commandsByHeading, wordValue, type CommandColumns } from './csv-commands.ts';
+import { commandsByHeading } from './csv-command-columns.ts';
+import { wordValue, type CommandColumns } from './csv-commands.ts';
 import { isValue } from './csv-layout.ts';
 import { fieldPath, fieldsByHeading, guessTopic, rowReader, withEchoHeadings, type RowReader } from './csv-messages.ts';
 import { cellsOf, choicesOf, findHeading, headingOf, namedColumn, noteUse, type Table } from './csv-table.ts';

@@ -96,6 +96,11 @@ describe('files that were joined', () => {
   );
 });
 
+test('a title that gives a time is not taken for the headings', async () => {
+  const rows = every(20, 0, 400).map((ms) => `${ms / 1000},1`);
+  expect((await inspectLog(csv('Time,10:00', 'time_s,h', ...rows))).table.columns[0].heading).toBe('time_s');
+});
+
 test('two stray quotation marks do not swallow the rows between them, but a note may have two lines', async () => {
   const notes = (second: string): string => csv('time,v,note', '0,1,', '0.02,1,"stone', second, '0.06,1,');
   await expect(inspectLog(notes('0.04,1,rut 6"'))).rejects.toThrow('line 3: A quotation mark');
