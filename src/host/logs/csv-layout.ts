@@ -139,7 +139,7 @@ function* headingsOf(rows: readonly string[][]): Generator<[string[], number]> {
     const first = [1, 2, 3].map((ahead) => i + ahead).find((row) => isData(rows[row]));
     if (first === undefined) continue;
     const between = rows.slice(i + 1, first);
-    const units = between.find((row) => row.some(isUnitCell) || row.every((cell) => wordsOf(cell).length === 0));
+    const units = between.find((row) => isUnitRow(row, isData(cells)));
     if (between.length > 0 && !units) continue;
     yield [asHeadings(cells.map((cell, column) => withUnit(cell, units?.[column] ?? ''))), first];
     // Any later headings belong to a file that was joined to this one.
@@ -153,6 +153,12 @@ function* headingsOf(rows: readonly string[][]): Generator<[string[], number]> {
     (cells) => !isComment(cells) && isData(cells) && 2 * cells.length > widths[widths.length >> 1],
   );
   if (first >= 0) yield [rows[first].map(() => ''), first];
+}
+
+/** Under a title such as `Time,10:00`, a row that names the time is the headings, though it has a column `h` or `s`. */
+function isUnitRow(cells: readonly string[], isUnderValues: boolean): boolean {
+  if (isUnderValues && cells.filter((cell) => !isUnitCell(cell)).some((cell) => timeRank(cell) === 2)) return false;
+  return cells.some(isUnitCell) || cells.every((cell) => wordsOf(cell).length === 0);
 }
 
 /** Headings that name a time count most, then that the rows fit under them, then the number of columns. */
