@@ -58,6 +58,7 @@ export interface GroundTable {
 
 type SoilEntry = (typeof builtIn.soils)[number];
 
+/** @internal */
 export interface Tractor extends Pick<typeof builtIn, 'soils' | 'ground' | 'water_drag'> {
   readonly templates: Readonly<Record<string, typeof builtIn.templates.soil>>;
   readonly cone_index: Omit<typeof builtIn.cone_index, 'fits'> & { fits: Record<string, { c1: number; c2: number }> };
@@ -102,7 +103,7 @@ function readSoil(tractor: Tractor, entry: SoilEntry): Soil {
   };
 }
 
-/** The built-in file with the user's laid over it, figure by figure. Whatever has a new name comes last. */
+/** The built-in file with the user's laid over it, figure by figure. Whatever has a new name comes last. @internal */
 export function mergeTractor({ templates = {}, soils = [], cone_index, ground, water_drag }: TractorFile): Tractor {
   const usual: Tractor = builtIn;
   const names = (...lists: readonly string[][]): string[] => [...new Set(lists.flat())];
