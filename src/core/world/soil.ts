@@ -56,12 +56,16 @@ export interface GroundTable {
   readonly waterDrag: WaterDrag;
 }
 
-type SoilEntry = (typeof builtIn.soils)[number];
+type Sections = Required<TractorFile>;
+type SoilEntry = Required<Sections['soils'][number]>;
 
-/** @internal */
-export interface Tractor extends Pick<typeof builtIn, 'soils' | 'ground' | 'water_drag'> {
-  readonly templates: Readonly<Record<string, typeof builtIn.templates.soil>>;
-  readonly cone_index: Omit<typeof builtIn.cone_index, 'fits'> & { fits: Record<string, { c1: number; c2: number }> };
+/** A tractor.json with every figure. */
+export interface Tractor {
+  readonly templates: Readonly<Record<string, Required<Sections['templates'][string]>>>;
+  readonly soils: readonly SoilEntry[];
+  readonly cone_index: Required<Sections['cone_index']>;
+  readonly ground: Required<Sections['ground']>;
+  readonly water_drag: Required<Sections['water_drag']>;
 }
 
 export const WATER_LEVELS = 100;
@@ -103,7 +107,7 @@ function readSoil(tractor: Tractor, entry: SoilEntry): Soil {
   };
 }
 
-/** The built-in file with the user's laid over it, figure by figure. Whatever has a new name comes last. @internal */
+/** The built-in file with the user's laid over it, figure by figure. Whatever has a new name comes last. */
 export function mergeTractor({ templates = {}, soils = [], cone_index, ground, water_drag }: TractorFile): Tractor {
   const usual: Tractor = builtIn;
   const names = (...lists: readonly string[][]): string[] => [...new Set(lists.flat())];
