@@ -72,7 +72,7 @@ function askIfMixed(table: Table, time: number): void {
         switches.length >= names.size || switches.some((i) => parseFloat(rows[i][time]) < parseFloat(rows[i - 1][time]))
       );
     }
-    const isText = [...names].some((name) => !isValue(name) && wordValue(name) === undefined && /\p{L}/u.test(name));
+    const isText = [...names].some(isName);
     return isText && switches.length >= Math.max(4, rows.length / 5);
   });
   if (columns.length === 0) return;
@@ -82,6 +82,11 @@ function askIfMixed(table: Table, time: number): void {
     text: `The column "${headingOf(table, columns[0])}" switches between values such as ${names.join(' and ')}, as if the rows were of several streams. Which column names the stream?`,
     choices: [...choicesOf(table, columns), 'none'],
   });
+}
+
+/** Neither `true` nor `12.5 V` is one. */
+function isName(cell: string): boolean {
+  return !isValue(cell) && wordValue(cell) === undefined && /\p{L}/u.test(cell) && !/^[+-]?\d+[.,]\d+ ?\D+$/.test(cell);
 }
 
 /** For a file in which each row names its stream. */

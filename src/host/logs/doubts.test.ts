@@ -101,6 +101,11 @@ test('a title that gives a time is not taken for the headings', async () => {
   expect((await inspectLog(csv('Time,10:00', 'time_s,h', ...rows))).table.columns[0].heading).toBe('time_s');
 });
 
+test('a reading that flickers, with its unit in the cell, is not taken for the names of streams', async () => {
+  const rows = every(20, 0, 400).map((ms) => `${ms},12.${ms % 3} V`);
+  expect((await inspectLog(csv('time_ms,battery', ...rows))).streams).toHaveLength(1);
+});
+
 test('two stray quotation marks do not swallow the rows between them, but a note may have two lines', async () => {
   const notes = (second: string): string => csv('time,v,note', '0,1,', '0.02,1,"stone', second, '0.06,1,');
   await expect(inspectLog(notes('0.04,1,rut 6"'))).rejects.toThrow('line 3: A quotation mark');
