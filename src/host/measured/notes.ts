@@ -17,7 +17,7 @@ export function unreadCells({ unread, formulas }: Gatherer, table: ImportedLog['
   const used = new Set(table?.columns.map(({ heading }) => heading));
   const asked = new Set(formulas.flatMap(({ isUnasked, text }) => (isUnasked ? [] : [text])));
   const notes = [...unread].flatMap(([heading, { count, cell, track }]) => {
-    const looksNumeric = /^\W{0,2}\d/.test(cell) && !isTime(cell);
+    const looksNumeric = /^\W?\d/.test(cell) && !isTime(cell);
     if (used.has(heading) || !(track.hasValue || looksNumeric || asked.has(heading))) return [];
     const what = track.hasValue ? `Left out: ${plural(count, 'cell')}.` : 'The column is left out.';
     return `"${cell.slice(0, 40)}" in the column "${heading}" is not a number. ${what} Write bare numbers, with the unit in the heading.`;
