@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.ts';
 import { BadMessage } from '../../core/ros/commands.ts';
 import { plural } from '../../core/wording.ts';
-import { repeatsOf } from './csv-headings.ts';
+import { namesPercent, repeatsOf } from './csv-headings.ts';
 import { isValue, timeRank } from './csv-layout.ts';
 import { headingOf, type Table } from './csv-table.ts';
 import type { Scan } from './log.ts';
@@ -18,6 +18,7 @@ export class TimeTally {
   readonly #column: number;
   readonly #repeats: ReturnType<typeof repeatsOf>;
   readonly #untimed = { count: 0, line: 0, cell: '' };
+  readonly #commented = { count: 0, line: 0 };
   readonly #back = { count: 0, line: 0, byNs: 0n };
   #added: { line: number; heading: string } | undefined;
   #line = 0;
@@ -54,6 +55,11 @@ export class TimeTally {
     }
   }
 
+  /** A note in the first column may begin with # too. */
+  addComment(cells: readonly string[], line: number): void {
+    if (isValue(cells[this.#column] ?? '') && this.#commented.count++ === 0) this.#commented.line = line;
+  }
+
   /** Takes one stream's times. Streams may well follow one another, each from the start. */
   watch(): (timeNs: bigint) => void {
     let lastNs: bigint | undefined;
@@ -81,6 +87,10 @@ export class TimeTally {
       throw new InputError([{ file, message }]);
     }
     if (count > 0) warn({ file, line, message: `${fault} Left out: ${plural(count, 'row')}.` });
+    if (this.#commented.count > 0) {
+      const message = `This row has a time, but begins with # as a comment does. Left out: ${plural(this.#commented.count, 'row')}. Remove the # to keep one.`;
+      warn({ file, line: this.#commented.line, message });
+    }
     if (this.#added) {
       const message = `The headings gain "${this.#added.heading}" here, and only the columns of the first are read. Split the file.`;
       warn({ file, line: this.#added.line, message });
@@ -90,6 +100,25 @@ export class TimeTally {
       warn({ file, line: back.line, message });
     }
   }
+}
+
+/** A spreadsheet writes one value as `30%` or as `0.3`, by the format of its cell. What this returns takes each row. */
+export function watchPercentages(
+  { file, headings }: Table,
+  warn: Scan['warn'],
+): (cells: readonly string[], line: number) => void {
+  const columns = headings.flatMap((heading, at) => (namesPercent(heading) ? [{ at, sign: '', fraction: '' }] : []));
+  return (cells, line) => {
+    for (const seen of columns) {
+      const cell = cells[seen.at] ?? '';
+      if (seen.sign && seen.fraction) continue;
+      if (cell.endsWith('%')) seen.sign = cell;
+      else if (/^-?0?[.,]0*[1-9]\d*$/.test(cell)) seen.fraction = cell;
+      if (!seen.sign || !seen.fraction) continue;
+      const both = `The column "${headings[seen.at]}" has both "${seen.sign.slice(0, 40)}" and "${seen.fraction.slice(0, 40)}"`;
+      warn({ file, line, message: `${both}, and each is read as percent. Give all its cells one format.` });
+    }
+  };
 }
 
 /** Decimal commas in a file that is also delimited by commas would shift every later cell. */

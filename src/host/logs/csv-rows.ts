@@ -35,7 +35,7 @@ export async function eachRow(
   path: string,
   table: Table,
   visit: (cells: string[], line: number) => void,
-  onRead?: (share: number) => void,
+  { onRead, onComment }: { onRead?: ((share: number) => void) | undefined; onComment?: typeof visit } = {},
 ): Promise<void> {
   const { file, delimiter, firstLine } = table;
   let lastLine = firstLine - 1;
@@ -50,7 +50,7 @@ export async function eachRow(
     const cells = tidy(record, delimiter);
     lastLine = line;
     try {
-      if (cells && !isComment(cells)) visit(cells, line);
+      if (cells) (isComment(cells) ? onComment : visit)?.(cells, line);
     } catch (error) {
       throw error instanceof BadMessage ? new InputError([{ file, line, message: error.message }]) : error;
     }

@@ -41,13 +41,21 @@ export function timeReader(table: Table, column: number): TimeReader {
   const unit = given ?? unitOf(table, column, values);
   noteUse(table, column, `time, in ${UNIT_NAMES[unit]}`);
   if (unit !== 's' || given || !cells.every(unpackClock)) return (row) => read(row[column], unit);
-  let last = '';
+  let [last, couldBeClock] = ['', true];
   return (row) => {
     const cell = row[column] ?? '';
-    if (/^\d+59([.,]|$)/.test(last) && /^\d+00([.,]|$)/.test(cell)) throw askIfClock(table, column, last, cell);
+    couldBeClock &&= !isNumber(cell) || unpackClock(cell) !== '';
+    if (couldBeClock && turnsMinute(last, cell)) throw askIfClock(table, column, last, cell);
     last = cell;
     return read(cell, unit);
   };
+}
+
+/** A log that counts seconds from 0 may well have a long gap, so small numbers must go straight from 59 to 00. */
+function turnsMinute(from: string, to: string): boolean {
+  const [before, after] = [from, to].map((cell) => parseInt(cell));
+  if (!(Math.floor(after / 100) > Math.floor(before / 100))) return false;
+  return before >= 1e4 || (before > 100 && before % 100 === 59 && after % 100 === 0);
 }
 
 function askIfClock(table: Table, column: number, from: string, to: string): AmbiguousLog {

@@ -1,7 +1,7 @@
 /** Reads a CSV file, or other text with a row to a line, as a log. */
 import { InputError } from '../../core/errors.ts';
 import type { TableReport } from '../../protocol/logs.ts';
-import { checkWidth, TimeTally } from './csv-checks.ts';
+import { checkWidth, TimeTally, watchPercentages } from './csv-checks.ts';
 import { toldApart } from './csv-headings.ts';
 import { findLayout } from './csv-layout.ts';
 import { columnsReader, type RowReader } from './csv-messages.ts';
@@ -43,15 +43,17 @@ export async function scanCsv(path: string, file: string, scan: Scan): Promise<T
     ? await plotRouter(path, table, timeReader(table, column), open)
     : router(unclaimed, column, scan, open);
 
+  const checkPercentages = watchPercentages(table, scan.warn);
   const visit = (cells: string[], line: number): void => {
     const timeNs = timeOf(cells);
     times.add(timeNs, line, cells);
     if (timeNs === undefined) return;
     checkWidth(table, cells);
+    checkPercentages(cells, line);
     route(timeNs, cells);
     whole?.(timeNs, cells);
   };
-  await eachRow(path, table, visit, scan.onRead);
+  await eachRow(path, table, visit, { onRead: scan.onRead, onComment: (cells, line) => times.addComment(cells, line) });
   times.check(scan.warn);
   if (scan.needsCommands) for (const reader of readers) reader.check?.(scan.warn);
   return { tool: table.tool?.name ?? null, columns: [...table.uses].map(([heading, use]) => ({ heading, use })) };

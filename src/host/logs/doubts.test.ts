@@ -106,6 +106,28 @@ test('a reading that flickers, with its unit in the cell, is not taken for the n
   expect((await inspectLog(csv('time_ms,battery', ...rows))).streams).toHaveLength(1);
 });
 
+test('a row with a time that begins with # is left out with a warning, and a plain comment without one', async () => {
+  const { warnings } = await inspectLog(csv('note,time', ',0', '# lunch', '#3 row,0.02', ',0.04', ',0.06'));
+  expect(warnings).toMatchObject([{ line: 4, message: expect.stringContaining('Left out: 1 row') }]);
+});
+
+test.each([
+  [['30%', '0.3'], 1],
+  [['30%', '0', '40'], 0],
+  [['0.3', '30'], 0],
+])('a column in percent with the cells %j has %i warnings', async (cells, count) => {
+  const { warnings } = await inspectLog(csv('time,throttle_percent', ...cells.map((cell, i) => `${i / 50},${cell}`)));
+  expect(warnings).toEqual(Array(count).fill(expect.objectContaining({ line: 3 })));
+});
+
+test('hhmmss is asked about when its minute changes within a gap, unless a time before could not be one', async () => {
+  await expect(inspectLog(csv('time', '101158', '101158.02', '101158.04', '101201', '101201.02'))).rejects.toThrow(
+    'hhmmss',
+  );
+  const seconds = every(5, 0, 70_000).map((ms) => String(101_100 + ms / 1000));
+  expect((await inspectLog(csv('time', ...seconds, '101259.98', '101300'))).durationS).toBe(200);
+});
+
 test('two stray quotation marks do not swallow the rows between them, but a note may have two lines', async () => {
   const notes = (second: string): string => csv('time,v,note', '0,1,', '0.02,1,"stone', second, '0.06,1,');
   await expect(inspectLog(notes('0.04,1,rut 6"'))).rejects.toThrow('line 3: A quotation mark');
